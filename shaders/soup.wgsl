@@ -1,0 +1,41 @@
+// Fills a sheet with soup, a tile an invocation. The twin of `src/soup.rs`, which explains it.
+
+struct Soup {
+    key: vec2u,
+    chance: u32,
+}
+
+@group(0) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
+var<immediate> soup: Soup;
+
+fn scramble(value: vec4u) -> vec4u {
+    var x = (value ^ (value >> vec4(16u))) * 0x7feb352du;
+    x = (x ^ (x >> vec4(15u))) * 0x846ca68bu;
+    return x ^ (x >> vec4(16u));
+}
+
+// The 128 cells of row `y` from x = 128 * `group`.
+fn cells_of(group: u32, y: u32) -> vec4u {
+    let place = scramble(scramble((group * 4u + vec4(0u, 1u, 2u, 3u)) ^ vec4(soup.key.x)) + y);
+    let row = scramble(vec4(y ^ soup.key.y));
+    var cells = select(vec4(0u), vec4(~0u), soup.chance > 0xffffu);
+    for (var digit = countTrailingZeros(soup.chance); digit < 16u; digit++) {
+        let coins = scramble(place ^ (row + digit * 0x9e3779b9u));
+        cells = select(cells & coins, cells | coins, ((soup.chance >> digit) & 1u) == 1u);
+    }
+    return cells;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn sow(invocation: Invocation) {
+    let tile = tile_at(number_of(invocation));
+    let group = tile.cell.x / 128u;
+    let bit = vec4(tile.cell.x / 4u % 32u);
+    for (var row = 0u; row < tile.size.y && tile.size.x > 0u; row++) {
+        let y = tile.cell.y + row;
+        let cells = (cells_of(group, y) >> bit)
+            | ((cells_of(group + 1u, y) << vec4(1u)) << (31u - bit));
+        let placed = (cells << vec4(HALO / 4u)) & mask(0u, tile.size.x);
+        textureStore(destination, tile.texel + vec2(0u, row), placed);
+    }
+}

@@ -1,0 +1,133 @@
+//! Runs passes over the awake rows, in batches of like height, until a deadline.
+
+use std::cell::RefCell;
+use std::time::Instant;
+
+use fearless_simd::dispatch;
+use rayon::prelude::*;
+
+use super::CpuEngine;
+use super::atlas::{HALO, Slot};
+use super::rows::Rows;
+use super::window::{self, Job, SCRATCH_ROWS};
+use crate::engine::interleave::Row;
+use crate::engine::{EngineError, Result};
+use crate::geometry::Rect;
+use crate::topology::Topology;
+
+/// The tiles that a thread steps between looks at the clock: about a millisecond's worth.
+const SLICE: usize = 2048;
+/// The rows of windows that are worth the microseconds it takes to share them out.
+const WORTH_SHARING: usize = 3000;
+
+thread_local! {
+    static SCRATCH: RefCell<Rows> = RefCell::new(Rows::zeroed(SCRATCH_ROWS));
+}
+
+/// The pass under way.
+#[derive(Default)]
+pub struct Pass {
+    /// The depth of this pass or, between passes, of the last.
+    depth: u64,
+    /// Empty between passes.
+    jobs: Vec<Job>,
+    done: usize,
+}
+
+impl CpuEngine {
+    pub(super) fn run_passes(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+        if self.pass.depth > generations {
+            self.abandon_pass();
+        }
+        let mut remaining = generations;
+        while remaining > 0 {
+            if self.pass.jobs.is_empty() {
+                // Generations already taken are reported before any error.
+                match self.begin_pass(remaining.min(HALO as u64)) {
+                    Err(_) if remaining < generations => break,
+                    outcome => outcome?,
+                }
+            }
+            if self.pass.jobs.is_empty() {
+                // Nothing is awake, so no pass of this depth will change anything.
+                remaining %= self.pass.depth;
+                continue;
+            }
+            self.run_slice();
+            if self.pass.done == self.pass.jobs.len() {
+                self.tiles.commit(&self.pass.jobs, self.sleeps());
+                self.pass.jobs.clear();
+                remaining -= self.pass.depth;
+            }
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        Ok(generations - remaining)
+    }
+
+    /// Forgets a pass that was begun. Its rows are awake again.
+    pub(super) fn abandon_pass(&mut self) {
+        for job in self.pass.jobs.drain(..) {
+            self.tiles.wake(job.slot, job.rows);
+        }
+    }
+
+    /// The plane finds its new tiles by waking them, so it always sleeps.
+    fn sleeps(&self) -> bool {
+        self.options.sleep || self.tiles.atlas.topology == Topology::Plane
+    }
+
+    fn begin_pass(&mut self, depth: u64) -> Result<()> {
+        if self.tiles.atlas.topology == Topology::Plane {
+            self.check_growth(0)?;
+        }
+        let is_new_depth = depth != self.pass.depth;
+        if !self.sleeps() || is_new_depth && self.rule.has_b0() {
+            self.tiles.wake_all();
+        } else if is_new_depth {
+            // Sleep proves nothing at another depth, except in empty space.
+            self.summarise()?;
+            for slot in 1..self.tiles.notes.len() {
+                if let Some(live) =
+                    self.tiles.notes[slot].summary.and_then(|summary| summary.bounds())
+                {
+                    self.tiles.wake_around(slot as Slot, live);
+                }
+            }
+        }
+        self.tiles.take_awake(&mut self.pass.jobs);
+        (self.pass.depth, self.pass.done) = (depth, 0);
+
+        let atlas = &self.tiles.atlas;
+        let is_on_the_plane =
+            |job: &Job| Rect::EVERYWHERE.contains(atlas.cells_at(atlas.place(job.slot)).grown(1));
+        if atlas.topology == Topology::Plane && !self.pass.jobs.iter().all(is_on_the_plane) {
+            self.abandon_pass();
+            return Err(EngineError::EdgeOfPlane);
+        }
+        Ok(())
+    }
+
+    fn run_slice(&mut self) {
+        let Pass { depth, jobs, done } = &mut self.pass;
+        let workers = &self.options.workers;
+        let end = jobs.len().min(*done + SLICE * workers.threads());
+        let (source, mut targets) = self.tiles.split(&mut jobs[std::mem::replace(done, end)..end]);
+        // A batch takes as long as its tallest window.
+        targets.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len().div_ceil(8)));
+
+        let task = (self.rule, *depth as i64);
+        let step = |batch: &mut [(&mut Job, &mut [Row])]| {
+            SCRATCH.with_borrow_mut(|scratch| {
+                dispatch!(workers.level, simd => window::step_batch(simd, source, batch, task, scratch));
+            });
+        };
+        let rows = || targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum::<usize>();
+        if workers.are_at_hand() && rows() >= WORTH_SHARING {
+            targets.par_chunks_mut(workers.lanes()).for_each(step);
+        } else {
+            targets.chunks_mut(workers.lanes()).for_each(step);
+        }
+    }
+}

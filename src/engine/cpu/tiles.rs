@@ -1,0 +1,209 @@
+//! The tiles of a board: their cells, and which of their rows are awake.
+//!
+//! Rows whose cells and halo came out of a pass unchanged will come out of the next unchanged, and
+//! both buffers already hold them, so they sleep. That holds between passes of one depth only.
+
+use std::ops::Range;
+
+use super::atlas::{Atlas, HALO, HEIGHT, Slot, VOID, WIDTH, direction};
+use super::measure::Summary;
+use super::rows::Rows;
+use super::window::Job;
+use crate::engine::interleave::Row;
+use crate::geometry::{Point, Rect};
+use crate::topology::Topology;
+
+pub struct Tiles {
+    pub atlas: Atlas,
+    /// The current generation. Halo bits, and cells beyond the board, are always clear.
+    front: Rows,
+    /// Where a pass writes.
+    back: Rows,
+    pub notes: Vec<Notes>,
+    /// One bit for each slot that has awake rows.
+    awake: Vec<u64>,
+    /// Counts changes, to give each state of each tile a version of its own.
+    clock: u64,
+}
+
+#[derive(Clone)]
+pub struct Notes {
+    /// Start and end, in the wrong order if no row is awake.
+    awake: (u8, u8),
+    pub version: u64,
+    /// Unknown after a change.
+    pub summary: Option<Summary>,
+}
+
+impl Notes {
+    const ASLEEP: (u8, u8) = (u8::MAX, 0);
+    const EMPTY: Self = Self { awake: Self::ASLEEP, version: 0, summary: Some(Summary::EMPTY) };
+}
+
+/// The current generation, for reading from any thread.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub atlas: &'a Atlas,
+    cells: &'a [Row],
+    stride: usize,
+}
+
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub fn rows(self, slot: Slot, rows: Range<i64>) -> &'a [Row] {
+        &self.cells[slot as usize * self.stride..][rows.start as usize..rows.end as usize]
+    }
+
+    /// A tile's cells, measured from the anchor, and all its rows.
+    #[inline(always)]
+    pub fn tile(self, slot: Slot) -> (Rect, &'a [Row]) {
+        let cells = self.atlas.cells_at(self.atlas.place(slot));
+        (cells, self.rows(slot, 0..cells.height))
+    }
+}
+
+impl Tiles {
+    /// What a slot takes besides its rows: notes, its entries in the atlas, and a job.
+    pub const OVERHEAD_BYTES: u64 = 240;
+
+    pub fn new(topology: Topology) -> Self {
+        let (front, back, notes, awake) = Default::default();
+        let mut tiles = Self { atlas: Atlas::new(topology), front, back, notes, awake, clock: 0 };
+        tiles.fit_atlas();
+        tiles
+    }
+
+    fn fit_atlas(&mut self) {
+        let slots = self.atlas.slots();
+        self.front.grow_to(slots * self.atlas.tile_rows());
+        self.back.grow_to(slots * self.atlas.tile_rows());
+        self.notes.resize(slots, Notes::EMPTY);
+        self.awake.resize(slots.div_ceil(64), 0);
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        Source { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
+    }
+
+    /// The current generation, and for each job, which must be in slot order, where its rows go.
+    pub fn split<'a>(
+        &'a mut self,
+        jobs: &'a mut [Job],
+    ) -> (Source<'a>, Vec<(&'a mut Job, &'a mut [Row])>) {
+        let stride = self.atlas.tile_rows();
+        let (mut slots, mut next_slot) = (self.back.chunks_exact_mut(stride), 0);
+        let targets = jobs.iter_mut().map(|job| {
+            let tile = slots.nth((job.slot - next_slot) as usize).expect("jobs in slot order");
+            next_slot = job.slot + 1;
+            let rows = &mut tile[job.rows.start as usize..job.rows.end as usize];
+            (job, rows)
+        });
+        (Source { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
+    }
+
+    /// Every slot's current rows, to be replaced. All tiles wake.
+    pub fn rewrite(&mut self) -> (&Atlas, &mut [Row]) {
+        for slot in 1..self.atlas.slots() as Slot {
+            self.touch(slot);
+        }
+        self.wake_all();
+        (&self.atlas, &mut self.front)
+    }
+
+    /// Lets `change` alter the rows of one tile within `cells`, measured from the tile's corner.
+    pub fn edit(&mut self, place: Point, cells: Rect, change: impl FnOnce(&mut [Row])) {
+        let (slot, stride) = (self.claim(place), self.atlas.tile_rows());
+        change(&mut self.front[slot as usize * stride..][..stride]);
+        self.touch(slot);
+        self.wake_around(slot, cells);
+    }
+
+    fn claim(&mut self, place: Point) -> Slot {
+        let slot = self.atlas.claim(place);
+        if slot as usize == self.notes.len() {
+            self.fit_atlas();
+        }
+        slot
+    }
+
+    #[inline]
+    fn touch(&mut self, slot: Slot) {
+        self.clock += 1;
+        let notes = &mut self.notes[slot as usize];
+        (notes.version, notes.summary) = (self.clock, None);
+    }
+
+    #[inline]
+    pub fn wake(&mut self, slot: Slot, rows: Range<i64>) {
+        let (start, end) = &mut self.notes[slot as usize].awake;
+        (*start, *end) = ((*start).min(rows.start as u8), (*end).max(rows.end as u8));
+        self.awake[slot as usize / 64] |= 1 << (slot % 64);
+    }
+
+    /// Wakes every tile of a torus.
+    pub fn wake_all(&mut self) {
+        for slot in 1..self.atlas.slots() as Slot {
+            self.wake(slot, 0..self.atlas.cells_at(self.atlas.place(slot)).height);
+        }
+    }
+
+    /// Wakes all that can see `cells`, which are measured from the corner of the tile in `slot`.
+    #[inline]
+    pub fn wake_around(&mut self, slot: Slot, cells: Rect) {
+        let (place, seen) = (self.atlas.place(slot), cells.grown(HALO));
+        let Some(&neighbourhood) = self.atlas.neighbourhood(slot) else {
+            for scrap in self.atlas.scraps(seen.moved(self.atlas.cells_at(place).corner())) {
+                self.wake(self.atlas.slot_at(scrap.place), scrap.cells.rows());
+            }
+            return;
+        };
+        let columns = usize::from(seen.x >= 0)..2 + usize::from(seen.right() > WIDTH);
+        for (band, top) in [-HEIGHT, 0, HEIGHT].into_iter().enumerate() {
+            let rows = (seen.y - top).max(0)..(seen.bottom() - top).min(HEIGHT);
+            for index in
+                columns.clone().map(|column| 3 * band + column).filter(|_| !rows.is_empty())
+            {
+                let neighbour = match neighbourhood[index] {
+                    VOID => self.claim(place + direction(index)),
+                    neighbour => neighbour,
+                };
+                self.wake(neighbour, rows.clone());
+            }
+        }
+    }
+
+    /// Moves the awake rows into `jobs`, in slot order.
+    pub fn take_awake(&mut self, jobs: &mut Vec<Job>) {
+        for (first, word) in (0..).step_by(64).zip(&mut self.awake) {
+            while *word != 0 {
+                let slot = first + word.trailing_zeros();
+                *word &= *word - 1;
+                let (start, end) =
+                    std::mem::replace(&mut self.notes[slot as usize].awake, Notes::ASLEEP);
+                jobs.push(Job { slot, rows: start.into()..end.into(), change: None });
+            }
+        }
+    }
+
+    /// Makes the finished `jobs` the current generation, and wakes what their changes touch.
+    pub fn commit(&mut self, jobs: &[Job], sleep: bool) {
+        std::mem::swap(&mut self.front, &mut self.back);
+        for job in jobs {
+            if let Some(change) = job.change {
+                self.touch(job.slot);
+                if sleep {
+                    self.wake_around(job.slot, change);
+                }
+            }
+        }
+        if self.atlas.topology == Topology::Plane {
+            for &Job { slot, .. } in jobs {
+                let is_asleep = self.notes[slot as usize].awake == Notes::ASLEEP;
+                if is_asleep && self.source().tile(slot).1.iter().all(|row| *row == [0; 4]) {
+                    self.atlas.release(slot);
+                    self.notes[slot as usize] = Notes::EMPTY;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Copies rows of tiles into the kernel's windows with their halos, and the results out again.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
+
+use super::atlas::{HALO, HEIGHT, Neighbourhood, Scrap, Slot, WIDTH};
+use super::kernel;
+use super::tiles::Source;
+use crate::engine::interleave::{Row, mask};
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+
+/// The rows of scratch space that the largest batch needs.
+pub const SCRATCH_ROWS: usize = 8 * (HEIGHT + 2 * HALO) as usize;
+
+/// Some rows of one tile that a pass must step.
+pub struct Job {
+    pub slot: Slot,
+    pub rows: Range<i64>,
+    /// Once stepped: a box around what changed, measured from the tile's corner. It reaches within
+    /// a halo of the tile's west or east edge only if a change does.
+    pub change: Option<Rect>,
+}
+
+/// Steps each job's rows by `depth` generations into the slice that comes with it.
+#[inline(always)]
+pub fn step_batch<S: Simd>(
+    simd: S,
+    source: Source,
+    batch: &mut [(&mut Job, &mut [Row])],
+    (rule, depth): (Rule, i64),
+    scratch: &mut [Row],
+) {
+    let tallest = batch.iter().map(|(_, rows)| rows.len()).max().unwrap_or(0);
+    let height = (tallest + 2 * depth as usize).next_multiple_of(2);
+    let windows = &mut scratch[..height * kernel::lanes(simd)];
+    for (lane, (job, _)) in batch.iter().enumerate() {
+        let rows = job.rows.start - depth..job.rows.end + depth;
+        let mut window = Window { simd, rows: windows, lane };
+        match source.atlas.neighbourhood(job.slot) {
+            Some(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
+            None => window.load_across_seams(source, job.slot, rows),
+        }
+    }
+    kernel::step(simd, rule, windows, depth as usize);
+    for (lane, (job, next)) in batch.iter_mut().enumerate() {
+        job.change = Window { simd, rows: windows, lane }.store(source, job, next);
+    }
+}
+
+/// One lane of a batch.
+struct Window<'a, S> {
+    simd: S,
+    rows: &'a mut [Row],
+    lane: usize,
+}
+
+impl<S: Simd> Window<'_, S> {
+    #[inline(always)]
+    fn rows_from(&mut self, first: i64) -> impl Iterator<Item = &mut Row> {
+        let lanes = kernel::lanes(self.simd);
+        let lane = self.lane % lanes;
+        self.rows[first as usize * lanes..].chunks_exact_mut(lanes).map(move |row| &mut row[lane])
+    }
+
+    #[inline(always)]
+    fn load_from_grid(&mut self, source: Source, neighbourhood: &Neighbourhood, rows: Range<i64>) {
+        const ACROSS: u32 = WIDTH as u32 / 4;
+        let simd = self.simd;
+        for (top, slots) in [-HEIGHT, 0, HEIGHT].into_iter().zip(neighbourhood.as_chunks::<3>().0) {
+            let (start, end) = (rows.start.max(top), rows.end.min(top + HEIGHT));
+            if start >= end {
+                continue;
+            }
+            let [west, own, east] = slots.map(|slot| source.rows(slot, start - top..end - top));
+            for (((row, west), own), east) in
+                self.rows_from(start - rows.start).zip(west).zip(own).zip(east)
+            {
+                *row = (vector(simd, west) >> ACROSS
+                    | vector(simd, own)
+                    | vector(simd, east) << ACROSS)
+                    .to_array();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load_across_seams(&mut self, source: Source, slot: Slot, rows: Range<i64>) {
+        let tile = source.atlas.cells_at(source.atlas.place(slot));
+        let window = Rect::spanning(-HALO..tile.width + HALO, rows).moved(tile.corner());
+        self.rows_from(0).take(window.height as usize).for_each(|row| *row = [0; 4]);
+        for scrap in source.atlas.scraps(window) {
+            match (HALO + scrap.cells.x - scrap.at.x) & 3 {
+                0 => self.add_scrap::<0>(source, scrap),
+                1 => self.add_scrap::<1>(source, scrap),
+                2 => self.add_scrap::<2>(source, scrap),
+                _ => self.add_scrap::<3>(source, scrap),
+            }
+        }
+    }
+
+    /// Moving cells west by `offset` takes each word from the one `TURN = offset % 4` further on,
+    /// shifted by about a quarter of the offset.
+    #[inline(always)]
+    fn add_scrap<const TURN: usize>(&mut self, source: Source, Scrap { place, cells, at }: Scrap) {
+        let (simd, offset) = (self.simd, HALO + cells.x - at.x);
+        let right = vector(simd, &[0, 1, 2, 3].map(|word| ((offset + word) >> 2 & 63) as u64));
+        let left = (u64x4::splat(simd, 64) - right) & 63;
+        let wanted = vector(simd, &mask(at.x..at.x + cells.width));
+        for (row, cells) in
+            self.rows_from(at.y).zip(source.rows(source.atlas.slot_at(place), cells.rows()))
+        {
+            let turned = vector(simd, cells).rotate_elements_left::<TURN>();
+            *row = (vector(simd, row) | (turned >> right | turned << left) & wanted).to_array();
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, source: Source, job: &Job, next: &mut [Row]) -> Option<Rect> {
+        let simd = self.simd;
+        let width = source.atlas.cells_at(source.atlas.place(job.slot)).width;
+        let own = vector(simd, &mask(HALO..HALO + width));
+        let old = source.rows(job.slot, job.rows.clone());
+        let mut changed = u64x4::splat(simd, 0);
+        for ((next, old), row) in next.iter_mut().zip(old).zip(self.rows_from(0)) {
+            let cells = vector(simd, row) & own;
+            changed |= cells ^ vector(simd, old);
+            *next = cells.to_array();
+        }
+        let changed = changed.to_array().into_iter().fold(0, |all, word| all | word);
+        if changed == 0 {
+            return None;
+        }
+        let differs = |(next, old): (&Row, &Row)| next != old;
+        let first = next.iter().zip(old).position(differs)? as i64;
+        let last = next.iter().zip(old).rposition(differs)? as i64;
+        // One bit of `changed` stands for four cells, and halos are whole bits.
+        let (west, east) = (changed.trailing_zeros(), 64 - changed.leading_zeros());
+        let columns = 4 * i64::from(west)..(4 * i64::from(east)).min(HALO + width);
+        Some(Rect::spanning(columns, first..last + 1).moved(Point::new(-HALO, job.rows.start)))
+    }
+}
+
+#[inline(always)]
+pub fn vector<S: Simd>(simd: S, row: &Row) -> u64x4<S> {
+    u64x4::load_array_ref(simd, row)
+}

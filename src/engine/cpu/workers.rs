@@ -1,0 +1,109 @@
+//! The threads and the vector instructions that an engine may use.
+
+use std::sync::{Arc, OnceLock};
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::kernel;
+use crate::engine::Result;
+
+/// Clones share one pool of threads, which starts only when there is work enough for it.
+#[derive(Clone, Debug)]
+pub struct Workers {
+    pub level: Level,
+    threads: usize,
+    pool: Arc<OnceLock<ThreadPool>>,
+}
+
+impl Workers {
+    /// The best vector instructions, on `threads` threads or one for each core.
+    pub fn new(threads: Option<usize>) -> Self {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            level: Level::new(),
+            threads: threads.unwrap_or_else(cores).max(1),
+            pool: Arc::default(),
+        }
+    }
+
+    /// The same workers with each set of vector instructions that this processor has, best first.
+    pub fn at_every_level(&self) -> Vec<Self> {
+        let mut levels = vec![self.level];
+        #[cfg(target_arch = "x86_64")]
+        {
+            levels.extend(self.level.as_avx2().map(Level::Avx2));
+            levels.extend(self.level.as_sse2().map(Level::Sse2));
+        }
+        let mut all: Vec<_> =
+            levels.into_iter().map(|level| Self { level, ..self.clone() }).collect();
+        all.dedup_by_key(|workers| workers.instructions());
+        all
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub(super) fn lanes(&self) -> usize {
+        dispatch!(self.level, simd => kernel::lanes(simd))
+    }
+
+    pub fn instructions(&self) -> &'static str {
+        match self.lanes() {
+            8 => "AVX-512",
+            4 => "AVX2",
+            _ if cfg!(target_arch = "aarch64") => "NEON",
+            _ if cfg!(target_arch = "x86_64") => "SSE",
+            _ => "no SIMD",
+        }
+    }
+
+    /// Runs `work` on the pool if it is `worthwhile`, and otherwise on this thread.
+    pub(super) fn enter<T: Send>(
+        &self,
+        worthwhile: bool,
+        work: impl FnOnce() -> T + Send,
+    ) -> Result<T> {
+        if !worthwhile || self.threads == 1 {
+            return Ok(work());
+        }
+        if self.pool.get().is_none() {
+            // Losing a race to set it only drops a spare pool.
+            _ = self.pool.set(ThreadPoolBuilder::new().num_threads(self.threads).build()?);
+        }
+        Ok(self.pool.wait().install(work))
+    }
+
+    /// Whether the caller is inside [`Self::enter`], on the pool.
+    pub(super) fn are_at_hand(&self) -> bool {
+        self.pool.get().is_some_and(|pool| pool.current_thread_index().is_some())
+    }
+
+    /// Calls `work` on each chunk of `items`, on the pool if there are many.
+    pub(super) fn for_chunks<T: Send>(
+        &self,
+        items: &mut [T],
+        size: usize,
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Result<()> {
+        let work = |(index, chunk): (usize, &mut [T])| work(index, chunk);
+        self.enter(items.len() / size >= 64, || match self.are_at_hand() {
+            true => items.par_chunks_mut(size).enumerate().for_each(work),
+            false => items.chunks_mut(size).enumerate().for_each(work),
+        })
+    }
+
+    /// Maps `items`, on the pool if there are many.
+    pub(super) fn map<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> U + Sync,
+    ) -> Result<Vec<U>> {
+        self.enter(items.len() >= 64, || match self.are_at_hand() {
+            true => items.par_iter().map(&work).collect(),
+            false => items.iter().map(&work).collect(),
+        })
+    }
+}

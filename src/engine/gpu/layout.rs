@@ -1,0 +1,264 @@
+//! Where each cell of a board lies on the GPU.
+//!
+//! A board is cut into *panels* that fit a texture, and panels are laid side by side, or one above
+//! the other, in *sheets*: pairs of textures. Most boards are one panel on one sheet.
+//!
+//! ```text
+//!  g g g g g g     A panel is columns of 112 cells, one texel wide, inside a margin of ghosts (g):
+//!  g # # # + g     copies of the 8 cells beyond each edge. The last column (+) may be cut short,
+//!  g # # # + g     and then holds ghosts too. A *tile* is one column of one strip of rows.
+//!  g g g g g g
+//! ```
+//!
+//! Cells are measured here from the board's top-left corner.
+
+use std::ops::Range;
+
+use crate::geometry::{Point, Rect, div_ceil};
+use crate::memory::Bytes;
+use crate::topology::Torus;
+
+/// How far a tile sees beyond itself, which is the most generations that one pass can take.
+pub const HALO: i64 = 8;
+/// The cells that a texel owns.
+pub const COLUMN: i64 = 128 - 2 * HALO;
+const TEXEL_BYTES: i64 = 16;
+/// Panels start at multiples of 64 cells, so that no block of up to that size straddles two.
+const PANEL_GRAIN: Point = Point::new(4, 64);
+/// The margin, and a spare row for the kernel, which loads rows in pairs.
+const MARGIN: Point = Point::new(2, 2 * HALO + 1);
+/// The most that the tables of `ghosts.rs` take in one buffer for each ghost texel.
+const GHOST_BYTES: i64 = 96;
+
+/// The limits that decide how a board is folded and split.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub texture_side: i64,
+    pub texture_bytes: i64,
+    pub binding_bytes: i64,
+}
+
+impl Limits {
+    /// The least that a panel can be made to fit.
+    pub const LOWEST: Self = Self {
+        texture_side: PANEL_GRAIN.y + MARGIN.y,
+        texture_bytes: (PANEL_GRAIN.x + MARGIN.x) * (PANEL_GRAIN.y + MARGIN.y) * TEXEL_BYTES,
+        binding_bytes: 1 << 20,
+    };
+
+    pub fn of(device: &wgpu::Device) -> Self {
+        let limits = device.limits();
+        // At 1 GiB a sheet's block counts fit the smallest binding that any device allows.
+        Self {
+            texture_side: limits.max_texture_dimension_2d.into(),
+            texture_bytes: limits.max_buffer_size.min(1 << 30) as i64,
+            binding_bytes: limits.max_storage_buffer_binding_size.min(1 << 30) as i64,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub torus: Torus,
+    pub strip_rows: i64,
+    /// The columns and rows in a full panel.
+    panel: Point,
+    /// The panels across and down the board.
+    grid: Point,
+    panels_per_sheet: i64,
+    /// From the first texel of one panel to the first of the next.
+    pitch: Point,
+}
+
+/// Where one cell is.
+#[derive(Clone, Copy, Debug)]
+pub struct Address {
+    pub sheet: usize,
+    pub texel: Point,
+    pub tile: i64,
+}
+
+impl Layout {
+    pub fn new(torus: Torus, strip_rows: i64, limits: Limits) -> Self {
+        let texels = limits.texture_bytes / TEXEL_BYTES;
+        let widest = limits.texture_side.min(texels / (PANEL_GRAIN.y + MARGIN.y)) - MARGIN.x;
+        let (columns, across) = share(div_ceil(torus.width(), COLUMN), widest, PANEL_GRAIN.x);
+        let tallest = limits.texture_side.min(texels / (columns + MARGIN.x)) - MARGIN.y;
+        let (rows, down) = share(torus.height(), tallest, PANEL_GRAIN.y);
+
+        let panel = Point::new(columns, rows);
+        let slot = panel + MARGIN;
+        let (pitch, fold) = match slot.x <= slot.y {
+            true => (Point::new(slot.x, 0), limits.texture_side / slot.x),
+            false => (Point::new(0, slot.y), limits.texture_side / slot.y),
+        };
+        let panels_per_sheet = fold
+            .min(texels / (slot.x * slot.y))
+            .min(limits.binding_bytes / (ghost_texels(panel) * GHOST_BYTES))
+            .max(1);
+        Self { torus, strip_rows, panel, grid: Point::new(across, down), panels_per_sheet, pitch }
+    }
+
+    pub fn board(&self) -> Rect {
+        Rect::new(0, 0, self.torus.width(), self.torus.height())
+    }
+
+    pub fn sheets(&self) -> usize {
+        div_ceil(self.grid.x * self.grid.y, self.panels_per_sheet) as usize
+    }
+
+    /// The numbers of a sheet's panels. Panels are numbered in reading order.
+    pub fn panels_of(&self, sheet: usize) -> Range<i64> {
+        let first = sheet as i64 * self.panels_per_sheet;
+        first..(first + self.panels_per_sheet).min(self.grid.x * self.grid.y)
+    }
+
+    pub fn cells_of(&self, panel: i64) -> Rect {
+        let (width, height) = (self.panel.x * COLUMN, self.panel.y);
+        let (x, y) = (panel % self.grid.x * width, panel / self.grid.x * height);
+        Rect::new(x, y, width.min(self.torus.width() - x), height.min(self.torus.height() - y))
+    }
+
+    /// Cuts cells of the board at the edges of panels.
+    pub fn by_panel(&self, cells: Rect) -> impl Iterator<Item = Rect> + use<> {
+        let layout = *self;
+        cells.in_grid(self.panel.x * COLUMN, self.panel.y).points().filter_map(move |place| {
+            layout.cells_of(place.y * layout.grid.x + place.x).intersection(cells)
+        })
+    }
+
+    pub fn address(&self, cell: Point) -> Address {
+        let (column, row) = (cell.x / COLUMN, cell.y);
+        let number = row / self.panel.y * self.grid.x + column / self.panel.x;
+        let (column, row) = (column % self.panel.x, row % self.panel.y);
+        let slot = number % self.panels_per_sheet;
+        Address {
+            sheet: (number / self.panels_per_sheet) as usize,
+            texel: Point::new(slot * self.pitch.x + 1 + column, slot * self.pitch.y + HALO + row),
+            tile: (slot * self.strips() + row / self.strip_rows) * self.panel.x + column,
+        }
+    }
+
+    /// The tiles that can see cells in or around a panel: the first, and their columns and strips.
+    pub fn tiles_that_see(&self, cells: Rect, panel: Rect) -> (i64, Point) {
+        let seen_from = cells.grown(HALO).intersection(panel).expect("cells within the halo");
+        let tiles = seen_from.moved(-panel.corner()).in_grid(COLUMN, self.strip_rows);
+        (self.address(seen_from.corner()).tile, Point::new(tiles.width, tiles.height))
+    }
+
+    /// The panel that holds a cell.
+    pub fn panel_around(&self, cell: Point) -> Rect {
+        self.cells_of(cell.y / self.panel.y * self.grid.x + cell.x / COLUMN / self.panel.x)
+    }
+
+    pub fn columns(&self) -> i64 {
+        self.panel.x
+    }
+
+    fn strips(&self) -> i64 {
+        div_ceil(self.panel.y, self.strip_rows)
+    }
+
+    fn panel_count(&self, sheet: usize) -> i64 {
+        let panels = self.panels_of(sheet);
+        panels.end - panels.start
+    }
+
+    pub fn texture_size(&self, sheet: usize) -> [u32; 2] {
+        let (slot, more) = (self.panel + MARGIN, self.panel_count(sheet) - 1);
+        [slot.x + more * self.pitch.x, slot.y + more * self.pitch.y].map(|side| side as u32)
+    }
+
+    pub fn tiles(&self, sheet: usize) -> u32 {
+        (self.panel_count(sheet) * self.panel.x * self.strips()) as u32
+    }
+
+    /// The size of a sheet's counts of blocks of 16 by 16 cells.
+    pub fn fine_bytes(&self, sheet: usize) -> u64 {
+        16 * (self.panel_count(sheet) * self.panel.x * div_ceil(self.panel.y, 16)) as u64
+    }
+
+    /// The blocks of 128 by 128 cells in the board.
+    pub fn coarse_blocks(&self) -> u64 {
+        self.board().in_grid(128, 128).area() as u64
+    }
+
+    /// The `Sheet` of `shaders/shared/board.wgsl`.
+    pub fn uniform(&self, sheet: usize) -> [u32; 16] {
+        let fields = [
+            self.torus.width(),
+            self.torus.height(),
+            self.panel.x * COLUMN,
+            self.panel.y,
+            self.pitch.x,
+            self.pitch.y,
+            self.grid.x,
+            self.panels_of(sheet).start,
+            self.panel_count(sheet),
+            self.panel.x,
+            self.strips(),
+            self.strip_rows,
+            self.tiles(sheet).div_ceil(32).into(),
+        ];
+        std::array::from_fn(|field| fields.get(field).map_or(0, |&value| value as u32))
+    }
+
+    /// Close for any board; a ghost is taken to cost two texels in the tables.
+    pub fn memory(&self) -> Bytes {
+        let of_sheet = |sheet| {
+            let [width, height] = self.texture_size(sheet).map(u64::from);
+            let ghosts = self.panel_count(sheet) * ghost_texels(self.panel) * 2 * TEXEL_BYTES;
+            2 * width * height * TEXEL_BYTES as u64
+                + self.fine_bytes(sheet)
+                + 5 * u64::from(self.tiles(sheet))
+                + ghosts as u64
+        };
+        let last = self.sheets() - 1;
+        Bytes(last as u64 * of_sheet(0) + of_sheet(last) + 4 * self.coarse_blocks())
+    }
+}
+
+/// Shares `total` out evenly in parts of at most `most`: the size of a part, and their number.
+fn share(total: i64, most: i64, grain: i64) -> (i64, i64) {
+    if total <= most {
+        return (total, 1);
+    }
+    let parts = div_ceil(total, most / grain * grain);
+    let size = div_ceil(total, parts * grain) * grain;
+    (size, div_ceil(total, size))
+}
+
+fn ghost_texels(panel: Point) -> i64 {
+    let slot = panel + MARGIN;
+    3 * slot.y + 2 * HALO * slot.x
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TYPICAL: Limits =
+        Limits { texture_side: 16384, texture_bytes: 1 << 30, binding_bytes: 128 << 20 };
+
+    #[test]
+    fn giant_boards_take_under_two_and_a_half_bits_a_cell() {
+        for side in [16384, 65536, 100_003, 131_072, 1 << 20] {
+            let layout = Layout::new(Torus::new(side, side).unwrap(), 128, TYPICAL);
+            let bits = layout.memory().0 as f64 * 8.0 / (side * side) as f64;
+            assert!((2.28..2.5).contains(&bits), "{side}: {bits}");
+        }
+    }
+
+    #[test]
+    fn no_sheet_breaks_a_limit() {
+        let sides = [1, 3, 59, 16_367, 16_368, 65_537, 2_000_000, Torus::MAX_SIDE];
+        for (width, height) in sides.into_iter().flat_map(|w| sides.map(|h| (w, h))) {
+            let layout = Layout::new(Torus::new(width, height).unwrap(), 16, TYPICAL);
+            let [x, y] = layout.texture_size(0).map(i64::from);
+            assert!(
+                x.max(y) <= TYPICAL.texture_side && x * y * TEXEL_BYTES <= TYPICAL.texture_bytes
+            );
+            assert!(layout.fine_bytes(0) <= TYPICAL.binding_bytes as u64, "{width}x{height}");
+        }
+    }
+}

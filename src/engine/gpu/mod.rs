@@ -1,0 +1,198 @@
+//! The GPU engine: bit-packed ping-pong textures, stepped many generations a pass.
+
+mod ghosts;
+mod layout;
+mod passes;
+mod pyramid;
+pub mod shaders;
+mod shape;
+mod sheet;
+mod stepper;
+mod transfer;
+
+use std::time::Instant;
+
+use layout::Layout;
+pub use layout::Limits;
+use pyramid::Pyramid;
+pub use shape::{Gates, Shape};
+use sheet::{Board, Sheet};
+use stepper::Stepper;
+
+use super::{Canvas, Engine, EngineKind, Result, Survey, View, WordSink, check_budget};
+use crate::geometry::Rect;
+use crate::gpu::{Gpu, Kernel};
+use crate::memory::Bytes;
+use crate::pattern::{Cells, Digest};
+use crate::rule::Rule;
+use crate::soup::Soup;
+use crate::topology::Torus;
+
+/// How a [`GpuEngine`] goes about its work. None of it changes a result.
+#[derive(Clone, Copy, Debug)]
+pub struct GpuOptions {
+    pub shape: Shape,
+    pub limits: Limits,
+    pub memory: Bytes,
+    /// Whether tiles that have stopped changing are skipped.
+    pub sleep: bool,
+    /// How many runs of 32 tiles the first batch covers, before there are timings to go by.
+    pub first_batch: Option<u32>,
+}
+
+impl GpuOptions {
+    pub fn for_device(gpu: &Gpu) -> Self {
+        Self {
+            shape: Shape::for_adapter(&gpu.facts),
+            limits: Limits::of(&gpu.device),
+            memory: gpu.facts.memory_budget(),
+            sleep: true,
+            first_batch: None,
+        }
+    }
+
+    fn layout(&self, torus: Torus) -> Layout {
+        Layout::new(torus, self.shape.strip_rows_on(torus), self.limits)
+    }
+
+    /// What a torus would take on the device.
+    pub fn memory_for(&self, torus: Torus) -> Bytes {
+        self.layout(torus).memory()
+    }
+}
+
+pub struct GpuEngine {
+    board: Board,
+    stepper: Stepper,
+    /// Made when it is first needed: a headless run does without.
+    pyramid: Option<Pyramid>,
+}
+
+impl GpuEngine {
+    /// An empty board.
+    ///
+    /// # Panics
+    /// If the shape is not [valid](Shape::is_valid).
+    pub fn new(gpu: &Gpu, rule: Rule, torus: Torus, options: GpuOptions) -> Result<Self> {
+        assert!(options.shape.is_valid(), "{:?} is out of range", options.shape);
+        check_budget(torus, options.memory, |torus| options.memory_for(torus))?;
+        let layout = options.layout(torus);
+        let engine = gpu.allocating(|| {
+            let sheets =
+                (0..layout.sheets()).map(|number| Sheet::new(gpu, &layout, number)).collect();
+            let board = Board { gpu: gpu.clone(), layout, sheets, front: 0 };
+            let stepper =
+                Stepper::new(&board, rule, options.shape, options.sleep, options.first_batch);
+            Self { board, stepper, pyramid: None }
+        })?;
+        Ok(engine)
+    }
+
+    /// To be called before cells are changed by hand.
+    fn disturb(&mut self) {
+        self.stepper.disturb(&self.board);
+        self.mark_stale();
+    }
+
+    fn mark_stale(&mut self) {
+        if let Some(pyramid) = &mut self.pyramid {
+            pyramid.stale = true;
+        }
+    }
+
+    fn pyramid(&mut self) -> Result<(&mut Pyramid, &Board)> {
+        let pyramid = match self.pyramid.take() {
+            Some(pyramid) => pyramid,
+            None => self.board.gpu.allocating(|| Pyramid::new(&self.board))?,
+        };
+        Ok((self.pyramid.insert(pyramid), &self.board))
+    }
+}
+
+impl Engine for GpuEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn processor(&self) -> String {
+        self.board.gpu.facts.label()
+    }
+
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+        let taken = self.stepper.advance(&mut self.board, generations, deadline)?;
+        if taken > 0 {
+            self.mark_stale();
+        }
+        Ok(taken)
+    }
+
+    fn sow(&mut self, soup: &Soup) -> Result<()> {
+        self.disturb();
+        self.board.wake_all();
+        let gpu = &self.board.gpu;
+        let kernel = Kernel::new(gpu, &shaders::soup());
+        let job = [soup.key[0], soup.key[1], soup.chance, 0];
+        for sheet in &self.board.sheets {
+            let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[self.board.front]]);
+            gpu.wait(
+                gpu.submit(gpu.compute(|pass| kernel.run(pass, &bindings, &job, sheet.tiles))),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
+        self.disturb();
+        transfer::set(&self.board, cells, alive)
+    }
+
+    fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
+        transfer::read(&self.board, region, sink)
+    }
+
+    fn population(&mut self) -> Result<u128> {
+        let (pyramid, board) = self.pyramid()?;
+        Ok(pyramid.population(board)?)
+    }
+
+    fn survey(&mut self) -> Result<Survey> {
+        let Board { gpu, layout, sheets, front } = &self.board;
+        let kernel = Kernel::new(gpu, &shaders::survey());
+        let anchor = layout.torus.bounds().corner();
+        let mut whole = Survey::default();
+        let mut remainders = [0; 2];
+        for sheet in sheets {
+            let bytes = 32 * u64::from(sheet.tiles.div_ceil(Kernel::WORKGROUP));
+            let parts = gpu.buffer("surveys", bytes, wgpu::BufferUsages::empty());
+            let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[*front], &parts]);
+            let encoder = gpu.compute(|pass| kernel.run(pass, &bindings, &[], sheet.tiles));
+            for part in gpu.read_buffers(encoder, &[(&parts, bytes)]).finish::<[u32; 8]>(gpu)? {
+                let [left, top, right, bottom, first, second, population, _] = part.map(i64::from);
+                let bounds = (population > 0)
+                    .then(|| Rect::spanning(left..right, top..bottom).moved(anchor));
+                whole = whole.join(Survey {
+                    population: population as u128,
+                    bounds,
+                    ..Survey::default()
+                });
+                remainders = [remainders[0] + first as u64, remainders[1] + second as u64];
+            }
+        }
+        Ok(Survey {
+            digest: Digest::from_remainders(remainders) * Digest::of_cell(anchor),
+            ..whole
+        })
+    }
+
+    fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
+        let mut canvas = Canvas::new(&self.board.gpu);
+        self.shade(view, &mut canvas)?;
+        Ok(canvas.read(view)?)
+    }
+
+    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
+        let (pyramid, board) = self.pyramid()?;
+        pyramid.shade(board, view, canvas);
+        Ok(board.gpu.check()?)
+    }
+}

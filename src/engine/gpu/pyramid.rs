@@ -1,0 +1,93 @@
+//! Counts of live cells by block, kept up to date tile by tile. They give the population and the
+//! zoomed-out view without a look at the cells that have not changed.
+
+use wgpu::{Buffer, BufferUsages};
+
+use super::shaders;
+use super::sheet::{Board, Sheet};
+use crate::engine::{Canvas, View};
+use crate::gpu::{GpuError, Kernel};
+use crate::topology::Topology;
+
+const SHARES: u64 = 4096;
+
+pub struct Pyramid {
+    count: Kernel,
+    shade: Kernel,
+    /// For each sheet.
+    fine: Vec<Buffer>,
+    coarse: Buffer,
+    shares: Buffer,
+    /// Whether the board may have changed since it was counted.
+    pub stale: bool,
+}
+
+impl Pyramid {
+    pub fn new(board: &Board) -> Self {
+        let Board { gpu, layout, .. } = board;
+        let counts = |label, bytes| gpu.buffer(label, bytes, BufferUsages::empty());
+        Self {
+            count: Kernel::new(gpu, &shaders::count()),
+            shade: Kernel::new(gpu, &shaders::shade()),
+            fine: (0..layout.sheets())
+                .map(|sheet| counts("fine", layout.fine_bytes(sheet)))
+                .collect(),
+            coarse: counts("coarse", 4 * layout.coarse_blocks()),
+            shares: counts("shares", 4 * SHARES),
+            stale: true,
+        }
+    }
+
+    fn refresh(&mut self, Board { gpu, sheets, front, .. }: &Board) {
+        if !std::mem::take(&mut self.stale) {
+            return;
+        }
+        for (Sheet { uniform, flags, textures, tiles, .. }, fine) in sheets.iter().zip(&self.fine) {
+            let cells = &textures[*front];
+            let bindings =
+                self.count.bind(gpu, &[uniform, flags, cells, fine, &self.coarse, &self.shares]);
+            gpu.submit(
+                gpu.compute(|pass| self.count.run(pass, &bindings, &[*front as u32], *tiles)),
+            );
+        }
+    }
+
+    pub fn population(&mut self, board: &Board) -> Result<u128, GpuError> {
+        self.refresh(board);
+        let gpu = &board.gpu;
+        let shares =
+            gpu.read_buffers(gpu.encoder(), &[(&self.shares, 4 * SHARES)]).finish::<u32>(gpu)?;
+        Ok(shares.into_iter().map(u128::from).sum())
+    }
+
+    pub fn shade(&mut self, board: &Board, view: &View, canvas: &mut Canvas) {
+        // Smaller blocks are counted from the cells.
+        if view.level >= 4 {
+            self.refresh(board);
+        }
+        canvas.prepare(view);
+        let gpu = &board.gpu;
+        gpu.submit(gpu.compute(|pass| {
+            for (sheet, fine) in board.sheets.iter().zip(&self.fine) {
+                let cells = &sheet.textures[board.front];
+                let bindings = self
+                    .shade
+                    .bind(gpu, &[&sheet.uniform, cells, fine, &self.coarse, canvas.texture()]);
+                for span in view.spans(Topology::Torus(board.layout.torus)) {
+                    let (texel, blocks, level) = (span.texel, span.blocks, view.level.into());
+                    let job = [
+                        texel.x,
+                        texel.y,
+                        blocks.x,
+                        blocks.y,
+                        blocks.width,
+                        blocks.height,
+                        level,
+                        0,
+                    ];
+                    self.shade.run(pass, &bindings, &job.map(|n| n as u32), blocks.area() as u32);
+                }
+            }
+        }));
+    }
+}

@@ -1,0 +1,196 @@
+//! The text of the engine's shaders: files from `shaders/`, with the few generated lines filled in.
+
+use std::cell::RefCell;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::{Gates, Shape};
+use crate::engine::circuit::{AndOrLife, BinaryLife, Circuit, SelectLife, Sum, TernaryLife, Wire};
+use crate::gpu::{Shader, shader_text};
+use crate::pattern::digest::{PRIMES, ROW_FACTOR};
+use crate::rule::Rule;
+
+/// A shader that starts with the declarations of a board, and then any other shared ones.
+macro_rules! board_shader {
+    ($name:literal $(, $shared:literal)*) => {
+        Shader {
+            name: $name,
+            text: shader_text!("shared/dispatch", "shared/board", $($shared,)* $name).into(),
+        }
+    };
+}
+
+pub fn gather() -> Shader {
+    board_shader!("gather", "shared/flags", "shared/ghosts")
+}
+
+pub fn scatter() -> Shader {
+    board_shader!("scatter", "shared/flags", "shared/ghosts")
+}
+
+pub fn plan() -> Shader {
+    board_shader!("plan", "shared/flags")
+}
+
+pub fn count() -> Shader {
+    board_shader!("count", "shared/flags")
+}
+
+pub fn shade() -> Shader {
+    board_shader!("shade")
+}
+
+pub fn soup() -> Shader {
+    board_shader!("soup")
+}
+
+pub fn survey() -> Shader {
+    let constant = |name: &str, value: &dyn Fn(u32) -> u32| {
+        let [first, second] = PRIMES.map(value);
+        format!("const {name} = vec2({first}u, {second}u);")
+    };
+    let factor = |name, n: u32| constant(name, &|p| ((u64::from(n) << 32) % u64::from(p)) as u32);
+    let constants = [
+        constant("PRIMES", &|p| p),
+        // The odd numbers modulo 2^32 are a group of 2^31 members.
+        constant("INVERSES", &|p| p.wrapping_pow((1 << 31) - 1)),
+        factor("ONE", 1),
+        factor("TWO", 2),
+        factor("ROW_FACTOR", ROW_FACTOR),
+    ];
+    fill(board_shader!("survey"), [("constants", constants.to_vec())])
+}
+
+/// The stepping kernel. Without `sleep` it keeps no track of what changes.
+pub fn step(rule: Rule, shape: Shape, sleep: bool) -> Shader {
+    let Shape { depth, workgroup, gates, .. } = shape;
+    let (sums, next) = match (rule, gates) {
+        (Rule::LIFE, Gates::Binary) => print(BinaryLife),
+        (Rule::LIFE, Gates::Ternary) => print(TernaryLife),
+        (Rule::LIFE, Gates::AndOr) => print(AndOrLife),
+        (Rule::LIFE, Gates::Select) => print(SelectLife),
+        _ => print(rule),
+    };
+    let constants = vec![
+        format!("const DEPTH = {depth}u;"),
+        format!("const STEP_WORKGROUP = {workgroup}u;"),
+        format!("const SLEEP = {sleep};"),
+    ];
+    // Separate variables stay in registers, where an array might not.
+    let stages = (0..depth).map(|n| format!("var stage{n}: Stage;")).collect();
+    let chain = (0..depth).map(|n| format!("rows = advance(&stage{n}, rows);")).collect();
+    fill(
+        board_shader!("step", "shared/flags"),
+        [
+            ("constants", constants),
+            ("sums", sums),
+            ("next", next),
+            ("stages", stages),
+            ("chain", chain),
+        ],
+    )
+}
+
+/// Every shader that an engine with these settings may compile.
+pub fn all(rule: Rule, shape: Shape) -> Vec<Shader> {
+    let steps = [true, false].map(|sleep| step(rule, shape, sleep));
+    [gather(), scatter(), plan(), count(), shade(), soup(), survey()]
+        .into_iter()
+        .chain(steps)
+        .collect()
+}
+
+fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> Shader {
+    for (name, lines) in gaps {
+        shader.text = shader.text.replace(&format!("//#{name}"), &lines.join("\n    "));
+    }
+    shader
+}
+
+/// The statements of a circuit's two steps.
+fn print(circuit: impl Circuit) -> (Vec<String>, Vec<String>) {
+    let (sums, next) = (Listing::default(), Listing::default());
+    let [left, right] = circuit.sums(["west", "left", "right", "east"].map(|name| sums.wire(name)));
+    for (side, Sum { ones, twos }) in [("left", left), ("right", right)] {
+        sums.0.borrow_mut().push(format!("let {side}_ones = {ones}; let {side}_twos = {twos};"));
+    }
+    let rows = ["above", "upper", "lower", "below"].map(|name| Sum {
+        ones: next.wire(&format!("{name}.ones")),
+        twos: next.wire(&format!("{name}.twos")),
+    });
+    let [upper, lower] =
+        circuit.next_pair(rows, [next.wire("rows.upper"), next.wire("rows.lower")]);
+    next.0.borrow_mut().push(format!("return Rows({upper}, {lower});"));
+    (sums.0.take(), next.0.take())
+}
+
+/// WGSL statements, one for each gate.
+#[derive(Default)]
+struct Listing(RefCell<Vec<String>>);
+
+impl Listing {
+    fn wire(&self, expression: &str) -> Symbol<'_> {
+        let mut lines = self.0.borrow_mut();
+        let symbol = Symbol { listing: self, number: lines.len() };
+        lines.push(format!("let {symbol} = {expression};"));
+        symbol
+    }
+}
+
+/// A wire that writes down what is done with it.
+#[derive(Clone, Copy)]
+struct Symbol<'a> {
+    listing: &'a Listing,
+    number: usize,
+}
+
+impl std::fmt::Display for Symbol<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "w{}", self.number)
+    }
+}
+
+macro_rules! print_operator {
+    ($($operator:ident $method:ident $sign:literal),+) => {$(
+        impl $operator for Symbol<'_> {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                self.listing.wire(&format!("{self} {} {other}", $sign))
+            }
+        }
+    )+};
+}
+print_operator!(BitAnd bitand "&", BitOr bitor "|", BitXor bitxor "^");
+
+impl Not for Symbol<'_> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.listing.wire(&format!("~{self}"))
+    }
+}
+
+impl Wire for Symbol<'_> {
+    fn constant(self, bit: bool) -> Self {
+        self.listing.wire(if bit { "vec4(~0u)" } else { "vec4(0u)" })
+    }
+
+    /// WGSL has no three-input gate, and a compiler finds one only if its optimiser has not first
+    /// merged the expression with its neighbours. NVIDIA's leaves these spellings whole.
+    fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        match TABLE {
+            0x96 => a ^ b ^ c,
+            0xe8 => a & b | c & (a | b),
+            0x81 => !(a ^ b | a ^ c),
+            0x16 => (a ^ b ^ c) & !(a & b),
+            0x17 => !(a & b | c & (a | b)),
+            0x2c => b ^ a & (b | c),
+            0xa8 => c & (a | b),
+            _ => unreachable!("no circuit uses the gate {TABLE:#x}"),
+        }
+    }
+
+    fn select(self, set: Self, clear: Self) -> Self {
+        self & set | !self & clear
+    }
+}

@@ -1,0 +1,180 @@
+//! The engines that step a board, behind one interface.
+
+pub mod circuit;
+pub mod cpu;
+pub mod gpu;
+mod interleave;
+mod view;
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+pub use view::{Canvas, View};
+
+use crate::geometry::Rect;
+use crate::gpu::GpuError;
+use crate::memory::Bytes;
+use crate::pattern::{Cells, CellsBuilder, Digest, Tree, Word};
+use crate::soup::Soup;
+use crate::topology::Torus;
+
+pub type Result<T, E = EngineError> = std::result::Result<T, E>;
+
+/// Receives live cells in reading order, some rows at a time.
+pub type WordSink<'a> = dyn FnMut(&[Word]) -> std::io::Result<()> + 'a;
+
+/// A board under one rule, and a way to step it.
+///
+/// Coordinates are Golly's: a torus is centred on the origin. Cells are literal under every rule.
+pub trait Engine: Send {
+    fn kind(&self) -> EngineKind;
+
+    /// The processor that does the work, as users should see it.
+    fn processor(&self) -> String;
+
+    /// Steps at most `generations`, stopping soon after `deadline`, and returns how many were
+    /// taken. That may be none: a pass that outlasts the deadline is carried on by the next call.
+    /// Every other method sees the last whole generation.
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
+
+    /// Replaces every cell of a torus.
+    fn sow(&mut self, soup: &Soup) -> Result<()>;
+
+    /// Brings `cells` to life or kills them. They must lie within the board's bounds.
+    fn set(&mut self, cells: &Cells, alive: bool) -> Result<()>;
+
+    /// Streams the live cells in `region`, which does not wrap.
+    fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()>;
+
+    /// Counts live cells, at a cost in proportion to what has changed since the last count.
+    fn population(&mut self) -> Result<u128>;
+
+    fn survey(&mut self) -> Result<Survey>;
+
+    /// The share of live cells in each block of `view`, in reading order.
+    fn densities(&mut self, view: &View) -> Result<Vec<f32>>;
+
+    /// Puts [`Self::densities`] in a texture.
+    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
+        canvas.upload(view, &self.densities(view)?);
+        Ok(())
+    }
+
+    /// The live cells as a quadtree.
+    fn tree(&mut self) -> Result<Tree> {
+        Ok(Tree::from(&self.cells(Rect::EVERYWHERE)?))
+    }
+
+    /// Replaces the cells of an empty board with those of `tree`, within `memory`.
+    fn plant(&mut self, tree: &Tree, memory: Bytes) -> Result<()> {
+        self.set(&expand(tree, memory)?, true)
+    }
+
+    /// Steps exactly `generations`, however long it takes.
+    fn step(&mut self, mut generations: u64) -> Result<()> {
+        while generations > 0 {
+            generations -=
+                self.advance(generations, Instant::now() + Duration::from_millis(200))?;
+        }
+        Ok(())
+    }
+
+    /// Collects [`Self::read`].
+    fn cells(&mut self, region: Rect) -> Result<Cells> {
+        let mut cells = CellsBuilder::default();
+        self.read(region, &mut |words| {
+            cells.extend(words.iter().copied());
+            Ok(())
+        })?;
+        Ok(cells.finish())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EngineKind {
+    Gpu,
+    Cpu,
+    HashLife,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Gpu => "GPU",
+            Self::Cpu => "CPU",
+            Self::HashLife => "HashLife",
+        })
+    }
+}
+
+/// What is on a board, or on part of one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Survey {
+    pub population: u128,
+    /// The tight box, unless nothing is alive.
+    pub bounds: Option<Rect>,
+    pub digest: Digest,
+}
+
+impl Survey {
+    /// The survey of two parts that share no cell.
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            population: self.population + other.population,
+            bounds: self.bounds.into_iter().chain(other.bounds).reduce(Rect::union),
+            digest: self.digest + other.digest,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum EngineError {
+    #[error(
+        "a {}x{} torus needs {needed}, but the budget is {budget}; {} (--memory changes the budget)",
+        .torus.width(), .torus.height(),
+        match .fits { 0 => "nothing fits".into(), side => format!("--size {side} would fit") },
+    )]
+    TooBig { torus: Torus, needed: Bytes, budget: Bytes, fits: i64 },
+    #[error("the pattern has outgrown the memory budget of {0} (--memory changes the budget)")]
+    Outgrown(Bytes),
+    #[error("{0} cells are too many to lay out in memory; only --engine hashlife can hold them")]
+    TooManyCells(u128),
+    #[error("the pattern has reached the edge of the plane, 2^60 cells from the origin")]
+    EdgeOfPlane,
+    #[error("{0} needs a torus; give one with --size")]
+    NeedsTorus(&'static str),
+    #[error("threads could not be started: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    /// The receiver of [`Engine::read`] failed.
+    #[error(transparent)]
+    Sink(#[from] std::io::Error),
+}
+
+/// Lists the cells of a tree, unless the list would not fit in `memory`.
+pub fn expand(tree: &Tree, memory: Bytes) -> Result<Cells> {
+    // The list may be copied once on its way to a board.
+    if tree.expanded_words().saturating_mul(2 * size_of::<Word>() as u128) > memory.0.into() {
+        return Err(EngineError::TooManyCells(tree.population()));
+    }
+    Ok(tree.expand())
+}
+
+/// Refuses a torus whose `cost` is over `budget`, naming the largest square that is not.
+fn check_budget(torus: Torus, budget: Bytes, cost: impl Fn(Torus) -> Bytes) -> Result<()> {
+    let needed = cost(torus);
+    if needed <= budget {
+        return Ok(());
+    }
+    let fits = (0..Torus::MAX_SIDE.ilog2()).rev().fold(0i64, |side, bit| {
+        let larger = side | 1 << bit;
+        let is_round = larger >> larger.trailing_zeros() < 64;
+        let fits =
+            is_round && Torus::new(larger, larger).is_ok_and(|square| cost(square) <= budget);
+        if fits { larger } else { side }
+    });
+    Err(EngineError::TooBig { torus, needed, budget, fits })
+}

@@ -1,0 +1,69 @@
+//! Why a file was refused, and where in it.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// A pattern that cannot be read. It displays as the cause, then file, line, column and the text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FormatError {
+    cause: String,
+    file: Option<String>,
+    spot: Option<Box<Spot>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Spot {
+    line: usize,
+    column: usize,
+    excerpt: String,
+    /// The offending bytes of the excerpt.
+    span: Range<usize>,
+}
+
+impl FormatError {
+    pub(super) fn new(cause: impl fmt::Display) -> Self {
+        Self { cause: cause.to_string(), file: None, spot: None }
+    }
+
+    /// An error about `culprit`, which must be a slice of `text`.
+    pub(super) fn at(text: &str, culprit: &str, cause: impl fmt::Display) -> Self {
+        const CONTEXT: usize = 40;
+        let start = super::text::offset_in(text, culprit);
+        let (before, after) = text.split_at(start);
+        let head = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let tail = after.split(['\n', '\r']).next().unwrap_or_default();
+        let shown_head = &head[head.floor_char_boundary(head.len().saturating_sub(CONTEXT))..];
+        let shown_tail = &tail[..tail.floor_char_boundary(2 * CONTEXT)];
+        let spot = Spot {
+            line: 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count(),
+            column: 1 + head.chars().count(),
+            excerpt: [shown_head, shown_tail].concat(),
+            span: shown_head.len()..shown_head.len() + culprit.len().min(shown_tail.len()),
+        };
+        Self { spot: Some(Box::new(spot)), ..Self::new(cause) }
+    }
+
+    /// Names the file in the message.
+    pub fn in_file(self, file: impl fmt::Display) -> Self {
+        Self { file: Some(file.to_string()), ..self }
+    }
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = self.file.as_deref().unwrap_or("pattern");
+        let Some(spot) = &self.spot else {
+            return write!(f, "{file}: {}", self.cause);
+        };
+        let title = format!("{file}:{}:{}: {}", spot.line, spot.column, self.cause);
+        let snippet = Snippet::source(&*spot.excerpt)
+            .line_start(spot.line)
+            .annotation(AnnotationKind::Primary.span(spot.span.clone()));
+        let report = [Level::ERROR.no_name().primary_title(title).element(snippet)];
+        f.write_str(&Renderer::plain().render(&report))
+    }
+}
+
+impl std::error::Error for FormatError {}

@@ -1,0 +1,105 @@
+//! Pattern files. What is read is known by its content, and what is written by its extension.
+
+pub(crate) mod apgcode;
+mod atomic;
+mod error;
+mod gzip;
+mod life;
+mod limits;
+mod macrocell;
+mod output;
+mod plaintext;
+mod rle;
+pub mod snapshot;
+mod text;
+
+use std::io::{BufRead, Read};
+
+pub use atomic::AtomicFile;
+pub use error::FormatError;
+pub use output::{Board, CellWriter, FileKind, Format, UnknownExtension};
+
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+
+/// What a file turned out to hold.
+pub enum Contents {
+    Pattern(Pattern),
+    Snapshot(Box<snapshot::Reader>),
+}
+
+/// Reads a file of any format. A snapshot is read no further than its header.
+pub fn read(mut stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError> {
+    let mut bytes = Vec::new();
+    stream
+        .by_ref()
+        .take(snapshot::MAGIC.len() as u64)
+        .read_to_end(&mut bytes)
+        .map_err(FormatError::new)?;
+    if bytes == snapshot::MAGIC {
+        return Ok(Contents::Snapshot(Box::new(snapshot::Reader::new(stream)?)));
+    }
+    // No pattern starts like this, and a device of endless zeros does.
+    if !bytes.starts_with(&[0; 4]) {
+        stream.read_to_end(&mut bytes).map_err(FormatError::new)?;
+    }
+    parse(&bytes).map(Contents::Pattern)
+}
+
+/// Reads a pattern in any text format, packed with gzip or not.
+pub fn parse(bytes: &[u8]) -> Result<Pattern, FormatError> {
+    let unpacked = bytes.starts_with(&gzip::MAGIC).then(|| gzip::unpack(bytes)).transpose()?;
+    let (text, ..) = encoding_rs::UTF_8.decode(unpacked.as_deref().unwrap_or(bytes));
+    let pattern = parse_text(&text)?;
+    if pattern.body.bounds().is_some_and(|bounds| !Rect::EVERYWHERE.contains(bounds)) {
+        return Err(FormatError::new("the pattern is too large: coordinates stop at 2^60"));
+    }
+    Ok(pattern)
+}
+
+fn parse_text(text: &str) -> Result<Pattern, FormatError> {
+    let mut lines = text::lines(text).filter(|line| !line.is_empty());
+    let first = lines.clone().next().ok_or_else(|| FormatError::new("the file is empty"))?;
+    let unsupported =
+        [("#MCell", "MCell files"), ("PK\x03\x04", "zip archives"), ("@RULE", "rule files")];
+    if let Some((_, name)) = unsupported.iter().find(|(magic, _)| first.starts_with(magic)) {
+        return Err(FormatError::new(format!("{name} are not supported")));
+    }
+    // These name themselves in their first line, above which a paste may have put a title.
+    for line in lines.clone().take(8).take_while(|line| !rle::is_header(line)) {
+        if line.starts_with(macrocell::MAGIC) {
+            return macrocell::read(text);
+        }
+        if let Some(version) = life::version(line) {
+            return life::read(text, line, version);
+        }
+    }
+    let rle = rle::start(text);
+    // Without a header, a line that starts with `!` or `.` is more likely plaintext.
+    if let Some(start) = rle.filter(|start| !start.starts_with(['!', '.'])) {
+        return rle::read(text, start);
+    }
+    if lines.clone().any(|line| line.starts_with("#P ")) && rle.is_none() {
+        return life::read(text, first, life::Version::Blocks);
+    }
+    let mut codes = lines.by_ref().filter_map(|line| Some((line, apgcode::strips(line)?)));
+    match (plaintext::read(text), rle, codes.next()) {
+        (Ok(Some(pattern)), ..) => Ok(pattern),
+        (_, Some(start), _) if text.contains('$') || start == "!" && first == start => {
+            rle::read(text, start)
+        }
+        (Err(error), ..) => Err(error),
+        (_, _, Some((code, strips))) => match codes.next() {
+            Some((second, _)) => Err(FormatError::at(
+                text,
+                second,
+                "a second apgcode starts here; keep one to a file",
+            )),
+            None => apgcode::read(text, code, strips),
+        },
+        _ => Err(FormatError::new(
+            "no pattern was found; the known formats are RLE, plaintext, Life Lexicon, Life 1.05 and \
+             1.06, macrocell, apgcode and snapshot",
+        )),
+    }
+}

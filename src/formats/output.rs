@@ -1,0 +1,138 @@
+//! The formats that we write, chosen by a file's extension.
+
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+
+use flate2::write::GzEncoder;
+
+use super::{AtomicFile, life, limits, macrocell, plaintext, rle, snapshot};
+use crate::geometry::Rect;
+use crate::pattern::{Header, Tree, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Rle,
+    Plaintext,
+    Life106,
+    Macrocell,
+    Snapshot,
+}
+
+/// Takes a board's live cells in reading order.
+pub trait CellWriter {
+    fn write(&mut self, words: &[Word]) -> io::Result<()>;
+
+    fn finish(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A board that is being saved. It is asked for its cells in the form that a format takes.
+pub trait Board {
+    type Error: From<io::Error>;
+
+    /// The number of cells that [`Self::stream`] gives, and their tight box.
+    fn extent(&mut self) -> Result<(u128, Option<Rect>), Self::Error>;
+
+    fn stream(&mut self, writer: &mut dyn CellWriter) -> Result<(), Self::Error>;
+
+    fn tree(&mut self) -> Result<Tree, Self::Error>;
+}
+
+impl Format {
+    /// Whether a file in this format says which generation it is.
+    pub fn keeps_generation(self) -> bool {
+        !matches!(self, Self::Plaintext | Self::Life106)
+    }
+
+    pub fn write<B: Board>(
+        self,
+        out: &mut dyn Write,
+        header: &Header,
+        board: &mut B,
+    ) -> Result<(), B::Error> {
+        if self == Self::Macrocell {
+            return Ok(macrocell::write(out, header, &board.tree()?)?);
+        }
+        let (population, bounds) = board.extent()?;
+        if population > limits::LISTED_CELLS {
+            let cause = format!("{population} cells are too many to list; save them as .mc");
+            return Err(io::Error::other(cause).into());
+        }
+        let bounds = bounds.unwrap_or_default();
+        let mut writer: Box<dyn CellWriter> = match self {
+            Self::Plaintext => Box::new(plaintext::Writer::new(out, header, bounds)?),
+            Self::Life106 => Box::new(life::Writer::new(out, header)?),
+            Self::Snapshot => Box::new(snapshot::Writer::new(out, header, bounds)?),
+            Self::Rle | Self::Macrocell => Box::new(rle::write::Writer::new(out, header, bounds)?),
+        };
+        board.stream(&mut *writer)?;
+        Ok(writer.finish()?)
+    }
+}
+
+/// A format, and whether it is wrapped in gzip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileKind {
+    pub format: Format,
+    pub gzip: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the name must end in .rle, .cells, .lif or .mc, each with or without .gz, or in .tlife")]
+pub struct UnknownExtension;
+
+impl FileKind {
+    pub fn of(path: &Path) -> Result<Self, UnknownExtension> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let (name, gzip) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
+        let format = match name.rsplit_once('.').map(|(_, extension)| extension) {
+            Some("rle") => Format::Rle,
+            None if gzip => Format::Rle,
+            Some("cells") => Format::Plaintext,
+            Some("lif" | "life") => Format::Life106,
+            Some("mc") => Format::Macrocell,
+            Some("tlife") if !gzip => Format::Snapshot,
+            _ => return Err(UnknownExtension),
+        };
+        Ok(Self { format, gzip })
+    }
+
+    /// Replaces the file at `path`, or leaves it as it was.
+    pub fn save<B: Board>(
+        self,
+        path: &Path,
+        header: &Header,
+        board: &mut B,
+    ) -> Result<(), B::Error> {
+        const BUFFER: usize = 1 << 18;
+        let file = AtomicFile::create(path)?;
+        if self.gzip {
+            let packer = Counted(GzEncoder::new(file.file(), flate2::Compression::new(3)), 0);
+            let mut out = BufWriter::with_capacity(BUFFER, packer);
+            self.format.write(&mut out, header, board)?;
+            let Counted(packer, unpacked) = out.into_inner().map_err(io::Error::from)?;
+            if unpacked > limits::unpacked_bytes(packer.finish()?.stream_position()?) {
+                return Err(limits::too_large_for("gzip").into());
+            }
+        } else {
+            let mut out = BufWriter::with_capacity(BUFFER, file.file());
+            self.format.write(&mut out, header, board)?;
+            out.flush()?;
+        }
+        Ok(file.commit()?)
+    }
+}
+
+/// Counts the bytes that pass through.
+struct Counted<W>(W, u64);
+
+impl<W: Write> Write for Counted<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1 += count as u64)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -1,0 +1,157 @@
+//! Pictures of cells: `.cells` files, and Life Lexicon entries with prose around the picture.
+
+use std::io::{self, Read, Write};
+
+use super::text::{self, Fields};
+use super::{CellWriter, FormatError, limits};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Body, CellsBuilder, Header, Pattern, Placement, Word};
+
+/// The format has no place for a rule, so ours goes in a comment that starts like this.
+const RULE_NOTE: &str = "toruslife rule:";
+
+fn is_cell(symbol: char) -> bool {
+    matches!(symbol, '.' | 'O' | '*' | 'o')
+}
+
+fn is_row(line: &str) -> bool {
+    !line.is_empty() && line.chars().all(is_cell)
+}
+
+/// Adds the live cells of one row of a picture, whose first cell is at `start`.
+pub fn add_row(
+    fields: Fields,
+    row: &str,
+    start: Point,
+    cells: &mut CellsBuilder,
+) -> Result<(), FormatError> {
+    if let Some(at) = row.find(|symbol| !is_cell(symbol)) {
+        return Err(fields.unexpected(&row[at..], "in a picture of cells; expected . or O or *"));
+    }
+    for (x, symbols) in (start.x..).step_by(64).zip(row.as_bytes().chunks(64)) {
+        let bits =
+            symbols.iter().rev().fold(0, |bits, &symbol| bits << 1 | u64::from(symbol != b'.'));
+        cells.add(Word { x, y: start.y, bits });
+    }
+    Ok(())
+}
+
+/// Returns `None` if `text` holds no picture.
+pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
+    let fields = Fields(text);
+    let mut pattern = Pattern::default();
+    let mut cells = CellsBuilder::default();
+    let (mut width, mut height, mut empty_rows) = (0, 0, 0);
+    let (mut has_prose, mut has_ended, mut indent) = (false, false, None);
+    for (raw, line) in text::raw_lines(text).zip(text::lines(text)) {
+        // A row with a slip in it must not pass for prose, and be left out.
+        let is_mostly_cells = || {
+            line.contains('.')
+                && !line.contains(' ')
+                && 2 * line.matches(is_cell).count() > line.len()
+        };
+        if let Some(note) = line.strip_prefix(['!', '#']) {
+            read_note(fields, note.trim_start(), &mut pattern.header)?;
+        } else if line.is_empty() {
+            empty_rows += i64::from(height > 0);
+        } else if is_row(line)
+            || is_mostly_cells()
+            || indent == Some("") && empty_rows == 0 && !line.contains(' ')
+        {
+            let own_indent = &raw[..raw.len() - raw.trim_start_matches(text::is_blank).len()];
+            if has_ended {
+                return Err(fields.error(line, "a second picture starts here; keep one to a file"));
+            } else if *indent.get_or_insert(own_indent) != own_indent && height > 1 {
+                return Err(fields
+                    .error(line, "this row is indented differently; write dead cells as dots"));
+            }
+            // A selection often starts after the first row's tab, so the second row sets the indent.
+            if height == 1 && indent != Some(own_indent) {
+                if !own_indent.contains('\t') && line.len() as i64 != width {
+                    return Err(fields.error(
+                        line,
+                        "this row is indented differently; write dead cells as dots",
+                    ));
+                }
+                indent = Some(own_indent);
+            }
+            height += std::mem::take(&mut empty_rows);
+            add_row(fields, line, Point::new(0, height), &mut cells)?;
+            (width, height) = (width.max(line.len() as i64), height + 1);
+        } else {
+            (has_prose, has_ended) = (true, height > 0);
+            let name = line.strip_prefix(':').and_then(|entry| entry.split_once(':'));
+            pattern.header.name = pattern.header.name.or(name.map(|(name, _)| name.to_owned()));
+        }
+    }
+    // In prose, a lone line of dots or stars is punctuation.
+    if height == 0 || has_prose && height == 1 && indent == Some("") {
+        return Ok(None);
+    }
+    pattern.body = Body::Cells(cells.finish());
+    pattern.placement = Placement::Floating { width, height };
+    Ok(Some(pattern))
+}
+
+fn read_note(fields: Fields, note: &str, header: &mut Header) -> Result<(), FormatError> {
+    if let Some(rule) = note.strip_prefix(RULE_NOTE) {
+        fields.rule(rule, header)?;
+    } else if let Some(name) = note.strip_prefix("Name:") {
+        text::keep_note('N', name.trim(), header);
+    } else {
+        text::keep_note('C', note, header);
+    }
+    Ok(())
+}
+
+pub struct Writer<W> {
+    out: W,
+    left: i64,
+    pen: Point,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(mut out: W, header: &Header, bounds: Rect) -> io::Result<Self> {
+        if bounds.area() > limits::PLAINTEXT_AREA {
+            return Err(limits::too_large_for("a picture"));
+        }
+        // Golly knows the format by a first line that starts with `!`.
+        let notes = text::notes(header, "!Name: ", "!");
+        out.write_all(if notes.is_empty() { b"!\n" } else { notes.as_bytes() })?;
+        if let Some(rule) = text::unusual_rule(header) {
+            writeln!(out, "!{RULE_NOTE} {rule}")?;
+        }
+        Ok(Self { out, left: bounds.x, pen: bounds.corner() })
+    }
+
+    fn draw_to(&mut self, x: i64, symbol: u8) -> io::Result<()> {
+        let count = x - std::mem::replace(&mut self.pen.x, x);
+        io::copy(&mut io::repeat(symbol).take(count as u64), &mut self.out).map(drop)
+    }
+
+    /// An empty row is one dot, which no editor strips.
+    fn end_row(&mut self) -> io::Result<()> {
+        self.out.write_all(if self.pen.x == self.left { b".\n" } else { b"\n" })?;
+        self.pen = Point::new(self.left, self.pen.y + 1);
+        Ok(())
+    }
+}
+
+impl<W: Write> CellWriter for Writer<W> {
+    fn write(&mut self, words: &[Word]) -> io::Result<()> {
+        for word in words {
+            while self.pen.y < word.y {
+                self.end_row()?;
+            }
+            for run in word.runs() {
+                self.draw_to(run.start, b'.')?;
+                self.draw_to(run.end, b'O')?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.end_row()
+    }
+}

@@ -1,0 +1,162 @@
+//! The data of an RLE file: counted runs of dead cells, live cells and row ends.
+
+use std::ops::Range;
+
+use crate::formats::text::{self, Fields};
+use crate::formats::{FormatError, limits};
+use crate::geometry::{COORDINATE_LIMIT, Point};
+use crate::pattern::{Cells, CellsBuilder, Header, Word};
+
+/// Reads `data`, a tail of the file, with its first cell at `corner`.
+pub fn read(
+    fields: Fields,
+    data: &str,
+    corner: Point,
+    history: bool,
+    header: &mut Header,
+) -> Result<Cells, FormatError> {
+    let mut reader = Reader {
+        fields,
+        left: corner.x,
+        pen: corner,
+        count: None,
+        cells: CellsBuilder::default(),
+        long_runs: Vec::new(),
+        allowance: limits::RUN_CELLS,
+    };
+    let mut rest = data;
+    loop {
+        rest = reader.plain_items(rest);
+        let Some(symbol) = rest.chars().next() else { break };
+        let (mut item, after) = rest.split_at(symbol.len_utf8());
+        match symbol {
+            '!' => break,
+            '[' | '`' if text::lines(rest).next() == Some("") => break,
+            '#' => {
+                item = text::raw_lines(rest).next().unwrap_or(rest);
+                if let Some((letter, words)) = text::hash_line(item) {
+                    text::keep_note(letter, words, header);
+                }
+            }
+            '0'..='9' => reader.digit(rest)?,
+            'b' | '.' => reader.run(item, false)?,
+            'o' | 'A' => reader.run(item, true)?,
+            '$' => reader.end_rows(item)?,
+            'x' | 'y' if !history && after.trim_start().starts_with('=') => {
+                return Err(
+                    fields.error(item, "a second header starts before the first pattern's `!`")
+                );
+            }
+            'x' | 'y' if !history => reader.run(item, true)?,
+            'B'..='X' => {
+                reader.run(item, fields.state(item, symbol as usize - '@' as usize, history)?)?
+            }
+            _ if text::is_blank(symbol) => {}
+            _ => return Err(fields.unexpected(rest, "in RLE data; expected b, o, $, ! or a count")),
+        }
+        rest = &rest[item.len()..];
+    }
+    for (columns, y) in reader.long_runs {
+        reader.cells.add_run(columns, y);
+    }
+    Ok(reader.cells.finish())
+}
+
+struct Reader<'a> {
+    fields: Fields<'a>,
+    left: i64,
+    pen: Point,
+    /// The digits read since the last item, and the text from the first of them on.
+    count: Option<(i64, &'a str)>,
+    cells: CellsBuilder,
+    long_runs: Vec<(Range<i64>, i64)>,
+    /// How many more cells long runs may hold.
+    allowance: i64,
+}
+
+impl<'a> Reader<'a> {
+    /// Takes the `b` and `o` items with at most one digit at the start of `text`. They are nearly
+    /// all of a soup, in an order no processor predicts, so they are read without branching.
+    fn plain_items(&mut self, text: &'a str) -> &'a str {
+        const DIGIT: u8 = 0x10;
+        const DEAD: u8 = 0x20;
+        const ALIVE: u8 = 0x40;
+        const KINDS: [u8; 256] = {
+            let mut kinds = [0; 256];
+            (kinds[b'b' as usize], kinds[b'o' as usize]) = (DEAD, ALIVE);
+            let mut digit = 1;
+            while digit <= 9 {
+                kinds[(b'0' + digit) as usize] = DIGIT | digit;
+                digit += 1;
+            }
+            kinds
+        };
+        let bytes = text.as_bytes();
+        let mut taken = 0;
+        while self.count.is_none() && self.pen.x < COORDINATE_LIMIT - 64 {
+            let (mut bits, mut length, mut count, mut previous) = (0u64, 0, 1, 0);
+            for &byte in &bytes[taken..] {
+                let kind = KINDS[usize::from(byte)];
+                if kind == 0 || kind & previous & DIGIT != 0 || length > 64 - 9 {
+                    break;
+                }
+                let is_digit = kind & DIGIT != 0;
+                bits |= (((1 << count) - 1) * u64::from(kind == ALIVE)) << length;
+                length += std::hint::select_unpredictable(is_digit, 0, count);
+                count = (kind & 0xf).max(1);
+                previous = kind;
+                taken += 1;
+            }
+            taken -= usize::from(previous & DIGIT != 0);
+            self.cells.add(Word { x: self.pen.x, y: self.pen.y, bits });
+            self.pen.x += i64::from(length);
+            if length <= 64 - 9 {
+                break;
+            }
+        }
+        &text[taken..]
+    }
+
+    fn digit(&mut self, text: &'a str) -> Result<(), FormatError> {
+        let (count, start) = self.count.unwrap_or((0, text));
+        let count = count.saturating_mul(10).saturating_add(i64::from(text.as_bytes()[0] - b'0'));
+        self.count = Some((count, start));
+        if count > 2 * COORDINATE_LIMIT {
+            return Err(self.too_large(start, "coordinates stop at 2^60"));
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, item: &'a str, alive: bool) -> Result<(), FormatError> {
+        let (count, start) = self.count.take().unwrap_or((1, item));
+        let columns = self.pen.x..self.pen.x + count;
+        if columns.end > COORDINATE_LIMIT {
+            return Err(self.too_large(start, "coordinates stop at 2^60"));
+        }
+        self.pen.x = columns.end;
+        if alive && count < limits::LONG_RUN {
+            self.cells.add_run(columns, self.pen.y);
+        } else if alive {
+            self.allowance -= count;
+            if self.allowance < 0 {
+                return Err(self.too_large(start, "long runs may hold 2^32 live cells in all"));
+            }
+            self.long_runs.push((columns, self.pen.y));
+        }
+        Ok(())
+    }
+
+    fn end_rows(&mut self, item: &'a str) -> Result<(), FormatError> {
+        let (count, start) = self.count.take().unwrap_or((1, item));
+        self.pen = Point::new(self.left, self.pen.y + count);
+        if self.pen.y >= COORDINATE_LIMIT {
+            return Err(self.too_large(start, "coordinates stop at 2^60"));
+        }
+        Ok(())
+    }
+
+    fn too_large(&self, start: &str, limit: &str) -> FormatError {
+        let digits = start.bytes().take_while(u8::is_ascii_digit).count();
+        self.fields.error(&start[..digits], format!("this run count is too large: {limit}"))
+    }
+}

@@ -1,0 +1,124 @@
+//! Run-length encoding: finding the header among whatever surrounds it, and reading it.
+
+mod data;
+pub mod write;
+
+use super::FormatError;
+use super::text::{self, Fields};
+use crate::pattern::{Body, Pattern, Placement};
+
+/// The line on which the pattern proper starts: its header or, with no header, its first data.
+pub fn start(text: &str) -> Option<&str> {
+    let mut first_data = None;
+    let (mut has_rows, mut has_end) = (false, false);
+    for line in text::lines(text).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if is_header(line) {
+            return Some(line);
+        }
+        let (items, _) = line.split_once('!').unwrap_or((line, ""));
+        let is_data = items
+            .chars()
+            .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | '.' | 'A' | 'x' | 'y' | ' '));
+        // A title can be made of these letters too, but it has no `$`.
+        let is_damaged_data = items.contains('$') && !items.contains(' ');
+        if is_data || is_damaged_data || has_rows {
+            first_data = first_data.or(Some(line));
+            has_rows |= items.contains('$');
+            has_end |= line.contains('!') && (line == "!" || !line.starts_with('!'));
+        } else {
+            (first_data, has_end) = (None, false);
+        }
+        if has_rows && has_end {
+            break;
+        }
+    }
+    first_data.filter(|_| has_rows || has_end)
+}
+
+pub fn is_header(line: &str) -> bool {
+    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// Reads the pattern that starts on the line `start` of `text`.
+pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
+    let fields = Fields(text);
+    let (above, mut data) = text.split_at(text::offset_in(text, start));
+    let mut pattern = Pattern::default();
+    let (mut position, mut rule) = (None, None);
+    for (letter, words) in text::lines(above).filter_map(text::hash_line) {
+        match (letter, words.strip_prefix("XRLE ")) {
+            ('C', Some(settings)) => {
+                for setting in settings.split_whitespace() {
+                    match setting.split_once('=') {
+                        Some(("Pos", value)) => position = Some(fields.point(value)?),
+                        Some(("Gen", value)) => {
+                            pattern.header.generation = fields.generation(value)?
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            ('r', _) => rule = Some(words),
+            ('R' | 'P', _) if words.contains('/') => rule = Some(words),
+            ('R' | 'P', _) => position = position.or(Some(fields.point(words)?)),
+            _ => text::keep_note(letter, words, &mut pattern.header),
+        }
+    }
+    let mut claimed = HeaderLine::default();
+    if is_header(start) {
+        let rest;
+        (claimed, rest) = HeaderLine::read(fields, start)?;
+        data = &text[text::offset_in(text, rest)..];
+    }
+    let history = match claimed.rule.or(rule) {
+        Some(rule) => fields.rule(rule, &mut pattern.header)?.history,
+        None => false,
+    };
+    let corner = position.unwrap_or_default();
+    pattern.body = Body::Cells(data::read(fields, data, corner, history, &mut pattern.header)?);
+    if position.is_none() {
+        pattern.placement = Placement::Floating { width: claimed.width, height: claimed.height };
+    }
+    Ok(pattern)
+}
+
+/// `x = 3, y = 2, rule = B3/S23`.
+#[derive(Default)]
+struct HeaderLine<'a> {
+    width: i64,
+    height: i64,
+    rule: Option<&'a str>,
+}
+
+impl<'a> HeaderLine<'a> {
+    /// Also returns the rest of the line, which holds data when a paste has lost its line breaks.
+    fn read(fields: Fields, line: &'a str) -> Result<(Self, &'a str), FormatError> {
+        let mut header = Self::default();
+        let mut rest = line;
+        while let Some((key, value)) = rest.split_once('=') {
+            let (key, value) = (key.trim(), value.trim_start());
+            let mut end = value.find(|c| c == ',' || text::is_blank(c)).unwrap_or(value.len());
+            // The size is only a hint, so a huge or negative one is as good as none.
+            let side = || match value[..end].parse::<f64>() {
+                Ok(side) => Ok(side as i64),
+                Err(_) => {
+                    Err(fields.error(&value[..end], format!("expected a number after {key} =")))
+                }
+            };
+            match &*key.to_ascii_lowercase() {
+                "x" => header.width = side()?,
+                "y" => header.height = side()?,
+                "rule" | "rules" => {
+                    let has_data = value.contains(['$', '!']);
+                    end = value.find(|c| has_data && text::is_blank(c)).unwrap_or(value.len());
+                    header.rule =
+                        Some(value[..end].trim_end_matches(',')).filter(|r| !r.is_empty());
+                }
+                _ if !key.is_empty() && key.chars().all(char::is_alphabetic) => {}
+                _ => break,
+            }
+            rest = value[end..].trim_start_matches(|c| c == ',' || text::is_blank(c));
+        }
+        Ok((header, rest))
+    }
+}

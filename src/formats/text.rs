@@ -1,0 +1,143 @@
+//! What the text formats share: lines, pasted wrapping, and the notes around the cells.
+
+use super::FormatError;
+use crate::geometry::{COORDINATE_LIMIT, Point};
+use crate::pattern::{Generation, Header};
+use crate::rule::Rulestring;
+
+/// The lines of `text`, each a slice of it. LF, CRLF and a lone CR each end one.
+pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let end = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let (line, after) = rest.split_at(end.unwrap_or(rest.len()));
+        rest = after.strip_prefix("\r\n").or(after.get(1..)).unwrap_or(after);
+        Some(line)
+    })
+}
+
+/// The lines of `text` without indentation, trailing space or the marks that a paste brings along.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    raw_lines(text).map(|line| {
+        let line = line.trim_matches(is_blank);
+        let line =
+            ["[code]", "[CODE]"].iter().find_map(|tag| line.strip_prefix(tag)).unwrap_or(line);
+        let line =
+            ["[/code]", "[/CODE]"].iter().find_map(|tag| line.strip_suffix(tag)).unwrap_or(line);
+        if line.starts_with("```") { &line[..0] } else { line.trim_matches(is_blank) }
+    })
+}
+
+/// White space, and the invisible characters that web pages and editors leave behind.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Reads the values in a file, reporting where a bad one stands. Each takes a slice of the text.
+#[derive(Clone, Copy)]
+pub struct Fields<'a>(pub &'a str);
+
+impl Fields<'_> {
+    pub fn error(self, culprit: &str, cause: impl std::fmt::Display) -> FormatError {
+        FormatError::at(self.0, culprit, cause)
+    }
+
+    /// An error about the character that `rest` starts with.
+    pub fn unexpected(self, rest: &str, place: &str) -> FormatError {
+        let culprit = &rest[..rest.ceil_char_boundary(1)];
+        self.error(culprit, format!("unexpected {culprit:?} {place}"))
+    }
+
+    pub fn coordinate(self, field: &str) -> Result<i64, FormatError> {
+        let value = field.trim().parse().ok();
+        value.filter(|value| (-COORDINATE_LIMIT..COORDINATE_LIMIT).contains(value)).ok_or_else(
+            || self.error(field, "expected a coordinate, a whole number within 2^60 of zero"),
+        )
+    }
+
+    /// Two coordinates with space or a comma between them.
+    pub fn point(self, field: &str) -> Result<Point, FormatError> {
+        let mut parts = field.split(|c| c == ',' || is_blank(c)).filter(|part| !part.is_empty());
+        match (parts.next(), parts.next(), parts.next()) {
+            (Some(x), Some(y), None) => Ok(Point::new(self.coordinate(x)?, self.coordinate(y)?)),
+            _ => Err(self.error(field, "expected two coordinates, x and y")),
+        }
+    }
+
+    pub fn generation(self, field: &str) -> Result<Generation, FormatError> {
+        let generation = field.trim().replace(',', "").parse().ok().map(Generation);
+        generation
+            .filter(|&generation| generation <= Generation::LIMIT)
+            .ok_or_else(|| self.error(field, "expected a generation from 0 to 10^36"))
+    }
+
+    /// Whether a cell of a multi-state file is alive.
+    pub fn state(self, field: &str, state: usize, history: bool) -> Result<bool, FormatError> {
+        match state {
+            0 | 1 => Ok(state == 1),
+            2..=5 if history => Ok(state % 2 == 1),
+            6 if history => Err(self.error(
+                field,
+                "LifeHistory's state 6 kills the cells that touch it, so this is not Life",
+            )),
+            _ => Err(self.error(
+                field,
+                format!("state {state} belongs to a multi-state rule, which is not supported"),
+            )),
+        }
+    }
+
+    /// Reads a rule and its topology into `header`.
+    pub fn rule(self, field: &str, header: &mut Header) -> Result<Rulestring, FormatError> {
+        let spelled: Rulestring = field.parse().map_err(|cause| self.error(field.trim(), cause))?;
+        (header.rule, header.topology) = (spelled.rule, spelled.topology);
+        Ok(spelled)
+    }
+}
+
+/// Splits `#C some words` into its letter and its words.
+pub fn hash_line(line: &str) -> Option<(char, &str)> {
+    let rest = line.strip_prefix('#')?;
+    let letter = rest.chars().next().unwrap_or(' ');
+    let words = &rest[rest.ceil_char_boundary(1)..];
+    Some(match words.chars().next() {
+        Some(next) if is_blank(next) => (letter, &words[next.len_utf8()..]),
+        // `#glider` is a word, not the letter g and "lider".
+        Some(next) if next.is_lowercase() && letter.is_alphabetic() => (' ', rest),
+        _ if letter.is_alphabetic() => (letter, words),
+        _ => (' ', rest.trim_start()),
+    })
+}
+
+/// Keeps the name or comment on a `#` line.
+pub fn keep_note(letter: char, words: &str, header: &mut Header) {
+    match letter {
+        'N' if header.name.is_none() && !words.is_empty() => header.name = Some(words.to_owned()),
+        _ => header.comments.push(words.to_owned()),
+    }
+}
+
+/// The rule with its torus, unless that is Life on the plane, which goes without saying.
+pub fn unusual_rule(header: &Header) -> Option<Rulestring> {
+    Some(Rulestring::of(header)).filter(|rule| *rule != Rulestring::default())
+}
+
+/// The name and comments as lines with the given prefixes. A line break inside one starts another.
+pub fn notes(header: &Header, name_prefix: &str, comment_prefix: &str) -> String {
+    let name = header.name.iter().map(|name| (name_prefix, name));
+    let comments = header.comments.iter().map(|comment| (comment_prefix, comment));
+    name.chain(comments)
+        .flat_map(|(prefix, note)| {
+            note.split(['\n', '\r']).map(move |line| format!("{prefix}{line}"))
+        })
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
+}

@@ -1,0 +1,153 @@
+//! Points and rectangles, measured in cells. x grows to the east and y to the south.
+
+use std::ops::{Add, Neg, Range, Sub};
+
+use serde::Serialize;
+
+/// No cell lies further than this from the origin on either axis, so that sums and differences of
+/// coordinates cannot overflow.
+pub const COORDINATE_LIMIT: i64 = 1 << 60;
+
+/// The position of a cell, or the offset from one cell to another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Point {
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+/// A block of cells whose top-left cell is (`x`, `y`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Rect {
+    pub x: i64,
+    pub y: i64,
+    pub width: i64,
+    pub height: i64,
+}
+
+impl Rect {
+    /// Every cell that has coordinates.
+    pub const EVERYWHERE: Self = Self::new(0, 0, 0, 0).grown(COORDINATE_LIMIT);
+
+    pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    pub const fn spanning(columns: Range<i64>, rows: Range<i64>) -> Self {
+        Self::new(columns.start, rows.start, columns.end - columns.start, rows.end - rows.start)
+    }
+
+    pub const fn corner(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    /// The first column past the rectangle.
+    pub const fn right(self) -> i64 {
+        self.x + self.width
+    }
+
+    /// The first row past the rectangle.
+    pub const fn bottom(self) -> i64 {
+        self.y + self.height
+    }
+
+    pub const fn columns(self) -> Range<i64> {
+        self.x..self.right()
+    }
+
+    pub const fn rows(self) -> Range<i64> {
+        self.y..self.bottom()
+    }
+
+    pub const fn area(self) -> u128 {
+        self.width as u128 * self.height as u128
+    }
+
+    pub const fn grown(self, margin: i64) -> Self {
+        Self::spanning(
+            self.x - margin..self.right() + margin,
+            self.y - margin..self.bottom() + margin,
+        )
+    }
+
+    pub const fn moved(self, by: Point) -> Self {
+        Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let overlap = Self::spanning(
+            self.x.max(other.x)..self.right().min(other.right()),
+            self.y.max(other.y)..self.bottom().min(other.bottom()),
+        );
+        (overlap.width > 0 && overlap.height > 0).then_some(overlap)
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self::spanning(
+            self.x.min(other.x)..self.right().max(other.right()),
+            self.y.min(other.y)..self.bottom().max(other.bottom()),
+        )
+    }
+
+    /// The squares that this rectangle touches in a grid of `width` by `height` squares with a
+    /// corner at the origin, as a rectangle of column and row numbers.
+    #[inline]
+    pub fn in_grid(self, width: i64, height: i64) -> Self {
+        Self::spanning(
+            self.x.div_euclid(width)..(self.right() - 1).div_euclid(width) + 1,
+            self.y.div_euclid(height)..(self.bottom() - 1).div_euclid(height) + 1,
+        )
+    }
+
+    /// Every point inside, in reading order.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        self.rows().flat_map(move |y| self.columns().map(move |x| Point::new(x, y)))
+    }
+
+    /// Full-width slices from top to bottom, each of at most `cells` cells or one row.
+    pub fn bands(self, cells: i64) -> impl Iterator<Item = Self> {
+        let rows = (cells / self.width.max(1)).max(1);
+        self.rows()
+            .step_by(rows as usize)
+            .map(move |y| Self::spanning(self.columns(), y..self.bottom().min(y + rows)))
+    }
+}
+
+/// `dividend / divisor` rounded up, for a positive divisor.
+pub(crate) const fn div_ceil(dividend: i64, divisor: i64) -> i64 {
+    (dividend + divisor - 1).div_euclid(divisor)
+}

@@ -1,0 +1,113 @@
+//! Finding the graphics adapters and choosing one.
+
+use serde::Serialize;
+use wgpu::DeviceType;
+
+use super::GpuError;
+use crate::memory::Bytes;
+
+/// An instance for Vulkan, Metal and DirectX 12. `WGPU_BACKEND` narrows the choice.
+pub fn instance() -> wgpu::Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // wgpu would check each indirect dispatch with a dispatch of its own. Ours are bounded by the
+    // size of a slice, which is cut to the device's limit.
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+/// The adapters that can run our shaders, likeliest to be fast first.
+pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| adapter.features().contains(super::FEATURES));
+    adapters.sort_by_key(|adapter| Class::of(&adapter.get_info()));
+    adapters
+}
+
+/// The adapter with the given number or with `choice` in its name; with no choice, the first.
+pub(super) fn choose(
+    adapters: Vec<wgpu::Adapter>,
+    choice: Option<&str>,
+    usable: impl Fn(&wgpu::Adapter) -> bool,
+) -> Result<wgpu::Adapter, GpuError> {
+    let count = adapters.len();
+    let matches = |number: usize, adapter: &wgpu::Adapter| {
+        let Some(choice) = choice else { return true };
+        match choice.parse::<usize>() {
+            Ok(chosen) if chosen < count => chosen == number,
+            Ok(0..=9) => false,
+            _ => adapter.get_info().name.to_lowercase().contains(&choice.to_lowercase()),
+        }
+    };
+    let found =
+        adapters.into_iter().enumerate().find(|(n, each)| matches(*n, each) && usable(each));
+    found.map(|(_, adapter)| adapter).ok_or_else(|| match choice {
+        Some(choice) if count > 0 => GpuError::NoSuchAdapter(choice.to_owned()),
+        _ => GpuError::NoAdapter,
+    })
+}
+
+/// What sort of processor stands behind an adapter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Class {
+    Discrete,
+    Integrated,
+    /// The CPU, imitating a GPU.
+    Software,
+}
+
+impl Class {
+    fn of(info: &wgpu::AdapterInfo) -> Self {
+        match info.device_type {
+            DeviceType::DiscreteGpu => Self::Discrete,
+            DeviceType::IntegratedGpu | DeviceType::VirtualGpu | DeviceType::Other => {
+                Self::Integrated
+            }
+            DeviceType::Cpu => Self::Software,
+        }
+    }
+}
+
+/// What users are told about an adapter.
+#[derive(Clone, Debug, Serialize)]
+pub struct AdapterFacts {
+    pub name: String,
+    pub class: Class,
+    pub backend: String,
+    pub driver: String,
+    /// The PCI vendor number.
+    pub vendor: u32,
+    pub max_texture_side: u32,
+}
+
+impl AdapterFacts {
+    pub fn of(adapter: &wgpu::Adapter) -> Self {
+        let info = adapter.get_info();
+        Self {
+            class: Class::of(&info),
+            backend: info.backend.to_string(),
+            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            vendor: info.vendor,
+            max_texture_side: adapter.limits().max_texture_dimension_2d,
+            name: info.name,
+        }
+    }
+
+    /// The name, marked if the adapter is not real hardware.
+    pub fn label(&self) -> String {
+        match self.class {
+            Class::Software => format!("{} [software]", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// A cautious guess at the memory a board may take: wgpu cannot say how much a GPU has, and a
+    /// software adapter is killed, not refused, when it takes too much.
+    pub fn memory_budget(&self) -> Bytes {
+        match self.class {
+            Class::Discrete => Bytes(6 << 30),
+            Class::Integrated => Bytes(Bytes::spare().0 / 2),
+            Class::Software => Bytes::spare(),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Shader text, and compute pipelines made from it.
+
+use super::Gpu;
+
+/// Joins files of `shaders/` into one text at compile time.
+macro_rules! shader_text {
+    ($($file:literal),+) => {
+        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl")), "\n"),+)
+    };
+}
+pub(crate) use shader_text;
+
+/// A complete WGSL module.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub name: &'static str,
+    pub text: String,
+}
+
+impl Shader {
+    pub fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {
+        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some(self.name),
+            source: wgpu::ShaderSource::Wgsl(self.text.as_str().into()),
+        })
+    }
+}
+
+/// A compute shader with one entry point, whose bindings are numbered from 0 in group 0.
+pub struct Kernel {
+    pipeline: wgpu::ComputePipeline,
+    max_workgroups: u32,
+}
+
+impl Kernel {
+    /// The workgroup size of every shader that [`Self::run`] dispatches: see `shared/dispatch.wgsl`.
+    pub const WORKGROUP: u32 = 64;
+
+    pub fn new(gpu: &Gpu, shader: &Shader) -> Self {
+        let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(shader.name),
+            layout: None,
+            module: &shader.module(gpu),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Self { pipeline, max_workgroups: gpu.device.limits().max_compute_workgroups_per_dimension }
+    }
+
+    pub fn bind(&self, gpu: &Gpu, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
+        gpu.bind(&self.pipeline.get_bind_group_layout(0), resources)
+    }
+
+    /// Runs at least `invocations` invocations.
+    pub fn run(
+        &self,
+        pass: &mut wgpu::ComputePass,
+        bindings: &wgpu::BindGroup,
+        immediates: &[u32],
+        invocations: u32,
+    ) {
+        self.select(pass, bindings, immediates);
+        let workgroups = invocations.div_ceil(Self::WORKGROUP).max(1);
+        let rows = workgroups.div_ceil(self.max_workgroups);
+        pass.dispatch_workgroups(workgroups.div_ceil(rows), rows, 1);
+    }
+
+    /// Makes this the kernel of the pass's next dispatch.
+    pub fn select(
+        &self,
+        pass: &mut wgpu::ComputePass,
+        bindings: &wgpu::BindGroup,
+        immediates: &[u32],
+    ) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        if !immediates.is_empty() {
+            pass.set_immediates(0, bytemuck::cast_slice(immediates));
+        }
+    }
+}
+
+/// Something a shader can be given.
+pub trait Bindable {
+    fn resource(&self) -> wgpu::BindingResource<'_>;
+}
+
+impl Bindable for wgpu::Buffer {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        self.as_entire_binding()
+    }
+}
+
+impl Bindable for wgpu::TextureView {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::TextureView(self)
+    }
+}
+
+impl Gpu {
+    /// Binds `resources` to the numbers 0, 1, 2 and so on.
+    pub fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[&dyn Bindable],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, item)| wgpu::BindGroupEntry { binding, resource: item.resource() })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
+    }
+}

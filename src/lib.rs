@@ -1,0 +1,9 @@
+pub mod engine;
+pub mod formats;
+pub mod geometry;
+pub mod gpu;
+pub mod memory;
+pub mod pattern;
+pub mod rule;
+pub mod soup;
+pub mod topology;

@@ -1,0 +1,205 @@
+//! Sets of live cells, packed 64 to a word, that take memory only where something lives.
+
+use std::ops::Range;
+
+use crate::geometry::{Point, Rect, div_ceil};
+
+/// 64 cells side by side. Bit i is the cell at (`x + i`, `y`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Word {
+    pub x: i64,
+    pub y: i64,
+    pub bits: u64,
+}
+
+impl Word {
+    /// The same word without the cells outside `columns`.
+    #[inline]
+    pub fn clipped(self, columns: Range<i64>) -> Self {
+        let west_of = |x: i64| low_bits(x - self.x);
+        Self { bits: self.bits & west_of(columns.end) & !west_of(columns.start), ..self }
+    }
+
+    #[inline]
+    pub fn moved(self, by: Point) -> Self {
+        Self { x: self.x + by.x, y: self.y + by.y, bits: self.bits }
+    }
+
+    /// The same cells in two words that start at multiples of 64. Either may be empty.
+    #[inline]
+    pub fn aligned(self) -> [Self; 2] {
+        let (x, wide) = (self.x & !63, u128::from(self.bits) << (self.x & 63));
+        [
+            Self { x, bits: wide as u64, ..self },
+            Self { x: x + 64, bits: (wide >> 64) as u64, ..self },
+        ]
+    }
+
+    /// The tight box of a word that is not empty.
+    #[inline]
+    pub fn bounds(self) -> Rect {
+        let (first, end) = (self.bits.trailing_zeros(), 64 - self.bits.leading_zeros());
+        Rect::new(self.x + i64::from(first), self.y, i64::from(end - first), 1)
+    }
+
+    /// The stretches of live cells, from west to east.
+    #[inline]
+    pub fn runs(self) -> impl Iterator<Item = Range<i64>> {
+        // A bit that differs from the one below it starts a run or ends one.
+        let mut edges = self.bits ^ self.bits << 1;
+        let mut next_edge = move || {
+            let edge = edges.trailing_zeros();
+            edges &= edges.wrapping_sub(1);
+            i64::from(edge)
+        };
+        std::iter::from_fn(move || {
+            let start = next_edge();
+            (start < 64).then(|| self.x + start..self.x + next_edge())
+        })
+    }
+
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        self.runs().flatten().map(move |x| Point::new(x, self.y))
+    }
+}
+
+/// A word whose lowest `count` bits are set, for any count.
+#[inline]
+pub(crate) fn low_bits(count: i64) -> u64 {
+    ((1u128 << count.clamp(0, 64)) - 1) as u64
+}
+
+/// A set of live cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cells {
+    /// In reading order, none empty, each at a multiple of 64: equal sets have equal words.
+    words: Vec<Word>,
+}
+
+impl Cells {
+    pub fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    /// The words that lie in the given rows.
+    pub fn rows(&self, rows: Range<i64>) -> &[Word] {
+        let above = |y| self.words.partition_point(|word| word.y < y);
+        &self.words[above(rows.start)..above(rows.end)]
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.words.iter().flat_map(|word| word.points())
+    }
+
+    pub fn population(&self) -> u128 {
+        self.words.iter().map(|word| u128::from(word.bits.count_ones())).sum()
+    }
+
+    /// The tight box, unless nothing is alive.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.words.iter().map(|word| word.bounds()).reduce(Rect::union)
+    }
+
+    pub fn moved(&self, by: Point) -> Self {
+        self.words.iter().map(|word| word.moved(by)).collect()
+    }
+
+    /// The cells of `region` that are not in this set.
+    pub fn complement(&self, region: Rect) -> Self {
+        let mut live = self.rows(region.rows()).iter().peekable();
+        let grid =
+            Rect::spanning(region.x.div_euclid(64)..div_ceil(region.right(), 64), region.rows());
+        grid.points()
+            .map(|Point { x, y }| {
+                let x = x * 64;
+                while live.next_if(|word| (word.y, word.x) < (y, x)).is_some() {}
+                let bits = live.next_if(|word| (word.y, word.x) == (y, x)).map_or(0, |w| w.bits);
+                Word { x, y, bits: !bits }.clipped(region.columns())
+            })
+            .collect()
+    }
+}
+
+/// Gathers cells in any order. Reading order is the fastest.
+#[derive(Debug, Default)]
+pub struct CellsBuilder {
+    words: Vec<Word>,
+}
+
+impl CellsBuilder {
+    #[inline]
+    pub fn add(&mut self, word: Word) {
+        word.aligned().into_iter().for_each(|half| self.add_aligned(half));
+    }
+
+    pub fn add_run(&mut self, columns: Range<i64>, y: i64) {
+        for x in columns.clone().step_by(64) {
+            self.add(Word { x, y, bits: low_bits(columns.end - x) });
+        }
+    }
+
+    #[inline]
+    fn add_aligned(&mut self, word: Word) {
+        match self.words.last_mut() {
+            _ if word.bits == 0 => {}
+            Some(last) if (last.x, last.y) == (word.x, word.y) => last.bits |= word.bits,
+            _ => self.words.push(word),
+        }
+    }
+
+    pub fn finish(mut self) -> Cells {
+        self.words.sort_unstable_by_key(|word| (word.y, word.x));
+        self.words.dedup_by(|word, kept| {
+            let same_place = (word.x, word.y) == (kept.x, kept.y);
+            kept.bits |= if same_place { word.bits } else { 0 };
+            same_place
+        });
+        Cells { words: self.words }
+    }
+}
+
+impl Extend<Word> for CellsBuilder {
+    fn extend<I: IntoIterator<Item = Word>>(&mut self, words: I) {
+        words.into_iter().for_each(|word| self.add(word));
+    }
+}
+
+impl FromIterator<Word> for Cells {
+    fn from_iter<I: IntoIterator<Item = Word>>(words: I) -> Self {
+        let mut builder = CellsBuilder::default();
+        builder.extend(words);
+        builder.finish()
+    }
+}
+
+impl FromIterator<Point> for Cells {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        points.into_iter().map(|Point { x, y }| Word { x, y, bits: 1 }).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_reach_both_ends_of_a_word() {
+        let word = Word { x: -3, y: 0, bits: 0b1101 | 0b11 << 62 };
+        assert_eq!(word.runs().collect::<Vec<_>>(), [-3..-2, -1..1, 59..61]);
+    }
+
+    #[test]
+    fn the_order_of_gathering_does_not_matter() {
+        let points = [(70, 2), (-1, 2), (0, -5), (70, 2), (71, 2)].map(|(x, y)| Point::new(x, y));
+        let cells: Cells = points.into_iter().collect();
+        assert_eq!(cells, points.into_iter().rev().collect());
+        assert_eq!((cells.population(), cells.bounds()), (4, Some(Rect::new(-1, -5, 73, 8))));
+    }
+
+    #[test]
+    fn a_complement_holds_exactly_the_other_cells() {
+        let (region, live) = (Rect::new(-70, -1, 150, 3), |p: &Point| (p.x * 7 + p.y) % 5 == 0);
+        let cells: Cells = region.grown(80).points().filter(live).collect();
+        assert_eq!(cells.complement(region), region.points().filter(|p| !live(p)).collect());
+    }
+}

@@ -1,0 +1,126 @@
+//! A fingerprint of a set of cells that any engine can compute from the way it stores them.
+//!
+//! The digest is the sum of `2^x * ROW_FACTOR^y` over the live cells, modulo the product of two
+//! primes. Parts add up and a move is a multiplication, so a GPU sums its tiles and HashLife its
+//! nodes; and a row of cells is simply the binary number it looks like.
+
+use std::fmt;
+use std::iter::Sum;
+use std::ops::{Add, Mul};
+
+use super::Word;
+use crate::geometry::Point;
+
+/// Safe primes of which 2 and [`ROW_FACTOR`] are primitive roots. Shaders work modulo each in turn.
+pub(crate) const PRIMES: [u32; 2] = [1_831_567_667, 1_540_483_739];
+pub(crate) const ROW_FACTOR: u32 = 1_234_567_892;
+const MODULUS: u64 = PRIMES[0] as u64 * PRIMES[1] as u64;
+/// Any factor to this power is 1, which gives negative coordinates their meaning.
+const PERIOD: i64 = (PRIMES[0] as i64 - 1) * (PRIMES[1] as i64 - 1);
+
+/// Equal for equal cells in equal places. It guards against accidents, not against forgery.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Digest(u64);
+
+impl Digest {
+    /// The digest of one live cell. Multiplying by it moves a digest by that offset.
+    pub fn of_cell(Point { x, y }: Point) -> Self {
+        Self(2).power(x) * Self(ROW_FACTOR.into()).power(y)
+    }
+
+    /// The digest of 64 cells that start at the origin.
+    #[inline]
+    pub(crate) fn of_bits(bits: u64) -> Self {
+        Self(bits % MODULUS)
+    }
+
+    pub fn of_word(word: Word) -> Self {
+        Self::of_bits(word.bits) * Self::of_cell(Point::new(word.x, word.y))
+    }
+
+    /// The digest that leaves these remainders when divided by [`PRIMES`].
+    pub(crate) fn from_remainders([first, second]: [u64; 2]) -> Self {
+        let [p, q] = PRIMES.map(|prime| Self(prime.into()));
+        // By Fermat, q^(p-1) is 1 modulo p; and it is 0 modulo q.
+        Self::of_bits(first) * q.power(p.0 as i64 - 1)
+            + Self::of_bits(second) * p.power(q.0 as i64 - 1)
+    }
+
+    /// `self * factor`, plus the digest of 64 cells that start at the origin.
+    #[inline]
+    pub(crate) fn times_plus(self, factor: Self, bits: u64) -> Self {
+        let exact = u128::from(self.0) * u128::from(factor.0) + u128::from(bits);
+        Self((exact % u128::from(MODULUS)) as u64)
+    }
+
+    fn power(self, exponent: i64) -> Self {
+        let (mut result, mut square) = (Self(1), self);
+        let mut exponent = exponent.rem_euclid(PERIOD);
+        while exponent > 0 {
+            if exponent & 1 == 1 {
+                result = result * square;
+            }
+            (square, exponent) = (square * square, exponent >> 1);
+        }
+        result
+    }
+}
+
+impl Add for Digest {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::of_bits(self.0 + other.0)
+    }
+}
+
+impl Mul for Digest {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        self.times_plus(other, 0)
+    }
+}
+
+impl Sum for Digest {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), Add::add)
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl serde::Serialize for Digest {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_the_sum_of_its_cells() {
+        let word = Word { x: -70, y: -3, bits: 0xdead_beef_0000_0f0f };
+        assert_eq!(Digest::of_word(word), word.points().map(Digest::of_cell).sum());
+    }
+
+    #[test]
+    fn a_move_and_its_opposite_cancel() {
+        let far = Point::new(1 << 59, -12_345);
+        assert_eq!(Digest::of_cell(far) * Digest::of_cell(-far), Digest(1));
+    }
+
+    #[test]
+    fn remainders_determine_the_digest() {
+        let digest = Digest::of_cell(Point::new(1234, -99));
+        assert_eq!(Digest::from_remainders(PRIMES.map(|p| digest.0 % u64::from(p))), digest);
+    }
+}

@@ -1,0 +1,114 @@
+//! Patterns as plain data: cells, and what a file says about them.
+
+mod cells;
+pub(crate) mod digest;
+mod tree;
+
+use std::fmt;
+
+pub(crate) use cells::low_bits;
+pub use cells::{Cells, CellsBuilder, Word};
+pub use digest::Digest;
+pub use tree::{Branch, Tree};
+
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+use crate::topology::{Topology, Torus};
+
+/// How many steps a board has taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub struct Generation(pub u128);
+
+impl Generation {
+    /// The latest generation a file may name. It leaves room for more steps than can be taken.
+    pub const LIMIT: Self = Self(10u128.pow(36));
+}
+
+impl std::ops::AddAssign<u64> for Generation {
+    fn add_assign(&mut self, steps: u64) {
+        self.0 += u128::from(steps);
+    }
+}
+
+impl fmt::Display for Generation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Everything about a board but its cells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Header {
+    pub name: Option<String>,
+    pub comments: Vec<String>,
+    pub rule: Rule,
+    pub topology: Topology,
+    pub generation: Generation,
+}
+
+/// A pattern as a file holds it. Under a B0 rule the cells may be the dead ones: see
+/// [`Rule::is_stored_inverted`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pattern {
+    pub header: Header,
+    pub body: Body,
+    pub placement: Placement,
+}
+
+/// The cells of a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Body {
+    Cells(Cells),
+    /// A macrocell tree, which may stand for more cells than any memory holds.
+    Tree(Tree),
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::Cells(Cells::default())
+    }
+}
+
+impl Body {
+    pub fn population(&self) -> u128 {
+        match self {
+            Self::Cells(cells) => cells.population(),
+            Self::Tree(tree) => tree.population(),
+        }
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Cells(cells) => cells.bounds(),
+            Self::Tree(tree) => tree.bounds(),
+        }
+    }
+}
+
+/// Whether the cells' coordinates are their place on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placement {
+    /// The file gave a position.
+    #[default]
+    Fixed,
+    /// The cells start at the origin, in a box of the size the file claims (0 by 0 for no claim).
+    Floating { width: i64, height: i64 },
+}
+
+impl Pattern {
+    /// How far the cells move when the pattern is laid on `torus`, following Golly.
+    pub fn offset_on(&self, torus: Torus) -> Point {
+        let Placement::Floating { width, height } = self.placement else {
+            return Point::default();
+        };
+        if (1..=torus.width()).contains(&width) && (1..=torus.height()).contains(&height) {
+            Point::new(-(width / 2), -(height / 2))
+        } else if self.header.topology == Topology::Plane {
+            // The torus is not the file's own, so Golly's corner would only split the pattern's growth.
+            let tight = self.body.bounds().unwrap_or_default();
+            -Point::new(tight.x + tight.width / 2, tight.y + tight.height / 2)
+        } else {
+            torus.bounds().corner()
+        }
+    }
+}

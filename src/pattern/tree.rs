@@ -1,0 +1,197 @@
+//! A quadtree with shared branches, as macrocell files hold it. It is measured without expanding it.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cells, CellsBuilder, Word};
+use crate::geometry::{Point, Rect};
+use crate::topology::Topology;
+
+/// A square of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Branch {
+    /// 8 by 8 cells: byte y, bit x.
+    Leaf(u64),
+    /// A square of side `2^level`. Quarters (NW, NE, SW, SE) are branch numbers, 0 being empty.
+    Fork { level: u8, quarters: [u32; 4] },
+}
+
+impl Branch {
+    pub fn level(self) -> u8 {
+        match self {
+            Self::Leaf(_) => 3,
+            Self::Fork { level, .. } => level,
+        }
+    }
+}
+
+/// Branches are numbered from 1 and refer to earlier ones only. The last is the root, and its
+/// south-east quarter starts at the plane's [anchor](Topology::anchor).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tree {
+    branches: Vec<Branch>,
+    /// Each branch's population, and its tight box from its own corner.
+    measures: Vec<(u128, Option<Rect>)>,
+}
+
+impl Tree {
+    /// The root of a tree this high spans every coordinate.
+    pub const MAX_LEVEL: u8 = 62;
+
+    /// Adds a branch and returns its number, unless its quarters are not earlier branches of the
+    /// level below or it is too high.
+    pub fn push(&mut self, branch: Branch) -> Option<u32> {
+        let measure = match branch {
+            Branch::Leaf(bits) => {
+                let rows = leaf_rows(bits, Point::default());
+                (bits.count_ones().into(), rows.map(Word::bounds).reduce(Rect::union))
+            }
+            Branch::Fork { level, quarters } => {
+                (4..=Self::MAX_LEVEL).contains(&level).then_some(())?;
+                let (mut population, mut bounds) = (0, None);
+                for (number, corner) in occupied(level, quarters) {
+                    self.branches.get(number - 1).filter(|part| part.level() == level - 1)?;
+                    let (cells, part) = self.measures[number - 1];
+                    population += cells;
+                    let part = part.map(|part| part.moved(corner));
+                    bounds = part.into_iter().chain(bounds).reduce(Rect::union);
+                }
+                (population, bounds)
+            }
+        };
+        self.branches.push(branch);
+        self.measures.push(measure);
+        u32::try_from(self.branches.len()).ok()
+    }
+
+    pub fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    pub fn population(&self) -> u128 {
+        self.measures.last().map_or(0, |root| root.0)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        Some(self.measures.last()?.1?.moved(self.corner()))
+    }
+
+    fn corner(&self) -> Point {
+        let half = self.branches.last().map_or(0, |root| 1 << (root.level() - 1));
+        Topology::Plane.anchor() - Point::new(half, half)
+    }
+
+    /// The most words that [`Self::expand`] would hold at once.
+    pub fn expanded_words(&self) -> u128 {
+        let mut words: Vec<u128> = Vec::with_capacity(self.branches.len());
+        for branch in &self.branches {
+            words.push(match *branch {
+                Branch::Leaf(bits) => leaf_rows(bits, Point::default()).count() as u128,
+                Branch::Fork { level, quarters } => {
+                    let sum = occupied(level, quarters).map(|(number, _)| words[number - 1]).sum();
+                    if level == 6 { 64.min(sum) } else { sum }
+                }
+            });
+        }
+        words.last().copied().unwrap_or(0)
+    }
+
+    /// Lists every cell. Check [`Self::expanded_words`] first.
+    pub fn expand(&self) -> Cells {
+        let mut cells = CellsBuilder::default();
+        if !self.branches.is_empty() {
+            self.expand_into(
+                self.branches.len(),
+                self.corner(),
+                &mut FxHashMap::default(),
+                &mut cells,
+            );
+        }
+        cells.finish()
+    }
+
+    /// `squares` remembers the expanded branches that are one word wide.
+    fn expand_into(
+        &self,
+        number: usize,
+        corner: Point,
+        squares: &mut FxHashMap<usize, Cells>,
+        cells: &mut CellsBuilder,
+    ) {
+        match self.branches[number - 1] {
+            _ if self.measures[number - 1].0 == 0 => {}
+            Branch::Leaf(bits) => cells.extend(leaf_rows(bits, corner)),
+            Branch::Fork { level: 6, quarters } => {
+                let square = squares.entry(number).or_insert_with(|| {
+                    let mut square = CellsBuilder::default();
+                    for (part, offset) in occupied(6, quarters) {
+                        self.expand_into(part, offset, &mut FxHashMap::default(), &mut square);
+                    }
+                    square.finish()
+                });
+                cells.extend(square.words().iter().map(|word| word.moved(corner)));
+            }
+            Branch::Fork { level, quarters } => {
+                for (part, offset) in occupied(level, quarters) {
+                    self.expand_into(part, corner + offset, squares, cells);
+                }
+            }
+        }
+    }
+}
+
+/// Shares equal branches, and is no higher than the cells need.
+impl From<&Cells> for Tree {
+    fn from(cells: &Cells) -> Self {
+        let mut tree = Self::default();
+        let mut numbers = FxHashMap::default();
+        let mut number_of = |branch| {
+            *numbers
+                .entry(branch)
+                .or_insert_with(|| tree.push(branch).expect("quarters come first"))
+        };
+        let mut leaves: FxHashMap<Point, u64> = FxHashMap::default();
+        for word in cells.words().iter().map(|word| word.moved(-Topology::Plane.anchor())) {
+            for (x, byte) in
+                (word.x / 8..).zip(word.bits.to_le_bytes()).filter(|&(_, byte)| byte != 0)
+            {
+                *leaves.entry(Point::new(x, word.y >> 3)).or_default() |=
+                    u64::from(byte) << (8 * (word.y & 7));
+            }
+        }
+        let mut squares: Vec<_> = leaves
+            .into_iter()
+            .map(|(place, bits)| (place, number_of(Branch::Leaf(bits))))
+            .collect();
+        for level in 4.. {
+            // The root is centred on the anchor, where the squares of every other level meet.
+            let is_root = squares
+                .iter()
+                .all(|(place, _)| [place.x, place.y].iter().all(|n| (-1..1).contains(n)));
+            let mut forks: FxHashMap<Point, [u32; 4]> = FxHashMap::default();
+            for (place, number) in squares {
+                let Point { x, y } = place + Point::new(is_root.into(), is_root.into());
+                forks.entry(Point::new(x >> 1, y >> 1)).or_default()
+                    [((y & 1) * 2 + (x & 1)) as usize] = number;
+            }
+            let numbered = |(place, quarters)| (place, number_of(Branch::Fork { level, quarters }));
+            squares = forks.into_iter().map(numbered).collect();
+            if is_root {
+                break;
+            }
+        }
+        tree
+    }
+}
+
+/// The number and the corner of each quarter that is not empty.
+fn occupied(level: u8, quarters: [u32; 4]) -> impl Iterator<Item = (usize, Point)> {
+    let half = 1 << (level - 1);
+    (0..4).zip(quarters).filter(|&(_, number)| number != 0).map(move |(quarter, number)| {
+        (number as usize, Point::new(quarter % 2 * half, quarter / 2 * half))
+    })
+}
+
+fn leaf_rows(bits: u64, corner: Point) -> impl Iterator<Item = Word> {
+    let rows = (0..8).map(move |y| Word { x: 0, y, bits: bits >> (8 * y) & 0xff }.moved(corner));
+    rows.filter(|row| row.bits != 0)
+}

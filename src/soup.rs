@@ -1,0 +1,80 @@
+//! Random starting boards. A cell depends on the seed, the density and its place alone, so every
+//! engine makes the same soup; `shaders/soup.wgsl` is the twin of [`Soup::words`].
+
+/// A recipe for a random board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Soup {
+    pub(crate) key: [u32; 2],
+    /// The chance that a cell is alive, out of 65,536.
+    pub(crate) chance: u32,
+}
+
+impl Soup {
+    /// `density` is rounded to a multiple of 1/65,536 from 0 to 1.
+    pub fn new(seed: &str, density: f64) -> Self {
+        let key = [0x243f_6a88, 0x1319_8a2e]
+            .map(|start| seed.bytes().fold(start, |key, byte| mix(key ^ u32::from(byte))));
+        Self { key, chance: (density.clamp(0.0, 1.0) * 65536.0).round() as u32 }
+    }
+
+    /// Whether the cell `x` east and `y` south of the board's top-left corner starts alive.
+    pub fn is_alive(&self, x: u32, y: u32) -> bool {
+        self.words::<1>(x / 128 * 4 + x % 4, y)[0] >> (x / 4 % 32) & 1 == 1
+    }
+
+    /// Words of 32 cells from row `y`. Each four share 128 cells, dealt out as engines store them.
+    #[inline(always)]
+    pub(crate) fn words<const N: usize>(&self, first: u32, y: u32) -> [u32; N] {
+        let mut places = [0; N];
+        for (index, place) in (first..).zip(&mut places) {
+            *place = mix(mix(index ^ self.key[0]).wrapping_add(y));
+        }
+        let row = mix(y ^ self.key[1]);
+        let mut words = [if self.chance > 0xffff { !0 } else { 0 }; N];
+        // Each binary digit of the chance, lowest first, halves the odds so far (AND with a fair
+        // coin) or halves their complement (OR).
+        for digit in self.chance.trailing_zeros()..16 {
+            for (cells, place) in words.iter_mut().zip(places) {
+                let coins = mix(place ^ row.wrapping_add(digit.wrapping_mul(0x9e37_79b9)));
+                *cells =
+                    if self.chance >> digit & 1 == 1 { *cells | coins } else { *cells & coins };
+            }
+        }
+        words
+    }
+}
+
+/// A bijective integer hash, with the constants of Chris Wellons's `lowbias32`.
+#[inline(always)]
+fn mix(x: u32) -> u32 {
+    let x = (x ^ x >> 16).wrapping_mul(0x7feb_352d);
+    let x = (x ^ x >> 15).wrapping_mul(0x846c_a68b);
+    x ^ x >> 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn share(test: impl Fn(u32, u32) -> bool) -> f64 {
+        (0..1 << 18).filter(|i| test(i % 512, i / 512)).count() as f64 / f64::from(1 << 18)
+    }
+
+    #[test]
+    fn the_density_is_what_was_asked_for() {
+        for density in [0.0, 0.01, 0.37, 0.5, 0.9, 1.0] {
+            let soup = Soup::new("abc", density);
+            assert!((share(|x, y| soup.is_alive(x, y)) - density).abs() < 0.004, "{density}");
+        }
+    }
+
+    #[test]
+    fn neighbours_and_seeds_are_independent() {
+        let (soup, other) = (Soup::new("1", 0.5), Soup::new("2", 0.5));
+        for (dx, dy) in [(1, 0), (4, 0), (128, 0), (0, 1), (1, 1)] {
+            let agree = share(|x, y| soup.is_alive(x, y) == soup.is_alive(x + dx, y + dy));
+            assert!((agree - 0.5).abs() < 0.004, "({dx}, {dy})");
+        }
+        assert!((share(|x, y| soup.is_alive(x, y) == other.is_alive(x, y)) - 0.5).abs() < 0.004);
+    }
+}
