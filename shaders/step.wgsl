@@ -42,6 +42,11 @@ struct Stage {
     row: vec4u,
 }
 
+// Named stages stay in registers, where an array of them might not.
+struct Chain {
+    //#stages
+}
+
 fn sum_of(row: vec4u) -> Sum {
     let west = vec2(row.w << 1u, row.y);
     let left = row.xz;
@@ -56,12 +61,12 @@ fn next(above: Sum, upper: Sum, lower: Sum, below: Sum, rows: Rows) -> Rows {
     //#next
 }
 
-fn advance(stage: ptr<function, Stage>, rows: Rows) -> Rows {
-    let old = *stage;
-    let upper = sum_of(rows.upper);
-    let lower = sum_of(rows.lower);
-    *stage = Stage(upper, lower, rows.lower);
-    return next(old.older, old.newer, upper, lower, Rows(old.row, rows.upper));
+fn advance(stage: Stage, rows: ptr<function, Rows>) -> Stage {
+    let given = *rows;
+    let upper = sum_of(given.upper);
+    let lower = sum_of(given.lower);
+    *rows = next(stage.older, stage.newer, upper, lower, Rows(stage.row, given.upper));
+    return Stage(upper, lower, given.lower);
 }
 
 fn load_with_halo(x: u32, y: u32) -> vec4u {
@@ -83,6 +88,20 @@ fn store(tile: Tile, own: vec4u, row: u32, cells: vec4u) {
         let zones = vec3((row < HALO), true, (row + HALO >= tile.size.y));
         changes |= select(vec3(0u), vec3(any_channel(changed)), zones);
     }
+}
+
+// Every bit that was alive in any channel of any row that was loaded.
+var<private> seen: u32;
+
+// Feeds the chain rows `y` and `y + 1`, counted from the top of the halo, and stores what comes out.
+fn step_rows(chain: ptr<function, Chain>, tile: Tile, own: vec4u, y: u32) {
+    let top = tile.texel.y - HALO + y;
+    var rows = Rows(load_with_halo(tile.texel.x, top), load_with_halo(tile.texel.x, top + 1u));
+    seen |= any_channel(rows.upper) | any_channel(rows.lower);
+    //#chain
+    // Rows above the tile wrap round to huge numbers, and are not stored.
+    store(tile, own, y - HALO - DEPTH, rows.upper);
+    store(tile, own, y - HALO - DEPTH + 1u, rows.lower);
 }
 
 // Wakes the tile and each neighbour whose halo saw a change. Ghosts carry it across seams.
@@ -109,17 +128,12 @@ fn step_tiles(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let own = mask(0u, tile.size.x);
-    var seen = 0u;
-    //#stages
+    var chain: Chain;
     // From HALO rows above the tile to HALO below at any depth, so that `seen` holds for all depths.
-    for (var y = 0u; y < tile.size.y + 2u * HALO; y += 2u) {
-        let top = tile.texel.y - HALO + y;
-        var rows = Rows(load_with_halo(tile.texel.x, top), load_with_halo(tile.texel.x, top + 1u));
-        seen |= any_channel(rows.upper) | any_channel(rows.lower);
-        //#chain
-        // Rows above the tile wrap round to huge numbers, and are not stored.
-        store(tile, own, y - HALO - DEPTH, rows.upper);
-        store(tile, own, y - HALO - DEPTH + 1u, rows.lower);
+    // Two pairs a turn let a stage's old and new sums trade registers instead of being copied.
+    for (var y = 0u; y < tile.size.y + 2u * HALO; y += 4u) {
+        step_rows(&chain, tile, own, y);
+        step_rows(&chain, tile, own, y + 2u);
     }
     if !SLEEP {
         raise(job.next_awake_plane, index);

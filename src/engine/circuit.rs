@@ -91,32 +91,52 @@ impl Circuit for BinaryLife {
     }
 }
 
-/// Life in 8 three-input gates a word: for AVX-512 and NVIDIA's LOP3.
+/// Life in 8 three-input gates a word: for NVIDIA's LOP3.
 #[derive(Clone, Copy)]
 pub struct TernaryLife;
 
 impl Circuit for TernaryLife {
-    const OWN_ROW_FIRST: bool = true;
-
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
-        [ternary_sum(west, left, right), ternary_sum(left, right, east)]
+        [[west, left, right], [left, right, east]].map(|[a, b, c]| Sum {
+            ones: W::lookup::<0x96>(a, b, c),
+            twos: W::lookup::<0xe8>(a, b, c),
+        })
     }
 
     #[inline(always)]
     fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
-        let odd = W::lookup::<0x96>(a.ones, b.ones, outer.ones);
-        let ones_agree = W::lookup::<0x81>(b.ones, outer.ones, odd);
-        let one_two = W::lookup::<0x16>(a.twos, b.twos, outer.twos);
-        let few = W::lookup::<0x17>(b.twos, outer.twos, odd);
-        let three_or_four = W::lookup::<0x2c>(ones_agree, one_two, few);
-        W::lookup::<0xa8>(cell, odd, three_or_four)
+        // Three wires say all that matters about the pair's total.
+        let both_twos = a.twos & b.twos;
+        let first = W::lookup::<0xbc>(a.ones, b.ones, both_twos);
+        let second = W::lookup::<0x23>(b.ones, both_twos, first);
+        let third = W::lookup::<0x29>(a.twos, b.twos, second);
+
+        let low = W::lookup::<0xda>(outer.ones, cell, first);
+        let high = W::lookup::<0xe3>(outer.twos, third, low & !second);
+        W::lookup::<0x64>(cell, low, high)
     }
 }
 
-#[inline(always)]
-fn ternary_sum<W: Wire>(west: W, cell: W, east: W) -> Sum<W> {
-    Sum { ones: W::lookup::<0x96>(west, cell, east), twos: W::lookup::<0xe8>(west, cell, east) }
+/// [`TernaryLife`] for AVX-512, whose three-input gate overwrites an input. Its sums spend half a
+/// gate more a word, and save more than that in copies.
+#[derive(Clone, Copy)]
+pub struct OverwritingLife;
+
+impl Circuit for OverwritingLife {
+    #[inline(always)]
+    fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
+        let one = left ^ right;
+        [
+            Sum { ones: one ^ west, twos: W::lookup::<0xca>(one, west, left) },
+            Sum { ones: one ^ east, twos: W::lookup::<0xca>(one, east, left) },
+        ]
+    }
+
+    #[inline(always)]
+    fn next<W: Wire>(self, pair: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
+        TernaryLife.next(pair, outer, cell)
+    }
 }
 
 /// Life in 12 instructions a word where three-input XOR, OR and AND-OR are one each: for AMD.
@@ -234,6 +254,7 @@ mod tests {
     fn every_life_circuit_is_life() {
         assert_plays(BinaryLife, Rule::LIFE);
         assert_plays(TernaryLife, Rule::LIFE);
+        assert_plays(OverwritingLife, Rule::LIFE);
         assert_plays(AndOrLife, Rule::LIFE);
         assert_plays(SelectLife, Rule::LIFE);
     }

@@ -3,7 +3,9 @@
 pub mod circuit;
 pub mod cpu;
 pub mod gpu;
+pub mod hashlife;
 mod interleave;
+pub mod relay;
 mod view;
 
 use std::fmt;

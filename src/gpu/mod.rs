@@ -90,6 +90,10 @@ impl Gpu {
 
     /// Fails if the device has reported anything wrong.
     pub fn check(&self) -> Result<(), GpuError> {
+        if self.faults[1].get().is_some() {
+            // Only polling delivers the news of a loss.
+            self.poll(wgpu::PollType::wait_indefinitely());
+        }
         self.faults.iter().find_map(OnceLock::get).cloned().map_or(Ok(()), Err)
     }
 
@@ -124,16 +128,18 @@ impl Gpu {
 
     /// Blocks until a submission has run.
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        // `Device::poll` reports a lost device by panicking.
-        POLLING.set(true);
-        let polled = panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
-        POLLING.set(false);
+        let answered =
+            self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
         self.check()?;
-        match polled {
-            Ok(Ok(_)) => Ok(()),
-            _ => Err(GpuError::Lost("it stopped answering".into())),
-        }
+        if answered { Ok(()) } else { Err(GpuError::Lost("it stopped answering".into())) }
+    }
+
+    /// `Device::poll` reports a lost device by panicking.
+    fn poll(&self, until: wgpu::PollType) -> bool {
+        POLLING.set(true);
+        let polled = panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
+        POLLING.set(false);
+        matches!(polled, Ok(Ok(_)))
     }
 
     pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Digest;
 use crate::geometry::{Point, Rect, div_ceil};
 
 /// 64 cells side by side. Bit i is the cell at (`x + i`, `y`).
@@ -93,6 +94,10 @@ impl Cells {
 
     pub fn population(&self) -> u128 {
         self.words.iter().map(|word| u128::from(word.bits.count_ones())).sum()
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.words.iter().copied().map(Digest::of_word).sum()
     }
 
     /// The tight box, unless nothing is alive.

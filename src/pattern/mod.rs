@@ -24,9 +24,11 @@ impl Generation {
     pub const LIMIT: Self = Self(10u128.pow(36));
 }
 
-impl std::ops::AddAssign<u64> for Generation {
-    fn add_assign(&mut self, steps: u64) {
-        self.0 += u128::from(steps);
+impl std::ops::Add<u64> for Generation {
+    type Output = Self;
+
+    fn add(self, steps: u64) -> Self {
+        Self(self.0 + u128::from(steps))
     }
 }
 

@@ -8,9 +8,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use toruslife::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
+use toruslife::engine::hashlife::HashLife;
+use toruslife::engine::relay::Relay;
 use toruslife::engine::{Engine, Survey, View};
 use toruslife::geometry::{Point, Rect};
-use toruslife::pattern::{Cells, Digest};
+use toruslife::pattern::Cells;
 use toruslife::rule::Rule;
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
@@ -156,7 +158,7 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
         assert!(engine.cells(Rect::EVERYWHERE).unwrap() == expected, "cells differ on turn {turn}");
         assert_shades(engine, topology, &expected, [3, 3, 0, 4, 4, 7, 7, 1, 6, 9, 2, 5][turn]);
     }
-    let digest = expected.words().iter().copied().map(Digest::of_word).sum();
+    let digest = expected.digest();
     let survey = Survey { population: expected.population(), bounds: expected.bounds(), digest };
     assert_eq!(engine.survey().unwrap(), survey);
     let region = Rect::new(anchor.x + 3, anchor.y - 5, 231, 135);
@@ -298,5 +300,22 @@ fn sleep_changes_nothing_over_long_runs() {
             let surveys: Vec<_> = surveys.collect();
             assert!(surveys.iter().all(|survey| *survey == surveys[0]), "{surveys:#?}");
         }
+    });
+}
+
+#[test]
+fn hashlife_matches_the_oracle_with_every_instruction_set() {
+    for workers in Workers::new(None).at_every_level() {
+        check(40, plane_scripts(), |script| {
+            let options = CpuOptions { workers: workers.clone(), ..CpuOptions::default() };
+            play(&mut HashLife::new(script.rule, &options).unwrap(), script);
+        });
+    }
+}
+
+#[test]
+fn the_relay_matches_the_oracle() {
+    check(30, (plane_scripts(), any::<bool>()), |(script, is_open_ended)| {
+        play(&mut Relay::new(script.rule, CpuOptions::default(), is_open_ended).unwrap(), script);
     });
 }

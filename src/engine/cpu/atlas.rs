@@ -21,14 +21,37 @@ pub const VOID: Slot = 0;
 /// A tile and those around it, in reading order.
 pub type Neighbourhood = [Slot; 9];
 
-/// The part of a rectangle that lies in one tile.
-pub struct Scrap {
-    pub place: Point,
-    /// Measured from the tile's corner.
-    pub cells: Rect,
-    /// Where those cells start, measured from the rectangle's corner.
-    pub at: Point,
+/// Where the cells of a tile's window, the tile and its halo, are kept.
+pub enum Surroundings {
+    Grid(Neighbourhood),
+    /// A seam cuts the window off the grid. Each row's westmost scrap comes before its others.
+    Scraps(Box<[Scrap]>),
 }
+
+/// The part of a window that lies in one tile.
+#[derive(Clone, Copy)]
+pub struct Scrap {
+    pub slot: Slot,
+    /// x, y, width and height, from the corner of the tile whose window this is.
+    cells: [i16; 4],
+    /// What to add to those to get their place in `slot`.
+    offset: [i16; 2],
+}
+
+impl Scrap {
+    #[inline]
+    pub fn cells(self) -> Rect {
+        let [x, y, width, height] = self.cells.map(i64::from);
+        Rect { x, y, width, height }
+    }
+
+    #[inline]
+    pub fn offset(self) -> Point {
+        Point::new(self.offset[0].into(), self.offset[1].into())
+    }
+}
+
+const NOWHERE: Surroundings = Surroundings::Grid([VOID; 9]);
 
 pub struct Atlas {
     pub topology: Topology,
@@ -36,8 +59,7 @@ pub struct Atlas {
     board: Rect,
     /// The column and band of the tile in each slot.
     places: Vec<Point>,
-    /// `None` where a seam cuts a tile or its halo off the grid.
-    neighbourhoods: Vec<Option<Neighbourhood>>,
+    surroundings: Vec<Surroundings>,
     plane: FxHashMap<Point, Slot>,
     vacant: Vec<Slot>,
 }
@@ -48,13 +70,13 @@ impl Atlas {
             topology,
             board: topology.bounds().moved(-topology.anchor()),
             places: vec![Point::default()],
-            neighbourhoods: vec![None],
+            surroundings: vec![NOWHERE],
             plane: FxHashMap::default(),
             vacant: Vec::new(),
         };
         if topology.torus().is_some() {
             for place in atlas.board.in_grid(WIDTH, HEIGHT).points() {
-                atlas.neighbourhoods.push(atlas.find_neighbourhood(place));
+                atlas.surroundings.push(atlas.find_surroundings(place));
                 atlas.places.push(place);
             }
         }
@@ -77,8 +99,8 @@ impl Atlas {
     }
 
     #[inline]
-    pub fn neighbourhood(&self, slot: Slot) -> Option<&Neighbourhood> {
-        self.neighbourhoods[slot as usize].as_ref()
+    pub fn surroundings(&self, slot: Slot) -> &Surroundings {
+        &self.surroundings[slot as usize]
     }
 
     /// The cells of a tile. On a torus the last column and band are cut short.
@@ -122,33 +144,40 @@ impl Atlas {
         found
     }
 
-    /// Cuts `cells` at seams and at the edges of tiles.
-    #[inline]
-    pub fn scraps(&self, cells: Rect) -> impl Iterator<Item = Scrap> + use<> {
-        let anchor = self.topology.anchor();
-        self.topology.pieces(cells.moved(anchor)).flat_map(move |piece| {
-            let board = piece.board.moved(-anchor);
-            board.in_grid(WIDTH, HEIGHT).points().filter_map(move |place| {
-                let tile = Rect::new(place.x * WIDTH, place.y * HEIGHT, WIDTH, HEIGHT);
-                let part = tile.intersection(board)?;
-                let at = part.corner() + piece.offset() - cells.corner();
-                Some(Scrap { place, cells: part.moved(-tile.corner()), at })
+    fn find_surroundings(&self, place: Point) -> Surroundings {
+        let (tile, anchor) = (self.cells_at(place), self.topology.anchor());
+        let is_whole = (tile.width, tile.height) == (WIDTH, HEIGHT);
+        let around = |scraps: &[Scrap]| {
+            scraps.iter().try_fold([VOID; 9], |mut neighbourhood, scrap| {
+                let index = (0..9).find(|&index| {
+                    -scrap.offset()
+                        == Point::new(direction(index).x * WIDTH, direction(index).y * HEIGHT)
+                });
+                neighbourhood[index?] = scrap.slot;
+                is_whole.then_some(neighbourhood)
             })
-        })
-    }
-
-    fn find_neighbourhood(&self, place: Point) -> Option<Neighbourhood> {
-        let window = Rect::new(place.x * WIDTH, place.y * HEIGHT, WIDTH, HEIGHT).grown(HALO);
-        let mut neighbourhood = [VOID; 9];
-        for scrap in self.scraps(window) {
-            let corner = scrap.at - scrap.cells.corner() - Point::new(HALO, HALO);
-            if corner.x % WIDTH != 0 || corner.y % HEIGHT != 0 {
-                return None;
-            }
-            neighbourhood[(4 + corner.y / HEIGHT * 3 + corner.x / WIDTH) as usize] =
-                self.slot_at(scrap.place);
+        };
+        if is_whole && self.board.contains(tile.grown(HALO)) {
+            return Surroundings::Grid(std::array::from_fn(|index| {
+                self.slot_at(place + direction(index))
+            }));
         }
-        Some(neighbourhood)
+        let mut scraps = Vec::new();
+        for piece in self.topology.pieces(tile.grown(HALO).moved(anchor)) {
+            let board = piece.board.moved(-anchor);
+            for holder in board.in_grid(WIDTH, HEIGHT).points() {
+                let held = self.cells_at(holder);
+                let part = held.intersection(board).expect("a tile under the piece");
+                let Rect { x, y, width, height } = part.moved(piece.offset() - tile.corner());
+                let offset = tile.corner() - piece.offset() - held.corner();
+                scraps.push(Scrap {
+                    slot: self.slot_at(holder),
+                    cells: [x, y, width, height].map(|n| n as i16),
+                    offset: [offset.x, offset.y].map(|n| n as i16),
+                });
+            }
+        }
+        around(&scraps).map_or_else(|| Surroundings::Scraps(scraps.into()), Surroundings::Grid)
     }
 
     /// The tile at `place`, which the plane adds if it has none.
@@ -159,13 +188,13 @@ impl Atlas {
         }
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.places.push(place);
-            self.neighbourhoods.push(None);
+            self.surroundings.push(NOWHERE);
             (self.places.len() - 1) as Slot
         });
         self.plane.insert(place, slot);
         self.places[slot as usize] = place;
-        self.neighbourhoods[slot as usize] =
-            Some(std::array::from_fn(|index| self.slot_at(place + direction(index))));
+        self.surroundings[slot as usize] =
+            Surroundings::Grid(std::array::from_fn(|index| self.slot_at(place + direction(index))));
         self.introduce(slot, slot);
         slot
     }
@@ -179,10 +208,11 @@ impl Atlas {
 
     /// Tells the neighbours of `slot` to know it as `name`.
     fn introduce(&mut self, slot: Slot, name: Slot) {
+        let Surroundings::Grid(neighbourhood) = *self.surroundings(slot) else { return };
         for (index, neighbour) in
-            self.neighbourhood(slot).copied().into_iter().flatten().enumerate()
+            neighbourhood.into_iter().enumerate().filter(|&(_, slot)| slot != VOID)
         {
-            if let Some(theirs) = &mut self.neighbourhoods[neighbour as usize] {
+            if let Surroundings::Grid(theirs) = &mut self.surroundings[neighbour as usize] {
                 theirs[8 - index] = name;
             }
         }

@@ -2,7 +2,7 @@
 //! a torus or on the unbounded plane.
 
 mod atlas;
-pub(super) mod kernel;
+mod kernel;
 mod measure;
 mod rows;
 mod shade;

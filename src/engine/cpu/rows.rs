@@ -1,31 +1,31 @@
-//! A buffer of rows that starts on a cache line and takes no memory until it is written.
+//! A buffer of rows that starts on a page and takes no memory until it is written.
 
 use std::ops::{Deref, DerefMut};
 
+use memmap2::MmapMut;
+
 use crate::engine::interleave::Row;
 
-const LINE_WORDS: usize = 8;
-
 #[derive(Default)]
-pub struct Rows {
-    /// Plain words, because only those get their zeros from the system a page at a time.
-    words: Vec<u64>,
-    start: usize,
-    len: usize,
-}
+pub struct Rows(Option<MmapMut>);
 
 impl Rows {
+    /// Like any other allocation, this ends the process if it fails: check the budget first.
     pub fn zeroed(len: usize) -> Self {
-        let words = vec![0u64; 4 * len + LINE_WORDS];
-        let start = words.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
-        Self { words, start, len }
+        let layout = std::alloc::Layout::array::<Row>(len).expect("a size within the budget");
+        let pages = MmapMut::map_anon(layout.size())
+            .unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
+        // Only a hint, which saves most page faults and TLB misses.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Self(Some(pages))
     }
 
     /// Makes room for at least `len` rows, keeping those there are.
     pub fn grow_to(&mut self, len: usize) {
-        if len > self.len {
-            let mut larger = Self::zeroed(len.max(2 * self.len));
-            larger[..self.len].copy_from_slice(self);
+        if len > self.len() {
+            let mut larger = Self::zeroed(len.max(2 * self.len()));
+            larger[..self.len()].copy_from_slice(self);
             *self = larger;
         }
     }
@@ -36,13 +36,13 @@ impl Deref for Rows {
 
     #[inline]
     fn deref(&self) -> &[Row] {
-        self.words[self.start..self.start + 4 * self.len].as_chunks().0
+        self.0.as_deref().map_or(&[], bytemuck::cast_slice)
     }
 }
 
 impl DerefMut for Rows {
     #[inline]
     fn deref_mut(&mut self) -> &mut [Row] {
-        self.words[self.start..self.start + 4 * self.len].as_chunks_mut().0
+        self.0.as_deref_mut().map_or(&mut [], bytemuck::cast_slice_mut)
     }
 }

@@ -6,13 +6,15 @@ use std::time::Instant;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::CpuEngine;
 use super::atlas::{HALO, Slot};
+use super::kernel::Upcoming;
 use super::rows::Rows;
-use super::window::{self, Job, SCRATCH_ROWS};
-use crate::engine::interleave::Row;
+use super::tiles::Source;
+use super::window::{self, Job, SCRATCH_ROWS, Target};
+use super::{CpuEngine, Workers};
 use crate::engine::{EngineError, Result};
 use crate::geometry::Rect;
+use crate::rule::Rule;
 use crate::topology::Topology;
 
 /// The tiles that a thread steps between looks at the clock: about a millisecond's worth.
@@ -117,17 +119,34 @@ impl CpuEngine {
         // A batch takes as long as its tallest window.
         targets.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len().div_ceil(8)));
 
-        let task = (self.rule, *depth as i64);
-        let step = |batch: &mut [(&mut Job, &mut [Row])]| {
-            SCRATCH.with_borrow_mut(|scratch| {
-                dispatch!(workers.level, simd => window::step_batch(simd, source, batch, task, scratch));
-            });
-        };
-        let rows = || targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum::<usize>();
-        if workers.are_at_hand() && rows() >= WORTH_SHARING {
-            targets.par_chunks_mut(workers.lanes()).for_each(step);
-        } else {
-            targets.chunks_mut(workers.lanes()).for_each(step);
-        }
+        let (task, lanes) = ((self.rule, *depth as i64), workers.lanes());
+        let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();
+        let shares =
+            if workers.are_at_hand() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
+        let share = targets.len().div_ceil(shares).next_multiple_of(lanes);
+        let step = |targets: &mut [Target]| step_share(workers, source, targets, task);
+        if shares > 1 { targets.par_chunks_mut(share).for_each(step) } else { step(&mut targets) }
     }
+}
+
+fn step_share(workers: &Workers, source: Source, mut targets: &mut [Target], task: (Rule, i64)) {
+    let lanes = workers.lanes();
+    SCRATCH.with_borrow_mut(|scratch| {
+        while let Some(batch) =
+            targets.split_off_mut(..lanes.min(targets.len())).filter(|batch| !batch.is_empty())
+        {
+            // Spare entries fetch what is in cache anyway.
+            let mut upcoming: Upcoming = [[scratch.as_ptr().addr(); 2]; _];
+            for (entry, (job, next)) in upcoming.iter_mut().zip(targets.iter().take(lanes + 1)) {
+                *entry =
+                    [source.rows(job.slot, job.rows.clone()).as_ptr().addr(), next.as_ptr().addr()];
+            }
+            dispatch!(workers.level, simd => {
+                for (job, _) in targets.iter().take(lanes) {
+                    window::prefetch_halo(simd, source, job);
+                }
+                window::step_batch(simd, source, batch, task, scratch, &upcoming);
+            });
+        }
+    });
 }

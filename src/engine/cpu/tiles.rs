@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::atlas::{Atlas, HALO, HEIGHT, Slot, VOID, WIDTH, direction};
+use super::atlas::{Atlas, HALO, HEIGHT, Slot, Surroundings, VOID, WIDTH, direction};
 use super::measure::Summary;
 use super::rows::Rows;
-use super::window::Job;
+use super::window::{Job, Target};
 use crate::engine::interleave::Row;
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
@@ -86,10 +86,7 @@ impl Tiles {
     }
 
     /// The current generation, and for each job, which must be in slot order, where its rows go.
-    pub fn split<'a>(
-        &'a mut self,
-        jobs: &'a mut [Job],
-    ) -> (Source<'a>, Vec<(&'a mut Job, &'a mut [Row])>) {
+    pub fn split<'a>(&'a mut self, jobs: &'a mut [Job]) -> (Source<'a>, Vec<Target<'a>>) {
         let stride = self.atlas.tile_rows();
         let (mut slots, mut next_slot) = (self.back.chunks_exact_mut(stride), 0);
         let targets = jobs.iter_mut().map(|job| {
@@ -107,6 +104,8 @@ impl Tiles {
             self.touch(slot);
         }
         self.wake_all();
+        // Taking the pages now keeps the first pass as quick as the rest.
+        self.back.iter_mut().step_by(128).for_each(|row| *row = [0; 4]);
         (&self.atlas, &mut self.front)
     }
 
@@ -135,9 +134,7 @@ impl Tiles {
 
     #[inline]
     pub fn wake(&mut self, slot: Slot, rows: Range<i64>) {
-        let (start, end) = &mut self.notes[slot as usize].awake;
-        (*start, *end) = ((*start).min(rows.start as u8), (*end).max(rows.end as u8));
-        self.awake[slot as usize / 64] |= 1 << (slot % 64);
+        wake(&mut self.notes, &mut self.awake, slot, rows);
     }
 
     /// Wakes every tile of a torus.
@@ -151,11 +148,17 @@ impl Tiles {
     #[inline]
     pub fn wake_around(&mut self, slot: Slot, cells: Rect) {
         let (place, seen) = (self.atlas.place(slot), cells.grown(HALO));
-        let Some(&neighbourhood) = self.atlas.neighbourhood(slot) else {
-            for scrap in self.atlas.scraps(seen.moved(self.atlas.cells_at(place).corner())) {
-                self.wake(self.atlas.slot_at(scrap.place), scrap.cells.rows());
+        let neighbourhood = match self.atlas.surroundings(slot) {
+            Surroundings::Grid(neighbourhood) => *neighbourhood,
+            Surroundings::Scraps(scraps) => {
+                for scrap in scraps {
+                    if let Some(part) = scrap.cells().intersection(seen) {
+                        let rows = part.moved(scrap.offset()).rows();
+                        wake(&mut self.notes, &mut self.awake, scrap.slot, rows);
+                    }
+                }
+                return;
             }
-            return;
         };
         let columns = usize::from(seen.x >= 0)..2 + usize::from(seen.right() > WIDTH);
         for (band, top) in [-HEIGHT, 0, HEIGHT].into_iter().enumerate() {
@@ -206,4 +209,11 @@ impl Tiles {
             }
         }
     }
+}
+
+#[inline]
+fn wake(notes: &mut [Notes], awake: &mut [u64], slot: Slot, rows: Range<i64>) {
+    let (start, end) = &mut notes[slot as usize].awake;
+    (*start, *end) = ((*start).min(rows.start as u8), (*end).max(rows.end as u8));
+    awake[slot as usize / 64] |= 1 << (slot % 64);
 }

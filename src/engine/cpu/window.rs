@@ -5,8 +5,8 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::atlas::{HALO, HEIGHT, Neighbourhood, Scrap, Slot, WIDTH};
-use super::kernel;
+use super::atlas::{HALO, HEIGHT, Neighbourhood, Scrap, Slot, Surroundings, WIDTH};
+use super::kernel::{self, Upcoming};
 use super::tiles::Source;
 use crate::engine::interleave::{Row, mask};
 use crate::geometry::{Point, Rect};
@@ -24,14 +24,18 @@ pub struct Job {
     pub change: Option<Rect>,
 }
 
-/// Steps each job's rows by `depth` generations into the slice that comes with it.
+/// A job, and where its rows go.
+pub type Target<'a> = (&'a mut Job, &'a mut [Row]);
+
+/// Steps each job's rows by `depth` generations.
 #[inline(always)]
 pub fn step_batch<S: Simd>(
     simd: S,
     source: Source,
-    batch: &mut [(&mut Job, &mut [Row])],
+    batch: &mut [Target],
     (rule, depth): (Rule, i64),
     scratch: &mut [Row],
+    upcoming: &Upcoming,
 ) {
     let tallest = batch.iter().map(|(_, rows)| rows.len()).max().unwrap_or(0);
     let height = (tallest + 2 * depth as usize).next_multiple_of(2);
@@ -39,14 +43,26 @@ pub fn step_batch<S: Simd>(
     for (lane, (job, _)) in batch.iter().enumerate() {
         let rows = job.rows.start - depth..job.rows.end + depth;
         let mut window = Window { simd, rows: windows, lane };
-        match source.atlas.neighbourhood(job.slot) {
-            Some(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
-            None => window.load_across_seams(source, job.slot, rows),
+        match source.atlas.surroundings(job.slot) {
+            Surroundings::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
+            Surroundings::Scraps(scraps) => window.load_scraps(source, scraps, rows),
         }
     }
-    kernel::step(simd, rule, windows, depth as usize);
+    kernel::step(simd, rule, windows, depth as usize, upcoming);
     for (lane, (job, next)) in batch.iter_mut().enumerate() {
         job.change = Window { simd, rows: windows, lane }.store(source, job, next);
+    }
+}
+
+/// Starts fetching the rows below a job that its window will need, if they are another tile's.
+#[inline(always)]
+pub fn prefetch_halo<S: Simd>(simd: S, source: Source, job: &Job) {
+    if let (&Surroundings::Grid([.., south_east]), HEIGHT) =
+        (source.atlas.surroundings(job.slot), job.rows.end)
+    {
+        for line in source.rows(south_east, 0..HALO).as_chunks::<2>().0 {
+            kernel::prefetch(simd, line.as_ptr().addr());
+        }
     }
 }
 
@@ -87,33 +103,41 @@ impl<S: Simd> Window<'_, S> {
     }
 
     #[inline(always)]
-    fn load_across_seams(&mut self, source: Source, slot: Slot, rows: Range<i64>) {
-        let tile = source.atlas.cells_at(source.atlas.place(slot));
-        let window = Rect::spanning(-HALO..tile.width + HALO, rows).moved(tile.corner());
-        self.rows_from(0).take(window.height as usize).for_each(|row| *row = [0; 4]);
-        for scrap in source.atlas.scraps(window) {
-            match (HALO + scrap.cells.x - scrap.at.x) & 3 {
-                0 => self.add_scrap::<0>(source, scrap),
-                1 => self.add_scrap::<1>(source, scrap),
-                2 => self.add_scrap::<2>(source, scrap),
-                _ => self.add_scrap::<3>(source, scrap),
+    fn load_scraps(&mut self, source: Source, scraps: &[Scrap], rows: Range<i64>) {
+        for scrap in scraps {
+            let (cells, offset) = (scrap.cells(), scrap.offset());
+            let (start, end) = (cells.y.max(rows.start), cells.bottom().min(rows.end));
+            if start < end {
+                let from = source.rows(scrap.slot, start + offset.y..end + offset.y);
+                let (first, columns) = (start - rows.start, HALO + cells.x..HALO + cells.right());
+                match offset.x & 3 {
+                    0 => self.add_scrap::<0>(from, offset.x, first, columns),
+                    1 => self.add_scrap::<1>(from, offset.x, first, columns),
+                    2 => self.add_scrap::<2>(from, offset.x, first, columns),
+                    _ => self.add_scrap::<3>(from, offset.x, first, columns),
+                }
             }
         }
     }
 
-    /// Moving cells west by `offset` takes each word from the one `TURN = offset % 4` further on,
-    /// shifted by about a quarter of the offset.
+    /// Fills `columns` from row `first` down with cells moved west by `offset`. That takes each word
+    /// from the one `TURN = offset % 4` further on, shifted by about a quarter of the offset.
     #[inline(always)]
-    fn add_scrap<const TURN: usize>(&mut self, source: Source, Scrap { place, cells, at }: Scrap) {
-        let (simd, offset) = (self.simd, HALO + cells.x - at.x);
+    fn add_scrap<const TURN: usize>(
+        &mut self,
+        from: &[Row],
+        offset: i64,
+        first: i64,
+        columns: Range<i64>,
+    ) {
+        let simd = self.simd;
         let right = vector(simd, &[0, 1, 2, 3].map(|word| ((offset + word) >> 2 & 63) as u64));
         let left = (u64x4::splat(simd, 64) - right) & 63;
-        let wanted = vector(simd, &mask(at.x..at.x + cells.width));
-        for (row, cells) in
-            self.rows_from(at.y).zip(source.rows(source.atlas.slot_at(place), cells.rows()))
-        {
+        let (is_first, wanted) = (columns.start == 0, vector(simd, &mask(columns)));
+        for (row, cells) in self.rows_from(first).zip(from) {
             let turned = vector(simd, cells).rotate_elements_left::<TURN>();
-            *row = (vector(simd, row) | (turned >> right | turned << left) & wanted).to_array();
+            let moved = (turned >> right | turned << left) & wanted;
+            *row = if is_first { moved } else { moved | vector(simd, row) }.to_array();
         }
     }
 

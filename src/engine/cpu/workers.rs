@@ -9,6 +9,16 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::kernel;
 use crate::engine::Result;
 
+/// `TORUSLIFE_SIMD=avx2` holds a processor that has AVX-512 to AVX2, to measure that path.
+fn best_level() -> Level {
+    let level = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    if std::env::var_os("TORUSLIFE_SIMD").is_some_and(|name| name == "avx2") {
+        return level.as_avx2().map_or(level, Level::Avx2);
+    }
+    level
+}
+
 /// Clones share one pool of threads, which starts only when there is work enough for it.
 #[derive(Clone, Debug)]
 pub struct Workers {
@@ -22,7 +32,7 @@ impl Workers {
     pub fn new(threads: Option<usize>) -> Self {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Self {
-            level: Level::new(),
+            level: best_level(),
             threads: threads.unwrap_or_else(cores).max(1),
             pool: Arc::default(),
         }

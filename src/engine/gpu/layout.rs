@@ -25,8 +25,8 @@ pub const COLUMN: i64 = 128 - 2 * HALO;
 const TEXEL_BYTES: i64 = 16;
 /// Panels start at multiples of 64 cells, so that no block of up to that size straddles two.
 const PANEL_GRAIN: Point = Point::new(4, 64);
-/// The margin, and a spare row for the kernel, which loads rows in pairs.
-const MARGIN: Point = Point::new(2, 2 * HALO + 1);
+/// The margin, and spare rows for the kernel, which loads four at a time.
+const MARGIN: Point = Point::new(2, 2 * HALO + 3);
 /// The most that the tables of `ghosts.rs` take in one buffer for each ghost texel.
 const GHOST_BYTES: i64 = 96;
 

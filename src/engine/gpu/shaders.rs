@@ -75,9 +75,9 @@ pub fn step(rule: Rule, shape: Shape, sleep: bool) -> Shader {
         format!("const STEP_WORKGROUP = {workgroup}u;"),
         format!("const SLEEP = {sleep};"),
     ];
-    // Separate variables stay in registers, where an array might not.
-    let stages = (0..depth).map(|n| format!("var stage{n}: Stage;")).collect();
-    let chain = (0..depth).map(|n| format!("rows = advance(&stage{n}, rows);")).collect();
+    let stages = (0..depth).map(|n| format!("stage{n}: Stage,")).collect();
+    let chain =
+        (0..depth).map(|n| format!("chain.stage{n} = advance(chain.stage{n}, &rows);")).collect();
     fill(
         board_shader!("step", "shared/flags"),
         [
@@ -181,16 +181,13 @@ impl Wire for Symbol<'_> {
         match TABLE {
             0x96 => a ^ b ^ c,
             0xe8 => a & b | c & (a | b),
-            0x81 => !(a ^ b | a ^ c),
-            0x16 => (a ^ b ^ c) & !(a & b),
-            0x17 => !(a & b | c & (a | b)),
-            0x2c => b ^ a & (b | c),
-            0xa8 => c & (a | b),
+            0xbc => a ^ b | a & c,
+            0x23 => !b & (!a | c),
+            0x29 => !(a ^ b ^ c | a & b),
+            0xda => a ^ c | a & b,
+            0xe3 => !(a ^ b) | a & c,
+            0x64 => (b ^ c) & (a | b),
             _ => unreachable!("no circuit uses the gate {TABLE:#x}"),
         }
-    }
-
-    fn select(self, set: Self, clear: Self) -> Self {
-        self & set | !self & clear
     }
 }

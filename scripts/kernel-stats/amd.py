@@ -1,0 +1,75 @@
+"""Counts the instructions in the kernel's loop as Mesa's RADV builds it for an RDNA2 card.
+
+Needs no GPU, only mesa-vulkan-drivers: RADV will compile for a null device.
+Usage: amd.py GATES-DEPTH.spv ...   (from `cargo run --example kernel`)
+"""
+
+import ctypes
+import os
+import re
+import struct
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+# The descriptor types of step.wgsl's bindings: uniform, storage twice, texture, storage texture.
+BINDINGS = [6, 7, 7, 2, 3]
+COMPUTE_STAGE = 0x20
+
+
+def build_pipeline(spirv: bytes) -> None:
+    """Makes a compute pipeline, which RADV prints as it compiles it."""
+    vulkan = ctypes.CDLL("libvulkan.so.1")
+    kept: list[ctypes.Array[ctypes.c_char]] = []
+
+    def address(data: bytes) -> int:
+        kept.append(ctypes.create_string_buffer(data + bytes(64)))
+        return ctypes.addressof(kept[-1])
+
+    def info(kind: int, layout: str, *fields: int) -> ctypes.c_void_p:
+        """A Vulkan structure. Fields after those given are zero."""
+        return ctypes.c_void_p(address(struct.pack("IP" + layout, kind, 0, *fields)))
+
+    def create(function: str, *arguments: object) -> ctypes.c_void_p:
+        handle = ctypes.c_void_p()
+        if vulkan[function](*arguments, ctypes.byref(handle)) < 0:
+            sys.exit(f"{function} failed")
+        return handle
+
+    application = info(0, "PIPII", 0, 0, 0, 0, 1 << 22 | 1 << 12).value or 0
+    instance = create("vkCreateInstance", info(1, "IP", 0, application), None)
+    adapter = create("vkEnumeratePhysicalDevices", instance, ctypes.byref(ctypes.c_uint32(1)))
+    device = create("vkCreateDevice", adapter, info(3, "I", 0), None)
+    bindings = b"".join(struct.pack("IIIIP", n, kind, 1, COMPUTE_STAGE, 0) for n, kind in enumerate(BINDINGS))
+    group = create("vkCreateDescriptorSetLayout", device, info(32, "IIP", 0, len(BINDINGS), address(bindings)), None)
+    immediates = address(struct.pack("III", COMPUTE_STAGE, 0, 8))
+    layout = create("vkCreatePipelineLayout", device, info(30, "IIPIP", 0, 1, address(bytes(group)), 1, immediates), None)
+    module = create("vkCreateShaderModule", device, info(16, "INP", 0, len(spirv), address(spirv)), None)
+    stage = (18, 0, 0, COMPUTE_STAGE, module.value or 0, address(b"step_tiles"), 0)
+    pipeline = info(29, "I0PIPIIPPPP", 0, *stage, layout.value or 0)
+    create("vkCreateComputePipelines", device, None, 1, pipeline, None)
+
+
+def main() -> None:
+    if "RADV_FORCE_FAMILY" in os.environ:
+        return build_pipeline(Path(sys.argv[1]).read_bytes())
+    driver = str(next(Path("/usr/share/vulkan/icd.d").glob("radeon_icd*.json")))
+    settings = {"RADV_FORCE_FAMILY": "navi21", "RADV_DEBUG": "shaders,shaderstats,nocache", "VK_ICD_FILENAMES": driver}
+    for path in map(Path, sys.argv[1:]):
+        command = [sys.executable, __file__, str(path)]
+        listing = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, check=True).stderr
+        blocks = re.split(r"^BB\d+:", listing[listing.rindex("disasm:") :], flags=re.M)
+        counts = [Counter(re.findall(r"^\s+(v_\w+|image_\w+)", block, re.M)) for block in blocks]
+        # The loop runs from the first block that loads texels to the last that stores them.
+        busy = [n for n, count in enumerate(counts) if count["image_load"] or count["image_store"]]
+        loop = sum(counts[busy[0] : busy[-1] + 2], Counter[str]())
+        stats = dict(re.findall(r"^(VGPRs|Spilled VGPRs): (\d+)", listing, re.M))
+        words = 16 * int(path.stem.split("-")[1])
+        commonest = ", ".join(f"{name} {count / words:.1f}" for name, count in loop.most_common(6))
+        print(f"{path.stem}: {loop.total() / words:.2f} vector instructions a word ({commonest}), {stats}")
+    return None
+
+
+if __name__ == "__main__":
+    main()

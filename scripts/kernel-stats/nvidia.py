@@ -1,0 +1,69 @@
+"""Counts the instructions in the kernel's loop as NVIDIA's CUDA compiler builds it for an H100.
+
+Needs no GPU: `pip install nvidia-cuda-nvrtc nvidia-cuda-nvdisasm`.
+Usage: nvidia.py GATES-DEPTH.wgsl ...   (from `cargo run --example kernel`)
+"""
+
+import ctypes
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+TOOLS = Path(sysconfig.get_path("purelib")) / "nvidia"
+
+
+def as_cuda(wgsl: str, depth: int) -> str:
+    """Puts the shader's generated gates in the CUDA twin of its loop."""
+    text = (Path(__file__).parent / "step.cu").read_text()
+    for gap, function in [("sums", "sum_of"), ("next", "next")]:
+        body = wgsl.split(f"fn {function}(")[1].split("\n}")[0]
+        gates = body[body.index("let w0") :].split("return Sum")[0]
+        gates = re.sub(r"Rows\((.*)\)", r"{\1}", gates.replace("let ", "Row "))
+        text = text.replace(f"//#{gap}", gates)
+    return f"#define DEPTH {depth}\n{text}"
+
+
+def compile_cuda(source: str) -> bytes:
+    ctypes.CDLL(str(next(TOOLS.glob("*/lib/libnvrtc-builtins.so*"))))
+    nvrtc = ctypes.CDLL(str(next(TOOLS.glob("*/lib/libnvrtc.so*"))))
+    program, size = ctypes.c_void_p(), ctypes.c_size_t()
+    nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), None, 0, None, None)
+    failed = nvrtc.nvrtcCompileProgram(program, 1, (ctypes.c_char_p * 1)(b"-arch=sm_90"))
+    kind = "ProgramLog" if failed else "CUBIN"
+    nvrtc[f"nvrtcGet{kind}Size"](program, ctypes.byref(size))
+    output = ctypes.create_string_buffer(size.value)
+    nvrtc[f"nvrtcGet{kind}"](program, output)
+    if failed:
+        sys.exit(output.value.decode())
+    return output.raw
+
+
+def measure(source: str) -> tuple[Counter[str], int]:
+    """The instructions in the loop, and the registers used."""
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(compile_cuda(source))
+        file.flush()
+        command = [str(next(TOOLS.glob("*/bin/nvdisasm"))), "-c", file.name]
+        listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    loop = max(re.findall(r"^(\.L\w+):(?=(.*BRA `\(\1\)))", listing, re.S | re.M), key=lambda m: len(m[1]))[1]
+    instructions = Counter(re.findall(r"\*/\s+(?:@!?U?P\d )?([A-Z0-9]+)", loop))
+    return instructions, 1 + max(int(number) for number in re.findall(r"\bR(\d+)", listing))
+
+
+def main() -> None:
+    for path in map(Path, sys.argv[1:]):
+        depth = int(path.stem.split("-")[1])
+        instructions, registers = measure(as_cuda(path.read_text(), depth))
+        words, spills = 16 * depth, instructions["STL"] + instructions["LDL"]
+        print(
+            f"{path.stem}: {instructions['LOP3'] / words:.2f} LOP3 and "
+            f"{instructions.total() / words:.2f} instructions a word, {registers} registers, {spills} spills"
+        )
+
+
+if __name__ == "__main__":
+    main()

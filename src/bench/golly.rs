@@ -1,0 +1,50 @@
+//! Times Golly's command-line stepper, if it is installed.
+
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use super::Error;
+use crate::geometry::Point;
+use crate::pattern::Digest;
+use crate::simulation::{Settings, Simulation};
+
+fn bgolly() -> Command {
+    let mut command = Command::new("bgolly");
+    command.stdin(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+/// Its version, if it runs.
+pub fn version() -> Option<String> {
+    let banner = String::from_utf8(bgolly().output().ok()?.stdout).ok()?;
+    Some(format!("{}, QuickLife", banner.split("bgolly ").nth(1)?.split_whitespace().next()?))
+}
+
+/// The seconds it takes to step the soup of `settings`, without loading, and the resulting digest.
+/// It saves no position, so its result is taken to start at `corner`.
+pub fn run(settings: &Settings, generations: u64, corner: Point) -> Result<(f64, Digest), Error> {
+    let folder = tempfile::tempdir().map_err(Error::Golly)?;
+    let (start, end) = (folder.path().join("start.rle"), folder.path().join("end.rle"));
+    Simulation::open("soup", settings)?.save(&start, &|| false)?;
+    let seconds = time(&start, &end, generations).map_err(Error::Golly)?;
+    let found = Simulation::open(end, settings)?.survey()?;
+    Ok((
+        seconds,
+        found.digest * Digest::of_cell(corner - found.bounds.unwrap_or_default().corner()),
+    ))
+}
+
+fn time(start: &Path, end: &Path, generations: u64) -> io::Result<f64> {
+    let generations = generations.to_string();
+    // With -b -q it prints a time stamp for each generation, from 0.
+    let arguments = ["-b", "-q", "-m", &generations, "-o"];
+    let output = bgolly().args(arguments).arg(end).arg(start).output()?;
+    let text = String::from_utf8_lossy(&output.stdout);
+    let stamps: Vec<f64> =
+        text.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
+    match stamps[..] {
+        [first, .., last] if output.status.success() => Ok(last - first),
+        _ => Err(io::Error::other(format!("it printed no time stamps ({})", output.status))),
+    }
+}

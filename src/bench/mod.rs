@@ -1,0 +1,113 @@
+//! Measurements: the engines against each other and their peers, and the tuning of the GPU kernel.
+
+pub mod chart;
+pub mod check;
+mod golly;
+mod naive;
+mod race;
+pub mod tune;
+
+use std::time::Instant;
+
+pub use race::{Plan, race};
+use serde::Serialize;
+
+use crate::engine::{Engine, EngineError};
+use crate::gpu::AdapterFacts;
+use crate::pattern::Digest;
+use crate::simulation;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("bgolly could not be timed: {0}")]
+    Golly(std::io::Error),
+    #[error("the GPU gave a wrong result: {0}")]
+    Wrong(String),
+    #[error(transparent)]
+    Simulation(#[from] simulation::Error),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+}
+
+/// What a soup is doing while it is timed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    /// Its first generations, in which nothing sleeps.
+    Fresh,
+    /// Its first 20,000 generations.
+    Settling,
+    /// The generations after those.
+    Ash,
+}
+
+impl Phase {
+    /// A raw rate counts cells that were computed. An effective one also counts those that slept.
+    pub fn rate_kind(self) -> &'static str {
+        if self == Self::Fresh { "raw" } else { "effective" }
+    }
+
+    pub fn title(self) -> String {
+        let name = match self {
+            Self::Fresh => "Fresh soup",
+            Self::Settling => "Soup run for 20,000 generations",
+            Self::Ash => "The ash that is left",
+        };
+        format!("{name}: {} cell updates a second", self.rate_kind())
+    }
+}
+
+/// Cell updates a second over the repeats of one case.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Rates {
+    pub median: f64,
+    pub min: f64,
+    pub max: f64,
+    pub repeats: usize,
+}
+
+impl Rates {
+    fn of(mut rates: Vec<f64>) -> Self {
+        rates.sort_by(f64::total_cmp);
+        let last = rates.len() - 1;
+        let median = rates[last / 2].midpoint(rates[last.div_ceil(2)]);
+        Self { median, min: rates[0], max: rates[last], repeats: rates.len() }
+    }
+
+    /// The range as a share of the median.
+    pub fn spread(&self) -> f64 {
+        (self.max - self.min) / self.median
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Measurement {
+    pub phase: Phase,
+    pub rate_kind: &'static str,
+    pub size: String,
+    pub contender: String,
+    pub generations: u64,
+    pub digest: Digest,
+    /// Absent if the digest is not the reference's: a wrong engine cannot win.
+    pub rates: Option<Rates>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    pub processor: String,
+    pub instructions: &'static str,
+    pub adapter: Option<AdapterFacts>,
+    /// The GPU kernel's shape.
+    pub shape: Option<String>,
+    pub bgolly: Option<String>,
+    pub results: Vec<Measurement>,
+    /// What was left out, and why.
+    pub skipped: Vec<String>,
+}
+
+/// The seconds that `generations` take.
+fn time(engine: &mut dyn Engine, generations: u64) -> Result<f64, EngineError> {
+    let start = Instant::now();
+    engine.step(generations)?;
+    Ok(start.elapsed().as_secs_f64())
+}

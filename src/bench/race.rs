@@ -1,0 +1,278 @@
+//! Runs every contender on the same soups, and compares their results.
+
+use std::time::Instant;
+
+use sysinfo::{CpuRefreshKind, RefreshKind, System};
+
+use super::naive::NaiveBoard;
+use super::{Error, Measurement, Phase, Rates, Report, golly, time};
+use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
+use crate::engine::gpu::GpuEngine;
+use crate::engine::{Engine, EngineError, EngineKind};
+use crate::gpu::{Class, Gpu};
+use crate::pattern::Digest;
+use crate::rule::Rule;
+use crate::simulation::Settings;
+use crate::topology::{Topology, Torus};
+
+/// No tile of a dense soup has gone to sleep by then.
+const FRESH: u64 = 240;
+const SETTLING: u64 = 20_000;
+const ASH: u64 = 2400;
+/// A short case is run again and again until one timing has taken this many seconds.
+const LEAST_SECONDS: f64 = 0.05;
+/// The peers get boards of up to this many cells, and about this many cell updates.
+const PEER_CELLS: u128 = 1 << 24;
+const PEER_UPDATES: u128 = 1 << 29;
+
+pub struct Plan {
+    pub settings: Settings,
+    pub sizes: Vec<Torus>,
+    pub repeats: u32,
+    /// Settling is left out where it would take longer than this, and repeated only within it.
+    pub patience_seconds: f64,
+}
+
+/// Carries out `plan`, telling `progress` what is being timed.
+pub fn race(plan: &Plan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error> {
+    let settings = &plan.settings;
+    let mut skipped = Vec::new();
+    let gpu = match (settings.engine, &settings.adapter) {
+        (Some(EngineKind::Gpu), _) | (None, Some(_)) => Some(settings.open_gpu()?),
+        (None, None) => {
+            settings.open_gpu().map_err(|error| skipped.push(format!("GPU: {error}"))).ok()
+        }
+        _ => None,
+    };
+    let cpus =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let processor =
+        cpus.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
+    let bgolly = golly::version();
+    skipped.extend(bgolly.is_none().then(|| "bgolly: it is not installed".to_owned()));
+    let mut report = Report {
+        processor: processor.unwrap_or_else(|| "unknown processor".into()),
+        instructions: settings.workers.instructions(),
+        adapter: gpu.as_ref().map(|gpu| gpu.facts.clone()),
+        shape: gpu.as_ref().map(|gpu| settings.gpu_options(gpu).shape.to_string()),
+        bgolly,
+        results: Vec::new(),
+        skipped,
+    };
+    for &torus in &plan.sizes {
+        let rule = settings.rule.unwrap_or_default().rule;
+        let mut heat =
+            Heat { plan, torus, rule, references: Vec::new(), report: &mut report, progress };
+        heat.run(gpu.as_ref())?;
+    }
+    report.results.sort_by_key(|result| result.phase);
+    Ok(report)
+}
+
+/// The contenders on one torus.
+struct Heat<'a> {
+    plan: &'a Plan,
+    torus: Torus,
+    rule: Rule,
+    /// The digest at some generations. The first contender to get there, the CPU, sets it.
+    references: Vec<(u64, Digest)>,
+    report: &'a mut Report,
+    progress: &'a mut dyn FnMut(&str),
+}
+
+impl Heat<'_> {
+    fn run(&mut self, gpu: Option<&Gpu>) -> Result<(), Error> {
+        let settings = &self.plan.settings;
+        let threads = settings.workers.threads();
+        self.engine(
+            &format!("CPU, {threads} thread{}", if threads == 1 { "" } else { "s" }),
+            &mut self.cpu(settings.workers.clone())?,
+        )?;
+        if threads > 1 {
+            self.engine("CPU, 1 thread", &mut self.cpu(Workers::new(Some(1)))?)?;
+        }
+        if let Some(gpu) = gpu {
+            let name = if gpu.facts.class == Class::Software {
+                "GPU engine, software adapter"
+            } else {
+                "GPU"
+            };
+            match GpuEngine::new(gpu, self.rule, self.torus, settings.gpu_options(gpu)) {
+                Ok(mut engine) => self.engine(name, &mut engine)?,
+                Err(error @ EngineError::TooBig { .. }) => self.skip(name, &error.to_string()),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        self.peers()
+    }
+
+    fn cpu(&self, workers: Workers) -> Result<CpuEngine, EngineError> {
+        let options = CpuOptions { workers, ..self.plan.settings.cpu_options() };
+        CpuEngine::new(self.rule, Topology::Torus(self.torus), options)
+    }
+
+    fn size(&self) -> String {
+        format!("{}x{}", self.torus.width(), self.torus.height())
+    }
+
+    fn rate(&self, generations: u64, seconds: f64) -> f64 {
+        self.torus.bounds().area() as f64 * generations as f64 / seconds.max(1e-9)
+    }
+
+    fn skip(&mut self, what: &str, why: &str) {
+        self.report.skipped.push(format!("{what} at {}: {why}", self.size()));
+    }
+
+    fn engine(&mut self, name: &str, engine: &mut dyn Engine) -> Result<(), Error> {
+        let soup = &self.plan.settings.soup;
+        self.announce(name);
+        // The warm-up compiles both of the GPU's kernels and finds its batch size.
+        engine.sow(soup)?;
+        engine.step(25)?;
+        let mut rates = Vec::new();
+        for _ in 0..self.plan.repeats {
+            let (mut seconds, mut generations) = (0.0, 0);
+            while seconds < LEAST_SECONDS {
+                engine.sow(soup)?;
+                seconds += time(engine, FRESH)?;
+                generations += FRESH;
+            }
+            rates.push(self.rate(generations, seconds));
+        }
+        // Sleep saves about three quarters.
+        let forecast = self.rate(SETTLING, 4.0 * rates[0]);
+        self.record(Phase::Fresh, name, (FRESH, FRESH), engine.survey()?.digest, rates);
+        if forecast > self.plan.patience_seconds {
+            self.skip(
+                &format!("Settling on {name}"),
+                &format!("about {forecast:.0} s; name the size to run it"),
+            );
+            return Ok(());
+        }
+
+        let (start, mut rates) = (Instant::now(), Vec::new());
+        while rates.is_empty()
+            || rates.len() < self.plan.repeats as usize
+                && start.elapsed().as_secs_f64() + forecast < self.plan.patience_seconds
+        {
+            engine.sow(soup)?;
+            rates.push(self.rate(SETTLING, time(engine, SETTLING)?));
+        }
+        self.record(Phase::Settling, name, (SETTLING, SETTLING), engine.survey()?.digest, rates);
+
+        // Settling ended on a short pass, which woke everything.
+        engine.step(48)?;
+        let rates = (0..self.plan.repeats).map(|_| Ok(self.rate(ASH, time(engine, ASH)?)));
+        let rates = rates.collect::<Result<_, EngineError>>()?;
+        let end = SETTLING + 48 + ASH * u64::from(self.plan.repeats);
+        self.record(Phase::Ash, name, (ASH, end), engine.survey()?.digest, rates);
+        Ok(())
+    }
+
+    fn peers(&mut self) -> Result<(), Error> {
+        let cells = self.torus.bounds().area();
+        if cells > PEER_CELLS {
+            self.skip("The naive stepper and bgolly", "too slow");
+            return Ok(());
+        }
+        let settings = Settings {
+            size: Some(self.torus),
+            engine: Some(EngineKind::Cpu),
+            ..self.plan.settings.clone()
+        };
+        // Even, because Golly inverts odd generations under B0.
+        let generations = FRESH.min((PEER_UPDATES / cells) as u64) / 2 * 2;
+        let mut reference = self.cpu(settings.workers.clone())?;
+        reference.sow(&settings.soup)?;
+        reference.step(generations)?;
+        let expected = reference.survey()?;
+        self.references.push((generations, expected.digest));
+
+        let (rule, torus) = (self.rule, self.torus);
+        self.peer("naive, 1 thread", generations, || {
+            let mut board = NaiveBoard::new(rule, torus, &settings.soup);
+            let start = Instant::now();
+            board.step(generations);
+            Ok((start.elapsed().as_secs_f64(), board.digest()))
+        })?;
+        if self.report.bgolly.is_some() && !rule.has_b0() {
+            let corner = expected.bounds.unwrap_or_default().corner();
+            self.peer("bgolly", generations, || golly::run(&settings, generations, corner))?;
+        }
+        Ok(())
+    }
+
+    fn peer(
+        &mut self,
+        name: &str,
+        generations: u64,
+        run: impl Fn() -> Result<(f64, Digest), Error>,
+    ) -> Result<(), Error> {
+        self.announce(name);
+        let runs = (0..self.plan.repeats).map(|_| run()).collect::<Result<Vec<_>, _>>()?;
+        let rates = runs.iter().map(|&(seconds, _)| self.rate(generations, seconds)).collect();
+        self.record(Phase::Fresh, name, (generations, generations), runs[0].1, rates);
+        Ok(())
+    }
+
+    fn announce(&mut self, name: &str) {
+        let message = format!("{}: {name}", self.size());
+        (self.progress)(&message);
+    }
+
+    /// Notes timings of `generations` each that left the board at generation `end`.
+    fn record(
+        &mut self,
+        phase: Phase,
+        name: &str,
+        (generations, end): (u64, u64),
+        digest: Digest,
+        rates: Vec<f64>,
+    ) {
+        self.references.push((end, digest));
+        let is_right = self.references.iter().find(|&&(at, _)| at == end) == Some(&(end, digest));
+        self.report.results.push(Measurement {
+            phase,
+            rate_kind: phase.rate_kind(),
+            size: self.size(),
+            contender: name.to_owned(),
+            generations,
+            digest,
+            rates: is_right.then(|| Rates::of(rates)),
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Point;
+
+    #[test]
+    fn a_contender_with_another_digest_gets_no_rate() {
+        let settings = Settings { engine: Some(EngineKind::Cpu), ..Settings::default() };
+        let plan = Plan { settings, sizes: Vec::new(), repeats: 1, patience_seconds: 0.0 };
+        let mut report = race(&plan, &mut |_| {}).unwrap();
+        let torus = Torus::new(8, 8).unwrap();
+        let mut heat = Heat {
+            plan: &plan,
+            torus,
+            rule: Rule::LIFE,
+            references: Vec::new(),
+            report: &mut report,
+            progress: &mut |_| {},
+        };
+        for x in [1, 2, 1] {
+            heat.record(
+                Phase::Fresh,
+                "",
+                (9, 9),
+                Digest::of_cell(Point::new(x, 0)),
+                vec![3.0, 1.0, 8.0],
+            );
+        }
+        let medians: Vec<_> =
+            report.results.iter().map(|result| Some(result.rates?.median)).collect();
+        assert_eq!(medians, [Some(3.0), None, Some(3.0)]);
+    }
+}

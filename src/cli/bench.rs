@@ -1,0 +1,143 @@
+//! `toruslife bench`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+
+use super::args::{Bench, Shared};
+use super::terminal::{self, Spinner};
+use crate::bench::tune::Tuning;
+use crate::bench::{self, Measurement, Plan, Report};
+use crate::figures::{grouped, metric};
+use crate::formats::AtomicFile;
+use crate::gpu::Class;
+use crate::simulation::{Settings, tuning};
+use crate::topology::Torus;
+
+/// Whichever parts were run.
+#[derive(Default, Serialize)]
+struct Outcome {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks_passed: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tuning: Option<Tuning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tuning_file: Option<String>,
+    #[serde(flatten)]
+    report: Option<Report>,
+}
+
+pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
+    let cannot_save = |path: &PathBuf| format!("cannot save {}", path.display());
+    if let Some(path) = &args.svg {
+        AtomicFile::create(path).with_context(|| cannot_save(path))?;
+    }
+    let (mut settings, mut outcome) = (shared.settings(), Outcome::default());
+    let spinner = Spinner::new();
+    let progress = &mut |message: &str| spinner.show(message);
+    if args.tune || args.full {
+        let gpu = settings.open_gpu()?;
+        if args.full {
+            outcome.checks_passed = Some(bench::check::check(&gpu, &settings, progress)?);
+        }
+        let found = bench::tune::tune(&gpu, &settings, progress)?;
+        let file = tuning::remember(&gpu.facts, found.best)
+            .context("cannot remember the fastest shape")?;
+        (outcome.tuning, outcome.tuning_file) = (Some(found), Some(file.display().to_string()));
+        settings.gpu = Some(gpu);
+    }
+    if !args.tune {
+        outcome.report = Some(bench::race(&plan(args, settings)?, progress)?);
+    }
+    drop(spinner);
+
+    terminal::say(terminal::either(shared.json, &outcome, outcome.text())?)?;
+    let Some(report) = &outcome.report else { return Ok(()) };
+    if let Some(path) = &args.svg {
+        AtomicFile::write(path, bench::chart::svg(report).as_bytes())
+            .with_context(|| cannot_save(path))?;
+    }
+    ensure!(
+        report.results.iter().all(|result| result.rates.is_some()),
+        "the contenders' results differ"
+    );
+    Ok(())
+}
+
+fn plan(args: &Bench, settings: Settings) -> anyhow::Result<Plan> {
+    let named: Vec<Torus> = args.sizes.iter().copied().chain(settings.size).collect();
+    let is_large_gpu = settings.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == Class::Discrete);
+    let usual = [1024, 4096, 16384].into_iter().chain(is_large_gpu.then_some(65536));
+    let (sizes, patience_seconds) = match named.is_empty() {
+        true => (usual.map(|side| Torus::new(side, side)).collect::<Result<_, _>>()?, 4.0),
+        false => (named, f64::MAX),
+    };
+    Ok(Plan { settings, sizes, repeats: args.repeats, patience_seconds })
+}
+
+impl Outcome {
+    fn text(&self) -> String {
+        let mut parts = Vec::new();
+        parts.extend(self.checks_passed.map(|count| format!("The GPU passed all {count} checks.")));
+        if let (Some(tuning), Some(file)) = (&self.tuning, &self.tuning_file) {
+            let mut rows = vec![vec![
+                format!("Kernel shapes at {}", tuning.size),
+                "fresh, raw".into(),
+                "quiet, effective".into(),
+            ]];
+            rows.extend(tuning.trials.iter().map(|trial| {
+                vec![trial.shape.to_string(), metric(trial.fresh), metric(trial.quiet)]
+            }));
+            parts.push(terminal::table(&rows, 1));
+            parts.push(format!("Fastest: {}. Remembered in {file}.", tuning.best));
+        }
+        if let Some(report) = &self.report {
+            parts.push(machine(report));
+            parts.extend(report.results.chunk_by(|a, b| a.phase == b.phase).map(phase_table));
+            parts.extend(
+                (!report.skipped.is_empty())
+                    .then(|| format!("Left out\n  {}", report.skipped.join("\n  "))),
+            );
+        }
+        parts.join("\n\n")
+    }
+}
+
+fn machine(report: &Report) -> String {
+    let lines = [
+        ("CPU", Some(format!("{}, {}", report.processor, report.instructions))),
+        (
+            "adapter",
+            report
+                .adapter
+                .as_ref()
+                .map(|facts| format!("{}, {}, {}", facts.label(), facts.backend, facts.driver)),
+        ),
+        ("kernel", report.shape.clone()),
+        ("bgolly", report.bgolly.clone()),
+    ];
+    let rows: Vec<_> =
+        lines.into_iter().filter_map(|(name, value)| Some(vec![name.to_owned(), value?])).collect();
+    terminal::table(&rows, 2)
+}
+
+fn phase_table(results: &[Measurement]) -> String {
+    let mut rows = vec![
+        ["size", "contender", "generations", "median", "spread", "runs"].map(String::from).to_vec(),
+    ];
+    rows.extend(results.iter().map(|result| {
+        let mut row =
+            vec![result.size.clone(), result.contender.clone(), grouped(result.generations)];
+        match result.rates {
+            Some(rates) => row.extend([
+                metric(rates.median),
+                format!("{:.0}%", 100.0 * rates.spread()),
+                rates.repeats.to_string(),
+            ]),
+            None => row.push("WRONG RESULT".into()),
+        }
+        row
+    }));
+    format!("{}\n{}", results[0].phase.title(), terminal::table(&rows, 2))
+}

@@ -1,0 +1,113 @@
+//! Talking to whoever started us: results, notes, progress and Ctrl-C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
+
+static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
+
+/// From now on Ctrl-C is counted instead of ending the process, until the third time.
+pub fn catch_interrupts() -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(|| {
+        if INTERRUPTS.fetch_add(1, Ordering::Relaxed) >= 2 {
+            std::process::exit(super::INTERRUPTED.into());
+        }
+    })
+}
+
+pub fn interrupts() -> u32 {
+    INTERRUPTS.load(Ordering::Relaxed)
+}
+
+/// Text from a file or a name must not drive the terminal.
+fn harmless(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+}
+
+/// Prints a result.
+pub fn say(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", harmless(text))
+}
+
+/// Prints to standard error. If that fails there is nowhere left to say so.
+pub fn note(text: impl Display) {
+    _ = writeln!(io::stderr(), "{}", harmless(text));
+}
+
+/// `data` for `--json`, and otherwise `text`.
+pub fn either(json: bool, data: &impl Serialize, text: impl Display) -> io::Result<String> {
+    Ok(if json { serde_json::to_string(data)? } else { text.to_string() })
+}
+
+/// Columns as wide as their widest cell. Those from `first_number` on are aligned to the right.
+pub fn table(rows: &[Vec<String>], first_number: usize) -> String {
+    let width = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell: &String| cell.chars().count())
+            .max()
+    };
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(column, cell)| match width(column).unwrap_or(0) {
+            width if column < first_number => format!("{cell:<width$}"),
+            width => format!("{cell:>width$}"),
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A bar on standard error, if that is a terminal. It appears only once the work has proved long.
+pub struct Progress {
+    bar: ProgressBar,
+    appears: Option<Instant>,
+}
+
+impl Progress {
+    pub fn new(total: u64, unit: &str) -> Self {
+        let template =
+            format!("{{wide_bar:.cyan/blue}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+        let style = ProgressStyle::with_template(&template)
+            .expect("a valid template")
+            .progress_chars("━╸─");
+        Self {
+            bar: ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden())
+                .with_style(style),
+            appears: Some(Instant::now() + Duration::from_millis(500)),
+        }
+    }
+
+    /// Returns whether to go on.
+    pub fn update(&mut self, done: u64) -> bool {
+        if self.appears.take_if(|when| Instant::now() >= *when).is_some() {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.set_position(done);
+        interrupts() == 0
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// A line on standard error, if that is a terminal, that says what is being done.
+pub struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub fn new() -> Self {
+        Self(ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear))
+    }
+
+    /// It turns only here: a thread of its own would disturb timings.
+    pub fn show(&self, message: &str) {
+        self.0.set_message(message.to_owned());
+        self.0.tick();
+    }
+}

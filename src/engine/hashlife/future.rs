@@ -1,0 +1,169 @@
+//! The HashLife recursion, for any number of generations.
+//!
+//! The middle of a square is found in two phases: nine overlapping half-size squares go forward as
+//! far as they can or not at all, and four squares made of their middles go the rest of the way.
+//! So each level is asked for only two counts, all it can take and one remainder.
+
+use std::time::Instant;
+
+use fearless_simd::{Level, dispatch};
+
+use super::leaf::{self, Leaf};
+use super::store::{EMPTY, Id, Store, UNKNOWN};
+use crate::rule::Rule;
+
+/// Why a step was given up. What it had worked out stays in the store, so the next try goes further.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    Deadline,
+    Memory,
+}
+
+/// Tells partial futures of different lengths apart.
+pub struct Stamps {
+    /// For each level, the count that it was last asked for, and that count's stamp.
+    levels: [(u64, u32); 66],
+    latest: u32,
+}
+
+impl Default for Stamps {
+    fn default() -> Self {
+        Self { levels: [(u64::MAX, 0); _], latest: 0 }
+    }
+}
+
+impl Stamps {
+    /// Gives a new stamp to each level whose share of `generations` is new.
+    pub fn prepare(&mut self, generations: u64, store: &mut Store) {
+        self.latest = self.latest.wrapping_add(1);
+        if self.latest == 0 {
+            store.forget_futures();
+            *self = Self { latest: 1, ..Self::default() };
+        }
+        for (level, entry) in self.levels.iter_mut().enumerate().skip(2) {
+            let share = generations % (1 << (level - 2));
+            if share != entry.0 {
+                *entry = (share, self.latest);
+            }
+        }
+    }
+}
+
+pub struct Stepper<'a> {
+    pub store: &'a mut Store,
+    pub stamps: &'a Stamps,
+    pub rule: Rule,
+    pub simd: Level,
+    pub deadline: Instant,
+    pub memory: u64,
+    /// Nodes worked out since the clock was last read.
+    pub effort: u32,
+}
+
+impl Stepper<'_> {
+    /// The middle of node `id` after `generations`: a quarter of its side, or its level's share.
+    #[inline(always)]
+    pub fn future(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Halt> {
+        let node = self.store.node(id);
+        if generations == 1 << (level - 2) {
+            if node.full != UNKNOWN {
+                return Ok(node.full);
+            }
+        } else if id == EMPTY || node.stamp == self.stamps.levels[usize::from(level)].1 {
+            return Ok(node.partial);
+        }
+        self.work_out(id, level, generations)
+    }
+
+    fn work_out(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Halt> {
+        let quarters = self.store.quarters(id);
+        let result = match level - 1 {
+            Leaf::LEVEL => self.middle_of_leaves(quarters, generations),
+            _ => self.in_two_phases(quarters, level - 1, generations)?,
+        };
+        let node = self.store.node(id);
+        if generations == 1 << (level - 2) {
+            node.full = result;
+        } else {
+            (node.partial, node.stamp) = (result, self.stamps.levels[usize::from(level)].1);
+        }
+        Ok(result)
+    }
+
+    #[inline(always)]
+    fn in_two_phases(
+        &mut self,
+        quarters: [Id; 4],
+        level: u8,
+        generations: u64,
+    ) -> Result<Id, Halt> {
+        self.check_limits()?;
+        let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
+        let between = [
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ];
+        let half = 1 << (level - 2);
+        let mut nine = [EMPTY; 9];
+        let rest = if generations > half {
+            let [n, w, centre, e, s] = self.join_all(between);
+            let [nw, ne, sw, se] = quarters;
+            for (result, id) in nine.iter_mut().zip([nw, n, ne, w, centre, e, sw, s, se]) {
+                *result = self.future(id, level, half)?;
+            }
+            generations - half
+        } else {
+            let [n, w, centre, e, s] = between;
+            nine = [nw, n, ne, w, centre, e, sw, s, se]
+                .map(|quarters| self.middle_now(quarters, level));
+            generations
+        };
+        let mut results = self
+            .join_all([0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]));
+        for result in &mut results {
+            *result = self.future(*result, level, rest)?;
+        }
+        Ok(self.store.join(results))
+    }
+
+    #[inline(always)]
+    fn join_all<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> [Id; N] {
+        let mut ids = [EMPTY; N];
+        for (id, quarters) in ids.iter_mut().zip(squares) {
+            *id = self.store.join(quarters);
+        }
+        ids
+    }
+
+    /// The middle of the square of `level` with these quarters, as it is.
+    fn middle_now(&mut self, quarters: [Id; 4], level: u8) -> Id {
+        if level - 1 == Leaf::LEVEL {
+            return self.middle_of_leaves(quarters, 0);
+        }
+        let inner = std::array::from_fn(|at| self.store.quarters(quarters[at])[3 - at]);
+        self.store.join(inner)
+    }
+
+    fn middle_of_leaves(&mut self, quarters: [Id; 4], generations: u64) -> Id {
+        let (leaves, rule) = (quarters.map(|id| self.store.leaf(id)), self.rule);
+        let leaf = dispatch!(self.simd, simd => leaf::middle(simd, rule, leaves, generations));
+        self.store.add_leaf(leaf)
+    }
+
+    #[inline(always)]
+    fn check_limits(&mut self) -> Result<(), Halt> {
+        self.effort += 1;
+        if !self.effort.is_multiple_of(512) {
+            Ok(())
+        } else if self.store.bytes() > self.memory {
+            Err(Halt::Memory)
+        } else if Instant::now() >= self.deadline {
+            Err(Halt::Deadline)
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The square that holds the whole pattern, centred on the plane's anchor: resizing it, editing it,
+//! and turning it to and from a [`Tree`].
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::Leaf;
+use super::store::{EMPTY, Id, Store};
+use crate::geometry::Point;
+use crate::pattern::{Branch, Tree};
+use crate::topology::Topology;
+
+#[derive(Clone, Copy)]
+pub struct Root {
+    pub id: Id,
+    /// At least [`Self::LEAST_LEVEL`].
+    pub level: u8,
+}
+
+impl Root {
+    /// The lowest level whose quarters are leaves, and so meet at the anchor.
+    const LEAST_LEVEL: u8 = Leaf::LEVEL + 1;
+    pub const EMPTY: Self = Self { id: EMPTY, level: Self::LEAST_LEVEL };
+
+    pub fn corner(self) -> Point {
+        Topology::Plane.anchor() - Point::new(1 << (self.level - 1), 1 << (self.level - 1))
+    }
+
+    /// The same cells in a square of at least `level`.
+    pub fn grown_to(mut self, level: u8, store: &mut Store) -> Self {
+        while self.level < level {
+            let quarters = store.quarters(self.id);
+            let quarters = std::array::from_fn(|at| store.join(alone_in(3 - at, quarters[at])));
+            self = Self { id: store.join(quarters), level: self.level + 1 };
+        }
+        self
+    }
+
+    /// The same cells in the smallest square that holds them.
+    pub fn trimmed(mut self, store: &mut Store) -> Self {
+        while self.level > Self::LEAST_LEVEL {
+            let parts = store.quarters(self.id).map(|id| store.quarters(id));
+            let inner: [Id; 4] = std::array::from_fn(|at| parts[at][3 - at]);
+            if (0..4).any(|at| parts[at] != alone_in(3 - at, inner[at])) {
+                break;
+            }
+            self = Self { id: store.join(inner), level: self.level - 1 };
+        }
+        self
+    }
+
+    /// With the cells of `other` brought to life, or killed.
+    pub fn edited(self, other: Self, alive: bool, store: &mut Store) -> Self {
+        let level = self.level.max(other.level);
+        let [ours, theirs] = [self, other].map(|root| root.grown_to(level, store).id);
+        Self { id: merge(store, [ours, theirs], level, alive), level }.trimmed(store)
+    }
+
+    pub fn of_tree(tree: &Tree, store: &mut Store) -> Self {
+        let bits_of = |number: u32| match tree.branches().get((number as usize).wrapping_sub(1)) {
+            Some(&Branch::Leaf(bits)) => bits,
+            _ => 0,
+        };
+        match tree.branches().last() {
+            None => Self::EMPTY,
+            Some(Branch::Leaf(_)) => Self::of_tree(&Tree::from(&tree.expand()), store),
+            Some(&Branch::Fork { level: Leaf::LEVEL, quarters }) => {
+                let leaf = |at: usize| Leaf::of_quarters(alone_in(3 - at, bits_of(quarters[at])));
+                let leaves = std::array::from_fn(|at| store.add_leaf(leaf(at)));
+                Self { id: store.join(leaves), level: Self::LEAST_LEVEL }
+            }
+            Some(&Branch::Fork { level, .. }) => {
+                let mut ids = vec![EMPTY];
+                for branch in tree.branches() {
+                    ids.push(match *branch {
+                        Branch::Leaf(_) => EMPTY,
+                        Branch::Fork { level: Leaf::LEVEL, quarters } => {
+                            store.add_leaf(Leaf::of_quarters(quarters.map(bits_of)))
+                        }
+                        Branch::Fork { quarters, .. } => {
+                            store.join(quarters.map(|number| ids[number as usize]))
+                        }
+                    });
+                }
+                Self { id: ids[ids.len() - 1], level }.trimmed(store)
+            }
+        }
+    }
+
+    pub fn tree(self, store: &Store) -> Tree {
+        let mut export = Export {
+            store,
+            tree: Tree::default(),
+            squares: FxHashMap::default(),
+            leaves: FxHashMap::default(),
+        };
+        export.number(self.id, self.level);
+        export.tree
+    }
+}
+
+/// Four quarters of which only the one at `place` is not empty.
+fn alone_in<T: Copy + Default>(place: usize, quarter: T) -> [T; 4] {
+    std::array::from_fn(|at| if at == place { quarter } else { T::default() })
+}
+
+fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> Id {
+    if theirs == EMPTY || ours == EMPTY {
+        return if alive { ours | theirs } else { ours };
+    }
+    if level == Leaf::LEVEL {
+        let [Leaf(ours), Leaf(theirs)] = [*store.leaf(ours), *store.leaf(theirs)];
+        let word = |k: usize| if alive { ours[k] | theirs[k] } else { ours[k] & !theirs[k] };
+        return store.add_leaf(Leaf(std::array::from_fn(word)));
+    }
+    let [ours, theirs] = [store.quarters(ours), store.quarters(theirs)];
+    let quarters = std::array::from_fn(|at| merge(store, [ours[at], theirs[at]], level - 1, alive));
+    store.join(quarters)
+}
+
+struct Export<'a> {
+    store: &'a Store,
+    tree: Tree,
+    /// The branch numbers of ids, and of squares of 8 by 8.
+    squares: FxHashMap<Id, u32>,
+    leaves: FxHashMap<u64, u32>,
+}
+
+impl Export<'_> {
+    fn number(&mut self, id: Id, level: u8) -> u32 {
+        if let Some(&number) = self.squares.get(&id).or((id == EMPTY).then_some(&0)) {
+            return number;
+        }
+        let push = |tree: &mut Tree, branch| tree.push(branch).expect("quarters come first");
+        let quarters = match level {
+            Leaf::LEVEL => self.store.leaf(id).quarters().map(|bits| match bits {
+                0 => 0,
+                _ => *self
+                    .leaves
+                    .entry(bits)
+                    .or_insert_with(|| push(&mut self.tree, Branch::Leaf(bits))),
+            }),
+            _ => self.store.quarters(id).map(|quarter| self.number(quarter, level - 1)),
+        };
+        let number = push(&mut self.tree, Branch::Fork { level, quarters });
+        self.squares.insert(id, number);
+        number
+    }
+}

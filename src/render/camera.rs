@@ -1,0 +1,124 @@
+//! Which part of a board is seen, and how large.
+
+use crate::engine::View;
+use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
+use crate::topology::Topology;
+
+/// Width and height, or a position, in pixels.
+pub type Pixels = [f64; 2];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// The cell in the middle of the picture. It runs on past the seams of a torus.
+    cell: Point,
+    /// How far into that cell the middle is. A float alone would lose whole cells far out.
+    fraction: [f64; 2],
+    /// Pixels to a cell.
+    scale: f64,
+}
+
+impl Camera {
+    /// As close as fitting a small pattern comes.
+    const SNUG_SCALE: f64 = 24.0;
+
+    /// Shows all of `cells`, which take at most `share` of the picture's width and height.
+    pub fn framing(cells: Rect, size: Pixels, share: f64) -> Self {
+        let scale = share * (size[0] / cells.width as f64).min(size[1] / cells.height as f64);
+        Self {
+            cell: Point::new(cells.x + cells.width / 2, cells.y + cells.height / 2),
+            fraction: [cells.width, cells.height].map(|side| (side % 2) as f64 / 2.0),
+            scale,
+        }
+    }
+
+    /// Frames what is alive with room to spare, or a whole torus if that is mostly in use.
+    pub fn fitting(live: Option<Rect>, topology: Topology, size: Pixels) -> Self {
+        let whole = topology.torus().map(|torus| Self::framing(torus.bounds(), size, 0.94));
+        let mut close = Self::framing(live.unwrap_or(Rect::new(-32, -32, 64, 64)), size, 0.7);
+        close.scale = close.scale.min(Self::SNUG_SCALE);
+        whole.filter(|whole| live.is_none() || whole.scale * 1.5 > close.scale).unwrap_or(close)
+    }
+
+    pub fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// Moves the picture by `pixels`, as dragging does.
+    pub fn pan(&mut self, pixels: Pixels) {
+        for (axis, cell) in [&mut self.cell.x, &mut self.cell.y].into_iter().enumerate() {
+            let place = self.fraction[axis] - pixels[axis] / self.scale;
+            *cell = cell
+                .saturating_add(place.floor() as i64)
+                .clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
+            self.fraction[axis] = place - place.floor();
+        }
+    }
+
+    /// Magnifies by `factor` and keeps the cell under `pointer` there. The range runs from one cell
+    /// filling the picture to the whole board filling half of it.
+    pub fn zoom(&mut self, factor: f64, pointer: Pixels, size: Pixels, topology: Topology) {
+        let widest = Self::framing(topology.bounds(), size.map(|side| side.max(256.0)), 0.5).scale;
+        let offset = [0, 1].map(|axis| pointer[axis] - size[axis] / 2.0);
+        self.pan(offset.map(|pixels| -pixels));
+        self.scale = (self.scale * factor).min(size[0].min(size[1])).max(widest);
+        self.pan(offset);
+    }
+
+    /// Where the top-left corner of a cell is in the picture.
+    pub fn pixel_of(&self, cell: Point, size: Pixels) -> Pixels {
+        let Point { x, y } = cell - self.cell;
+        [0, 1]
+            .map(|axis| ([x, y][axis] as f64 - self.fraction[axis]) * self.scale + size[axis] / 2.0)
+    }
+
+    /// The cell at a place in the picture, not wrapped.
+    pub fn cell_at(&self, pixel: Pixels, size: Pixels) -> Point {
+        let [x, y] = [0, 1].map(|axis| {
+            (self.fraction[axis] + (pixel[axis] - size[axis] / 2.0) / self.scale).floor()
+        });
+        let reach = 2.0 * COORDINATE_LIMIT as f64;
+        self.cell + Point::new(x.clamp(-reach, reach) as i64, y.clamp(-reach, reach) as i64)
+    }
+
+    /// The finest blocks that are no smaller than a pixel, enough of them to fill the picture.
+    pub fn view(&self, size: Pixels, topology: Topology) -> View {
+        let level = (-self.scale.log2() - 1e-9).ceil().clamp(0.0, 58.0) as u32;
+        let [first, last] =
+            [[0.0; 2], size].map(|pixel| self.cell_at(pixel, size) - topology.anchor());
+        let cells = Rect::spanning(first.x..last.x + 1, first.y..last.y + 1);
+        View { level, blocks: cells.in_grid(1 << level, 1 << level) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIZE: Pixels = [1280.0, 800.0];
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer_even_far_from_the_origin() {
+        let mut camera = Camera::framing(Rect::new(1 << 59, -(1 << 59), 301, 200), SIZE, 1.0);
+        let pointer = [101.3, 702.9];
+        let before = camera.cell_at(pointer, SIZE);
+        for factor in [3.0, 7.0, 0.001, 50.0] {
+            camera.zoom(factor, pointer, SIZE, Topology::Plane);
+            assert_eq!(camera.cell_at(pointer, SIZE), before);
+        }
+    }
+
+    #[test]
+    fn a_view_never_has_more_blocks_than_pixels() {
+        for topology in [Topology::Plane, "T1,1".parse().unwrap(), "T65537,3".parse().unwrap()] {
+            let mut camera = Camera::fitting(None, topology, SIZE);
+            for factor in [1e9].into_iter().chain([0.3; 60]) {
+                camera.zoom(factor, [0.0, 0.0], SIZE, topology);
+                let blocks = camera.view(SIZE, topology).blocks;
+                assert!(
+                    (1..=1282).contains(&blocks.width) && (1..=802).contains(&blocks.height),
+                    "{blocks:?}"
+                );
+            }
+        }
+    }
+}

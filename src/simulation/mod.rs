@@ -1,0 +1,138 @@
+//! A source opened on an engine. The window and every command go through here.
+
+mod open;
+mod save;
+mod settings;
+mod source;
+pub mod tuning;
+
+use std::io;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub use settings::Settings;
+pub use source::{Source, Start};
+
+use crate::engine::{Canvas, Engine, EngineError, EngineKind, Survey, View};
+use crate::formats::FormatError;
+use crate::geometry::Rect;
+use crate::pattern::{Cells, Generation, Header};
+use crate::rule::Rule;
+use crate::topology::Torus;
+
+/// The cells that are held at once when a whole torus is inverted.
+const BAND_CELLS: i64 = 1 << 24;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot open {}: {cause}", .path.display())]
+    Open { path: PathBuf, cause: io::Error },
+    #[error("cannot save {}: {cause}", .path.display())]
+    Save { path: PathBuf, cause: io::Error },
+    #[error(
+        "the pattern is {}x{} and does not fit a {}x{} torus; give a larger --size",
+        .pattern.width, .pattern.height, .torus.width(), .torus.height()
+    )]
+    DoesNotFit { pattern: Rect, torus: Torus },
+    #[error("--size and the torus in --rule disagree")]
+    TwoSizes,
+    #[error("{0} is a B0 rule, which would fill the unbounded plane; give a torus with --size")]
+    B0OnThePlane(Rule),
+    #[error("HashLife runs on the unbounded plane only; for a torus use --engine cpu or gpu")]
+    HashLifeOnTorus,
+    #[error(
+        "the GPU would need a torus {0} cells wide to keep this pattern from wrapping; use --engine \
+         auto, or accept wrapping with --size"
+    )]
+    TooWideForGpu(u128),
+    #[error("the board was sized for a run to generation {0}, and might wrap after it")]
+    PastHorizon(Generation),
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+}
+
+/// A board with its rule, its generation and the engine that steps it.
+pub struct Simulation {
+    title: String,
+    header: Header,
+    engine: Box<dyn Engine>,
+    /// Where a torus stands in for the plane: the last generation at which it is sure to agree.
+    last: Option<Generation>,
+}
+
+impl Simulation {
+    pub fn open(source: impl Into<Source>, settings: &Settings) -> Result<Self, Error> {
+        Self::new(source.into().load()?, settings)
+    }
+
+    /// What to call the source.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn generation(&self) -> Generation {
+        self.header.generation
+    }
+
+    pub fn engine_kind(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    /// See [`Engine::processor`].
+    pub fn processor(&self) -> String {
+        self.engine.processor()
+    }
+
+    /// See [`Engine::advance`].
+    pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
+        if let Some(last) = self.last.filter(|&last| self.generation() + generations > last) {
+            return Err(Error::PastHorizon(last));
+        }
+        let taken = self.engine.advance(generations, deadline)?;
+        self.header.generation = self.generation() + taken;
+        Ok(taken)
+    }
+
+    /// Steps `generations`. About ten times a second `keep_going` is told how many have been taken,
+    /// and may stop the run there.
+    pub fn run(
+        &mut self,
+        generations: u64,
+        mut keep_going: impl FnMut(u64) -> bool,
+    ) -> Result<u64, Error> {
+        let mut taken = 0;
+        while taken < generations && keep_going(taken) {
+            taken +=
+                self.advance(generations - taken, Instant::now() + Duration::from_millis(100))?;
+        }
+        Ok(taken)
+    }
+
+    pub fn step(&mut self, generations: u64) -> Result<(), Error> {
+        self.run(generations, |_| true).map(drop)
+    }
+
+    pub fn population(&mut self) -> Result<u128, Error> {
+        Ok(self.engine.population()?)
+    }
+
+    pub fn survey(&mut self) -> Result<Survey, Error> {
+        Ok(self.engine.survey()?)
+    }
+
+    /// The live cells in `region`.
+    pub fn cells(&mut self, region: Rect) -> Result<Cells, Error> {
+        Ok(self.engine.cells(region)?)
+    }
+
+    /// See [`Engine::shade`].
+    pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
+        Ok(self.engine.shade(view, canvas)?)
+    }
+}
