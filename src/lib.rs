@@ -22,6 +22,7 @@ pub mod figures;
 pub mod formats;
 pub mod geometry;
 pub mod gpu;
+pub mod library;
 pub mod memory;
 pub mod pattern;
 pub mod render;

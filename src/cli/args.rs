@@ -38,6 +38,8 @@ pub enum Command {
     Run(Run),
     /// Measure the engines against each other, a naive stepper and bgolly
     Bench(Bench),
+    /// List the built-in patterns, or those that match some words
+    Patterns { words: Vec<String> },
     /// List the graphics adapters
     Adapters,
     /// Print a completion script for a shell

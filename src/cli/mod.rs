@@ -3,6 +3,7 @@
 mod adapters;
 mod args;
 mod bench;
+mod patterns;
 mod run;
 mod terminal;
 
@@ -43,6 +44,7 @@ fn dispatch(Cli { command, source, shared }: Cli) -> anyhow::Result<()> {
         None => Ok(app::run(Source::from(source).load()?, shared.settings())?),
         Some(Command::Run(args)) => run::run(&args, &shared),
         Some(Command::Bench(args)) => bench::run(&args, &shared),
+        Some(Command::Patterns { words }) => patterns::run(&words, &shared),
         Some(Command::Adapters) => adapters::run(&shared),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

@@ -108,13 +108,13 @@ impl Circuit for TernaryLife {
     fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
         // Three wires say all that matters about the pair's total.
         let both_twos = a.twos & b.twos;
-        let first = W::lookup::<0xbc>(a.ones, b.ones, both_twos);
-        let second = W::lookup::<0x23>(b.ones, both_twos, first);
-        let third = W::lookup::<0x29>(a.twos, b.twos, second);
+        let first = W::lookup::<0x43>(a.ones, b.ones, both_twos);
+        let second = W::lookup::<0x93>(b.ones, both_twos, first);
+        let third = W::lookup::<0xa9>(a.twos, b.twos, second);
 
-        let low = W::lookup::<0xda>(outer.ones, cell, first);
-        let high = W::lookup::<0xe3>(outer.twos, third, low & !second);
-        W::lookup::<0x64>(cell, low, high)
+        let low = W::lookup::<0xe5>(outer.ones, cell, first);
+        let high = W::lookup::<0x1c>(outer.twos, third, low & !second);
+        W::lookup::<0x98>(cell, low, high)
     }
 }
 

@@ -51,7 +51,7 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
                 && 2 * line.matches(is_cell).count() > line.len()
         };
         if let Some(note) = line.strip_prefix(['!', '#']) {
-            read_note(fields, note.trim_start(), &mut pattern.header)?;
+            read_note(fields, note, &mut pattern.header)?;
         } else if line.is_empty() {
             empty_rows += i64::from(height > 0);
         } else if is_row(line)
@@ -96,7 +96,7 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
 fn read_note(fields: Fields, note: &str, header: &mut Header) -> Result<(), FormatError> {
     if let Some(rule) = note.strip_prefix(RULE_NOTE) {
         fields.rule(rule, header)?;
-    } else if let Some(name) = note.strip_prefix("Name:") {
+    } else if let Some(name) = note.trim_start().strip_prefix("Name:") {
         text::keep_note('N', name.trim(), header);
     } else {
         text::keep_note('C', note, header);

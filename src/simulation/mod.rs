@@ -27,6 +27,11 @@ const BAND_CELLS: i64 = 1 << 24;
 pub enum Error {
     #[error("cannot open {}: {cause}", .path.display())]
     Open { path: PathBuf, cause: io::Error },
+    #[error(
+        "no file or built-in pattern is called {name:?}; {}",
+        .suggestion.as_ref().map_or("`toruslife patterns` lists the patterns".into(), |name| format!("did you mean {name}?"))
+    )]
+    Unknown { name: String, suggestion: Option<String> },
     #[error("cannot save {}: {cause}", .path.display())]
     Save { path: PathBuf, cause: io::Error },
     #[error(

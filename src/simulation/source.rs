@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Error;
-use crate::formats::{self, Contents};
+use crate::formats::{self, Contents, apgcode};
+use crate::library;
 
 /// What the command line calls SOURCE.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,12 +41,40 @@ impl Source {
         let (title, stream): (String, Box<dyn BufRead + Send>) = match self {
             Self::Soup => return Ok(Start { title: "soup".into(), contents: None }),
             Self::Stdin => ("standard input".into(), Box::new(BufReader::new(io::stdin()))),
-            Self::Named(path) => match File::open(path) {
+            Self::Named(path) => match open(path) {
                 Ok(file) => (path.display().to_string(), Box::new(BufReader::new(file))),
-                Err(cause) => return Err(Error::Open { path: path.clone(), cause }),
+                Err(cause) => return by_name(path, cause),
             },
         };
         let contents = formats::read(stream).map_err(|error| error.in_file(&title))?;
         Ok(Start { title, contents: Some(contents) })
     }
+}
+
+/// A folder called `glider` must not hide the glider.
+fn open(path: &Path) -> io::Result<File> {
+    if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) }
+}
+
+/// Tries a `path` that could not be opened as an apgcode and as a name in the library.
+fn by_name(path: &Path, cause: io::Error) -> Result<Start, Error> {
+    use io::ErrorKind::{InvalidFilename, IsADirectory, NotFound};
+    let is_absent = matches!(cause.kind(), NotFound | IsADirectory | InvalidFilename);
+    let name = path.to_str().filter(|name| is_absent && !name.contains(std::path::is_separator));
+    let Some(name) = name else { return Err(Error::Open { path: path.to_owned(), cause }) };
+    let (title, pattern) = match library::find(name) {
+        Some(entry) => (entry.name, entry.pattern()),
+        None if apgcode::strips(name).is_some() => {
+            (name, formats::parse(name.as_bytes()).map_err(|error| error.in_file("apgcode"))?)
+        }
+        None if cause.kind() == IsADirectory => {
+            return Err(Error::Open { path: path.to_owned(), cause });
+        }
+        None => {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let suggestion = library::suggest(&stem).map(|entry| entry.slug());
+            return Err(Error::Unknown { name: name.to_owned(), suggestion });
+        }
+    };
+    Ok(Start { title: title.to_owned(), contents: Some(Contents::Pattern(pattern)) })
 }

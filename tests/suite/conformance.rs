@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use toruslife::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
 use toruslife::engine::hashlife::HashLife;
@@ -19,22 +18,7 @@ use toruslife::topology::{Topology, Torus};
 
 use crate::naive::{self, GLIDER, drawn};
 use crate::needs;
-
-/// Runs `test` on the same `cases` inputs every time.
-pub fn check<S: Strategy>(cases: u32, inputs: S, test: impl Fn(S::Value)) {
-    let config = Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1970),
-        failure_persistence: None,
-        max_shrink_iters: 40,
-        ..Config::default()
-    };
-    let outcome = TestRunner::new(config).run(&inputs, |input| {
-        test(input);
-        Ok(())
-    });
-    outcome.unwrap_or_else(|failure| panic!("{failure}"));
-}
+use crate::support::check;
 
 #[derive(Clone, Debug)]
 enum Action {

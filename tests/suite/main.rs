@@ -1,7 +1,17 @@
 //! Every test that goes through the crate's public face, in one binary so that it links once.
 
+mod bad_files;
+mod cli;
+mod collections;
 mod conformance;
+mod files;
+mod golly;
 mod gpu;
+mod known_values;
+mod library;
 mod naive;
 mod needs;
+mod plane;
 mod shaders;
+mod support;
+mod window;

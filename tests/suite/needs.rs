@@ -8,11 +8,22 @@ use std::sync::LazyLock;
 use toruslife::gpu::{Gpu, GpuError};
 
 fn skip<T>(reason: &str) -> Option<T> {
+    assert!(std::env::var_os("TORUSLIFE_REQUIRE_ALL").is_none(), "this test cannot run: {reason}");
+    say_skipped(reason)
+}
+
+fn say_skipped<T>(reason: &str) -> Option<T> {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    assert!(std::env::var_os("TORUSLIFE_REQUIRE_ALL").is_none(), "{test} cannot run: {reason}");
     // The test harness captures `eprintln!`, but not this.
     writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
     None
+}
+
+/// A folder of other people's pattern files. They are not ours to ship, so it is never required.
+pub fn collection(name: &str) -> Option<PathBuf> {
+    let folder =
+        std::env::var_os("TORUSLIFE_COLLECTIONS").map(|folder| Path::new(&folder).join(name));
+    folder.or_else(|| say_skipped("TORUSLIFE_COLLECTIONS names no folder of pattern collections"))
 }
 
 pub fn gpu() -> Option<&'static Gpu> {

@@ -179,14 +179,14 @@ impl Wire for Symbol<'_> {
     /// merged the expression with its neighbours. NVIDIA's leaves these spellings whole.
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         match TABLE {
-            0x96 => a ^ b ^ c,
-            0xe8 => a & b | c & (a | b),
-            0xbc => a ^ b | a & c,
-            0x23 => !b & (!a | c),
-            0x29 => !(a ^ b ^ c | a & b),
-            0xda => a ^ c | a & b,
-            0xe3 => !(a ^ b) | a & c,
-            0x64 => (b ^ c) & (a | b),
+            0x96 => c ^ (!b ^ !a),
+            0xe8 => (b | (c ^ !a)) ^ (!a & !c),
+            0x43 => (!a | (!c ^ !b)) & (a ^ !b),
+            0x93 => (b ^ (c | !a)) ^ a,
+            0xa9 => (b ^ a) ^ ((!a | !b) ^ c),
+            0xe5 => (!a | b) ^ ((!a | !b) & c),
+            0x1c => a ^ (b | (a & c)),
+            0x98 => (c | b) ^ ((a & !c) | (!b ^ !c)),
             _ => unreachable!("no circuit uses the gate {TABLE:#x}"),
         }
     }

@@ -1,0 +1,147 @@
+//! Files that are refused: by name, at the right place, and never with a panic.
+
+use proptest::prelude::*;
+use toruslife::formats::Format;
+use toruslife::memory::Bytes;
+use toruslife::simulation::{Settings, Simulation};
+
+use crate::support::{check, gzip, open_with, refusal};
+
+#[test]
+fn a_refusal_names_its_cause() {
+    let cases = [
+        ("", "empty"),
+        (" \n\n", "empty"),
+        ("Dear Sir,\n...\nno cells here.", "no pattern"),
+        ("x = 3, y = 1\n2oz!", "pattern:2:3: unexpected \"z\""),
+        (
+            "#C one\r#C two\r\nx = 3, y = 1, rule = B2/S/3\no!",
+            "pattern:3:22: \"B2/S/3\" is a Generations rule",
+        ),
+        ("x = 3, y = 1, rule = WireWorld\no!", "unknown rule"),
+        ("x = 3, y = 1, rule = B3/S23:K10*,10\no!", "Klein bottle"),
+        ("x = 3, y = 1, rule = B3/S23:T0,7\no!", "tube"),
+        ("x = 3, y = 1, rule = B03/S23\no!", "B0"),
+        ("x = 3, y = 1, rule = LifeHistory\nAF!", "state 6"),
+        ("x = 3, y = 1\noB!", "multi-state"),
+        ("x = three, y = 1\no!", "expected a number"),
+        ("x = 1, y = 1\no\nx = 1, y = 1\no!", "second header"),
+        ("x = 9, y = 1, rule = B3/S23:T8\n9o!", "does not fit"),
+        ("x = 1, y = 1\n1000000000000000000o!", "run count"),
+        ("x = 1, y = 1\n99999999999999999999999999b!", "run count"),
+        ("x = 1, y = 1\n3000000000o$3000000000o!", "pattern:2:13: this run count"),
+        ("#CXRLE Pos=9223372036854775807,0\nx = 1, y = 1\no!", "coordinate"),
+        ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "generation"),
+        ("!Name: slip\n.O.\n..0\nOOO\n", "pattern:3:3: unexpected \"0\""),
+        (".O.\n..O\nOOX\n", "unexpected \"X\""),
+        (" O\n  O\nOOO\n", "indented"),
+        (":two:\n\t**\n\t**\nand\n\t***\n", "second picture"),
+        ("#Life 1.06\n0 0\n1\n", "pattern:3:1: expected two coordinates"),
+        ("[M2]\n*$\n4 0 0 0 2\n", "earlier node"),
+        ("[M2]\n*$\n5 0 0 0 1\n", "one level down"),
+        ("[M2]\n*********$\n", "leaf"),
+        ("[M2]\n*$\n4 1 0 0 0\n**$\n4 3 0 0 0\n", "cut short"),
+        ("[M2]\n*$\n99 0 0 0 0\n", "too large"),
+        ("xs4_3y", "no length"),
+        ("#MCell 4.00\n#L 3A", "MCell"),
+    ];
+    for (text, cause) in cases {
+        let message = refusal(text);
+        assert!(message.contains(cause), "{text:?}: {message}");
+    }
+}
+
+#[test]
+fn an_error_shows_the_text_around_it_however_long_the_line() {
+    let message =
+        refusal(format!("x = 1, y = 1\n{}é{}!", "bo".repeat(50_000), "2o".repeat(50_000)));
+    assert!(
+        message.contains(":2:100001:") && message.contains("boé2o") && message.len() < 500,
+        "{message}"
+    );
+}
+
+#[test]
+fn gzip_that_is_damaged_or_unpacks_too_far_is_refused() {
+    let packed = gzip("x = 3, y = 3\nbo$2bo$3o!".as_bytes());
+    for length in 2..packed.len() {
+        assert!(refusal(&packed[..length]).contains("gzip"), "{length}");
+    }
+    assert!(refusal(gzip(&[b'b'; 1 << 20]).repeat(300)).contains("limit of 256.0 MiB"));
+}
+
+fn sample(format: Format) -> Vec<u8> {
+    let settings = Settings { size: "70x9".parse().ok(), ..Settings::default() };
+    let mut bytes = Vec::new();
+    Simulation::open("soup", &settings).unwrap().write(format, &mut bytes).unwrap();
+    bytes
+}
+
+#[test]
+fn no_cut_or_flipped_bit_in_a_snapshot_goes_unnoticed() {
+    let whole = sample(Format::Snapshot);
+    for at in 0..whole.len() {
+        refusal(&whole[..at]);
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1 << (at % 8);
+        refusal(flipped);
+    }
+    let mut newer = whole;
+    newer[8] = 2;
+    assert!(refusal(newer).contains("version 2"));
+}
+
+#[test]
+fn mangled_files_never_panic() {
+    let mut seeds: Vec<_> =
+        [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell].map(sample).into();
+    seeds.extend(
+        [
+            "xp30_w33z8kqrqk8zzzx33",
+            "#Life 1.05\n#P 1 -2\n.*\n#R 23/3\n**",
+            "[M2]\n#R LifeHistory\n1 0 1 3 2\n2 1 0 0 1\n3 2 2 0 0\n",
+        ]
+        .map(Vec::from),
+    );
+    let splices = [
+        "",
+        "\n",
+        "\r",
+        "#",
+        "!",
+        "$",
+        "é",
+        "-",
+        "=",
+        ",",
+        " ",
+        ":T",
+        "0",
+        "9999",
+        "1152921504606846975",
+        "#P ",
+        "x = ",
+        "[M2]\n",
+        "\u{feff}",
+    ];
+    let edit =
+        (prop_oneof![0..90usize, 0..2000usize], 0..4usize, prop::sample::select(splices.to_vec()));
+    let settings = Settings { memory: Some(Bytes(64 << 20)), ..Settings::default() };
+    check(
+        6000,
+        (prop::sample::select(seeds), prop::collection::vec(edit, 1..4)),
+        |(mut bytes, edits)| {
+            for (at, length, splice) in edits {
+                let at = at % (bytes.len() + 1);
+                bytes.splice(at..bytes.len().min(at + length), splice.bytes());
+            }
+            match open_with(bytes, &settings) {
+                Ok(mut simulation) => assert_eq!(
+                    simulation.survey().unwrap().population,
+                    simulation.population().unwrap()
+                ),
+                Err(error) => assert!(!error.to_string().is_empty()),
+            }
+        },
+    );
+}

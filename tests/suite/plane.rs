@@ -1,0 +1,110 @@
+//! The unbounded plane: its memory, its edge, and the choice between tiles and HashLife.
+
+use std::time::Instant;
+
+use toruslife::engine::EngineKind::{Cpu, Gpu, HashLife};
+use toruslife::geometry::{Point, Rect};
+use toruslife::memory::Bytes;
+use toruslife::pattern::Cells;
+use toruslife::simulation::{Error, Settings, Simulation};
+use toruslife::soup::Soup;
+
+use crate::naive::{GLIDER, drawn};
+use crate::needs;
+use crate::support::{all_cells, on, open_with};
+
+const GLIDER_RLE: &str = "x = 3, y = 3\nbo$2bo$3o!";
+
+#[test]
+fn a_lone_glider_flies_in_constant_memory() {
+    let mut glider =
+        open_with(GLIDER_RLE, &Settings { memory: Some(Bytes(200_000)), ..on(Cpu) }).unwrap();
+    glider.step(400_000).unwrap();
+    assert_eq!(all_cells(&mut glider), drawn(GLIDER, 100_000, 100_000));
+}
+
+#[test]
+fn the_automatic_choice_jumps_a_trillion_generations() {
+    let mut glider = open_with(GLIDER_RLE, &Settings::default()).unwrap();
+    glider.step(1_000_000_000_004).unwrap();
+    assert_eq!(all_cells(&mut glider), drawn(GLIDER, 250_000_000_001, 250_000_000_001));
+    assert_eq!(glider.engine_kind(), HashLife);
+}
+
+#[test]
+fn the_edge_of_the_plane_is_an_error_at_a_whole_generation() {
+    let start = (1 << 60) - 700;
+    for engine in [Cpu, HashLife] {
+        let mut glider =
+            open_with(format!("#CXRLE Pos={start},0\n{GLIDER_RLE}"), &on(engine)).unwrap();
+        assert!(glider.step(4000).unwrap_err().to_string().contains("edge of the plane"));
+        let flown = (glider.generation().0 / 4) as i64;
+        assert!(flown > 100);
+        assert_eq!(all_cells(&mut glider), drawn(GLIDER, start + flown, flown));
+    }
+    let mut block = open_with("2o$2o!", &on(HashLife)).unwrap();
+    block.step(u64::MAX).unwrap();
+    assert_eq!(block.population().unwrap(), 4);
+}
+
+fn soup_on_the_plane(settings: &Settings) -> Simulation {
+    let soup = Soup::new("plane", 0.4);
+    let cells: Cells = Rect::new(0, 0, 200, 200)
+        .points()
+        .filter(|p| soup.is_alive(p.x as u32, p.y as u32))
+        .collect();
+    let list: String = cells.points().map(|Point { x, y }| format!("{x} {y}\n")).collect();
+    open_with(format!("#Life 1.06\n{list}"), settings).unwrap()
+}
+
+#[test]
+fn hashlife_gets_the_same_answer_when_it_must_collect_or_is_interrupted() {
+    let mut tiles = soup_on_the_plane(&on(Cpu));
+    tiles.step(3001).unwrap();
+    let mut cramped = soup_on_the_plane(&Settings { memory: Some(Bytes(300_000)), ..on(HashLife) });
+    cramped.step(3001).unwrap();
+    assert_eq!(cramped.survey().unwrap(), tiles.survey().unwrap());
+
+    let (mut hurried, mut calls) = (soup_on_the_plane(&on(HashLife)), 0);
+    while hurried.generation().0 < 3001 {
+        hurried.advance(3001 - hurried.generation().0 as u64, Instant::now()).unwrap();
+        calls += 1;
+    }
+    assert!(calls > 20, "{calls}");
+    assert_eq!(hurried.survey().unwrap(), tiles.survey().unwrap());
+}
+
+#[test]
+fn outgrowing_the_budget_is_an_error_or_a_change_of_engine() {
+    let small = |settings| Settings { memory: Some(Bytes(2 << 20)), ..settings };
+    let error = Simulation::open("spacefiller", &small(on(Cpu))).unwrap().step(20_000).unwrap_err();
+    assert!(error.to_string().contains("outgrown"));
+    let error = soup_on_the_plane(&Settings { memory: Some(Bytes(9000)), ..on(HashLife) })
+        .step(9)
+        .unwrap_err();
+    assert!(error.to_string().contains("outgrown"));
+
+    let mut both = [small(Settings::default()), on(HashLife)]
+        .map(|settings| Simulation::open("spacefiller", &settings).unwrap());
+    both.iter_mut().for_each(|simulation| simulation.step(20_000).unwrap());
+    assert_eq!(both[0].survey().unwrap(), both[1].survey().unwrap());
+}
+
+/// A long line is the fastest thing in Life, and B2 the fastest of any rule.
+#[test]
+fn the_torus_that_stands_in_for_the_plane_on_the_gpu_never_wraps() {
+    let Some(gpu) = needs::gpu() else { return };
+    for file in [
+        "x = 0, y = 0\n400o!",
+        "#CXRLE Pos=-90,70\nx = 0, y = 0, rule = B2/S\n2o$o!",
+        "x = 0, y = 0\nbo2bo$o$o3bo$4o!",
+    ] {
+        let mut both =
+            [on(Cpu), Settings { gpu: Some(gpu.clone()), horizon: Some(300), ..on(Gpu) }]
+                .map(|settings| open_with(file, &settings).unwrap());
+        both.iter_mut().for_each(|simulation| simulation.step(300).unwrap());
+        assert_eq!(both[0].survey().unwrap(), both[1].survey().unwrap());
+        assert_eq!(both[0].header(), both[1].header());
+        assert!(matches!(both[1].step(1), Err(Error::PastHorizon(_))));
+    }
+}

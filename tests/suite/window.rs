@@ -1,0 +1,204 @@
+//! The real window, under Xvfb: driven with xdotool and checked by its pixels.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use toruslife::geometry::{Point, Rect};
+use toruslife::pattern::Cells;
+use toruslife::rule::Rule;
+
+use crate::naive::{self, GLIDER, drawn};
+use crate::needs;
+use crate::support::toruslife;
+
+const WIDTH: usize = 1280;
+const HEIGHT: usize = 800;
+
+/// Waits for something that takes as long as the machine needs.
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < Duration::from_secs(90), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    app: Killed,
+    display: String,
+    window: String,
+    _server: Killed,
+}
+
+/// The brightness of each pixel.
+#[derive(PartialEq)]
+struct Screenshot(Vec<u8>);
+
+impl Desktop {
+    fn open(arguments: &str, input: &str) -> Option<Self> {
+        needs::gpu().and(needs::program("xdotool")).and(needs::program("ffmpeg"))?;
+        let mut server = Command::new(needs::program("Xvfb")?);
+        server.args([
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{WIDTH}x{HEIGHT}x24"),
+        ]);
+        let mut server =
+            Killed(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+
+        let mut app = toruslife(arguments);
+        app.env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        let mut app = Killed(app.stdin(Stdio::piped()).spawn().unwrap());
+        std::io::Write::write_all(&mut app.0.stdin.take().unwrap(), input.as_bytes()).unwrap();
+        let mut desktop = Self { app, display, window: String::new(), _server: server };
+        eventually("the window opens", || {
+            desktop.window = desktop.xdotool("search --onlyvisible --name toruslife");
+            !desktop.window.is_empty()
+        });
+        desktop.xdotool(&format!("windowfocus --sync {} mousemove 640 400", desktop.window));
+        Some(desktop)
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
+        String::from_utf8(output.unwrap().stdout).unwrap().trim().to_owned()
+    }
+
+    fn screenshot(&self) -> Screenshot {
+        let arguments = format!(
+            "-f x11grab -draw_mouse 0 -i {} -frames:v 1 -pix_fmt gray -f rawvideo -",
+            self.display
+        );
+        let pixels = Command::new("ffmpeg").args(arguments.split(' ')).output().unwrap().stdout;
+        assert_eq!(pixels.len(), WIDTH * HEIGHT);
+        Screenshot(pixels)
+    }
+
+    fn wait_to_see(&self, what: &str, is_right: impl Fn(&Screenshot) -> bool) {
+        eventually(what, || is_right(&self.screenshot()));
+    }
+
+    /// Clock ticks of processor time.
+    fn busy_time(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.app.0.id())).unwrap();
+        stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+}
+
+impl Screenshot {
+    fn at(&self, Point { x, y }: Point) -> u8 {
+        self.0[y as usize * WIDTH + x as usize]
+    }
+
+    fn brighter_than(&self, level: u8, area: Rect) -> usize {
+        area.points().filter(|&pixel| self.at(pixel) > level).count()
+    }
+
+    /// The lit cells of `cells`, where cell (0, 0) starts at `origin` and each is `scale` pixels wide.
+    fn cells(&self, cells: Rect, origin: Point, scale: i64) -> Cells {
+        let middle = |cell: &Point| {
+            origin + Point::new(cell.x * scale + scale / 2, cell.y * scale + scale / 2)
+        };
+        cells.points().filter(|cell| self.at(middle(cell)) > 200).collect()
+    }
+}
+
+const OVERLAY: Rect = Rect::new(20, 20, 250, 150);
+
+#[test]
+fn a_glider_is_drawn_stepped_dragged_across_the_seam_and_fitted() {
+    for engine in ["gpu", "cpu"] {
+        let file = "#CXRLE Pos=47,-1\nx = 3, y = 3, rule = B3/S23:T100,80\nbo$2bo$3o!";
+        let Some(desktop) = Desktop::open(&format!("- --engine {engine}"), file) else { return };
+        assert_eq!(
+            desktop.xdotool(&format!("getwindowname {}", desktop.window)),
+            "toruslife - standard input"
+        );
+        // Fitted, a cell is 24 pixels and the glider's middle cell is the window's.
+        let (area, origin) = (Rect::new(-4, -4, 11, 11), Point::new(640 - 36, 400 - 36));
+        let after = |generations| {
+            naive::step(&drawn(GLIDER, 0, 0), Rule::LIFE, Default::default(), generations)
+        };
+        desktop.wait_to_see("the glider and the overlay", |shot| {
+            shot.cells(area, origin, 24) == after(0) && shot.brighter_than(120, OVERLAY) > 300
+        });
+        let shot = desktop.screenshot();
+        assert!(
+            shot.at(origin + Point::new(-48, 12)) > shot.at(origin + Point::new(-36, 12)),
+            "grid lines"
+        );
+
+        desktop.xdotool("key Right Right Right Right Right");
+        desktop.wait_to_see("five steps, over the seam", |shot| {
+            shot.cells(area, origin, 24) == after(5)
+        });
+        desktop.xdotool("mousedown 1 sleep 0.2 mousemove 600 420 sleep 0.2 mousemove 540 450 sleep 0.2 mouseup 1");
+        let origin = origin + Point::new(-100, 50);
+        desktop.wait_to_see("the drag", |shot| shot.cells(area, origin, 24) == after(5));
+        desktop.xdotool("key bracketleft");
+        let origin = Point::new(540 - 18, 450 - 18);
+        desktop.wait_to_see("a zoom about the pointer", |shot| {
+            shot.cells(area, origin, 12) == after(5)
+        });
+
+        desktop.xdotool("key h");
+        desktop.wait_to_see("no overlay", |shot| shot.brighter_than(120, OVERLAY) == 0);
+        desktop.xdotool("key f");
+        desktop.wait_to_see("the glider, fitted anew", |shot| {
+            shot.cells(area, origin, 12) != after(5)
+        });
+    }
+}
+
+#[test]
+fn a_soup_starts_running_and_a_paused_window_is_idle() {
+    let Some(desktop) = Desktop::open("soup --size 3000 --engine gpu", "") else { return };
+    let board = Rect::new(400, 200, 400, 400);
+    desktop.wait_to_see("a soup", |shot| shot.brighter_than(40, board) > 50_000);
+    let first = desktop.screenshot();
+    desktop.wait_to_see("motion", |shot| {
+        board.points().filter(|&p| shot.at(p) != first.at(p)).count() > 20_000
+    });
+    desktop.xdotool("key plus plus plus plus plus plus plus space");
+    eventually("a whole second without work", || {
+        let before = desktop.busy_time();
+        std::thread::sleep(Duration::from_secs(1));
+        desktop.busy_time() == before
+    });
+    let paused = desktop.screenshot();
+    desktop.xdotool("key space");
+    desktop.wait_to_see("motion again", |shot| {
+        board.points().any(|pixel| shot.at(pixel) != paused.at(pixel))
+    });
+}
+
+#[test]
+fn a_lone_glider_stays_visible_on_a_giant_board() {
+    let Some(desktop) = Desktop::open("glider --size 16384 --engine gpu", "") else { return };
+    let middle = Rect::new(620, 380, 40, 40);
+    desktop.wait_to_see("the glider", |shot| shot.brighter_than(200, middle) > 100);
+    desktop.xdotool(&format!("key{}", " bracketleft".repeat(12)));
+    desktop.wait_to_see("a dot", |shot| (1..=25).contains(&shot.brighter_than(70, middle)));
+}
