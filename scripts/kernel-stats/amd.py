@@ -41,11 +41,25 @@ def build_pipeline(spirv: bytes) -> None:
     instance = create("vkCreateInstance", info(1, "IP", 0, application), None)
     adapter = create("vkEnumeratePhysicalDevices", instance, ctypes.byref(ctypes.c_uint32(1)))
     device = create("vkCreateDevice", adapter, info(3, "I", 0), None)
-    bindings = b"".join(struct.pack("IIIIP", n, kind, 1, COMPUTE_STAGE, 0) for n, kind in enumerate(BINDINGS))
-    group = create("vkCreateDescriptorSetLayout", device, info(32, "IIP", 0, len(BINDINGS), address(bindings)), None)
+    bindings = b"".join(
+        struct.pack("IIIIP", n, kind, 1, COMPUTE_STAGE, 0) for n, kind in enumerate(BINDINGS)
+    )
+    group = create(
+        "vkCreateDescriptorSetLayout",
+        device,
+        info(32, "IIP", 0, len(BINDINGS), address(bindings)),
+        None,
+    )
     immediates = address(struct.pack("III", COMPUTE_STAGE, 0, 8))
-    layout = create("vkCreatePipelineLayout", device, info(30, "IIPIP", 0, 1, address(bytes(group)), 1, immediates), None)
-    module = create("vkCreateShaderModule", device, info(16, "INP", 0, len(spirv), address(spirv)), None)
+    layout = create(
+        "vkCreatePipelineLayout",
+        device,
+        info(30, "IIPIP", 0, 1, address(bytes(group)), 1, immediates),
+        None,
+    )
+    module = create(
+        "vkCreateShaderModule", device, info(16, "INP", 0, len(spirv), address(spirv)), None
+    )
     stage = (18, 0, 0, COMPUTE_STAGE, module.value or 0, address(b"step_tiles"), 0)
     pipeline = info(29, "I0PIPIIPPPP", 0, *stage, layout.value or 0)
     create("vkCreateComputePipelines", device, None, 1, pipeline, None)
@@ -53,12 +67,19 @@ def build_pipeline(spirv: bytes) -> None:
 
 def main() -> None:
     if "RADV_FORCE_FAMILY" in os.environ:
-        return build_pipeline(Path(sys.argv[1]).read_bytes())
+        build_pipeline(Path(sys.argv[1]).read_bytes())
+        return
     driver = str(next(Path("/usr/share/vulkan/icd.d").glob("radeon_icd*.json")))
-    settings = {"RADV_FORCE_FAMILY": "navi21", "RADV_DEBUG": "shaders,shaderstats,nocache", "VK_ICD_FILENAMES": driver}
+    settings = {
+        "RADV_FORCE_FAMILY": "navi21",
+        "RADV_DEBUG": "shaders,shaderstats,nocache",
+        "VK_ICD_FILENAMES": driver,
+    }
     for path in map(Path, sys.argv[1:]):
         command = [sys.executable, __file__, str(path)]
-        listing = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, check=True).stderr
+        listing = subprocess.run(
+            command, env=os.environ | settings, capture_output=True, text=True, check=True
+        ).stderr
         blocks = re.split(r"^BB\d+:", listing[listing.rindex("disasm:") :], flags=re.M)
         counts = [Counter(re.findall(r"^\s+(v_\w+|image_\w+)", block, re.M)) for block in blocks]
         # The loop runs from the first block that loads texels to the last that stores them.
@@ -67,8 +88,8 @@ def main() -> None:
         stats = dict(re.findall(r"^(VGPRs|Spilled VGPRs): (\d+)", listing, re.M))
         words = 16 * int(path.stem.split("-")[1])
         commonest = ", ".join(f"{name} {count / words:.1f}" for name, count in loop.most_common(6))
-        print(f"{path.stem}: {loop.total() / words:.2f} vector instructions a word ({commonest}), {stats}")
-    return None
+        print(f"{path.stem}: {loop.total() / words:.2f} vector instructions a word, {stats}")
+        print(f"  {commonest}")
 
 
 if __name__ == "__main__":

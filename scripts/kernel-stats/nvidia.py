@@ -49,7 +49,9 @@ def measure(source: str) -> tuple[Counter[str], int]:
         file.flush()
         command = [str(next(TOOLS.glob("*/bin/nvdisasm"))), "-c", file.name]
         listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    loop = max(re.findall(r"^(\.L\w+):(?=(.*BRA `\(\1\)))", listing, re.S | re.M), key=lambda m: len(m[1]))[1]
+    loop = max(
+        re.findall(r"^(\.L\w+):(?=(.*BRA `\(\1\)))", listing, re.S | re.M), key=lambda m: len(m[1])
+    )[1]
     instructions = Counter(re.findall(r"\*/\s+(?:@!?U?P\d )?([A-Z0-9]+)", loop))
     return instructions, 1 + max(int(number) for number in re.findall(r"\bR(\d+)", listing))
 
@@ -61,7 +63,8 @@ def main() -> None:
         words, spills = 16 * depth, instructions["STL"] + instructions["LDL"]
         print(
             f"{path.stem}: {instructions['LOP3'] / words:.2f} LOP3 and "
-            f"{instructions.total() / words:.2f} instructions a word, {registers} registers, {spills} spills"
+            f"{instructions.total() / words:.2f} instructions a word, "
+            f"{registers} registers, {spills} spills"
         )
 
 

@@ -163,7 +163,7 @@ impl Worker {
                     Wish::Measure => {
                         tell(News::Bounds(
                             self.simulation.header().topology,
-                            self.simulation.survey()?.bounds,
+                            self.simulation.bounds()?,
                         ));
                     }
                 }

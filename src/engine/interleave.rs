@@ -10,6 +10,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use crate::geometry::Point;
 use crate::pattern::{Word, low_bits};
 
 /// 256 cells on the CPU. A GPU texel is the low half of each word, 128 cells.
@@ -24,37 +25,75 @@ pub fn mask(cells: Range<i64>) -> Row {
     })
 }
 
-/// Sets or clears the cells of `word` in a row whose cell 0 is at x = `left`.
-#[inline]
-pub fn paint(row: &mut Row, left: i64, word: Word, alive: bool) {
-    let dealt = DEAL.iter().fold(word.bits, swap);
-    for hand in 0..4 {
-        let (first, bits) = (word.x - left + hand, dealt >> (16 * hand) & 0xffff);
-        let bits = match first >> 2 {
-            shift @ 0.. => bits.unbounded_shl(shift as u32),
-            shift => bits.unbounded_shr(-shift as u32),
-        };
-        let target = &mut row[(first & 3) as usize];
-        *target = if alive { *target | bits } else { *target & !bits };
+/// Cuts words in reading order into rows of columns `width` cells wide, the first of which starts
+/// at x = 0. `take` gets each row's column and y, and its cells in plain order after `halo` others.
+#[inline(always)]
+pub fn cut_into_rows(
+    words: impl Iterator<Item = Word>,
+    (width, halo): (i64, i64),
+    mut take: impl FnMut(Point, [u64; 4]),
+) {
+    let (mut place, mut cells) = (Point::default(), [0; 5]);
+    for Word { mut x, y, mut bits } in words {
+        while bits != 0 {
+            let mut within = x - place.x * width;
+            if y != place.y || !(0..width).contains(&within) {
+                if cells[0] | cells[1] | cells[2] | cells[3] != 0 {
+                    take(place, [cells[0], cells[1], cells[2], cells[3]]);
+                }
+                (place, within, cells) =
+                    (Point::new(x.div_euclid(width), y), x.rem_euclid(width), [0; 5]);
+            }
+            let (room, at) = (width - within, (halo + within) as usize);
+            let wide = u128::from(bits & low_bits(room)) << (at % 64);
+            cells[at / 64] |= wide as u64;
+            cells[at / 64 + 1] |= (wide >> 64) as u64;
+            (x, bits) = (x + room, bits.unbounded_shr(room as u32));
+        }
+    }
+    if cells[0] | cells[1] | cells[2] | cells[3] != 0 {
+        take(place, [cells[0], cells[1], cells[2], cells[3]]);
     }
 }
 
+/// Sets or clears cells that are given in plain order.
+#[inline(always)]
+pub fn paint(row: &mut Row, cells: [u64; 4], alive: bool) {
+    let dealt = transposed(swapped(cells, DEAL));
+    *row = from_fn(|k| if alive { row[k] | dealt[k] } else { row[k] & !dealt[k] });
+}
+
 /// The row in plain order: bit i of word k is cell 64k + i.
-#[inline]
+#[inline(always)]
 pub fn plain(row: Row) -> [u64; 4] {
-    from_fn(|k| {
-        let dealt =
-            (0..4).fold(0, |bits, hand| bits | (row[hand] >> (16 * k) & 0xffff) << (16 * hand));
-        DEAL.iter().rev().fold(dealt, swap)
-    })
+    let [a, b, c, d] = DEAL;
+    swapped(transposed(row), [d, c, b, a])
+}
+
+/// Quarter j of word k changes places with quarter k of word j.
+#[inline(always)]
+fn transposed(mut words: [u64; 4]) -> [u64; 4] {
+    let [halves, quarters] = [(0xffff_ffff, 32), (0x0000_ffff_0000_ffff, 16)];
+    for (first, second, (mask, distance)) in
+        [(0, 2, halves), (1, 3, halves), (0, 1, quarters), (2, 3, quarters)]
+    {
+        let differ = (words[first] >> distance ^ words[second]) & mask;
+        words[first] ^= differ << distance;
+        words[second] ^= differ;
+    }
+    words
 }
 
 /// Appends the cells in `columns` of row `y`, whose cell 0 is at x = `left`.
 #[inline]
 pub fn append_words(words: &mut Vec<Word>, row: Row, left: i64, y: i64, columns: Range<i64>) {
     if row != [0; 4] {
-        let all = (0..4).zip(plain(row)).map(|(k, bits)| Word { x: left + 64 * k, y, bits });
-        words.extend(all.map(|word| word.clipped(columns.clone())).filter(|word| word.bits != 0));
+        for (k, bits) in plain(row).into_iter().enumerate() {
+            let word = Word { x: left + 64 * k as i64, y, bits }.clipped(columns.clone());
+            if word.bits != 0 {
+                words.push(word);
+            }
+        }
     }
 }
 
@@ -75,10 +114,15 @@ const fn exchange(low: usize, high: usize) -> (u64, u32) {
     (HAS_DIGIT[low] & !HAS_DIGIT[high], (1 << high) - (1 << low))
 }
 
-#[inline]
-fn swap(bits: u64, &(mask, distance): &(u64, u32)) -> u64 {
-    let differ = (bits ^ bits >> distance) & mask;
-    bits ^ differ ^ differ << distance
+#[inline(always)]
+fn swapped(mut words: [u64; 4], swaps: [(u64, u32); 4]) -> [u64; 4] {
+    for (mask, distance) in swaps {
+        for bits in &mut words {
+            let differ = (*bits ^ *bits >> distance) & mask;
+            *bits ^= differ ^ differ << distance;
+        }
+    }
+    words
 }
 
 #[cfg(test)]
@@ -87,17 +131,11 @@ mod tests {
 
     #[test]
     fn cell_x_is_bit_x_over_4_of_word_x_mod_4() {
-        for (start, bit) in
-            [-63, -2, 0, 77, 250].into_iter().flat_map(|x| (0..64).map(move |b| (x, b)))
-        {
-            let (mut row, x) = ([0; 4], start + bit);
-            paint(&mut row, 1000, Word { x: 1000 + start, y: 0, bits: 1 << bit }, true);
-            let inside = u64::from((0..256).contains(&x));
-            let one_in = |word, bit: i64| {
-                from_fn(|k| if k as i64 == word { inside << (bit & 63) } else { 0 })
-            };
-            assert_eq!(row, one_in(x % 4, x / 4));
-            assert_eq!(row, mask(x..x + 1));
+        let one_in = |word, bit: i64| from_fn(|k| u64::from(k as i64 == word) << (bit % 64));
+        for x in 0..256 {
+            let mut row = [0; 4];
+            paint(&mut row, one_in(x / 64, x), true);
+            assert_eq!((row, row), (one_in(x % 4, x / 4), mask(x..x + 1)));
             assert_eq!(plain(row), one_in(x / 64, x));
         }
     }

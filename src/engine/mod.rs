@@ -54,6 +54,11 @@ pub trait Engine: Send {
 
     fn survey(&mut self) -> Result<Survey>;
 
+    /// The tight box, unless nothing is alive.
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.survey()?.bounds)
+    }
+
     /// The share of live cells in each block of `view`, in reading order.
     fn densities(&mut self, view: &View) -> Result<Vec<f32>>;
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::cpu::{CpuEngine, CpuOptions};
 use super::hashlife::HashLife;
-use super::{Canvas, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
 use crate::geometry::Rect;
 use crate::memory::Bytes;
 use crate::pattern::{Cells, Tree};
@@ -17,7 +17,7 @@ use crate::soup::Soup;
 use crate::topology::Topology;
 
 /// The turn that the engine in charge takes between two looks at the race.
-const TURN: Duration = Duration::from_millis(2);
+const TURN: Duration = Duration::from_micros(500);
 /// A challenge may take this share of the time that the run looks like needing.
 const STAKE: f64 = 1.0 / 12.0;
 /// The seconds it takes to copy a live cell from one engine to the other, at worst.
@@ -98,7 +98,6 @@ impl Relay {
     fn consider_a_challenge(&mut self, remaining: u64) -> Result<()> {
         let ahead = remaining as f64 / self.runner.rate()
             + if self.is_open_ended { self.runner.seconds } else { 0.0 };
-        let seconds = (STAKE * ahead).min(self.longest_challenge);
         let population = self.runner.engine.population()? as f64;
         let has_a_chance =
             self.kind() == EngineKind::Cpu || self.runner.rate() * population * TILE_SECONDS < 0.5;
@@ -106,6 +105,7 @@ impl Relay {
         if STAKE * ahead > self.longest_challenge {
             self.longest_challenge = self.longest_challenge.max(self.runner.seconds);
         }
+        let seconds = (STAKE * ahead).min(self.longest_challenge);
         if has_a_chance && seconds > 2.0 * (TURN.as_secs_f64() + population * COPY_SECONDS) {
             // A board that the other engine cannot hold is no contest.
             self.challenge = self.fork().ok().map(|rival| Challenge { rival, seconds });
@@ -140,7 +140,10 @@ impl Relay {
                 self.challenge = Some(challenge)
             }
             _ => {
-                self.patience = runner.seconds + challenge.seconds;
+                // Only a run too long for even the longest challenge is worth another soon.
+                let is_endless = challenge.seconds >= self.longest_challenge;
+                self.patience =
+                    runner.seconds + challenge.seconds / if is_endless { 1.0 } else { STAKE };
                 self.longest_challenge = self.longest_challenge.max(2.0 * challenge.seconds);
             }
         }
@@ -195,13 +198,13 @@ impl Engine for Relay {
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
         self.challenge = None;
-        match self.runner.engine.set(cells, alive) {
-            Err(EngineError::Outgrown(_)) if self.kind() == EngineKind::Cpu => {
-                self.runner = self.fork()?;
-                self.runner.engine.set(cells, alive)
-            }
-            outcome => outcome,
+        // A long thin line or a sprinkle of far-flung cells would take a tile for every few words.
+        let tiles = CpuEngine::memory_on_the_plane(cells).0;
+        let is_thin = tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64);
+        if self.kind() == EngineKind::Cpu && (is_thin || 2 * tiles > self.options.memory.0) {
+            self.runner = self.fork()?;
         }
+        self.runner.engine.set(cells, alive)
     }
 
     /// A tree was saved by HashLife, most likely because it suits it.
@@ -227,11 +230,11 @@ impl Engine for Relay {
         self.runner.engine.survey()
     }
 
-    fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
-        self.runner.engine.densities(view)
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.runner.engine.bounds()
     }
 
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
-        self.runner.engine.shade(view, canvas)
+    fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
+        self.runner.engine.densities(view)
     }
 }

@@ -6,7 +6,7 @@ use std::io;
 /// much memory on its way to being refused.
 pub const LONG_RUN: i64 = 128;
 /// The live cells that the long runs of one RLE file may hold.
-pub const RUN_CELLS: i64 = 1 << 32;
+pub const RUN_CELLS: i64 = 1 << 30;
 /// The cells, dead or alive, in the box of a plaintext file that we write.
 pub const PLAINTEXT_AREA: u128 = 1 << 32;
 /// The live cells that we write out one by one. Only a macrocell file holds more.

@@ -19,7 +19,7 @@ const SPAN_WORDS: usize = 1 << 16;
 /// A gap of up to this many empty words costs less than starting another span.
 const BRIDGED_WORDS: i64 = 8;
 /// About how many words [`Reader::next_cells`] returns.
-const BATCH_WORDS: usize = 1 << 18;
+const BATCH_WORDS: usize = 1 << 17;
 
 #[derive(Serialize, Deserialize)]
 struct Record {
@@ -74,30 +74,29 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
+    /// Adds a word to the open span, or starts another.
     #[inline]
-    fn add(&mut self, x: i64, y: i64, bits: u64) -> io::Result<()> {
-        let mut index = (x - self.start.0) / 64;
-        let reach = 0..(self.span.len() as i64 + BRIDGED_WORDS).min(SPAN_WORDS as i64);
-        if y != self.start.1 || !reach.contains(&index) || self.span.is_empty() {
+    fn add(&mut self, word: Word) -> io::Result<()> {
+        let [low, high] = word.aligned();
+        let mut index = (low.x - self.start.0) >> 6;
+        let reach = 0..(self.span.len() as i64 + BRIDGED_WORDS).min(SPAN_WORDS as i64 - 1);
+        if low.y != self.start.1 || !reach.contains(&index) || self.span.is_empty() {
             self.end_span()?;
-            (self.start, index) = ((x, y), 0);
+            (self.start, index) = ((low.x, low.y), 0);
         }
-        while self.span.len() <= index as usize {
+        let index = index as usize;
+        while self.span.len() < index + 2 {
             self.span.push(0);
         }
-        self.span[index as usize] |= bits;
+        self.span[index] |= low.bits;
+        self.span[index + 1] |= high.bits;
         Ok(())
     }
 }
 
 impl<W: Write> CellWriter for Writer<W> {
     fn write(&mut self, words: &[Word]) -> io::Result<()> {
-        for Word { x, y, bits } in words.iter().flat_map(|word| word.aligned()) {
-            if bits != 0 {
-                self.add(x, y, bits)?;
-            }
-        }
-        Ok(())
+        words.iter().try_for_each(|&word| self.add(word))
     }
 
     fn finish(&mut self) -> io::Result<()> {
@@ -183,7 +182,7 @@ impl Reader {
                     .ok_or_else(|| damaged("it runs on"));
             }
             let [x, y] = [take(&mut self.stream)?, take(&mut self.stream)?].map(i64::from_le_bytes);
-            let starts = self.bounds.x - 63..self.bounds.right();
+            let starts = self.bounds.x - 127..self.bounds.right();
             if count > SPAN_WORDS || !starts.contains(&x) || !self.bounds.rows().contains(&y) {
                 return Err(damaged("a span is out of range"));
             }

@@ -17,6 +17,9 @@ impl Word {
     /// The same word without the cells outside `columns`.
     #[inline]
     pub fn clipped(self, columns: Range<i64>) -> Self {
+        if columns.start <= self.x && self.x + 64 <= columns.end {
+            return self;
+        }
         let west_of = |x: i64| low_bits(x - self.x);
         Self { bits: self.bits & west_of(columns.end) & !west_of(columns.start), ..self }
     }
@@ -134,7 +137,9 @@ pub struct CellsBuilder {
 impl CellsBuilder {
     #[inline]
     pub fn add(&mut self, word: Word) {
-        word.aligned().into_iter().for_each(|half| self.add_aligned(half));
+        let [low, high] = word.aligned();
+        self.add_aligned(low);
+        self.add_aligned(high);
     }
 
     pub fn add_run(&mut self, columns: Range<i64>, y: i64) {

@@ -7,6 +7,7 @@
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Mul};
+use std::sync::LazyLock;
 
 use super::Word;
 use crate::geometry::Point;
@@ -30,7 +31,7 @@ impl Digest {
 
     /// The digest of 64 cells that start at the origin.
     #[inline]
-    pub(crate) fn of_bits(bits: u64) -> Self {
+    fn of_bits(bits: u64) -> Self {
         Self(bits % MODULUS)
     }
 
@@ -46,10 +47,20 @@ impl Digest {
             + Self::of_bits(second) * p.power(q.0 as i64 - 1)
     }
 
-    /// `self * factor`, plus the digest of 64 cells that start at the origin.
+    /// The digest of up to 128 words, one above the other, from the origin down.
     #[inline]
-    pub(crate) fn times_plus(self, factor: Self, bits: u64) -> Self {
-        let exact = u128::from(self.0) * u128::from(factor.0) + u128::from(bits);
+    pub(crate) fn of_column(words: impl Iterator<Item = u64>) -> Self {
+        static FACTORS: LazyLock<[Digest; 128]> =
+            LazyLock::new(|| std::array::from_fn(|y| Digest::of_cell(Point::new(0, y as i64))));
+        // Half words leave room to add up the products before dividing.
+        let [low, high] = words.zip(&*FACTORS).fold([0; 2], |[low, high], (bits, factor)| {
+            let times = |half: u64| u128::from(half) * u128::from(factor.0);
+            [low + times(bits & 0xffff_ffff), high + times(bits >> 32)]
+        });
+        Self::reduced(low) + Self::reduced(high) * Self(1 << 32)
+    }
+
+    fn reduced(exact: u128) -> Self {
         Self((exact % u128::from(MODULUS)) as u64)
     }
 
@@ -80,7 +91,7 @@ impl Mul for Digest {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        self.times_plus(other, 0)
+        Self::reduced(u128::from(self.0) * u128::from(other.0))
     }
 }
 

@@ -9,6 +9,7 @@ use std::fmt;
 pub(crate) use cells::low_bits;
 pub use cells::{Cells, CellsBuilder, Word};
 pub use digest::Digest;
+pub(crate) use tree::Builder as TreeBuilder;
 pub use tree::{Branch, Tree};
 
 use crate::geometry::{Point, Rect};

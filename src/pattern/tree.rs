@@ -139,47 +139,85 @@ impl Tree {
     }
 }
 
-/// Shares equal branches, and is no higher than the cells need.
+/// Equal branches are shared.
 impl From<&Cells> for Tree {
     fn from(cells: &Cells) -> Self {
-        let mut tree = Self::default();
-        let mut numbers = FxHashMap::default();
-        let mut number_of = |branch| {
-            *numbers
-                .entry(branch)
-                .or_insert_with(|| tree.push(branch).expect("quarters come first"))
-        };
-        let mut leaves: FxHashMap<Point, u64> = FxHashMap::default();
-        for word in cells.words().iter().map(|word| word.moved(-Topology::Plane.anchor())) {
-            for (x, byte) in
-                (word.x / 8..).zip(word.bits.to_le_bytes()).filter(|&(_, byte)| byte != 0)
-            {
-                *leaves.entry(Point::new(x, word.y >> 3)).or_default() |=
-                    u64::from(byte) << (8 * (word.y & 7));
+        let mut builder = Builder::default();
+        let top = Topology::Plane.anchor().y;
+        let mut squares = Vec::new();
+        for band in cells.words().chunk_by(|a, b| (a.y - top) >> 6 == (b.y - top) >> 6) {
+            let mut words: Vec<&Word> = band.iter().collect();
+            words.sort_by_key(|word| word.x);
+            for words in words.chunk_by(|a, b| a.x == b.x) {
+                let mut rows = [0; 64];
+                words.iter().for_each(|word| rows[((word.y - top) & 63) as usize] = word.bits);
+                squares.push((
+                    Point::new(words[0].x >> 6, (words[0].y - top) >> 6),
+                    builder.square(&rows, 0),
+                ));
             }
         }
-        let mut squares: Vec<_> = leaves
-            .into_iter()
-            .map(|(place, bits)| (place, number_of(Branch::Leaf(bits))))
-            .collect();
-        for level in 4.. {
+        for level in 7.. {
             // The root is centred on the anchor, where the squares of every other level meet.
             let is_root = squares
                 .iter()
                 .all(|(place, _)| [place.x, place.y].iter().all(|n| (-1..1).contains(n)));
-            let mut forks: FxHashMap<Point, [u32; 4]> = FxHashMap::default();
-            for (place, number) in squares {
-                let Point { x, y } = place + Point::new(is_root.into(), is_root.into());
-                forks.entry(Point::new(x >> 1, y >> 1)).or_default()
-                    [((y & 1) * 2 + (x & 1)) as usize] = number;
-            }
-            let numbered = |(place, quarters)| (place, number_of(Branch::Fork { level, quarters }));
-            squares = forks.into_iter().map(numbered).collect();
+            let shifted = |place: Point| place + Point::new(is_root.into(), is_root.into());
+            let parent =
+                |&(place, _): &(Point, u32)| (shifted(place).y >> 1, shifted(place).x >> 1);
+            squares.sort_by_key(parent);
+            let forks = squares.chunk_by(|a, b| parent(a) == parent(b)).map(|siblings| {
+                let mut quarters = [0; 4];
+                for &(place, number) in siblings {
+                    quarters[((shifted(place).y & 1) * 2 + (shifted(place).x & 1)) as usize] =
+                        number;
+                }
+                let (y, x) = parent(&siblings[0]);
+                (Point::new(x, y), builder.number(Branch::Fork { level, quarters }))
+            });
+            squares = forks.collect();
             if is_root {
                 break;
             }
         }
-        tree
+        builder.tree
+    }
+}
+
+/// Makes a tree in which no two branches are equal, and none is empty.
+#[derive(Default)]
+pub struct Builder {
+    pub tree: Tree,
+    numbers: FxHashMap<Branch, u32>,
+}
+
+impl Builder {
+    /// Its quarters must be numbers that this builder gave.
+    pub fn number(&mut self, branch: Branch) -> u32 {
+        match branch {
+            Branch::Leaf(0) | Branch::Fork { quarters: [0, 0, 0, 0], .. } => 0,
+            _ => *self
+                .numbers
+                .entry(branch)
+                .or_insert_with(|| self.tree.push(branch).expect("quarters come first")),
+        }
+    }
+
+    /// The square of as many columns from `left` as there are `rows`: 8, 16, 32 or 64.
+    pub fn square(&mut self, rows: &[u64], left: usize) -> u32 {
+        let half = rows.len() / 2;
+        let branch = match rows.len() {
+            _ if rows.iter().all(|row| row >> left << (64 - rows.len()) == 0) => return 0,
+            8 => {
+                Branch::Leaf(rows.iter().rev().fold(0, |bits, row| bits << 8 | row >> left & 0xff))
+            }
+            side => Branch::Fork {
+                level: side.ilog2() as u8,
+                quarters: [0, 1, 2, 3]
+                    .map(|at| self.square(&rows[at / 2 * half..][..half], left + at % 2 * half)),
+            },
+        };
+        self.number(branch)
     }
 }
 

@@ -131,6 +131,10 @@ impl Simulation {
         Ok(self.engine.survey()?)
     }
 
+    pub fn bounds(&mut self) -> Result<Option<Rect>, Error> {
+        Ok(self.engine.bounds()?)
+    }
+
     /// The live cells in `region`.
     pub fn cells(&mut self, region: Rect) -> Result<Cells, Error> {
         Ok(self.engine.cells(region)?)

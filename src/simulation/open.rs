@@ -2,7 +2,7 @@
 
 use super::{BAND_CELLS, Error, Settings, Simulation, Start};
 use crate::engine::{self, Engine, EngineKind};
-use crate::formats::Contents;
+use crate::formats::{Contents, snapshot};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Body, Cells, CellsBuilder, Header, Pattern};
 use crate::rule::Rule;
@@ -42,18 +42,37 @@ impl Simulation {
             Some(Contents::Pattern(pattern)) => {
                 lay_out(&mut *engine, &pattern, header.topology, settings)?
             }
-            Some(Contents::Snapshot(mut reader)) => {
-                while let Some(cells) =
-                    reader.next_cells().map_err(|error| error.in_file(&title))?
-                {
-                    engine.set(&wrapped(cells, Point::default(), board), true)?;
-                }
-            }
+            Some(Contents::Snapshot(reader)) => restore(&mut *engine, *reader, board, &title)?,
         }
         let last = settings.horizon.filter(|_| board != header.topology);
         let last = last.map(|horizon| header.generation + horizon);
         Ok(Self { title, header, engine, last })
     }
+}
+
+/// Another thread reads and unpacks the next cells while these are laid out.
+fn restore(
+    engine: &mut dyn Engine,
+    mut reader: snapshot::Reader,
+    board: Topology,
+    title: &str,
+) -> Result<(), Error> {
+    let (send, batches) = std::sync::mpsc::sync_channel(1);
+    let is_inside = board.bounds().contains(reader.bounds);
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            std::iter::from_fn(|| reader.next_cells().transpose())
+                .try_for_each(|batch| send.send(batch))
+        });
+        for batch in batches {
+            let cells = batch.map_err(|error| error.in_file(title))?;
+            engine.set(
+                &if is_inside { cells } else { wrapped(&cells, Point::default(), board) },
+                true,
+            )?;
+        }
+        Ok(())
+    })
 }
 
 fn lay_out(
@@ -72,10 +91,9 @@ fn lay_out(
         }?);
     };
     let cells = match &pattern.body {
-        Body::Cells(cells) => cells.clone(),
-        Body::Tree(tree) => engine::expand(tree, memory)?,
+        Body::Cells(cells) => wrapped(cells, pattern.offset_on(torus), topology),
+        Body::Tree(tree) => wrapped(&engine::expand(tree, memory)?, Point::default(), topology),
     };
-    let cells = wrapped(cells, pattern.offset_on(torus), topology);
     if is_inverted {
         return Ok(torus
             .bounds()
@@ -86,11 +104,7 @@ fn lay_out(
 }
 
 /// Moves cells by `offset`, and then within the board's bounds.
-fn wrapped(cells: Cells, offset: Point, topology: Topology) -> Cells {
-    let inside = |bounds: Rect| topology.bounds().contains(bounds);
-    if offset == Point::default() && cells.bounds().is_none_or(inside) {
-        return cells;
-    }
+fn wrapped(cells: &Cells, offset: Point, topology: Topology) -> Cells {
     let mut moved = CellsBuilder::default();
     for word in cells.words().iter().map(|word| word.moved(offset)) {
         let pieces = topology.pieces(word.bounds());

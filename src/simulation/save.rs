@@ -66,14 +66,14 @@ impl Board for Stored<'_> {
     type Error = EngineError;
 
     fn extent(&mut self) -> Result<(u128, Option<Rect>), EngineError> {
-        let survey = self.engine.survey()?;
-        let Some(board) = self.inverted else { return Ok((survey.population, survey.bounds)) };
+        let population = self.engine.population()?;
+        let Some(board) = self.inverted else { return Ok((population, self.engine.bounds()?)) };
         let mut bounds = None;
         self.each(|words| {
             bounds = words.iter().map(|word| word.bounds()).chain(bounds).reduce(Rect::union);
             Ok(())
         })?;
-        Ok((board.area() - survey.population, bounds))
+        Ok((board.area() - population, bounds))
     }
 
     fn stream(&mut self, writer: &mut dyn CellWriter) -> Result<(), EngineError> {

@@ -29,7 +29,7 @@ fn a_refusal_names_its_cause() {
         ("x = 9, y = 1, rule = B3/S23:T8\n9o!", "does not fit"),
         ("x = 1, y = 1\n1000000000000000000o!", "run count"),
         ("x = 1, y = 1\n99999999999999999999999999b!", "run count"),
-        ("x = 1, y = 1\n3000000000o$3000000000o!", "pattern:2:13: this run count"),
+        ("x = 1, y = 1\n1000000000o$1000000000o!", "pattern:2:13: this run count"),
         ("#CXRLE Pos=9223372036854775807,0\nx = 1, y = 1\no!", "coordinate"),
         ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "generation"),
         ("!Name: slip\n.O.\n..0\nOOO\n", "pattern:3:3: unexpected \"0\""),

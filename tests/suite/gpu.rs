@@ -43,6 +43,17 @@ fn a_pass_left_half_done_shows_the_last_whole_generation() {
 }
 
 #[test]
+fn deep_passes_resume_once_a_single_step_is_finished() {
+    let Some(gpu) = needs::gpu() else { return };
+    let (mut engine, _) = soups(gpu, torus(3000, 2000));
+    assert_eq!(engine.advance(1, Instant::now()).unwrap(), 0);
+    let turns = std::iter::repeat_with(|| engine.advance(1000, Instant::now()).unwrap());
+    let taken: Vec<_> = turns.filter(|&taken| taken > 0).take(3).collect();
+    let depth = u64::from(GpuOptions::for_device(gpu).shape.depth);
+    assert_eq!([taken[0], taken[1] % depth, taken[2] % depth], [1, 0, 0]);
+}
+
+#[test]
 fn long_thin_boards_pass_the_real_texture_limits() {
     let Some(gpu) = needs::gpu() else { return };
     for torus in [torus(65_537, 3), torus(3, 65_537), torus(4_000_001, 2)] {

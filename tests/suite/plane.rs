@@ -90,6 +90,17 @@ fn outgrowing_the_budget_is_an_error_or_a_change_of_engine() {
     assert_eq!(both[0].survey().unwrap(), both[1].survey().unwrap());
 }
 
+#[test]
+fn a_long_thin_line_is_not_laid_out_on_tiles() {
+    let line = "x = 0, y = 0\n20000000o!";
+    let mut simulation = open_with(line, &Settings::default()).unwrap();
+    assert_eq!(simulation.engine_kind(), HashLife);
+    simulation.step(1).unwrap();
+    assert_eq!(simulation.population().unwrap(), 3 * (20_000_000 - 2));
+    let refusal = open_with(line, &Settings { memory: Some(Bytes(100 << 20)), ..on(Cpu) }).err();
+    assert!(refusal.unwrap().to_string().contains("outgrown"));
+}
+
 /// A long line is the fastest thing in Life, and B2 the fastest of any rule.
 #[test]
 fn the_torus_that_stands_in_for_the_plane_on_the_gpu_never_wraps() {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::atlas::HALO;
+use super::atlas::{HALO, HEIGHT};
 use super::window::vector;
 use crate::engine::interleave::{Row, mask, plain};
 use crate::geometry::{Point, Rect};
@@ -42,15 +42,15 @@ impl Summary {
 }
 
 /// The digest of a tile whose corner is at `corner`.
+#[inline(always)]
 pub fn digest(rows: &[Row], corner: Point) -> Digest {
-    let (east, south) = (Digest::of_cell(Point::new(64, 0)), Digest::of_cell(Point::new(0, 1)));
-    // One sum for each word of a row keeps four multiplications in flight.
-    let columns = rows.iter().rev().fold([Digest::default(); 4], |below, &row| {
-        let words = plain(row);
-        std::array::from_fn(|k| below[k].times_plus(south, words[k]))
-    });
-    let sum =
-        columns.into_iter().rev().fold(Digest::default(), |rest, column| rest * east + column);
+    let mut words = [[0; 4]; HEIGHT as usize];
+    for (words, &row) in words.iter_mut().zip(rows) {
+        *words = plain(row);
+    }
+    let east = Digest::of_cell(Point::new(64, 0));
+    let column = |k: usize| Digest::of_column(words[..rows.len()].iter().map(|words| words[k]));
+    let sum = (0..4).rev().fold(Digest::default(), |rest, k| rest * east + column(k));
     sum * Digest::of_cell(corner - Point::new(HALO, 0))
 }
 

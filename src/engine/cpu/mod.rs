@@ -11,11 +11,13 @@ mod tiles;
 mod window;
 mod workers;
 
+use std::ops::Range;
 use std::time::Instant;
 
 use atlas::{HALO, HEIGHT, Slot, WIDTH};
 use fearless_simd::dispatch;
 use measure::Summary;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shade::BlockCache;
 use stepper::Pass;
 use tiles::Tiles;
@@ -25,7 +27,7 @@ use super::interleave::{self, Row};
 use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink, check_budget};
 use crate::geometry::{Point, Rect};
 use crate::memory::Bytes;
-use crate::pattern::{Cells, Word};
+use crate::pattern::Cells;
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
@@ -66,8 +68,18 @@ impl CpuEngine {
     }
 
     pub fn memory_for(torus: Torus) -> Bytes {
-        let tiles = Rect::new(0, 0, torus.width(), torus.height()).in_grid(WIDTH, HEIGHT).area();
-        memory_of(tiles as u64, torus.height().min(HEIGHT))
+        let (width, height) = (torus.width(), torus.height());
+        let grid = Rect::new(0, 0, width, height).in_grid(WIDTH, HEIGHT);
+        // Tiles at a seam list the scraps of their windows, and a thin board has many.
+        let scraps =
+            2 * (grid.width + grid.height) * (2 * HALO / width + 2) * (2 * HALO / height + 2);
+        let tiles = memory_of(grid.area() as u64, height.min(HEIGHT));
+        Bytes(tiles.0 + scraps as u64 * size_of::<atlas::Scrap>() as u64)
+    }
+
+    /// About what `cells` would take on the plane.
+    pub fn memory_on_the_plane(cells: &Cells) -> Bytes {
+        memory_of(tiles_under(cells) as u64, HEIGHT)
     }
 
     /// Fails if the plane has no room for `more` tiles.
@@ -94,6 +106,16 @@ impl CpuEngine {
         }
         Ok(())
     }
+}
+
+/// About how many tiles of the plane hold some of `cells`.
+fn tiles_under(cells: &Cells) -> usize {
+    let bands = cells.words().chunk_by(|a, b| a.y.div_euclid(HEIGHT) == b.y.div_euclid(HEIGHT));
+    bands
+        .map(|band| {
+            band.iter().map(|word| word.x.div_euclid(WIDTH)).collect::<FxHashSet<_>>().len()
+        })
+        .sum()
 }
 
 fn memory_of(tiles: u64, rows: i64) -> Bytes {
@@ -131,31 +153,23 @@ impl Engine for CpuEngine {
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
         self.abandon_pass();
         let topology = self.tiles.atlas.topology;
+        if topology == Topology::Plane {
+            self.check_growth(tiles_under(cells))?;
+        }
         let (anchor, bounds) = (topology.anchor(), topology.bounds());
-        let band = |word: &Word| (word.y - anchor.y).div_euclid(HEIGHT);
-        let mut parts = Vec::new();
-        for words in cells.rows(bounds.rows()).chunk_by(|a, b| band(a) == band(b)) {
-            for word in words.iter().map(|word| word.clipped(bounds.columns()).moved(-anchor)) {
-                for column in Rect::new(word.x, 0, 64, 1).in_grid(WIDTH, 1).columns() {
-                    let corner = Point::new(column * WIDTH, band(&words[0]) * HEIGHT);
-                    let part = word.moved(-corner).clipped(0..WIDTH);
-                    parts.extend((part.bits != 0).then_some((column, part)));
-                }
-            }
-            parts.sort_unstable_by_key(|&(column, _)| column);
-            for parts in parts.chunk_by(|a, b| a.0 == b.0) {
-                if topology == Topology::Plane {
-                    self.check_growth(1)?;
-                }
-                let touched = parts.iter().map(|(_, part)| part.bounds()).reduce(Rect::union);
-                let place = Point::new(parts[0].0, band(&words[0]));
-                self.tiles.edit(place, touched.unwrap_or_default(), |rows| {
-                    for &(_, part) in parts {
-                        interleave::paint(&mut rows[part.y as usize], -HALO, part, alive);
-                    }
-                });
-            }
-            parts.clear();
+        let words = cells.rows(bounds.rows()).iter();
+        let words = words.map(|word| word.clipped(bounds.columns()).moved(-anchor));
+        // The slot of each tile that is painted, and the rows.
+        let mut painted: FxHashMap<Point, (Slot, Range<i64>)> = FxHashMap::default();
+        interleave::cut_into_rows(words, (WIDTH, HALO), |Point { x, y }, cells| {
+            let (place, y) = (Point::new(x, y.div_euclid(HEIGHT)), y.rem_euclid(HEIGHT));
+            let (slot, rows) =
+                painted.entry(place).or_insert_with(|| (self.tiles.claim(place), y..y));
+            rows.end = y + 1;
+            interleave::paint(self.tiles.row_mut(*slot, y), cells, alive);
+        });
+        for (slot, rows) in painted.into_values() {
+            self.tiles.note_edit(slot, rows);
         }
         Ok(())
     }
@@ -186,23 +200,26 @@ impl Engine for CpuEngine {
         Ok(summaries.map(|summary| u128::from(summary.population)).sum())
     }
 
-    fn survey(&mut self) -> Result<Survey> {
+    fn bounds(&mut self) -> Result<Option<Rect>> {
         self.summarise()?;
-        let source = self.tiles.source();
-        let live: Vec<(Slot, Summary)> = (0..)
+        let atlas = &self.tiles.atlas;
+        let parts = (0..).zip(&self.tiles.notes).filter_map(|(slot, notes)| {
+            Some(notes.summary?.bounds()?.moved(atlas.cells_at(atlas.place(slot)).corner()))
+        });
+        Ok(parts.reduce(Rect::union).map(|bounds| bounds.moved(atlas.topology.anchor())))
+    }
+
+    fn survey(&mut self) -> Result<Survey> {
+        let (population, bounds) = (self.population()?, self.bounds()?);
+        let (source, workers) = (self.tiles.source(), &self.options.workers);
+        let live = (0..)
             .zip(&self.tiles.notes)
-            .filter_map(|(slot, notes)| Some((slot, notes.summary.filter(|s| s.population > 0)?)))
-            .collect();
-        let parts = self.options.workers.map(&live, |&(slot, summary)| {
+            .filter(|(_, notes)| notes.summary.is_some_and(|summary| summary.population > 0));
+        let digests = workers.map(&Vec::from_iter(live.map(|(slot, _)| slot)), |&slot| {
             let (tile, rows) = source.tile(slot);
-            let corner = tile.corner() + source.atlas.topology.anchor();
-            Survey {
-                population: summary.population.into(),
-                bounds: summary.bounds().map(|bounds| bounds.moved(corner)),
-                digest: measure::digest(rows, corner),
-            }
+            dispatch!(workers.level, _ => measure::digest(rows, tile.corner() + source.atlas.topology.anchor()))
         })?;
-        Ok(parts.into_iter().fold(Survey::default(), Survey::join))
+        Ok(Survey { population, bounds, digest: digests.into_iter().sum() })
     }
 
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {

@@ -17,8 +17,8 @@ use crate::geometry::Rect;
 use crate::rule::Rule;
 use crate::topology::Topology;
 
-/// The tiles that a thread steps between looks at the clock: about a millisecond's worth.
-const SLICE: usize = 2048;
+/// The tiles that a thread steps between looks at the clock: some milliseconds' worth.
+const SLICE: usize = 8192;
 /// The rows of windows that are worth the microseconds it takes to share them out.
 const WORTH_SHARING: usize = 3000;
 
@@ -123,7 +123,7 @@ impl CpuEngine {
         let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();
         let shares =
             if workers.are_at_hand() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
-        let share = targets.len().div_ceil(shares).next_multiple_of(lanes);
+        let share = targets.len().div_ceil(shares).min(16 * lanes).next_multiple_of(lanes);
         let step = |targets: &mut [Target]| step_share(workers, source, targets, task);
         if shares > 1 { targets.par_chunks_mut(share).for_each(step) } else { step(&mut targets) }
     }

@@ -109,15 +109,22 @@ impl Tiles {
         (&self.atlas, &mut self.front)
     }
 
-    /// Lets `change` alter the rows of one tile within `cells`, measured from the tile's corner.
-    pub fn edit(&mut self, place: Point, cells: Rect, change: impl FnOnce(&mut [Row])) {
-        let (slot, stride) = (self.claim(place), self.atlas.tile_rows());
-        change(&mut self.front[slot as usize * stride..][..stride]);
-        self.touch(slot);
-        self.wake_around(slot, cells);
+    /// A row to be changed, after which [`Self::note_edit`] must be called.
+    #[inline]
+    pub fn row_mut(&mut self, slot: Slot, y: i64) -> &mut Row {
+        &mut self.front[slot as usize * self.atlas.tile_rows() + y as usize]
     }
 
-    fn claim(&mut self, place: Point) -> Slot {
+    pub fn note_edit(&mut self, slot: Slot, rows: Range<i64>) {
+        self.touch(slot);
+        self.wake_around(
+            slot,
+            Rect::spanning(0..self.atlas.cells_at(self.atlas.place(slot)).width, rows),
+        );
+    }
+
+    /// The tile at `place`, which the plane adds if it has none.
+    pub fn claim(&mut self, place: Point) -> Slot {
         let slot = self.atlas.claim(place);
         if slot as usize == self.notes.len() {
             self.fit_atlas();

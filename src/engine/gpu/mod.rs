@@ -88,12 +88,6 @@ impl GpuEngine {
         Ok(engine)
     }
 
-    /// To be called before cells are changed by hand.
-    fn disturb(&mut self) {
-        self.stepper.disturb(&self.board);
-        self.mark_stale();
-    }
-
     fn mark_stale(&mut self) {
         if let Some(pyramid) = &mut self.pyramid {
             pyramid.stale = true;
@@ -127,7 +121,8 @@ impl Engine for GpuEngine {
     }
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
-        self.disturb();
+        self.stepper.start_afresh(&self.board);
+        self.mark_stale();
         self.board.wake_all();
         let gpu = &self.board.gpu;
         let kernel = Kernel::new(gpu, &shaders::soup());
@@ -142,7 +137,8 @@ impl Engine for GpuEngine {
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
-        self.disturb();
+        self.stepper.disturb(&self.board);
+        self.mark_stale();
         transfer::set(&self.board, cells, alive)
     }
 

@@ -10,6 +10,9 @@ use super::{Shape, shaders};
 use crate::gpu::Kernel;
 use crate::rule::Rule;
 
+/// Pulsars sleep at this depth as well as blinkers, so with it most ash falls wholly asleep.
+const QUIET_DEPTH: u32 = 6;
+
 /// One value for each of the two textures that can be in front.
 type ByFront<T> = [T; 2];
 
@@ -17,15 +20,24 @@ pub struct Passes {
     gather: Kernel,
     scatter: Kernel,
     plan: Kernel,
-    /// The kernels for a single generation and for the shape's depth.
-    steps: [Kernel; 2],
+    /// One for each depth that has been needed.
+    steps: Vec<Step>,
     bindings: Vec<SheetBindings>,
     shape: Shape,
     sleep: bool,
-    has_b0: bool,
+    rule: Rule,
+    /// The depth of a full pass.
+    full_depth: u32,
     /// The depth of the latest pass.
     depth: u32,
     unfinished: Option<Progress>,
+}
+
+struct Step {
+    depth: u32,
+    kernel: Kernel,
+    /// For each sheet.
+    bindings: Vec<ByFront<BindGroup>>,
 }
 
 struct SheetBindings {
@@ -33,7 +45,6 @@ struct SheetBindings {
     gather: Vec<(u32, ByFront<BindGroup>)>,
     scatter: BindGroup,
     plan: BindGroup,
-    steps: [ByFront<BindGroup>; 2],
     /// Which of its two dispatches the sheet's next slice uses.
     dispatch: u32,
 }
@@ -52,8 +63,6 @@ impl Passes {
         let gpu = &board.gpu;
         let [gather, scatter, plan] = [shaders::gather(), shaders::scatter(), shaders::plan()]
             .map(|shader| Kernel::new(gpu, &shader));
-        let steps = [1, shape.depth]
-            .map(|depth| Kernel::new(gpu, &shaders::step(rule, Shape { depth, ..shape }, sleep)));
         let bind_sheet = |sheet: &Sheet| {
             let Sheet { uniform, flags, work, ghosts, slots, scraps, textures, .. } = sheet;
             let gather_from = |&number: &usize| {
@@ -67,16 +76,12 @@ impl Passes {
                 gather: sheet.sources.iter().map(gather_from).collect(),
                 scatter: scatter.bind(gpu, &[uniform, flags, ghosts, slots, first, second]),
                 plan: plan.bind(gpu, &[uniform, flags, work]),
-                steps: steps.each_ref().map(|step| {
-                    [(first, second), (second, first)]
-                        .map(|(from, to)| step.bind(gpu, &[uniform, flags, work, from, to]))
-                }),
                 dispatch: 0,
             }
         };
         let bindings = board.sheets.iter().map(bind_sheet).collect();
-        let has_b0 = rule.has_b0();
-        Self {
+        let (steps, full_depth) = (Vec::new(), shape.depth);
+        let mut passes = Self {
             gather,
             scatter,
             plan,
@@ -84,9 +89,42 @@ impl Passes {
             bindings,
             shape,
             sleep,
-            has_b0,
+            rule,
+            full_depth,
             depth: 0,
             unfinished: None,
+        };
+        for depth in [1, full_depth] {
+            passes.step_for(board, depth);
+        }
+        passes
+    }
+
+    /// Compiles the kernel of a depth if it is new, and returns its place in `steps`.
+    fn step_for(&mut self, Board { gpu, sheets, .. }: &Board, depth: u32) -> usize {
+        self.steps.iter().position(|step| step.depth == depth).unwrap_or_else(|| {
+            let kernel = Kernel::new(
+                gpu,
+                &shaders::step(self.rule, Shape { depth, ..self.shape }, self.sleep),
+            );
+            let bind = |Sheet { uniform, flags, work, textures, .. }: &Sheet| {
+                [0, 1].map(|front| {
+                    kernel
+                        .bind(gpu, &[uniform, flags, work, &textures[front], &textures[1 - front]])
+                })
+            };
+            let bindings = sheets.iter().map(bind).collect();
+            self.steps.push(Step { depth, kernel, bindings });
+            self.steps.len() - 1
+        })
+    }
+
+    /// Chooses the depth of full passes, given the share of tiles that they have lately stepped.
+    pub fn adapt(&mut self, awake: f64) {
+        if awake < 0.03 {
+            self.full_depth = QUIET_DEPTH;
+        } else if awake > 0.25 {
+            self.full_depth = self.shape.depth;
         }
     }
 
@@ -99,7 +137,7 @@ impl Passes {
     pub fn depth_for(&self, generations: u64) -> u32 {
         match self.unfinished {
             Some(_) if u64::from(self.depth) <= generations => self.depth,
-            _ if u64::from(self.shape.depth) <= generations => self.shape.depth,
+            _ if u64::from(self.full_depth) <= generations => self.full_depth,
             _ => 1,
         }
     }
@@ -124,7 +162,7 @@ impl Passes {
         depth: u32,
         quota: u32,
     ) -> u32 {
-        let front = board.front;
+        let (front, step) = (board.front, self.step_for(board, depth));
         let mut progress = self.unfinished.take().unwrap_or_else(|| {
             self.refresh_ghosts(pass, board);
             Progress {
@@ -145,12 +183,11 @@ impl Passes {
             words,
             self.shape.workgroup,
             all_ones_if(progress.rouse),
-            all_ones_if(!self.sleep || progress.rouse && self.has_b0),
+            all_ones_if(!self.sleep || progress.rouse && self.rule.has_b0()),
         ];
         self.plan.run(pass, &bindings.plan, &job, words);
-        let kernel = usize::from(depth > 1);
-        let job = [1 - front as u32, bindings.dispatch];
-        self.steps[kernel].select(pass, &bindings.steps[kernel][front], &job);
+        let Step { kernel, bindings: groups, .. } = &self.steps[step];
+        kernel.select(pass, &groups[progress.sheet][front], &[1 - front as u32, bindings.dispatch]);
         pass.dispatch_workgroups_indirect(&sheet.work, Sheet::dispatch_offset(bindings.dispatch));
         bindings.dispatch ^= 1;
 

@@ -33,6 +33,8 @@ struct Batch {
     words: u32,
     /// Its depth, if it holds a pass from start to finish.
     whole_pass: Option<u32>,
+    /// The tiles that it would step if all were awake, unless a change of depth has roused them.
+    tiles: Option<u32>,
 }
 
 impl Stepper {
@@ -53,6 +55,12 @@ impl Stepper {
         self.passes.abandon(board);
         self.quota = self.quota.min(self.cautious_quota);
         self.settled_at = None;
+    }
+
+    /// To be called before every cell is replaced.
+    pub fn start_afresh(&mut self, board: &Board) {
+        self.disturb(board);
+        self.passes.adapt(1.0);
     }
 
     pub fn advance(
@@ -88,12 +96,15 @@ impl Stepper {
     /// Submits passes of one depth until the quota or the generations run out.
     fn submit(&mut self, board: &mut Board, depth: u32, remaining: &mut u64) -> Batch {
         let (started, gpu) = (Instant::now(), board.gpu.clone());
-        let (mut words, mut whole_pass) = (0, None);
+        let (mut words, mut covered, mut whole_pass) = (0, 0, None);
+        let is_steady =
+            self.passes.is_between_passes() && depth == self.passes.depth() && depth > 1;
         let encoder = gpu.compute(|pass| {
             let mut from_the_start = self.passes.is_between_passes();
-            while words < self.quota && *remaining >= depth.into() {
-                words +=
-                    self.passes.record(pass, board, depth, self.quota - words).max(SLICE_CHARGE);
+            while words < self.quota && *remaining > 0 && self.passes.depth_for(*remaining) == depth
+            {
+                let slice = self.passes.record(pass, board, depth, self.quota - words);
+                (words, covered) = (words + slice.max(SLICE_CHARGE), covered + slice);
                 if self.passes.is_between_passes() {
                     *remaining -= u64::from(depth);
                     whole_pass = from_the_start.then_some(depth);
@@ -106,8 +117,9 @@ impl Stepper {
                 }
             }
         });
+        let tiles = (is_steady && whole_pass.is_some()).then_some(32 * covered);
         let totals: Vec<_> = board.sheets.iter().map(|sheet| (&sheet.work, 4)).collect();
-        Batch { listed: gpu.read_buffers(encoder, &totals), started, words, whole_pass }
+        Batch { listed: gpu.read_buffers(encoder, &totals), started, words, whole_pass, tiles }
     }
 
     /// Waits for a batch, and learns from it.
@@ -118,8 +130,15 @@ impl Stepper {
         idle_since: &mut Instant,
     ) -> Result<(), GpuError> {
         let Some(batch) = batch else { return Ok(()) };
-        let listed = batch.listed.finish(&board.gpu)?;
+        let listed: Vec<u32> = batch.listed.finish(&board.gpu)?;
         self.settled_at = self.settled_at.or(batch.whole_pass.filter(|_| listed == self.listed));
+        let stepped = listed
+            .iter()
+            .zip(&self.listed)
+            .map(|(now, before)| f64::from(now.wrapping_sub(*before)));
+        if let Some(tiles) = batch.tiles.filter(|_| self.settled_at.is_none()) {
+            self.passes.adapt(stepped.sum::<f64>() / f64::from(tiles));
+        }
         self.listed = listed;
 
         let took = batch.started.max(*idle_since).elapsed();

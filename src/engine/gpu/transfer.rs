@@ -88,16 +88,14 @@ pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {
         };
         for patch in board.layout.by_panel(touched).map(|cells| Patch::new(board, cells)) {
             let mut texels: Vec<[u32; 4]> = patch.fetch(board).finish(&board.gpu)?;
-            for word in words.clone().filter(|word| patch.cells.rows().contains(&word.y)) {
-                let Some(inside) = word.bounds().intersection(patch.cells) else { continue };
-                for column in inside.in_grid(COLUMN, 1).columns() {
-                    let texel = &mut texels[patch.index(column, word.y)];
-                    let mut row: Row = texel.map(u64::from);
-                    let word = word.clipped(own_cells(column, patch.cells));
-                    interleave::paint(&mut row, column * COLUMN - HALO, word, alive);
-                    *texel = row.map(|bits| bits as u32);
-                }
-            }
+            let inside = words.clone().filter(|word| patch.cells.rows().contains(&word.y));
+            let inside = inside.map(|word| word.clipped(patch.cells.columns()));
+            interleave::cut_into_rows(inside, (COLUMN, HALO), |Point { x: column, y }, cells| {
+                let texel = &mut texels[patch.index(column, y)];
+                let mut row: Row = texel.map(u64::from);
+                interleave::paint(&mut row, cells, alive);
+                *texel = row.map(|bits| bits as u32);
+            });
             let sheet = &board.sheets[patch.sheet];
             board.gpu.write_texels(&sheet.textures[board.front], patch.texels, &texels);
             let panel = board.layout.panel_around(patch.cells.corner());

@@ -28,13 +28,6 @@ impl Leaf {
         }
         leaf
     }
-
-    pub fn quarters(&self) -> [u64; 4] {
-        std::array::from_fn(|quarter| {
-            let byte = |y| u64::from(self.row(quarter / 2 * 8 + y) >> (quarter % 2 * 8) & 0xff);
-            (0..8).fold(0, |bits, y| bits | byte(y) << (8 * y))
-        })
-    }
 }
 
 impl<S: Simd> Wire for u32x8<S> {

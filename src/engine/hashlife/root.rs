@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::leaf::Leaf;
 use super::store::{EMPTY, Id, Store};
 use crate::geometry::Point;
-use crate::pattern::{Branch, Tree};
+use crate::pattern::{Branch, Tree, TreeBuilder};
 use crate::topology::Topology;
 
 #[derive(Clone, Copy)]
@@ -62,13 +62,10 @@ impl Root {
         };
         match tree.branches().last() {
             None => Self::EMPTY,
-            Some(Branch::Leaf(_)) => Self::of_tree(&Tree::from(&tree.expand()), store),
-            Some(&Branch::Fork { level: Leaf::LEVEL, quarters }) => {
-                let leaf = |at: usize| Leaf::of_quarters(alone_in(3 - at, bits_of(quarters[at])));
-                let leaves = std::array::from_fn(|at| store.add_leaf(leaf(at)));
-                Self { id: store.join(leaves), level: Self::LEAST_LEVEL }
+            Some(root) if root.level() < Self::LEAST_LEVEL => {
+                Self::of_tree(&Tree::from(&tree.expand()), store)
             }
-            Some(&Branch::Fork { level, .. }) => {
+            Some(root) => {
                 let mut ids = vec![EMPTY];
                 for branch in tree.branches() {
                     ids.push(match *branch {
@@ -81,26 +78,21 @@ impl Root {
                         }
                     });
                 }
-                Self { id: ids[ids.len() - 1], level }.trimmed(store)
+                Self { id: ids[ids.len() - 1], level: root.level() }.trimmed(store)
             }
         }
     }
 
     pub fn tree(self, store: &Store) -> Tree {
-        let mut export = Export {
-            store,
-            tree: Tree::default(),
-            squares: FxHashMap::default(),
-            leaves: FxHashMap::default(),
-        };
-        export.number(self.id, self.level);
-        export.tree
+        let mut builder = TreeBuilder::default();
+        export(store, self.id, self.level, &mut builder, &mut FxHashMap::default());
+        builder.tree
     }
 }
 
 /// Four quarters of which only the one at `place` is not empty.
-fn alone_in<T: Copy + Default>(place: usize, quarter: T) -> [T; 4] {
-    std::array::from_fn(|at| if at == place { quarter } else { T::default() })
+fn alone_in(place: usize, quarter: Id) -> [Id; 4] {
+    std::array::from_fn(|at| if at == place { quarter } else { EMPTY })
 }
 
 fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> Id {
@@ -117,32 +109,23 @@ fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> 
     store.join(quarters)
 }
 
-struct Export<'a> {
-    store: &'a Store,
-    tree: Tree,
-    /// The branch numbers of ids, and of squares of 8 by 8.
-    squares: FxHashMap<Id, u32>,
-    leaves: FxHashMap<u64, u32>,
-}
-
-impl Export<'_> {
-    fn number(&mut self, id: Id, level: u8) -> u32 {
-        if let Some(&number) = self.squares.get(&id).or((id == EMPTY).then_some(&0)) {
-            return number;
-        }
-        let push = |tree: &mut Tree, branch| tree.push(branch).expect("quarters come first");
-        let quarters = match level {
-            Leaf::LEVEL => self.store.leaf(id).quarters().map(|bits| match bits {
-                0 => 0,
-                _ => *self
-                    .leaves
-                    .entry(bits)
-                    .or_insert_with(|| push(&mut self.tree, Branch::Leaf(bits))),
-            }),
-            _ => self.store.quarters(id).map(|quarter| self.number(quarter, level - 1)),
-        };
-        let number = push(&mut self.tree, Branch::Fork { level, quarters });
-        self.squares.insert(id, number);
-        number
+/// The branch number of a square. `known` has those of the squares that are done.
+fn export(
+    store: &Store,
+    id: Id,
+    level: u8,
+    builder: &mut TreeBuilder,
+    known: &mut FxHashMap<Id, u32>,
+) -> u32 {
+    if let Some(&number) = known.get(&id) {
+        return number;
     }
+    let number = if level == Leaf::LEVEL {
+        builder.square(&std::array::from_fn::<_, 16, _>(|y| store.leaf(id).row(y).into()), 0)
+    } else {
+        let quarters = store.quarters(id).map(|id| export(store, id, level - 1, builder, known));
+        builder.number(Branch::Fork { level, quarters })
+    };
+    known.insert(id, number);
+    number
 }

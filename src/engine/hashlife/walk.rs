@@ -163,12 +163,16 @@ impl Surveyor<'_> {
         let square = Square { id, level, corner: Point::default() };
         let mut whole = Survey::default();
         if level == Leaf::LEVEL {
-            for row in (0..16).rev().map(|y| square.row(self.store, y)) {
-                let (population, bounds) =
-                    (row.bits.count_ones().into(), (row.bits != 0).then(|| row.bounds()));
-                whole.digest = whole.digest.times_plus(self.quarter_moves[0][2], row.bits);
-                whole = whole.join(Survey { population, bounds, ..Survey::default() });
-            }
+            let rows = (0..16).map(|y| square.row(self.store, y));
+            whole = Survey {
+                population: rows.clone().map(|row| u128::from(row.bits.count_ones())).sum(),
+                bounds: rows
+                    .clone()
+                    .filter(|row| row.bits != 0)
+                    .map(Word::bounds)
+                    .reduce(Rect::union),
+                digest: Digest::of_column(rows.map(|row| row.bits)),
+            };
         } else {
             for (at, part) in square
                 .quarters(self.store)

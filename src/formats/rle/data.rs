@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
         } else if alive {
             self.allowance -= count;
             if self.allowance < 0 {
-                return Err(self.too_large(start, "long runs may hold 2^32 live cells in all"));
+                return Err(self.too_large(start, "long runs may hold 2^30 live cells in all"));
             }
             self.long_runs.push((columns, self.pen.y));
         }
