@@ -15,7 +15,7 @@ fn skip<T>(reason: &str) -> Option<T> {
 fn say_skipped<T>(reason: &str) -> Option<T> {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // The test harness captures `eprintln!`, but not this.
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
     None
 }
 

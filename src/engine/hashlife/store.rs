@@ -104,7 +104,7 @@ impl Store {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
                 self.leaves.push(leaf);
-                *entry.insert(self.leaves.len() as Id - 1 | LEAF).get()
+                *entry.insert((self.leaves.len() as Id - 1) | LEAF).get()
             }
         }
     }
