@@ -1,54 +1,27 @@
-// Draws a shaded view: the one picture that every engine shares. `src/render/mod.rs` fills `Scene`.
+// Lays the coloured blocks of a view out on the screen, with grid lines and seams.
+// `src/render/mod.rs` fills `Scene`.
 
 struct Scene {
-    // From empty space to full life, in sRGB.
-    ramp: array<vec4f, 5>,
-    line_colour: vec4f,
-    // The canvas coordinates of the target's top-left corner, and the texels that hold a view.
+    space: vec4f,
+    // Alpha is the strength of each.
+    grid: vec4f,
+    seam_line: vec4f,
+    // The blocks from the view's corner to the target's, and the blocks in the view.
     corner: vec2f,
-    texels: vec2f,
+    blocks: vec2f,
     centre: vec2f,
-    // In pixels: one corner of the torus, its size (0 on the plane), and its shift.
+    // In pixels: one corner of the torus, its size, and its shift.
     seam: vec2f,
     period: vec2f,
     shift: vec2f,
+    film_size: vec2f,
     // At most 1: a block is never smaller than a pixel.
-    texels_per_pixel: f32,
-    // The tone of a block with any life in it at all.
-    faintest: f32,
-    grid_strength: f32,
+    blocks_per_pixel: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
-@group(0) @binding(1) var canvas: texture_2d<f32>;
-
-@vertex
-fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4(f32(corner & 1u) * 4.0 - 1.0, f32(corner & 2u) * 2.0 - 1.0, 0.0, 1.0);
-}
-
-// Ash is 3% alive and a fire 30%, so the square root spreads them over the ramp.
-fn tone_at(texel: vec2f) -> f32 {
-    let density = textureLoad(canvas, vec2i(clamp(texel, vec2(0.0), scene.texels - 1.0)), 0).x;
-    let is_lit = density > 0.0 && all(texel >= vec2(0.0)) && all(texel < scene.texels);
-    return select(0.0, mix(scene.faintest, 1.0, min(sqrt(density * 2.0), 1.0)), is_lit);
-}
-
-// The mean over a pixel's exact area, so light neither appears nor vanishes as the camera moves.
-fn tone_of_pixel(start: vec2f) -> f32 {
-    let first = floor(start);
-    let spill = saturate((start - first - 1.0) / scene.texels_per_pixel + 1.0);
-    let upper = mix(tone_at(first), tone_at(first + vec2(1.0, 0.0)), spill.x);
-    let lower = mix(tone_at(first + vec2(0.0, 1.0)), tone_at(first + vec2(1.0, 1.0)), spill.x);
-    return mix(upper, lower, spill.y);
-}
-
-fn colour_of(tone: f32) -> vec3f {
-    var colour = mix(scene.ramp[0], scene.ramp[1], saturate(tone * 4.0));
-    colour = mix(colour, scene.ramp[2], saturate(tone * 4.0 - 1.0));
-    colour = mix(colour, scene.ramp[3], saturate(tone * 4.0 - 2.0));
-    return mix(colour, scene.ramp[4], saturate(tone * 4.0 - 3.0)).rgb;
-}
+@group(0) @binding(1) var film: texture_2d<f32>;
+@group(0) @binding(2) var linear: sampler;
 
 // How much of a pixel is covered by lines one pixel wide at every multiple of `spacing`.
 fn lines(place: vec2f, spacing: vec2f) -> f32 {
@@ -56,25 +29,31 @@ fn lines(place: vec2f, spacing: vec2f) -> f32 {
     return saturate(1.0 - min(distances.x, distances.y));
 }
 
+fn on_the_plane(pixel: vec2f) -> vec3f {
+    // One filtered sample, placed by how far the pixel spills into the next block, is the mean over
+    // its exact area. So light neither appears nor vanishes as the camera moves.
+    let start = scene.corner + (pixel - 0.5) * scene.blocks_per_pixel;
+    let first = floor(start);
+    let spill = saturate((start - first - 1.0) / scene.blocks_per_pixel + 1.0);
+    let place = min(first + spill, scene.blocks - 1.0) + 0.5;
+    let sample = textureSampleLevel(film, linear, place / scene.film_size, 0.0).rgb;
+    let colour = select(scene.space.rgb, sample, all(start > vec2(-1.0)) && all(start < scene.blocks));
+    let cell = 1.0 / scene.blocks_per_pixel;
+    return mix(colour, scene.grid.rgb, scene.grid.a * lines(start * cell + 0.5, vec2(cell)));
+}
+
 @fragment
-fn paint(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = position.xy;
-    let start = scene.corner + (pixel - 0.5) * scene.texels_per_pixel;
-    let tone = tone_of_pixel(start);
-    var colour = colour_of(tone);
-    if scene.grid_strength > 0.0 {
-        // Close up, a cell's edge is simply part live and part dead.
-        colour = mix(scene.ramp[0].rgb, scene.ramp[4].rgb, tone);
-        let cell = 1.0 / scene.texels_per_pixel;
-        colour = mix(colour, scene.line_colour.rgb, scene.grid_strength * lines(start * cell + 0.5, vec2(cell)));
-    }
-    if scene.period.x > 0.0 {
-        let from_seam = pixel - scene.seam;
-        let staggered = from_seam + floor(from_seam / scene.period).yx * scene.shift;
-        colour = mix(colour, scene.ramp[2].rgb, 0.45 * lines(staggered, max(scene.period, vec2(8.0))));
-        // Each cell is bright once; its copies further from the centre are dimmed.
-        let beyond = abs(pixel - scene.centre) - max(scene.period, vec2(2.0)) / 2.0;
-        colour = mix(colour, scene.ramp[0].rgb, 0.72 * saturate(max(beyond.x, beyond.y) + 0.5));
-    }
-    return vec4(colour, 1.0);
+fn paint_plane(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return vec4(on_the_plane(position.xy), 1.0);
+}
+
+@fragment
+fn paint_torus(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let from_seam = position.xy - scene.seam;
+    let staggered = from_seam + floor(from_seam / scene.period).yx * scene.shift;
+    let seam = scene.seam_line.a * lines(staggered, max(scene.period, vec2(8.0)));
+    let colour = mix(on_the_plane(position.xy), scene.seam_line.rgb, seam);
+    // Each cell is bright once; its copies further from the centre are dimmed.
+    let beyond = abs(position.xy - scene.centre) - max(scene.period, vec2(2.0)) / 2.0;
+    return vec4(mix(colour, scene.space.rgb, 0.72 * saturate(max(beyond.x, beyond.y) + 0.5)), 1.0);
 }

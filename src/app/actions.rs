@@ -6,11 +6,15 @@ use egui::Key;
 pub enum Action {
     PlayOrPause,
     Step,
+    BigStep,
     Slower,
     Faster,
     ZoomOut,
     ZoomIn,
     Fit,
+    NextTheme,
+    Screenshot,
+    ToggleRecording,
     ToggleOverlay,
     ToggleHelp,
 }
@@ -37,11 +41,15 @@ const fn bind(
 pub const BINDINGS: &[Binding] = &[
     bind(Action::PlayOrPause, &[Key::Space, Key::Enter], false, "Space", "Play or pause"),
     bind(Action::Step, &[Key::ArrowRight], true, "Right", "Step one generation"),
+    bind(Action::BigStep, &[Key::Tab], true, "Tab", "Step 100, or an outer one"),
     bind(Action::Slower, &[Key::Minus], true, "-", "Slower"),
     bind(Action::Faster, &[Key::Plus, Key::Equals], true, "+", "Faster"),
     bind(Action::ZoomOut, &[Key::OpenBracket], true, "[", "Zoom out"),
     bind(Action::ZoomIn, &[Key::CloseBracket], true, "]", "Zoom in"),
     bind(Action::Fit, &[Key::F], false, "F", "Fit the pattern"),
+    bind(Action::NextTheme, &[Key::T], false, "T", "Next theme"),
+    bind(Action::Screenshot, &[Key::P], false, "P", "Save a picture"),
+    bind(Action::ToggleRecording, &[Key::V], false, "V", "Start or stop a video"),
     bind(Action::ToggleOverlay, &[Key::H], false, "H", "Hide or show the overlay"),
     bind(Action::ToggleHelp, &[Key::Questionmark, Key::F1], false, "?", "List the keys"),
 ];

@@ -1,6 +1,7 @@
 //! The window: its event loop. It sleeps unless there is input or a new picture.
 
 mod actions;
+mod capture;
 mod overlay;
 mod pace;
 mod screen;
@@ -20,6 +21,7 @@ use winit::window::{Window, WindowId};
 use worker::{Link, News};
 
 use crate::gpu::GpuError;
+use crate::render::Theme;
 use crate::simulation::{self, Settings, Start};
 
 #[derive(Debug, thiserror::Error)]
@@ -42,10 +44,11 @@ fn no_display(error: impl ToString) -> WindowError {
 }
 
 /// Shows `start` until the window is closed.
-pub fn run(start: Start, settings: Settings) -> Result<(), WindowError> {
+pub fn run(start: Start, settings: Settings, theme: Theme) -> Result<(), WindowError> {
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
     let mut app = App {
         waiting: Some((start, settings)),
+        theme,
         open: None,
         proxy: events.create_proxy(),
         failure: None,
@@ -56,6 +59,7 @@ pub fn run(start: Start, settings: Settings) -> Result<(), WindowError> {
 
 struct App {
     waiting: Option<(Start, Settings)>,
+    theme: Theme,
     open: Option<(Viewer, Screen)>,
     proxy: EventLoopProxy<News>,
     failure: Option<WindowError>,
@@ -84,7 +88,7 @@ impl App {
         let settings = Settings { gpu: Some(gpu.clone()), ..settings };
         // Once the loop has ended there is nobody to tell.
         let link = Link::spawn(gpu, start, settings, move |news| _ = proxy.send_event(news));
-        self.open = Some((Viewer::new(link, title, gpu.facts.label(), is_soup), screen));
+        self.open = Some((Viewer::new(gpu, link, title, self.theme, is_soup), screen));
         Ok(())
     }
 

@@ -13,6 +13,7 @@ use crate::figures::{grouped, metric};
 const TEXT: Color32 = Color32::from_rgb(0xe8, 0xec, 0xf1);
 const QUIET: Color32 = Color32::from_rgb(0x8c, 0x98, 0xab);
 const ACCENT: Color32 = Color32::from_rgb(0x6f, 0xdc, 0xc8);
+const WARNING: Color32 = Color32::from_rgb(0xf2, 0xb8, 0x66);
 const EDGE: f32 = 14.0;
 const CARD_WIDTH: f32 = 236.0;
 
@@ -79,6 +80,16 @@ impl Overlay<'_> {
             line(ui, "Cell updates/s", measured(status.rate * torus.bounds().area() as f64))
                 .on_hover_text("Effective: cells in sleeping tiles count too");
         }
+        if let Some(outer) = &status.outer {
+            line(ui, "Outer generation", count(outer.generation));
+            line(ui, "Outer population", count(outer.cells.population()));
+            if outer.reached_edge_at.is_some() {
+                ui.colored_label(
+                    WARNING,
+                    "It has run over the edge of its metapixels: --ring gives it more room.",
+                );
+            }
+        }
         let zoom = match self.scale {
             scale if scale >= 1.0 => format!("{} px/cell", metric(scale)),
             scale => format!("{} cells/px", metric(scale.recip())),
@@ -118,6 +129,14 @@ impl Overlay<'_> {
         button(ui, "Fit", Action::Fit);
         button(ui, "?", Action::ToggleHelp);
     }
+}
+
+/// A passing message. It shows even when the overlay is hidden.
+pub fn notice(context: &Context, text: &str) {
+    card(context, "notice", Align2::CENTER_TOP, |ui| {
+        ui.set_max_width(2.0 * CARD_WIDTH);
+        ui.add(egui::Label::new(RichText::new(text).color(WARNING)).extend());
+    });
 }
 
 fn bar(ui: &Ui, centre: Pos2) {

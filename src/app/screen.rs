@@ -9,7 +9,7 @@ use winit::window::Window;
 use super::viewer::Viewer;
 use super::{WindowError, overlay};
 use crate::gpu::{self, Gpu, GpuError};
-use crate::render::{Pixels, Renderer, Shot};
+use crate::render::{Lettering, Pixels, Renderer};
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -19,8 +19,7 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     /// Its width is 0 when the surface must be configured before the next frame.
     configuration: wgpu::SurfaceConfiguration,
-    board: Renderer,
-    panels: egui_wgpu::Renderer,
+    renderer: Renderer,
 }
 
 impl Screen {
@@ -31,7 +30,7 @@ impl Screen {
         let gpu = Gpu::open_for(&instance, adapter, Some(&surface))?;
         let mut configuration =
             surface.get_default_config(&gpu.adapter, 0, 0).ok_or(GpuError::NoAdapter)?;
-        // Both renderers write sRGB values themselves.
+        // The renderer writes sRGB values itself.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         configuration.format = plain
@@ -52,8 +51,7 @@ impl Screen {
                 None,
                 Some(side),
             ),
-            board: Renderer::new(&gpu, configuration.format),
-            panels: egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default()),
+            renderer: Renderer::new(&gpu, configuration.format),
             window,
             gpu,
             instance,
@@ -73,41 +71,17 @@ impl Screen {
             Ok(frame) => frame,
             Err(retry) => return Ok(retry),
         };
-        let size_in_pixels = [self.configuration.width, self.configuration.height];
-        let size = size_in_pixels.map(f64::from);
+        let size = [self.configuration.width, self.configuration.height].map(f64::from);
         let context = self.input.egui_ctx().clone();
-        let status = viewer.link.picture().status.clone();
         let input = self.input.take_egui_input(&self.window);
-        let mut output = context.run_ui(input, |ui| viewer.update(ui, status.as_ref(), size));
+        let mut output = context.run_ui(input, |ui| viewer.update(ui, size));
+        let lettering = Lettering::take(&context, &mut output);
         self.input.handle_platform_output(&self.window, output.platform_output);
 
-        let Gpu { device, queue, .. } = &self.gpu;
-        for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.panels.update_texture(device, queue, id, change));
-        }
-        let meshes = context.tessellate(output.shapes, output.pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels,
-            pixels_per_point: output.pixels_per_point,
-        };
-        let mut encoder = self.gpu.encoder();
-        self.panels.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-
-        let mut picture = viewer.link.picture();
-        picture.is_unseen = false;
-        let shot = viewer.sight.zip(picture.status.as_ref()).map(|((camera, topology), status)| {
-            Shot { canvas: &picture.canvas, camera, size, topology, population: status.population }
-        });
         let target = frame.texture.create_view(&Default::default());
-        let mut pass = self.board.draw(&mut encoder, &target, shot.as_ref()).forget_lifetime();
-        self.panels.render(&mut pass, &meshes, &screen);
-        drop(pass);
-        self.gpu.submit(encoder);
-        drop(picture);
-
+        self.gpu.submit(self.renderer.draw(&target, viewer.shot(), Some(lettering)));
         self.window.pre_present_notify();
-        queue.present(frame);
-        output.textures_delta.free.drain().for_each(|id| self.panels.free_texture(&id));
+        self.gpu.queue.present(frame);
         self.gpu.check()?;
         Ok(output
             .viewport_output

@@ -3,23 +3,31 @@
 use egui::{Sense, Ui};
 
 use super::actions::Action;
-use super::overlay::Overlay;
+use super::capture::Capture;
+use super::overlay::{self, Overlay};
 use super::pace::Speed;
 use super::worker::{Link, Status, Wish};
 use crate::engine::View;
 use crate::geometry::Rect;
-use crate::render::{Camera, Pixels};
+use crate::gpu::Gpu;
+use crate::meta;
+use crate::render::{Camera, Exposure, Film, Pixels, Shot, Theme};
 use crate::topology::Topology;
 
 /// Scrolling this many points doubles the zoom.
 const POINTS_PER_DOUBLING: f64 = 120.0;
 
 pub struct Viewer {
-    pub link: Link,
+    link: Link,
     title: String,
     adapter: String,
+    film: Film,
+    capture: Capture,
+    theme: Theme,
+    /// The figures of what is on the film.
+    status: Option<Status>,
     /// `None` until the board is ready.
-    pub sight: Option<(Camera, Topology)>,
+    sight: Option<(Camera, Topology)>,
     /// The last view that the worker was asked for.
     view: Option<View>,
     is_playing: bool,
@@ -30,21 +38,48 @@ pub struct Viewer {
 
 impl Viewer {
     /// A soup starts running, and a pattern waits.
-    pub fn new(link: Link, title: String, adapter: String, is_soup: bool) -> Self {
+    pub fn new(gpu: &Gpu, link: Link, title: String, theme: Theme, is_soup: bool) -> Self {
         let speed = if is_soup { Speed::FOR_SOUPS } else { Speed::FOR_PATTERNS };
         link.wish(Wish::Measure);
         link.wish(Wish::Play(is_soup.then_some(speed)));
-        let (sight, view) = (None, None);
         Self {
             link,
             title,
-            adapter,
-            sight,
-            view,
+            adapter: gpu.facts.label(),
+            film: Film::new(gpu),
+            capture: Capture::new(gpu),
+            theme,
+            status: None,
+            sight: None,
+            view: None,
             is_playing: is_soup,
             speed,
             shows_overlay: true,
             shows_help: false,
+        }
+    }
+
+    /// What there is to draw.
+    pub fn shot(&self) -> Option<Shot<'_>> {
+        self.sight.map(|(camera, _)| Shot { film: &self.film, camera })
+    }
+
+    /// Puts the worker's picture on the film, if it is new or must be coloured `anew`.
+    fn develop(&mut self, anew: bool) {
+        let mut picture = self.link.picture();
+        let is_wanted = std::mem::take(&mut picture.is_unseen) || anew;
+        if let (Some(status), Some((camera, topology)), true) =
+            (&picture.status, self.sight, is_wanted)
+        {
+            let has_moved =
+                self.status.as_ref().is_some_and(|last| last.generation != status.generation);
+            let (theme, population, scale) = (self.theme, status.population, camera.scale());
+            let frames = if has_moved { 1.0 } else { 0.0 };
+            self.film.develop(
+                &picture.canvas,
+                Exposure { theme, topology, population, scale, frames, averaged_with: None },
+            );
+            self.status = Some(status.clone());
         }
     }
 
@@ -53,12 +88,14 @@ impl Viewer {
     }
 
     /// Lays out one frame of `size` pixels, and acts on its input.
-    pub fn update(&mut self, ui: &mut Ui, status: Option<&Status>, size: Pixels) {
+    pub fn update(&mut self, ui: &mut Ui, size: Pixels) {
+        self.develop(false);
         let mut actions: Vec<_> =
             ui.input(|input| input.events.iter().filter_map(Action::of_event).collect());
         let pointer = self.follow_pointer(ui, size);
         if self.shows_overlay {
             let Self { title, adapter, is_playing, speed, shows_help, .. } = self;
+            let status = self.status.as_ref();
             let scale = self.sight.map_or(1.0, |(camera, _)| camera.scale());
             Overlay {
                 title,
@@ -74,6 +111,12 @@ impl Viewer {
         for action in actions {
             self.act(action, pointer, size);
             ui.ctx().request_repaint();
+        }
+        if let Some((camera, _)) = self.sight {
+            ui.ctx().request_repaint_after(self.capture.tick(Shot { film: &self.film, camera }));
+        }
+        if let Some(text) = self.capture.notice() {
+            overlay::notice(ui.ctx(), &text);
         }
         let view = self.sight.map(|(camera, topology)| camera.view(size, topology));
         if let Some(new) = view.filter(|_| view != self.view) {
@@ -109,7 +152,7 @@ impl Viewer {
         let before = self.is_playing.then_some(self.speed);
         match action {
             Action::PlayOrPause => self.is_playing ^= true,
-            Action::Step => self.is_playing = false,
+            Action::Step | Action::BigStep => self.is_playing = false,
             Action::Slower => self.speed = self.speed.slower(),
             Action::Faster => self.speed = self.speed.faster(),
             Action::ZoomOut | Action::ZoomIn => {
@@ -123,6 +166,16 @@ impl Viewer {
                 }
             }
             Action::Fit => self.link.wish(Wish::Measure),
+            Action::NextTheme => {
+                self.theme = self.theme.next();
+                self.develop(true);
+            }
+            Action::Screenshot => {
+                if let Some((camera, _)) = self.sight {
+                    self.capture.screenshot(Shot { film: &self.film, camera }, size);
+                }
+            }
+            Action::ToggleRecording => self.capture.toggle_recording(size),
             Action::ToggleOverlay => self.shows_overlay ^= true,
             Action::ToggleHelp => (self.shows_help, self.shows_overlay) = (!self.shows_help, true),
         }
@@ -130,8 +183,11 @@ impl Viewer {
         if after != before {
             self.link.wish(Wish::Play(after));
         }
-        if action == Action::Step {
-            self.link.wish(Wish::Step);
+        let is_meta = self.status.as_ref().is_some_and(|status| status.outer.is_some());
+        match action {
+            Action::Step => self.link.wish(Wish::Step(1)),
+            Action::BigStep => self.link.wish(Wish::Step(if is_meta { meta::PERIOD } else { 100 })),
+            _ => {}
         }
     }
 }

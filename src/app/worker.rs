@@ -10,6 +10,7 @@ use super::pace::{Meter, Metronome, STRIDE, Speed};
 use crate::engine::{Canvas, EngineKind, View};
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
+use crate::meta::Outer;
 use crate::pattern::Generation;
 use crate::rule::Rule;
 use crate::simulation::{Error, Settings, Simulation, Start};
@@ -22,7 +23,7 @@ const FRAME: Duration = Duration::from_millis(16);
 pub enum Wish {
     /// Run at this speed, or pause.
     Play(Option<Speed>),
-    Step,
+    Step(u64),
     See(View),
     /// Report the bounds of what is alive.
     Measure,
@@ -46,6 +47,7 @@ pub struct Status {
     pub topology: Topology,
     pub engine: EngineKind,
     pub processor: String,
+    pub outer: Option<Outer>,
 }
 
 /// A view and the figures of the same generation.
@@ -93,7 +95,7 @@ impl Link {
         _ = self.wishes.as_ref().map(|wishes| wishes.send(wish));
     }
 
-    /// Hold this until the frame is submitted: the worker shades into whichever canvas it swaps out.
+    /// Hold this until what reads the canvas is submitted: the worker shades into whichever canvas it swaps out.
     pub fn picture(&self) -> MutexGuard<'_, Picture> {
         self.picture.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -158,7 +160,7 @@ impl Worker {
                 is_urgent = true;
                 match wish {
                     Wish::Play(speed) => self.play(speed),
-                    Wish::Step => self.steps += 1,
+                    Wish::Step(generations) => self.steps += generations,
                     Wish::See(view) => self.view = Some(view),
                     Wish::Measure => {
                         tell(News::Bounds(
@@ -187,7 +189,7 @@ impl Worker {
 
     fn play(&mut self, speed: Option<Speed>) {
         let now = Instant::now();
-        self.meter = Meter::new(now);
+        (self.meter, self.steps) = (Meter::new(now), 0);
         self.motion = match speed.map(Speed::rate) {
             None => Motion::Paused,
             Some(Some(rate)) => Motion::Steady(Metronome::new(rate, now)),
@@ -241,6 +243,7 @@ impl Worker {
             topology: self.simulation.header().topology,
             engine: self.simulation.engine_kind(),
             processor: self.simulation.processor(),
+            outer: self.simulation.outer()?,
         };
         // Pictures get at most a third of a running board's time.
         self.next_picture = started + (3 * started.elapsed()).max(FRAME - FRAME / 8);

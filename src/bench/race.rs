@@ -37,11 +37,9 @@ pub struct Plan {
 pub fn race(plan: &Plan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error> {
     let settings = &plan.settings;
     let mut skipped = Vec::new();
-    let gpu = match (settings.engine, &settings.adapter) {
-        (Some(EngineKind::Gpu), _) | (None, Some(_)) => Some(settings.open_gpu()?),
-        (None, None) => {
-            settings.open_gpu().map_err(|error| skipped.push(format!("GPU: {error}"))).ok()
-        }
+    let gpu = match settings.engine {
+        Some(EngineKind::Gpu) => Some(settings.open_gpu()?),
+        None => settings.open_gpu().map_err(|error| skipped.push(format!("GPU: {error}"))).ok(),
         _ => None,
     };
     let cpus =

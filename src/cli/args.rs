@@ -9,14 +9,17 @@ use crate::engine::EngineKind;
 use crate::engine::cpu::Workers;
 use crate::figures::parse_count;
 use crate::formats::FileKind;
+use crate::geometry::Rect;
 use crate::memory::Bytes;
+use crate::record::{Key, Medium, Output};
+use crate::render::Theme;
 use crate::rule::Rulestring;
 use crate::simulation::Settings;
 use crate::soup::Soup;
 use crate::topology::Torus;
 
 const SOURCE_HELP: &str =
-    "A pattern file, `-` for standard input, a library name, an apgcode, or `soup`";
+    "A pattern file, `-` for standard input, a library name, an apgcode, `soup`, or meta:SOURCE";
 
 /// Conway's Game of Life on huge boards, on the GPU and the CPU.
 ///
@@ -26,8 +29,11 @@ const SOURCE_HELP: &str =
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
-    #[arg(help = SOURCE_HELP, default_value = "soup", hide_default_value = true)]
-    pub source: PathBuf,
+    #[arg(help = SOURCE_HELP)]
+    pub source: Option<PathBuf>,
+    /// The window's colours: dark, light, heat or trails
+    #[arg(long, default_value_t)]
+    pub theme: Theme,
     #[command(flatten)]
     pub shared: Shared,
 }
@@ -36,6 +42,8 @@ pub struct Cli {
 pub enum Command {
     /// Step a board with no window, report on it, and save it if asked
     Run(Run),
+    /// Record a board as video, an animated image or a still
+    Record(Record),
     /// Measure the engines against each other, a naive stepper and bgolly
     Bench(Bench),
     /// List the built-in patterns, or those that match some words
@@ -56,6 +64,55 @@ pub struct Run {
     /// Save the result as .rle, .cells, .lif or .mc (each also with .gz) or .tlife; `-` prints RLE
     #[arg(long, short, value_name = "FILE", value_parser = clap::builder::PathBufValueParser::new().try_map(output_path))]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(group(clap::ArgGroup::new("camera")))]
+pub struct Record {
+    #[arg(help = SOURCE_HELP)]
+    pub source: PathBuf,
+    /// .mp4 or .webm (these need ffmpeg), .gif, .apng, a .png still, or frame-%04d.png
+    #[arg(long, short, value_name = "FILE", allow_hyphen_values = true, value_parser = clap::builder::PathBufValueParser::new().try_map(|path| Medium::of(&path).map(|_| path)))]
+    pub output: PathBuf,
+    /// [default: the picture's loop if it has one, or else ten seconds]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    pub frames: Option<u64>,
+    /// Generations a frame; 0.25 shows each for four frames
+    #[arg(long, value_name = "GENS", default_value_t = 1.0, value_parser = step)]
+    pub step: f64,
+    /// Generations to step before the first frame [default: until the picture loops]
+    #[arg(long, value_name = "GENS", value_parser = parse_count)]
+    pub start: Option<u64>,
+    /// [default: 30, or 25 for GIF and APNG]
+    #[arg(long, value_name = "F", value_parser = frame_rate)]
+    pub fps: Option<f64>,
+    /// Up to 4096 a side [default: 1920x1080, or 640x400 for GIF and APNG]
+    #[arg(long, value_name = "WxH", value_parser = resolution)]
+    pub resolution: Option<[u32; 2]>,
+    /// dark, light, heat or trails
+    #[arg(long, default_value_t)]
+    pub theme: Theme,
+    /// Show the generation, after this text if there is any
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "")]
+    pub caption: Option<String>,
+    /// Make each frame the mean of this many generations, to calm guns that strobe at a large --step
+    #[arg(long, value_name = "GENS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=256))]
+    pub average: u32,
+    /// Hold the camera still, with all that happens in view
+    #[arg(long, group = "camera")]
+    pub fit: bool,
+    /// Hold the camera on these cells
+    #[arg(long, group = "camera", value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = region)]
+    pub region: Option<Rect>,
+    /// Keep what is alive in the middle
+    #[arg(long, group = "camera")]
+    pub follow: bool,
+    /// A keyframe: the centre, the cells across, and generations a frame. Give several
+    #[arg(long, group = "camera", value_name = "SECONDS:X,Y,WIDTH[,STEP]")]
+    pub key: Vec<Key>,
+    /// For meta:SOURCE: from one glider inside the machine out to the whole outer board
+    #[arg(long, group = "camera")]
+    pub zoom_out: bool,
 }
 
 #[derive(Args)]
@@ -107,6 +164,12 @@ pub struct Shared {
     /// Step every tile of a torus, settled or not
     #[arg(long, global = true)]
     no_sleep: bool,
+    /// For meta:SOURCE on the plane: the rings of dead metapixels around the pattern [default: 1]
+    #[arg(long, global = true, value_name = "N")]
+    pub ring: Option<u16>,
+    /// For meta:SOURCE: count --gens, --step and --start in outer generations
+    #[arg(long, global = true)]
+    pub outer: bool,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
     pub json: bool,
@@ -120,7 +183,26 @@ enum EngineChoice {
     Hashlife,
 }
 
+impl Cli {
+    /// What is wrong with a command line whose parts are each fine.
+    pub fn conflict(&self) -> Option<String> {
+        match (&self.command, &self.source) {
+            (Some(_), Some(source)) => Some(format!("{source:?} must come after the command")),
+            _ => self.shared.settings().torus().err().map(|error| error.to_string()),
+        }
+    }
+}
+
 impl Shared {
+    /// For a command that draws nothing, where naming an adapter is asking for the GPU.
+    pub fn headless_settings(&self) -> Settings {
+        let settings = self.settings();
+        Settings {
+            engine: settings.engine.or(self.adapter.as_ref().map(|_| EngineKind::Gpu)),
+            ..settings
+        }
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             size: self.size,
@@ -137,6 +219,7 @@ impl Shared {
             memory: self.memory,
             soup: Soup::new(&self.seed, self.density),
             sleep: !self.no_sleep,
+            ring: self.ring.unwrap_or(1),
             horizon: None,
         }
     }
@@ -148,6 +231,37 @@ fn density(text: &str) -> Result<f64, &'static str> {
     share
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or("expected a share from 0 to 1, or a percentage such as 37%")
+}
+
+fn step(text: &str) -> Result<f64, &'static str> {
+    let step = parse_count(text).map(|count| count as f64).ok().or(text.parse().ok());
+    step.filter(|step| (1e-3..=1e15).contains(step)).ok_or("expected a number from 0.001 to 1e15")
+}
+
+fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|fps| (0.1..=240.0).contains(fps))
+        .ok_or("expected a rate from 0.1 to 240")
+}
+
+fn resolution(text: &str) -> Result<[u32; 2], &'static str> {
+    let size = text
+        .parse::<Torus>()
+        .ok()
+        .map(|size| [size.width(), size.height()].map(|side| side as u32));
+    size.filter(|size| size.iter().all(|side| (16..=Output::MAX_SIDE).contains(side)))
+        .ok_or("expected a size such as 1920x1080, from 16 to 4096 a side")
+}
+
+fn region(text: &str) -> Result<Rect, &'static str> {
+    let in_range = |number: &i64| number.unsigned_abs() < 1 << 58;
+    let numbers: Option<Vec<i64>> =
+        text.split([',', 'x']).map(|part| part.trim().parse().ok().filter(in_range)).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, width, height]) if width > 0 && height > 0 => Ok(Rect { x, y, width, height }),
+        _ => Err("expected a corner and a size, such as -20,-10,80,45"),
+    }
 }
 
 fn output_path(path: PathBuf) -> Result<PathBuf, crate::formats::UnknownExtension> {

@@ -33,7 +33,7 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
     if let Some(path) = &args.svg {
         AtomicFile::create(path).with_context(|| cannot_save(path))?;
     }
-    let (mut settings, mut outcome) = (shared.settings(), Outcome::default());
+    let (mut settings, mut outcome) = (shared.headless_settings(), Outcome::default());
     let spinner = Spinner::new();
     let progress = &mut |message: &str| spinner.show(message);
     if args.tune || args.full {

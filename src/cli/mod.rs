@@ -4,6 +4,7 @@ mod adapters;
 mod args;
 mod bench;
 mod patterns;
+mod record;
 mod run;
 mod terminal;
 
@@ -14,14 +15,20 @@ use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 
 use crate::simulation::Source;
-use crate::{app, gpu};
+use crate::{app, gpu, meta};
 
 /// The exit status after Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
+const NOT_META: &str = "--outer needs metapixels; put meta: before the source";
+
 pub fn main() -> ExitCode {
     gpu::hush_device_loss();
-    match dispatch(Cli::parse()) {
+    let cli = Cli::parse();
+    if let Some(conflict) = cli.conflict() {
+        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
+    }
+    match dispatch(cli) {
         Ok(()) if terminal::interrupts() > 0 => ExitCode::from(INTERRUPTED),
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading has all they want.
@@ -39,10 +46,15 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn dispatch(Cli { command, source, shared }: Cli) -> anyhow::Result<()> {
+fn dispatch(Cli { command, source, theme, shared }: Cli) -> anyhow::Result<()> {
     match command {
-        None => Ok(app::run(Source::from(source).load()?, shared.settings())?),
+        None => Ok(app::run(
+            source.map_or(Source::Soup, Source::from).load()?,
+            shared.settings(),
+            theme,
+        )?),
         Some(Command::Run(args)) => run::run(&args, &shared),
+        Some(Command::Record(args)) => record::run(&args, &shared),
         Some(Command::Bench(args)) => bench::run(&args, &shared),
         Some(Command::Patterns { words }) => patterns::run(&words, &shared),
         Some(Command::Adapters) => adapters::run(&shared),
@@ -51,5 +63,20 @@ fn dispatch(Cli { command, source, shared }: Cli) -> anyhow::Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "toruslife", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
+    }
+}
+
+/// The generations after which new metapixels show outer generation `outer`.
+fn inner_generations(outer: u64) -> anyhow::Result<u64> {
+    let inner = outer.checked_add(1).and_then(|cycles| cycles.checked_mul(meta::PERIOD));
+    inner.ok_or_else(|| anyhow::anyhow!("{outer} outer generations are more than 2^64 inner ones"))
+}
+
+fn warn_of_edge(outer: &meta::Outer) {
+    if let Some(generation) = outer.reached_edge_at {
+        terminal::note(format_args!(
+            "warning: the pattern ran over the edge of its metapixels at outer generation {generation}, \
+             and is cut short from there on; --ring gives it more room"
+        ));
     }
 }

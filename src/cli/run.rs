@@ -12,9 +12,10 @@ use crate::engine::{EngineError, EngineKind, Survey};
 use crate::figures::{grouped, metric};
 use crate::formats::{AtomicFile, Format};
 use crate::geometry::Rect;
-use crate::pattern::Generation;
+use crate::meta::Outer;
+use crate::pattern::{Digest, Generation};
 use crate::rule::{Rule, Rulestring};
-use crate::simulation::{Error, Settings, Simulation};
+use crate::simulation::{Error, Settings, Simulation, Source};
 use crate::topology::Topology;
 
 #[derive(Serialize)]
@@ -32,6 +33,38 @@ struct Report {
     steps: u64,
     seconds: f64,
     interrupted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outer: Option<OuterReport>,
+}
+
+/// What a board of metapixels shows.
+#[derive(Serialize)]
+struct OuterReport {
+    generation: u128,
+    population: u128,
+    bounds: Option<Rect>,
+    digest: Digest,
+    cells: Vec<[i64; 2]>,
+    grid: Rect,
+    turning: bool,
+    reached_edge_at: Option<u128>,
+}
+
+impl From<Outer> for OuterReport {
+    fn from(Outer { generation, cells, grid, is_turning, reached_edge_at }: Outer) -> Self {
+        let (population, bounds, digest) = (cells.population(), cells.bounds(), cells.digest());
+        let cells = cells.points().map(|cell| [cell.x, cell.y]).collect();
+        Self {
+            generation,
+            population,
+            bounds,
+            digest,
+            cells,
+            grid,
+            turning: is_turning,
+            reached_edge_at,
+        }
+    }
 }
 
 pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
@@ -41,25 +74,34 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
         // Better to learn now than after the run that nothing can be written there.
         AtomicFile::create(path).map_err(|cause| Error::Save { path: path.to_owned(), cause })?;
     }
-    let settings = Settings { horizon: Some(args.gens), ..shared.settings() };
-    let mut simulation = Simulation::open(&args.source, &settings)?;
+    let start = Source::from(&args.source).load()?;
+    anyhow::ensure!(start.is_meta || !shared.outer, super::NOT_META);
+    let gens = if shared.outer { super::inner_generations(args.gens)? } else { args.gens };
+    let mut simulation =
+        Simulation::new(start, &Settings { horizon: Some(gens), ..shared.headless_settings() })?;
     terminal::catch_interrupts()?;
 
-    let mut progress = Progress::new(args.gens, "generations");
+    let mut progress = Progress::new(gens, "generations");
     let started = Instant::now();
-    let outcome = simulation.run(args.gens, |done| progress.update(done));
+    let outcome = simulation.run(gens, |done| progress.update(done));
     let seconds = started.elapsed().as_secs_f64();
     drop(progress);
-    let steps = outcome?;
+    let steps = outcome.map_err(|error| rescued(error, &mut simulation, file))?;
 
     if let Some(path) = file {
-        if steps < args.gens {
+        if steps < gens {
             terminal::note(format_args!(
                 "saving {}; press Ctrl-C again to give that up",
                 path.display()
             ));
         }
-        simulation.save(path, &|| terminal::interrupts() > 1)?;
+        match simulation.save(path, &|| terminal::interrupts() > 1) {
+            Err(error) if matches!(&error, Error::Save { cause, .. } if cause.kind() == io::ErrorKind::FileTooLarge) =>
+            {
+                return Err(rescued(error, &mut simulation, file));
+            }
+            outcome => outcome?,
+        }
     } else if to_stdout {
         let mut out = BufWriter::new(io::stdout().lock());
         match simulation.write(Format::Rle, &mut out) {
@@ -80,7 +122,8 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
         processor: simulation.processor(),
         steps,
         seconds,
-        interrupted: steps < args.gens,
+        interrupted: steps < gens,
+        outer: simulation.outer()?.inspect(super::warn_of_edge).map(OuterReport::from),
     };
     let text = terminal::either(shared.json, &report, report.text(header.rule, header.topology))?;
     match to_stdout {
@@ -88,6 +131,25 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
         false => terminal::say(text)?,
     }
     Ok(())
+}
+
+/// A run that was to be saved is not lost for ending early or not suiting its format: the board goes
+/// to a new file beside `wanted`, in a format that holds any.
+fn rescued(error: Error, simulation: &mut Simulation, wanted: Option<&Path>) -> anyhow::Error {
+    let generation = grouped(simulation.generation().0);
+    let extension = if simulation.engine_kind() == EngineKind::HashLife { "mc" } else { "tlife" };
+    let mut names = wanted.into_iter().flat_map(|path| {
+        (1..).map(move |n| path.with_extension(format!("rescued-{n}.{extension}")))
+    });
+    match names
+        .find(|path| !path.exists())
+        .filter(|path| simulation.save(path, &|| terminal::interrupts() > 1).is_ok())
+    {
+        Some(path) => {
+            anyhow::anyhow!("{error}\ngeneration {generation} is kept in {}", path.display())
+        }
+        None => anyhow::anyhow!("{error}\nthe run ended at generation {generation}"),
+    }
 }
 
 impl Report {
@@ -118,6 +180,21 @@ impl Report {
             ("engine", format!("{}: {}", self.engine, self.processor)),
             ("time", time),
         ];
-        terminal::table(&lines.map(|(name, value)| vec![name.to_owned(), value]), 2)
+        let outer =
+            self.outer.as_ref().map(|OuterReport { generation, population, grid, .. }| {
+                (
+                    "outer board",
+                    format!(
+                        "generation {generation}, population {population}, {}x{} metapixels",
+                        grid.width, grid.height
+                    ),
+                )
+            });
+        let rows: Vec<_> = lines
+            .into_iter()
+            .chain(outer)
+            .map(|(name, value)| vec![name.to_owned(), value])
+            .collect();
+        terminal::table(&rows, 2)
     }
 }

@@ -81,6 +81,11 @@ impl Progress {
         }
     }
 
+    pub fn update_out_of(&mut self, done: u64, total: u64) -> bool {
+        self.bar.set_length(total);
+        self.update(done)
+    }
+
     /// Returns whether to go on.
     pub fn update(&mut self, done: u64) -> bool {
         if self.appears.take_if(|when| Instant::now() >= *when).is_some() {

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 pub use view::{Canvas, View};
 
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
 use crate::memory::Bytes;
 use crate::pattern::{Cells, CellsBuilder, Digest, Tree, Word};
@@ -126,6 +126,15 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// `factor` is the digest of a cell at `by`.
+    pub fn moved(self, by: Point, factor: Digest) -> Self {
+        Self {
+            bounds: self.bounds.map(|bounds| bounds.moved(by)),
+            digest: self.digest * factor,
+            ..self
+        }
+    }
+
     /// The survey of two parts that share no cell.
     pub fn join(self, other: Self) -> Self {
         Self {

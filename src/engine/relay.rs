@@ -33,6 +33,8 @@ pub struct Relay {
     /// The engine in charge, and its work since it took over or was last challenged.
     runner: Runner,
     challenge: Option<Challenge>,
+    /// The runner took over because the other ran out of memory, and has yet to get anywhere.
+    has_fled: bool,
     /// The runner's seconds after which a challenge is next considered.
     patience: f64,
     /// The most seconds that the next challenge may take.
@@ -78,6 +80,7 @@ impl Relay {
             is_open_ended,
             runner,
             challenge: None,
+            has_fled: false,
             patience,
             longest_challenge: 1.0,
         })
@@ -167,10 +170,11 @@ impl Engine for Relay {
                 if self.challenge.is_some() { 0.0 } else { self.patience - self.runner.seconds };
             let turn = TURN.max(Duration::from_secs_f64(undisturbed.max(0.0)));
             match self.runner.run(generations - taken, deadline.min(Instant::now() + turn)) {
-                Ok(more) => taken += more,
+                Ok(0) => {}
+                Ok(more) => (taken, self.has_fled) = (taken + more, false),
                 // Generations already taken are reported before any error.
                 Err(_) if taken > 0 => break,
-                Err(EngineError::Outgrown(_)) if self.kind() == EngineKind::Cpu => {
+                Err(EngineError::Outgrown(_)) if !std::mem::replace(&mut self.has_fled, true) => {
                     (self.runner, self.challenge) = (self.fork()?, None);
                 }
                 Err(error) => return Err(error),

@@ -47,6 +47,13 @@ impl View {
         })
     }
 
+    /// Counts `alive` cells in the block that holds a cell, measured from the view's corner.
+    #[inline]
+    pub(crate) fn add(&self, densities: &mut [f32], Point { x, y }: Point, alive: f64) {
+        let texel = (y >> self.level) * self.blocks.width + (x >> self.level);
+        densities[texel as usize] += (alive / ((1u64 << self.level) as f64).powi(2)) as f32;
+    }
+
     /// The whole grid, from its own corner.
     pub(crate) fn texels(&self) -> Rect {
         Rect::new(0, 0, self.blocks.width, self.blocks.height)

@@ -18,7 +18,7 @@ pub fn version(line: &str) -> Option<Version> {
     match line
         .get(..5)
         .filter(|start| start.eq_ignore_ascii_case("#life"))
-        .map(|_| line[5..].trim())?
+        .map(|_| line[5..].trim().get(..4))??
     {
         "1.05" => Some(Version::Blocks),
         "1.06" => Some(Version::List),
@@ -29,9 +29,12 @@ pub fn version(line: &str) -> Option<Version> {
 /// Reads the pattern that starts on the line `start` of `text`.
 pub fn read(text: &str, start: &str, version: Version) -> Result<Pattern, FormatError> {
     let fields = Fields(text);
+    let (above, body) = text.split_at(text::offset_in(text, start));
+    let above = text::lines(above).filter(|line| line.starts_with('#'));
     let mut pattern = Pattern::default();
     let (mut cells, mut pen) = (CellsBuilder::default(), Point::default());
-    for line in text::lines(&text[text::offset_in(text, start)..])
+    for line in above
+        .chain(text::lines(body))
         .filter(|line| !line.is_empty() && self::version(line).is_none())
     {
         match text::hash_line(line) {

@@ -18,5 +18,6 @@ pub fn unpacked_bytes(packed: u64) -> u64 {
 }
 
 pub fn too_large_for(format: &str) -> io::Error {
-    io::Error::other(format!("this board is too large for {format}; save it as .tlife or .mc"))
+    let cause = format!("this board is too large for {format}; a .mc file holds any");
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
 }

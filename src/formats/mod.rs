@@ -43,13 +43,18 @@ pub fn read(mut stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError
     if !bytes.starts_with(&[0; 4]) {
         stream.read_to_end(&mut bytes).map_err(FormatError::new)?;
     }
+    if bytes.starts_with(&gzip::MAGIC) {
+        bytes = gzip::unpack(&bytes)?;
+    }
+    if bytes.starts_with(snapshot::MAGIC) {
+        return read(Box::new(std::io::Cursor::new(bytes)));
+    }
     parse(&bytes).map(Contents::Pattern)
 }
 
-/// Reads a pattern in any text format, packed with gzip or not.
+/// Reads a pattern in any text format.
 pub fn parse(bytes: &[u8]) -> Result<Pattern, FormatError> {
-    let unpacked = bytes.starts_with(&gzip::MAGIC).then(|| gzip::unpack(bytes)).transpose()?;
-    let (text, ..) = encoding_rs::UTF_8.decode(unpacked.as_deref().unwrap_or(bytes));
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let pattern = parse_text(&text)?;
     if pattern.body.bounds().is_some_and(|bounds| !Rect::EVERYWHERE.contains(bounds)) {
         return Err(FormatError::new("the pattern is too large: coordinates stop at 2^60"));
@@ -74,22 +79,17 @@ fn parse_text(text: &str) -> Result<Pattern, FormatError> {
             return life::read(text, line, version);
         }
     }
-    let rle = rle::start(text);
-    // Without a header, a line that starts with `!` or `.` is more likely plaintext.
-    if let Some(start) = rle.filter(|start| !start.starts_with(['!', '.'])) {
+    if let Some(start) = rle::start(text) {
         return rle::read(text, start);
     }
-    if lines.clone().any(|line| line.starts_with("#P ")) && rle.is_none() {
+    if lines.clone().any(|line| line.starts_with("#P ")) {
         return life::read(text, first, life::Version::Blocks);
     }
     let mut codes = lines.by_ref().filter_map(|line| Some((line, apgcode::strips(line)?)));
-    match (plaintext::read(text), rle, codes.next()) {
-        (Ok(Some(pattern)), ..) => Ok(pattern),
-        (_, Some(start), _) if text.contains('$') || start == "!" && first == start => {
-            rle::read(text, start)
-        }
-        (Err(error), ..) => Err(error),
-        (_, _, Some((code, strips))) => match codes.next() {
+    match (plaintext::read(text), codes.next()) {
+        (Ok(Some(pattern)), _) => Ok(pattern),
+        (Err(error), _) => Err(error),
+        (_, Some((code, strips))) => match codes.next() {
             Some((second, _)) => Err(FormatError::at(
                 text,
                 second,

@@ -56,8 +56,7 @@ impl Format {
         }
         let (population, bounds) = board.extent()?;
         if population > limits::LISTED_CELLS {
-            let cause = format!("{population} cells are too many to list; save them as .mc");
-            return Err(io::Error::other(cause).into());
+            return Err(limits::too_large_for("a list of cells").into());
         }
         let bounds = bounds.unwrap_or_default();
         let mut writer: Box<dyn CellWriter> = match self {

@@ -6,6 +6,7 @@ use super::text::{self, Fields};
 use super::{CellWriter, FormatError, limits};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Body, CellsBuilder, Header, Pattern, Placement, Word};
+use crate::rule::{RuleError, Rulestring};
 
 /// The format has no place for a rule, so ours goes in a comment that starts like this.
 const RULE_NOTE: &str = "toruslife rule:";
@@ -14,8 +15,14 @@ fn is_cell(symbol: char) -> bool {
     matches!(symbol, '.' | 'O' | '*' | 'o')
 }
 
-fn is_row(line: &str) -> bool {
-    !line.is_empty() && line.chars().all(is_cell)
+/// A row with a slip in it must not pass for prose, and be left out.
+fn resembles_a_row(line: &str) -> bool {
+    let first_word = line.split(' ').next().unwrap_or(line);
+    let is_mostly_cells = first_word.contains(['.', '*'])
+        && 2 * first_word.matches(is_cell).count() > first_word.len();
+    line.chars().all(|symbol| is_cell(symbol) || " Xx0".contains(symbol)) && line.contains(is_cell)
+        || first_word.len() > 1
+            && (is_mostly_cells || first_word.chars().all(|symbol| symbol == 'O'))
 }
 
 /// Adds the live cells of one row of a picture, whose first cell is at `start`.
@@ -44,18 +51,11 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
     let (mut width, mut height, mut empty_rows) = (0, 0, 0);
     let (mut has_prose, mut has_ended, mut indent) = (false, false, None);
     for (raw, line) in text::raw_lines(text).zip(text::lines(text)) {
-        // A row with a slip in it must not pass for prose, and be left out.
-        let is_mostly_cells = || {
-            line.contains('.')
-                && !line.contains(' ')
-                && 2 * line.matches(is_cell).count() > line.len()
-        };
         if let Some(note) = line.strip_prefix(['!', '#']) {
             read_note(fields, note, &mut pattern.header)?;
         } else if line.is_empty() {
             empty_rows += i64::from(height > 0);
-        } else if is_row(line)
-            || is_mostly_cells()
+        } else if resembles_a_row(line)
             || indent == Some("") && empty_rows == 0 && !line.contains(' ')
         {
             let own_indent = &raw[..raw.len() - raw.trim_start_matches(text::is_blank).len()];
@@ -67,7 +67,9 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
             }
             // A selection often starts after the first row's tab, so the second row sets the indent.
             if height == 1 && indent != Some(own_indent) {
-                if !own_indent.contains('\t') && line.len() as i64 != width {
+                if !own_indent.contains('\t')
+                    && (own_indent.len() < 4 || line.len() as i64 != width)
+                {
                     return Err(fields.error(
                         line,
                         "this row is indented differently; write dead cells as dots",
@@ -84,17 +86,25 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
             pattern.header.name = pattern.header.name.or(name.map(|(name, _)| name.to_owned()));
         }
     }
-    // In prose, a lone line of dots or stars is punctuation.
-    if height == 0 || has_prose && height == 1 && indent == Some("") {
+    let cells = cells.finish();
+    // In prose, dots alone or one line of stars are punctuation.
+    let is_punctuation = cells.words().is_empty() || height == 1 && indent == Some("");
+    if has_prose && is_punctuation || height == 0 && !text.contains('!') {
         return Ok(None);
     }
-    pattern.body = Body::Cells(cells.finish());
+    pattern.body = Body::Cells(cells);
     pattern.placement = Placement::Floating { width, height };
     Ok(Some(pattern))
 }
 
 fn read_note(fields: Fields, note: &str, header: &mut Header) -> Result<(), FormatError> {
-    if let Some(rule) = note.strip_prefix(RULE_NOTE) {
+    // Under other labels, words that are no known rule are only a comment.
+    let labelled = ["Rule:", "rule:", "R ", "r "]
+        .iter()
+        .find_map(|label| note.trim_start().strip_prefix(label));
+    let labelled =
+        labelled.filter(|rule| !matches!(rule.parse::<Rulestring>(), Err(RuleError::Unknown(_))));
+    if let Some(rule) = note.strip_prefix(RULE_NOTE).or(labelled) {
         fields.rule(rule, header)?;
     } else if let Some(name) = note.trim_start().strip_prefix("Name:") {
         text::keep_note('N', name.trim(), header);

@@ -27,7 +27,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
             ["[code]", "[CODE]"].iter().find_map(|tag| line.strip_prefix(tag)).unwrap_or(line);
         let line =
             ["[/code]", "[/CODE]"].iter().find_map(|tag| line.strip_suffix(tag)).unwrap_or(line);
-        if line.starts_with("```") { &line[..0] } else { line.trim_matches(is_blank) }
+        if line.starts_with("```") && !line.contains(['=', '$']) {
+            &line[..0]
+        } else {
+            line.trim_matches(is_blank)
+        }
     })
 }
 

@@ -98,6 +98,12 @@ impl Bindable for wgpu::TextureView {
     }
 }
 
+impl Bindable for wgpu::Sampler {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        wgpu::BindingResource::Sampler(self)
+    }
+}
+
 impl Gpu {
     /// Binds `resources` to the numbers 0, 1, 2 and so on.
     pub fn bind(

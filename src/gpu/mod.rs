@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock, RwLock};
 
 pub use adapters::{AdapterFacts, Class, adapters, instance};
 pub(crate) use kernel::shader_text;
-pub use kernel::{Kernel, Shader};
+pub use kernel::{Bindable, Kernel, Shader};
 pub use readback::Readback;
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;

@@ -143,46 +143,13 @@ impl Tree {
 impl From<&Cells> for Tree {
     fn from(cells: &Cells) -> Self {
         let mut builder = Builder::default();
-        let top = Topology::Plane.anchor().y;
-        let mut squares = Vec::new();
-        for band in cells.words().chunk_by(|a, b| (a.y - top) >> 6 == (b.y - top) >> 6) {
-            let mut words: Vec<&Word> = band.iter().collect();
-            words.sort_by_key(|word| word.x);
-            for words in words.chunk_by(|a, b| a.x == b.x) {
-                let mut rows = [0; 64];
-                words.iter().for_each(|word| rows[((word.y - top) & 63) as usize] = word.bits);
-                squares.push((
-                    Point::new(words[0].x >> 6, (words[0].y - top) >> 6),
-                    builder.square(&rows, 0),
-                ));
-            }
-        }
-        for level in 7.. {
-            // The root is centred on the anchor, where the squares of every other level meet.
-            let is_root = squares
-                .iter()
-                .all(|(place, _)| [place.x, place.y].iter().all(|n| (-1..1).contains(n)));
-            let shifted = |place: Point| place + Point::new(is_root.into(), is_root.into());
-            let parent =
-                |&(place, _): &(Point, u32)| (shifted(place).y >> 1, shifted(place).x >> 1);
-            squares.sort_by_key(parent);
-            let forks = squares.chunk_by(|a, b| parent(a) == parent(b)).map(|siblings| {
-                let mut quarters = [0; 4];
-                for &(place, number) in siblings {
-                    quarters[((shifted(place).y & 1) * 2 + (shifted(place).x & 1)) as usize] =
-                        number;
-                }
-                let (y, x) = parent(&siblings[0]);
-                (Point::new(x, y), builder.number(Branch::Fork { level, quarters }))
-            });
-            squares = forks.collect();
-            if is_root {
-                break;
-            }
-        }
-        builder.tree
+        let squares = builder.word_squares(cells, Topology::Plane.anchor().y);
+        builder.centred(squares, 6)
     }
 }
+
+/// Branch numbers of one level, each with its column and row in the grid of that level.
+type Squares = Vec<(Point, u32)>;
 
 /// Makes a tree in which no two branches are equal, and none is empty.
 #[derive(Default)]
@@ -201,6 +168,63 @@ impl Builder {
                 .entry(branch)
                 .or_insert_with(|| self.tree.push(branch).expect("quarters come first")),
         }
+    }
+
+    /// The branch for `cells`, which lie in the square of `level` that starts at the origin.
+    pub fn square_of(&mut self, cells: &Cells, level: u8) -> u32 {
+        let squares = self.word_squares(cells, 0);
+        (7..=level)
+            .fold(squares, |squares, level| self.forks(squares, level))
+            .pop()
+            .map_or(0, |(_, number)| number)
+    }
+
+    /// The tree of `squares` of `level`, in a grid that starts at the anchor.
+    pub fn centred(mut self, mut squares: Squares, mut level: u8) -> Tree {
+        while !squares
+            .iter()
+            .all(|(place, _)| (-1..1).contains(&place.x) && (-1..1).contains(&place.y))
+        {
+            level += 1;
+            squares = self.forks(squares, level);
+        }
+        // The root is centred where the squares of every other level meet.
+        squares.iter_mut().for_each(|(place, _)| *place = *place + Point::new(1, 1));
+        self.forks(squares, level + 1);
+        self.tree
+    }
+
+    /// The squares one word wide, in a grid that starts at (0, `top`).
+    fn word_squares(&mut self, cells: &Cells, top: i64) -> Squares {
+        let mut squares = Vec::new();
+        for band in cells.words().chunk_by(|a, b| (a.y - top) >> 6 == (b.y - top) >> 6) {
+            let mut words: Vec<&Word> = band.iter().collect();
+            words.sort_by_key(|word| word.x);
+            for words in words.chunk_by(|a, b| a.x == b.x) {
+                let mut rows = [0; 64];
+                words.iter().for_each(|word| rows[((word.y - top) & 63) as usize] = word.bits);
+                squares.push((
+                    Point::new(words[0].x >> 6, (words[0].y - top) >> 6),
+                    self.square(&rows, 0),
+                ));
+            }
+        }
+        squares
+    }
+
+    /// Joins squares in fours to make those of `level`.
+    fn forks(&mut self, mut squares: Squares, level: u8) -> Squares {
+        let parent = |&(place, _): &(Point, u32)| (place.y >> 1, place.x >> 1);
+        squares.sort_by_key(parent);
+        let forks = squares.chunk_by(|a, b| parent(a) == parent(b)).map(|siblings| {
+            let mut quarters = [0; 4];
+            for &(place, number) in siblings {
+                quarters[((place.y & 1) * 2 + (place.x & 1)) as usize] = number;
+            }
+            let (y, x) = parent(&siblings[0]);
+            (Point::new(x, y), self.number(Branch::Fork { level, quarters }))
+        });
+        forks.collect()
     }
 
     /// The square of as many columns from `left` as there are `rows`: 8, 16, 32 or 64.

@@ -43,10 +43,40 @@ impl Camera {
         self.scale
     }
 
+    pub fn at_scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// A little further out, so that cells are whole pixels with sharp edges, if they are that large.
+    pub fn on_whole_pixels(self) -> Self {
+        if self.scale < 2.0 {
+            self
+        } else {
+            Self { scale: self.scale.floor(), fraction: [0.0; 2], ..self }
+        }
+    }
+
     /// Moves the picture by `pixels`, as dragging does.
     pub fn pan(&mut self, pixels: Pixels) {
+        self.shift(pixels.map(|pixels| -pixels / self.scale));
+    }
+
+    /// Goes `share` of the way to the middle of `cells`, and draws back if they would not fit.
+    pub fn approach(&mut self, cells: Rect, share: f64, size: Pixels) {
+        let goal = Self::framing(cells, size, 0.9);
+        let Point { x, y } = goal.cell - self.cell;
+        self.shift(
+            [0, 1].map(|axis| {
+                share * ([x, y][axis] as f64 + goal.fraction[axis] - self.fraction[axis])
+            }),
+        );
+        self.scale *= (goal.scale / self.scale).min(1.0).powf(share);
+    }
+
+    /// Moves the camera by `cells`.
+    pub fn shift(&mut self, cells: [f64; 2]) {
         for (axis, cell) in [&mut self.cell.x, &mut self.cell.y].into_iter().enumerate() {
-            let place = self.fraction[axis] - pixels[axis] / self.scale;
+            let place = self.fraction[axis] + cells[axis];
             *cell = cell
                 .saturating_add(place.floor() as i64)
                 .clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT);
@@ -80,12 +110,16 @@ impl Camera {
         self.cell + Point::new(x.clamp(-reach, reach) as i64, y.clamp(-reach, reach) as i64)
     }
 
+    /// The cells in the picture, not wrapped.
+    pub fn cells_seen(&self, size: Pixels) -> Rect {
+        let [first, last] = [[0.0; 2], size].map(|pixel| self.cell_at(pixel, size));
+        Rect::spanning(first.x..last.x + 1, first.y..last.y + 1)
+    }
+
     /// The finest blocks that are no smaller than a pixel, enough of them to fill the picture.
     pub fn view(&self, size: Pixels, topology: Topology) -> View {
         let level = (-self.scale.log2() - 1e-9).ceil().clamp(0.0, 58.0) as u32;
-        let [first, last] =
-            [[0.0; 2], size].map(|pixel| self.cell_at(pixel, size) - topology.anchor());
-        let cells = Rect::spanning(first.x..last.x + 1, first.y..last.y + 1);
+        let cells = self.cells_seen(size).moved(-topology.anchor());
         View { level, blocks: cells.in_grid(1 << level, 1 << level) }
     }
 }

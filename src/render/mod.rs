@@ -1,142 +1,172 @@
-//! Turns a shaded view into a picture. It knows nothing of engines, so all of them look the same.
+//! Turns a shaded view into a picture. It knows nothing of engines, so all of them look the same,
+//! in the window and in recordings.
 
 mod camera;
+mod film;
+mod pass;
+mod theme;
 
 use bytemuck::{Pod, Zeroable};
 pub use camera::{Camera, Pixels};
+pub use film::{Exposure, Film};
+use pass::Cover;
+pub use theme::Theme;
+use theme::rgba;
 
-use crate::engine::{Canvas, View};
+use crate::engine::View;
 use crate::geometry::Point;
 use crate::gpu::{Gpu, Shader, shader_text};
-use crate::topology::Topology;
 
-/// From empty space to full life, in sRGB.
-const RAMP: [u32; 5] = [0x0a0d14, 0x16305c, 0x1f7a9e, 0x6fdcc8, 0xf6f4e0];
-const LINE_COLOUR: u32 = 0x1c2433;
+fn present_shader() -> Shader {
+    Shader { name: "present", text: shader_text!("shared/cover", "present").into() }
+}
 
-pub fn shader() -> Shader {
-    Shader { name: "present", text: shader_text!("present").into() }
+pub fn shaders() -> [Shader; 2] {
+    [film::shader(), present_shader()]
 }
 
 /// See `shaders/present.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Scene {
-    ramp: [[f32; 4]; 5],
-    line_colour: [f32; 4],
+    space: [f32; 4],
+    grid: [f32; 4],
+    seam_line: [f32; 4],
     corner: [f32; 2],
-    texels: [f32; 2],
+    blocks: [f32; 2],
     centre: [f32; 2],
     seam: [f32; 2],
     period: [f32; 2],
     shift: [f32; 2],
-    texels_per_pixel: f32,
-    faintest: f32,
-    grid_strength: f32,
+    film_size: [f32; 2],
+    blocks_per_pixel: f32,
     padding: f32,
 }
 
-/// What to draw.
+/// A film as a camera sees it. It may have been exposed for an earlier camera; what it holds is
+/// drawn where it now belongs.
+#[derive(Clone, Copy)]
 pub struct Shot<'a> {
-    /// It may have been shaded for an earlier camera; what it holds is drawn where it now belongs.
-    pub canvas: &'a Canvas,
+    pub film: &'a Film,
     pub camera: Camera,
-    pub size: Pixels,
-    pub topology: Topology,
-    pub population: u128,
+}
+
+/// What egui drew, to go on top of the board.
+pub struct Lettering {
+    meshes: Vec<egui::ClippedPrimitive>,
+    textures: egui::TexturesDelta,
+    pixels_per_point: f32,
+}
+
+impl Lettering {
+    /// Takes the drawing out of `output`.
+    pub fn take(context: &egui::Context, output: &mut egui::FullOutput) -> Self {
+        let (shapes, pixels_per_point) =
+            (std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let textures = std::mem::take(&mut output.textures_delta);
+        Self { meshes: context.tessellate(shapes, pixels_per_point), textures, pixels_per_point }
+    }
 }
 
 pub struct Renderer {
     gpu: Gpu,
-    pipeline: wgpu::RenderPipeline,
+    plane: Cover,
+    torus: Cover,
     scene: wgpu::Buffer,
+    sampler: wgpu::Sampler,
+    egui: egui_wgpu::Renderer,
+    /// Textures that egui has finished with.
+    unused: Vec<egui::TextureId>,
 }
 
 impl Renderer {
     /// `format` must not be an sRGB one: colours are written as they are to be shown.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = &shader().module(gpu);
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("present"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Self {
+            gpu: gpu.clone(),
+            plane: Cover::new(gpu, &present_shader(), "paint_plane", &[format]),
+            torus: Cover::new(gpu, &present_shader(), "paint_torus", &[format]),
+            scene: gpu.buffer("scene", size_of::<Scene>() as u64, wgpu::BufferUsages::UNIFORM),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter,
+                ..Default::default()
             }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        let scene = gpu.buffer("scene", size_of::<Scene>() as u64, wgpu::BufferUsages::UNIFORM);
-        Self { gpu: gpu.clone(), pipeline, scene }
+            egui: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            unused: Vec::new(),
+        }
     }
 
-    /// Starts a pass that fills `target` with the shot, or with empty space. More may be drawn on top.
-    pub fn draw<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
+    /// Records a whole picture. Submit it before drawing another.
+    pub fn draw(
+        &mut self,
         target: &wgpu::TextureView,
-        shot: Option<&Shot>,
-    ) -> wgpu::RenderPass<'a> {
-        let [r, g, b, a] = rgba(RAMP[0]).map(f64::from);
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        });
-        if let Some((shot, view)) = shot.and_then(|shot| Some((shot, shot.canvas.view()?))) {
-            self.gpu.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&Scene::of(shot, view)));
-            let layout = self.pipeline.get_bind_group_layout(0);
-            pass.set_pipeline(&self.pipeline);
-            pass.set_bind_group(
-                0,
-                &self.gpu.bind(&layout, &[&self.scene, shot.canvas.texture()]),
-                &[],
-            );
-            pass.draw(0..3, 0..1);
+        shot: Option<Shot>,
+        lettering: Option<Lettering>,
+    ) -> wgpu::CommandEncoder {
+        let (gpu, mut encoder) = (&self.gpu, self.gpu.encoder());
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let shown = shot.and_then(|shot| Some((shot, shot.film.shown?)));
+        let space = shown.is_none().then(|| rgba(Theme::default().palette().ramp[0]));
+        let mut pass = pass::begin(&mut encoder, &[target], space);
+        if let Some((shot, (view, exposure))) = shown {
+            let scene = Scene::of(shot, view, exposure, size_in_pixels.map(f64::from));
+            gpu.queue.write_buffer(&self.scene, 0, bytemuck::bytes_of(&scene));
+            let paint = if exposure.topology.torus().is_some() { &self.torus } else { &self.plane };
+            paint.draw(gpu, &mut pass, &[&self.scene, &shot.film.colours, &self.sampler]);
         }
-        pass
+        if let Some(Lettering { meshes, mut textures, pixels_per_point }) = lettering {
+            for (id, changes) in textures.set.drain() {
+                changes.iter().for_each(|change| {
+                    self.egui.update_texture(&gpu.device, &gpu.queue, id, change)
+                });
+            }
+            let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
+            // Only paint callbacks, of which we have none, record anything in this encoder.
+            self.egui.update_buffers(&gpu.device, &gpu.queue, &mut gpu.encoder(), &meshes, &screen);
+            self.egui.render(&mut pass, &meshes, &screen);
+            // These may be in use until the picture is submitted, so they go with the next.
+            std::mem::replace(&mut self.unused, textures.free.drain().collect())
+                .iter()
+                .for_each(|id| self.egui.free_texture(id));
+        }
+        drop(pass);
+        encoder
     }
 }
 
 impl Scene {
-    fn of(&Shot { camera, size, topology, population, .. }: &Shot, view: View) -> Self {
+    fn of(
+        Shot { film, camera }: Shot,
+        view: View,
+        Exposure { theme, topology, .. }: Exposure,
+        size: Pixels,
+    ) -> Self {
         let narrow = |pixels: Pixels| pixels.map(|value| value as f32);
+        let faded = |colour, alpha: f64| {
+            let [r, g, b, _] = rgba(colour);
+            [r, g, b, alpha.clamp(0.0, 1.0) as f32]
+        };
+        let palette = theme.palette();
         let block_pixels = camera.scale() * f64::from(view.level).exp2();
         let first_cell = view.cells(view.blocks).corner() + topology.anchor();
-        // Sparse life is drawn bright however thin it is; a crowd leaves room for shades.
-        let cells_seen = view.cells(view.blocks).area().min(topology.bounds().area()) as f64;
-        let crowding = (population as f64 * 4f64.powi(view.level as i32) / cells_seen).min(1.0);
         let mut scene = Self {
-            ramp: RAMP.map(rgba),
-            line_colour: rgba(LINE_COLOUR),
+            space: rgba(palette.ramp[0]),
+            grid: faded(
+                palette.grid,
+                if view.level == 0 { (camera.scale() - 4.0) / 6.0 } else { 0.0 },
+            ),
+            seam_line: faded(palette.ramp[2], 0.45),
             corner: narrow(camera.pixel_of(first_cell, size).map(|pixels| -pixels / block_pixels)),
-            texels: [view.blocks.width as f32, view.blocks.height as f32],
+            blocks: [view.blocks.width as f32, view.blocks.height as f32],
             centre: narrow(size.map(|side| side / 2.0)),
-            texels_per_pixel: block_pixels.recip() as f32,
-            faintest: (0.8 - 0.66 * crowding) as f32,
-            grid_strength: if view.level == 0 {
-                ((camera.scale() - 4.0) / 6.0).clamp(0.0, 1.0) as f32
-            } else {
-                0.0
-            },
+            film_size: [
+                film.colours.texture().width() as f32,
+                film.colours.texture().height() as f32,
+            ],
+            blocks_per_pixel: block_pixels.recip() as f32,
             ..Self::default()
         };
         if let Some(torus) = topology.torus() {
@@ -157,8 +187,4 @@ impl Scene {
         }
         scene
     }
-}
-
-fn rgba(colour: u32) -> [f32; 4] {
-    (colour << 8 | 0xff).to_be_bytes().map(|channel| f32::from(channel) / 255.0)
 }

@@ -1,9 +1,11 @@
 //! A source opened on an engine. The window and every command go through here.
 
 mod open;
+mod outer;
 mod save;
 mod settings;
 mod source;
+mod stand_in;
 pub mod tuning;
 
 use std::io;
@@ -16,6 +18,7 @@ pub use source::{Source, Start};
 use crate::engine::{Canvas, Engine, EngineError, EngineKind, Survey, View};
 use crate::formats::FormatError;
 use crate::geometry::Rect;
+use crate::meta::Machine;
 use crate::pattern::{Cells, Generation, Header};
 use crate::rule::Rule;
 use crate::topology::Torus;
@@ -52,6 +55,8 @@ pub enum Error {
     TooWideForGpu(u128),
     #[error("the board was sized for a run to generation {0}, and might wrap after it")]
     PastHorizon(Generation),
+    #[error("{0}")]
+    Meta(String),
     #[error(transparent)]
     Format(#[from] FormatError),
     #[error(transparent)]
@@ -65,6 +70,8 @@ pub struct Simulation {
     engine: Box<dyn Engine>,
     /// Where a torus stands in for the plane: the last generation at which it is sure to agree.
     last: Option<Generation>,
+    machine: Option<Machine>,
+    settings: Settings,
 }
 
 impl Simulation {

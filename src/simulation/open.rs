@@ -1,15 +1,19 @@
 //! Puts a source on a board: settles the rule and the topology, makes the engine, lays out the cells.
 
+use super::stand_in::{StandIn, roomy_torus};
 use super::{BAND_CELLS, Error, Settings, Simulation, Start};
 use crate::engine::{self, Engine, EngineKind};
 use crate::formats::{Contents, snapshot};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Body, Cells, CellsBuilder, Header, Pattern};
-use crate::rule::Rule;
-use crate::topology::{Topology, Torus};
+use crate::topology::Topology;
 
 impl Simulation {
-    pub fn new(Start { title, contents }: Start, settings: &Settings) -> Result<Self, Error> {
+    pub fn new(start: Start, settings: &Settings) -> Result<Self, Error> {
+        if start.is_meta {
+            return Self::in_metapixels(start, settings);
+        }
+        let Start { title, contents, .. } = start;
         let (mut header, bounds) = match &contents {
             None => (Header::default(), None),
             Some(Contents::Pattern(pattern)) => (pattern.header.clone(), pattern.body.bounds()),
@@ -20,33 +24,54 @@ impl Simulation {
         let torus = torus.or_else(|| contents.is_none().then(|| settings.default_torus()));
         header.topology = torus.map_or(Topology::Plane, Topology::Torus);
         let bounds = bounds.unwrap_or_default();
-        let board = match torus {
-            Some(torus) if bounds.width > torus.width() || bounds.height > torus.height() => {
+        let is_gpu = settings.engine == Some(EngineKind::Gpu);
+        let mut last = None;
+        let mut engine: Box<dyn Engine> = match (torus, settings.horizon) {
+            (Some(torus), _) if bounds.width > torus.width() || bounds.height > torus.height() => {
                 return Err(Error::DoesNotFit { pattern: bounds, torus });
             }
-            None if header.rule.has_b0() => return Err(Error::B0OnThePlane(header.rule)),
-            None if settings.engine == Some(EngineKind::Gpu) => {
-                let torus = stand_in_for_the_plane(bounds, header.rule, settings)?;
-                // With no horizon the pattern may well wrap, and then it is a torus in earnest.
-                if settings.horizon.is_none() {
-                    header.topology = Topology::Torus(torus);
-                }
-                Topology::Torus(torus)
+            (None, _) if header.rule.has_b0() => return Err(Error::B0OnThePlane(header.rule)),
+            (None, Some(horizon)) if is_gpu => {
+                last = Some(header.generation + horizon);
+                Box::new(StandIn::new(bounds, header.rule, horizon, settings)?)
             }
-            _ => header.topology,
+            (None, None) if is_gpu => {
+                header.topology = Topology::Torus(roomy_torus(bounds, settings)?);
+                settings.engine_for(header.rule, header.topology)?
+            }
+            _ => settings.engine_for(header.rule, header.topology)?,
         };
-
-        let mut engine = settings.engine_for(header.rule, board)?;
         match contents {
             None => engine.sow(&settings.soup)?,
             Some(Contents::Pattern(pattern)) => {
                 lay_out(&mut *engine, &pattern, header.topology, settings)?
             }
-            Some(Contents::Snapshot(reader)) => restore(&mut *engine, *reader, board, &title)?,
+            Some(Contents::Snapshot(reader)) => {
+                restore(&mut *engine, *reader, header.topology, &title)?
+            }
         }
-        let last = settings.horizon.filter(|_| board != header.topology);
-        let last = last.map(|horizon| header.generation + horizon);
-        Ok(Self { title, header, engine, last })
+        Ok(Self { title, header, engine, last, machine: None, settings: settings.clone() })
+    }
+
+    /// The same board on the CPU, to be stepped apart from this one.
+    pub fn copy(&mut self) -> Result<Self, Error> {
+        let engine = self.header.topology.torus().map(|_| EngineKind::Cpu);
+        let settings = Settings { engine, horizon: None, ..self.settings.clone() };
+        let mut engine = settings.engine_for(self.header.rule, self.header.topology)?;
+        match self.engine.kind() {
+            EngineKind::HashLife => {
+                engine.plant(&self.engine.tree()?, settings.cpu_options().memory)?
+            }
+            _ => engine.set(&self.cells(Rect::EVERYWHERE)?, true)?,
+        }
+        Ok(Self {
+            title: self.title.clone(),
+            header: self.header.clone(),
+            engine,
+            last: None,
+            machine: None,
+            settings,
+        })
     }
 }
 
@@ -112,28 +137,4 @@ fn wrapped(cells: &Cells, offset: Point, topology: Topology) -> Cells {
             .extend(pieces.map(|piece| word.moved(-piece.offset()).clipped(piece.board.columns())));
     }
     moved.finish()
-}
-
-/// A torus for the GPU on which a pattern of the plane keeps its place, and cannot meet itself
-/// within the horizon.
-fn stand_in_for_the_plane(bounds: Rect, rule: Rule, settings: &Settings) -> Result<Torus, Error> {
-    let Some(horizon) = settings.horizon else {
-        let least = settings.default_torus();
-        let side =
-            |pattern: i64, least: i64| least.max(2 * pattern).min(Torus::MAX_SIDE.max(pattern));
-        return Torus::new(side(bounds.width, least.width()), side(bounds.height, least.height()))
-            .map_err(|_| Error::TooWideForGpu(bounds.width.max(bounds.height) as u128));
-    };
-    let horizon = u128::from(horizon);
-    let side = |cells: std::ops::Range<i64>, across: i64| {
-        // Nothing outruns a cell a generation. In Life nothing gains on a diagonal line at more than
-        // half that, and a pattern's corners are within `across / 2` of two such lines.
-        let life = horizon / 2 + across as u128 / 2 + 2;
-        let growth = if rule == Rule::LIFE { life.min(horizon) } else { horizon };
-        2 * (u128::from(cells.start.unsigned_abs().max(cells.end.unsigned_abs())) + growth + 1)
-    };
-    let (width, height) =
-        (side(bounds.columns(), bounds.height), side(bounds.rows(), bounds.width));
-    let clamp = |side: u128| side.min(i64::MAX as u128) as i64;
-    Torus::new(clamp(width), clamp(height)).map_err(|_| Error::TooWideForGpu(width.max(height)))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Error, tuning};
+use super::{Error, Start, tuning};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::engine::gpu::{GpuEngine, GpuOptions};
 use crate::engine::hashlife::HashLife;
@@ -30,6 +30,8 @@ pub struct Settings {
     pub memory: Option<Bytes>,
     pub soup: Soup,
     pub sleep: bool,
+    /// The rings of dead metapixels around a pattern on the plane.
+    pub ring: u16,
     /// How many generations will be stepped, if that is known.
     pub horizon: Option<u64>,
 }
@@ -46,6 +48,7 @@ impl Default for Settings {
             memory: None,
             soup: Soup::new("1", 0.5),
             sleep: true,
+            ring: 1,
             horizon: None,
         }
     }
@@ -78,11 +81,17 @@ impl Settings {
     }
 
     /// The torus that the user asked for, with `--size` or in the rule.
-    pub(super) fn torus(&self) -> Result<Option<Torus>, Error> {
+    pub fn torus(&self) -> Result<Option<Torus>, Error> {
         match (self.size, self.rule.and_then(|rule| rule.topology.torus())) {
             (Some(size), Some(named)) if size.bounds() != named.bounds() => Err(Error::TwoSizes),
             (size, named) => Ok(named.or(size)),
         }
+    }
+
+    /// `--size`; or a square of `side`, if `start` is a soup and nothing else gives it a size.
+    pub fn size_or(&self, start: &Start, side: i64) -> Option<Torus> {
+        let is_unsized = start.contents.is_none() && matches!(self.torus(), Ok(None));
+        self.size.or(Torus::new(side, side).ok().filter(|_| is_unsized))
     }
 
     /// The torus for a soup of no given size: for a window, one to suit its adapter.
@@ -124,15 +133,14 @@ impl Settings {
         match self.engine {
             Some(EngineKind::Cpu) => cpu(),
             Some(EngineKind::HashLife) => Err(Error::HashLifeOnTorus),
-            None if self.adapter.is_none() || self.gpu.is_some() => {
+            None => {
                 // Whatever stands in the GPU's way, the CPU is there.
                 match self.faster_gpu(rule, torus).and_then(|gpu| on(&gpu).ok()) {
                     Some(engine) => Ok(Box::new(engine)),
                     None => cpu(),
                 }
             }
-            // Naming an adapter for a headless run is asking for the GPU.
-            Some(EngineKind::Gpu) | None => Ok(Box::new(on(&self.open_gpu()?)?)),
+            Some(EngineKind::Gpu) => Ok(Box::new(on(&self.open_gpu()?)?)),
         }
     }
 

@@ -15,6 +15,8 @@ pub enum Source {
     Stdin,
     /// A file or, if there is none of that name, an apgcode or a pattern of the library.
     Named(PathBuf),
+    /// Another source, built out of metapixels.
+    Meta(Box<Source>),
 }
 
 impl<T: Into<PathBuf>> From<T> for Source {
@@ -23,6 +25,9 @@ impl<T: Into<PathBuf>> From<T> for Source {
         match path.to_str() {
             Some("soup") => Self::Soup,
             Some("-") => Self::Stdin,
+            Some(text) if text.starts_with("meta:") => {
+                Self::Meta(Box::new(text["meta:".len()..].into()))
+            }
             _ => Self::Named(path),
         }
     }
@@ -34,12 +39,22 @@ pub struct Start {
     pub title: String,
     /// `None` for a soup.
     pub contents: Option<Contents>,
+    /// Whether it is to be built out of metapixels.
+    pub is_meta: bool,
 }
 
 impl Source {
     pub fn load(&self) -> Result<Start, Error> {
         let (title, stream): (String, Box<dyn BufRead + Send>) = match self {
-            Self::Soup => return Ok(Start { title: "soup".into(), contents: None }),
+            Self::Soup => {
+                return Ok(Start { title: "soup".into(), contents: None, is_meta: false });
+            }
+            Self::Meta(outer) if matches!(**outer, Self::Meta(_)) => {
+                return Err(Error::Meta(
+                    "metapixels of metapixels are too many; the limit is 2^20".into(),
+                ));
+            }
+            Self::Meta(outer) => return Ok(Start { is_meta: true, ..outer.load()? }),
             Self::Stdin => ("standard input".into(), Box::new(BufReader::new(io::stdin()))),
             Self::Named(path) => match open(path) {
                 Ok(file) => (path.display().to_string(), Box::new(BufReader::new(file))),
@@ -47,7 +62,7 @@ impl Source {
             },
         };
         let contents = formats::read(stream).map_err(|error| error.in_file(&title))?;
-        Ok(Start { title, contents: Some(contents) })
+        Ok(Start { title, contents: Some(contents), is_meta: false })
     }
 }
 
@@ -76,5 +91,9 @@ fn by_name(path: &Path, cause: io::Error) -> Result<Start, Error> {
             return Err(Error::Unknown { name: name.to_owned(), suggestion });
         }
     };
-    Ok(Start { title: title.to_owned(), contents: Some(Contents::Pattern(pattern)) })
+    Ok(Start {
+        title: title.to_owned(),
+        contents: Some(Contents::Pattern(pattern)),
+        is_meta: false,
+    })
 }

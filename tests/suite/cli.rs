@@ -100,6 +100,9 @@ fn wrong_usage_exits_2_and_a_failure_exits_1() {
         ("run soup --gens 1 --density 2", 2, "from 0 to 1"),
         ("run soup --gens 1 --rule B2/S/3", 2, "Generations"),
         ("run soup --gens 1 -o out.png", 2, ".rle"),
+        ("run glider --gens 0 --size 64 --rule B3/S23:T32", 2, "disagree"),
+        ("glider run soup --gens 1", 2, "after the command"),
+        ("run glider --gens 1 --adapter no-such", 1, "adapter"),
         ("run glidr --gens 1", 1, "did you mean glider?"),
         ("run no/such.rle --gens 1", 1, "cannot open no/such.rle"),
         ("run glider --gens 1 -o no/such.rle", 1, "cannot save no/such.rle"),
@@ -142,7 +145,7 @@ fn with_no_display_the_window_says_so() {
 }
 
 #[test]
-fn a_failed_save_leaves_the_old_file_and_nothing_else() {
+fn a_failed_save_leaves_the_old_file_and_keeps_the_run_beside_it() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old.cells"), "precious").unwrap();
     assert_fails(
@@ -151,7 +154,9 @@ fn a_failed_save_leaves_the_old_file_and_nothing_else() {
         "too large",
     );
     assert_eq!(fs::read_to_string(folder.path().join("old.cells")).unwrap(), "precious");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    let kept = report(toruslife("run old.rescued-1.mc --gens 0").current_dir(&folder));
+    assert_eq!((&kept["generation"], &kept["population"]), (&json!(1_000_000_000), &json!(633)));
 }
 
 #[test]

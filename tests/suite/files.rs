@@ -74,6 +74,9 @@ fn rle_is_read_as_leniently_as_it_is_written() {
         ("x = 3, y = 1\n3o!\nx = 1, y = 1\no$o!", "ooo"),
         ("o$o!\nx = 3, y = 1\n3o!", "o o"),
         ("3o!", "ooo"),
+        ("Glider\n1970\nbo$2bo$3o!", GLIDER),
+        ("US$5\nNice find!\nx = 3, y = 3\nbo$2bo$3o!", GLIDER),
+        ("!Name: nothing\n!\n", ""),
         ("x = 99999999999999999999999, y = -1\no\n#C a note\n0bo!", "oo"),
         ("x = 0, y = 0\n!", ""),
     ];
@@ -82,6 +85,26 @@ fn rle_is_read_as_leniently_as_it_is_written() {
     }
     assert_eq!(all_cells(&mut open(&b"#C caf\xe9\nx = 1, y = 1\no!"[..])), drawn("o", 0, 0));
     assert_eq!(open("#r 23/36\nx = 1, y = 1\no!").header().rule.to_string(), "B36/S23");
+}
+
+#[test]
+fn a_rule_is_found_wherever_it_was_put() {
+    for text in [
+        "Look: [code]x = 3, y = 1, rule = B36/S23\n3o![/code]",
+        "```x = 3, y = 1, rule = B36/S23\n3o!```",
+        "x = 3, y = 1\n#r 23/36\n3o!",
+        "#N row\n#R 23/36\n***\n",
+        "#R 23/36\n#Life 1.05 row\n***\n",
+        "!Rule: B36/S23\nOOO\n",
+    ] {
+        let mut simulation = open(text);
+        assert_eq!(simulation.header().rule.to_string(), "B36/S23", "{text:?}");
+        assert_eq!(all_cells(&mut simulation), drawn("ooo", 0, 0), "{text:?}");
+    }
+    assert_eq!(
+        open(gzip(include_bytes!("../data/version-1.tlife"))).generation(),
+        Generation(1205)
+    );
 }
 
 #[test]

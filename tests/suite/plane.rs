@@ -91,6 +91,17 @@ fn outgrowing_the_budget_is_an_error_or_a_change_of_engine() {
 }
 
 #[test]
+fn a_tree_that_outgrows_hashlife_moves_to_tiles() {
+    let mut tiles = soup_on_the_plane(&on(Cpu));
+    let mut file = Vec::new();
+    tiles.write(toruslife::formats::Format::Macrocell, &mut file).unwrap();
+    let mut chosen =
+        open_with(file, &Settings { memory: Some(Bytes(400_000)), ..Settings::default() }).unwrap();
+    [&mut tiles, &mut chosen].iter_mut().for_each(|simulation| simulation.step(200).unwrap());
+    assert_eq!(chosen.survey().unwrap(), tiles.survey().unwrap());
+}
+
+#[test]
 fn a_long_thin_line_is_not_laid_out_on_tiles() {
     let line = "x = 0, y = 0\n20000000o!";
     let mut simulation = open_with(line, &Settings::default()).unwrap();
@@ -107,7 +118,7 @@ fn the_torus_that_stands_in_for_the_plane_on_the_gpu_never_wraps() {
     let Some(gpu) = needs::gpu() else { return };
     for file in [
         "x = 0, y = 0\n400o!",
-        "#CXRLE Pos=-90,70\nx = 0, y = 0, rule = B2/S\n2o$o!",
+        "#CXRLE Pos=-9000000000,70\nx = 0, y = 0, rule = B2/S\n2o$o!",
         "x = 0, y = 0\nbo2bo$o$o3bo$4o!",
     ] {
         let mut both =

@@ -12,7 +12,7 @@ fn every_shader() -> Vec<Shader> {
     for (depth, gates) in [1, 4, 6, 8].into_iter().zip(Gates::ALL) {
         all.push(shaders::step(Rule::LIFE, shape(depth, gates), true));
     }
-    all.push(toruslife::render::shader());
+    all.extend(toruslife::render::shaders());
     all
 }
 

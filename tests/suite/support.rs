@@ -34,7 +34,10 @@ pub fn on(engine: EngineKind) -> Settings {
 /// Opens the bytes of a file.
 pub fn open_with(bytes: impl Into<Vec<u8>>, settings: &Settings) -> Result<Simulation, Error> {
     let contents = formats::read(Box::new(Cursor::new(bytes.into())))?;
-    Simulation::new(Start { title: "test".into(), contents: Some(contents) }, settings)
+    Simulation::new(
+        Start { title: "test".into(), contents: Some(contents), is_meta: false },
+        settings,
+    )
 }
 
 pub fn open(bytes: impl Into<Vec<u8>>) -> Simulation {

@@ -98,12 +98,8 @@ impl Populations {
     pub fn densities(&mut self, store: &Store, root: Root, view: &View) -> Vec<f32> {
         let region = view.cells(view.blocks).moved(Topology::Plane.anchor());
         let mut densities = vec![0.0; view.blocks.area() as usize];
-        let share = 0.25f64.powi(view.level as i32);
-        let mut add = |cell: Point, alive: f64| {
-            let Point { x, y } = cell - region.corner();
-            densities[((y >> view.level) * view.blocks.width + (x >> view.level)) as usize] +=
-                (alive * share) as f32;
-        };
+        let mut add =
+            |cell: Point, alive: f64| view.add(&mut densities, cell - region.corner(), alive);
         let mut squares = vec![Square::of(root)];
         while let Some(square) = squares.pop() {
             if !square.shows_in(region) {
@@ -135,16 +131,7 @@ pub fn survey(store: &Store, root: Root) -> Survey {
         quarter_moves: (0..root.level).map(|level| moves(1 << level)).collect(),
     };
     let corner = root.corner();
-    moved(surveyor.of(root.id, root.level), corner, Digest::of_cell(corner))
-}
-
-/// `factor` is the digest of a cell at `by`.
-fn moved(survey: Survey, by: Point, factor: Digest) -> Survey {
-    Survey {
-        bounds: survey.bounds.map(|bounds| bounds.moved(by)),
-        digest: survey.digest * factor,
-        ..survey
-    }
+    surveyor.of(root.id, root.level).moved(corner, Digest::of_cell(corner))
 }
 
 struct Surveyor<'a> {
@@ -181,7 +168,7 @@ impl Surveyor<'_> {
                 .filter(|(_, part)| part.id != EMPTY)
             {
                 let factor = self.quarter_moves[usize::from(part.level)][at];
-                whole = whole.join(moved(self.of(part.id, part.level), part.corner, factor));
+                whole = whole.join(self.of(part.id, part.level).moved(part.corner, factor));
             }
         }
         self.known.insert(id, whole);

@@ -31,10 +31,15 @@ pub fn read(
         let (mut item, after) = rest.split_at(symbol.len_utf8());
         match symbol {
             '!' => break,
-            '[' | '`' if text::lines(rest).next() == Some("") => break,
+            '[' | '`' if rest.starts_with("[/") || symbol == '`' => break,
             '#' => {
                 item = text::raw_lines(rest).next().unwrap_or(rest);
                 if let Some((letter, words)) = text::hash_line(item) {
+                    if matches!(letter, 'r' | 'R') {
+                        return Err(
+                            fields.error(item, "a rule or position must come before the data")
+                        );
+                    }
                     text::keep_note(letter, words, header);
                 }
             }
@@ -48,6 +53,9 @@ pub fn read(
                 );
             }
             'x' | 'y' if !history => reader.run(item, true)?,
+            'O' if !history => {
+                return Err(fields.unexpected(rest, "in RLE data; a live cell is a lower-case o"));
+            }
             'B'..='X' => {
                 reader.run(item, fields.state(item, symbol as usize - '@' as usize, history)?)?
             }

@@ -1,43 +1,14 @@
-//! Run-length encoding: finding the header among whatever surrounds it, and reading it.
+//! Run-length encoding: the header and the notes around it.
 
 mod data;
+mod start;
 pub mod write;
+
+pub use start::{is_header, start};
 
 use super::FormatError;
 use super::text::{self, Fields};
 use crate::pattern::{Body, Pattern, Placement};
-
-/// The line on which the pattern proper starts: its header or, with no header, its first data.
-pub fn start(text: &str) -> Option<&str> {
-    let mut first_data = None;
-    let (mut has_rows, mut has_end) = (false, false);
-    for line in text::lines(text).filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if is_header(line) {
-            return Some(line);
-        }
-        let (items, _) = line.split_once('!').unwrap_or((line, ""));
-        let is_data = items
-            .chars()
-            .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | '.' | 'A' | 'x' | 'y' | ' '));
-        // A title can be made of these letters too, but it has no `$`.
-        let is_damaged_data = items.contains('$') && !items.contains(' ');
-        if is_data || is_damaged_data || has_rows {
-            first_data = first_data.or(Some(line));
-            has_rows |= items.contains('$');
-            has_end |= line.contains('!') && (line == "!" || !line.starts_with('!'));
-        } else {
-            (first_data, has_end) = (None, false);
-        }
-        if has_rows && has_end {
-            break;
-        }
-    }
-    first_data.filter(|_| has_rows || has_end)
-}
-
-pub fn is_header(line: &str) -> bool {
-    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
 
 /// Reads the pattern that starts on the line `start` of `text`.
 pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
@@ -45,7 +16,26 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
     let (above, mut data) = text.split_at(text::offset_in(text, start));
     let mut pattern = Pattern::default();
     let (mut position, mut rule) = (None, None);
-    for (letter, words) in text::lines(above).filter_map(text::hash_line) {
+    let mut claimed = HeaderLine::default();
+    if is_header(start) {
+        let rest;
+        (claimed, rest) = HeaderLine::read(fields, start)?;
+        data = &text[text::offset_in(text, rest)..];
+    }
+    let names_a_rule =
+        |line: &&str| !line.starts_with('#') && line.replace(' ', "").contains("rule=");
+    if let Some(line) = text::lines(above).find(names_a_rule).filter(|_| claimed.rule.is_none()) {
+        return Err(fields.error(
+            line,
+            "this line names a rule, but is not a whole header: x = 0, y = 0, rule = ...",
+        ));
+    }
+    // Notes may stand on either side of the header.
+    let first_item = text::lines(data).find(|line| !line.is_empty() && !line.starts_with('#'));
+    let (below, data) =
+        data.split_at(first_item.map_or(data.len(), |line| text::offset_in(data, line)));
+    for (letter, words) in text::lines(above).chain(text::lines(below)).filter_map(text::hash_line)
+    {
         match (letter, words.strip_prefix("XRLE ")) {
             ('C', Some(settings)) => {
                 for setting in settings.split_whitespace() {
@@ -63,12 +53,6 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
             ('R' | 'P', _) => position = position.or(Some(fields.point(words)?)),
             _ => text::keep_note(letter, words, &mut pattern.header),
         }
-    }
-    let mut claimed = HeaderLine::default();
-    if is_header(start) {
-        let rest;
-        (claimed, rest) = HeaderLine::read(fields, start)?;
-        data = &text[text::offset_in(text, rest)..];
     }
     let history = match claimed.rule.or(rule) {
         Some(rule) => fields.rule(rule, &mut pattern.header)?.history,

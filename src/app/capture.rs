@@ -1,0 +1,141 @@
+//! Screenshots and recordings of the window's view, without the overlay.
+
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use crate::gpu::Gpu;
+use crate::record::{Error, Medium, Output, Reel};
+use crate::render::{Pixels, Shot};
+
+const FPS: f64 = 30.0;
+const NOTICE: Duration = Duration::from_secs(5);
+
+/// Dropping it finishes every file.
+pub struct Capture {
+    gpu: Gpu,
+    /// The reel, when it started, and the frames on it.
+    recording: Option<(Reel, Instant, u64)>,
+    /// Files that are being finished. Each thread returns what to tell the user.
+    finishing: Vec<JoinHandle<String>>,
+    notice: Option<(String, Instant)>,
+    /// The number in the name of the latest file.
+    number: u32,
+}
+
+impl Capture {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), recording: None, finishing: Vec::new(), notice: None, number: 0 }
+    }
+
+    pub fn screenshot(&mut self, shot: Shot, size: Pixels) {
+        match self.open(Medium::Still, size) {
+            Ok(mut reel) => match reel.add(shot, None, 1) {
+                Ok(_) => self.finish(reel),
+                Err(error) => self.tell(error),
+            },
+            Err(error) => self.tell(error),
+        }
+    }
+
+    pub fn toggle_recording(&mut self, size: Pixels) {
+        if let Some((reel, ..)) = self.recording.take() {
+            return self.finish(reel);
+        }
+        let reel = self.open(Medium::Mp4, size).or_else(|error| match &error {
+            Error::Save { cause, .. } if cause.kind() == std::io::ErrorKind::Unsupported => {
+                self.open(Medium::Gif, size)
+            }
+            _ => Err(error),
+        });
+        match reel {
+            Ok(reel) => self.recording = Some((reel, Instant::now(), 0)),
+            Err(error) => self.tell(error),
+        }
+    }
+
+    /// Adds the frames that are due. Returns how soon this should be called again.
+    pub fn tick(&mut self, shot: Shot) -> Duration {
+        if let Some((reel, started, frames)) = &mut self.recording {
+            let due = (started.elapsed().as_secs_f64() * FPS) as u64 + 1;
+            match (due > *frames).then(|| reel.add(shot, None, due - *frames)) {
+                Some(Ok(true)) => *frames = due,
+                Some(Err(error)) => {
+                    self.recording = None;
+                    self.tell(error);
+                }
+                _ => {}
+            }
+        }
+        for thread in
+            self.finishing.extract_if(.., |thread| thread.is_finished()).collect::<Vec<_>>()
+        {
+            self.tell(thread.join().unwrap_or_default());
+        }
+        let is_over = self.notice.take_if(|(_, since)| since.elapsed() >= NOTICE).is_some();
+        match &self.notice {
+            _ if is_over || self.recording.is_some() || !self.finishing.is_empty() => {
+                Duration::from_secs_f64(0.5 / FPS)
+            }
+            Some((_, since)) if since.elapsed().as_secs_f64() < 1.0 / FPS => Duration::ZERO,
+            Some((_, since)) => NOTICE.saturating_sub(since.elapsed()),
+            None => Duration::MAX,
+        }
+    }
+
+    /// What the overlay should say about it all.
+    pub fn notice(&self) -> Option<String> {
+        let recording = self.recording.as_ref().map(|(_, started, _)| {
+            format!("Recording, {} s. V stops.", started.elapsed().as_secs())
+        });
+        self.notice.as_ref().map(|(text, _)| text.clone()).or(recording)
+    }
+
+    fn tell(&mut self, text: impl ToString) {
+        self.notice = Some((text.to_string(), Instant::now()));
+    }
+
+    fn open(&mut self, medium: Medium, size: Pixels) -> Result<Reel, Error> {
+        self.notice = None;
+        let size = size.map(|side| (side as u32).min(Output::MAX_SIDE));
+        let output =
+            Output { is_live: true, ..Output::new(self.unused_name(medium), medium, size, FPS) };
+        let encoder = output.open().map_err(|cause| Error::saving(&output, cause))?;
+        Ok(Reel::new(&self.gpu, &output, encoder))
+    }
+
+    /// In the user's folder for such files, or else the current one.
+    fn unused_name(&mut self, medium: Medium) -> PathBuf {
+        let folder = if medium == Medium::Still { dirs::picture_dir() } else { dirs::video_dir() };
+        let folder = folder.filter(|folder| folder.is_dir()).unwrap_or_default();
+        let extension = if medium == Medium::Still {
+            "png".into()
+        } else {
+            format!("{medium:?}").to_lowercase()
+        };
+        // A file appears only when it is finished, so numbers that this window has used are passed over too.
+        loop {
+            self.number += 1;
+            let path = folder.join(format!("toruslife-{}.{extension}", self.number));
+            if !path.exists() {
+                return path;
+            }
+        }
+    }
+
+    fn finish(&mut self, reel: Reel) {
+        let saved = format!("Saved {}", reel.output().path.display());
+        self.finishing.push(std::thread::spawn(|| {
+            reel.finish().map_or_else(|error| error.to_string(), |()| saved)
+        }));
+    }
+}
+
+impl Drop for Capture {
+    fn drop(&mut self) {
+        if let Some((reel, ..)) = self.recording.take() {
+            self.finish(reel);
+        }
+        self.finishing.drain(..).for_each(|thread| _ = thread.join());
+    }
+}

@@ -1,0 +1,61 @@
+//! Finds where an RLE pattern starts among the titles, chat and tags that get pasted with it.
+
+use crate::formats::text;
+
+/// The header, up to the end of its line; or else the first line of data.
+pub fn start(text: &str) -> Option<&str> {
+    let lines = text::lines(text).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let content = lines.filter(|line| !line.starts_with('!'));
+    // Whatever follows a whole pattern is ignored, even a header.
+    let opening = content.clone().take_while(|line| is_data(line));
+    let is_whole = opening.clone().any(|line| line.contains('!')) && opening.clone().any(has_life);
+    if is_whole && opening.clone().any(|line| line.contains('$')) {
+        return opening.clone().find(|line| !is_number(line));
+    }
+    let header = content.clone().find(|line| is_header(line));
+    header.or_else(|| content.clone().find_map(header_within)).or_else(|| {
+        let mut run_start = None;
+        for line in content.clone() {
+            // A title can be made of these letters too, but it has no `$`.
+            if items(line).contains('$') && (is_data(line) || !items(line).contains(' ')) {
+                let start = run_start.unwrap_or(line);
+                return has_life(&text[text::offset_in(text, start)..]).then_some(start);
+            }
+            run_start = (is_data(line) && !is_number(line)).then(|| run_start.unwrap_or(line));
+        }
+        opening.clone().next().filter(|_| is_whole)
+    })
+}
+
+pub fn is_header(line: &str) -> bool {
+    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// A header that has a tag or some words before it on its line.
+fn header_within(line: &str) -> Option<&str> {
+    let mut tails =
+        line.match_indices('x').map(|(at, _)| &line[at..]).filter(|tail| is_header(tail));
+    tails.next().filter(|tail| {
+        tail.split_once('y').is_some_and(|(_, rest)| rest.trim_start().starts_with('='))
+    })
+}
+
+/// The part of a line before any `!`.
+fn items(line: &str) -> &str {
+    line.split('!').next().unwrap_or(line)
+}
+
+fn is_data(line: &str) -> bool {
+    items(line)
+        .chars()
+        .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | '.' | 'A'..='F' | 'x' | 'y' | ' '))
+}
+
+/// Such as a year under a title. No line of data is a count alone.
+fn is_number(line: &str) -> bool {
+    line.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn has_life(text: &str) -> bool {
+    items(text).contains(['o', 'A', 'C', 'E', 'x', 'y'])
+}

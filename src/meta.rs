@@ -1,0 +1,212 @@
+//! Life in Life: a pattern built out of OTCA metapixels, Brice Due's machine of 2006 that acts as
+//! one cell of any birth/survival rule without B0.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::engine::cpu::{CpuEngine, CpuOptions};
+use crate::engine::{self, Engine};
+use crate::formats;
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Body, Cells, Digest, Generation, Tree, TreeBuilder};
+use crate::rule::Rule;
+use crate::topology::Topology;
+
+/// From one metapixel to the next. Each reaches five cells into its neighbours.
+pub const PITCH: i64 = 2048;
+/// The generations in one outer generation. The first cycle only sets the machines going.
+pub const PERIOD: u64 = 35_328;
+/// Every gun in a metapixel repeats within this many generations.
+pub const GUN_PERIOD: u64 = 184;
+/// The most metapixels in a board.
+pub const MAX_PIXELS: u128 = 1 << 20;
+
+/// A patch of a metapixel's display: empty when it is off, and crossed by spaceships when it is on.
+const DISPLAY: Rect = Rect::new(900, 400, 128, 128);
+const DISPLAY_CELLS: u128 = 205;
+/// The part of a cycle in which that patch fills or empties.
+const TURNING: std::ops::Range<u128> = 5888..7360;
+/// The cell that mends the eater for 0 births and for 0 survivals, and how far up those for 0 to 8 are.
+const RULE_TABLE: [Point; 2] = [Point::new(148, 1516), Point::new(162, 1518)];
+const RULE_ROWS: [i64; 9] = [0, 10, 20, 46, 56, 66, 92, 102, 112];
+
+/// The square of the metapixel for an outer cell. Squares line up with the branches of a tree.
+pub fn cells_of(outer: Point) -> Rect {
+    Rect::new(outer.x * PITCH, outer.y * PITCH, PITCH, PITCH).moved(Topology::Plane.anchor())
+}
+
+/// One metapixel, from its own corner.
+fn metapixel(alive: bool, rule: Rule) -> Cells {
+    let file = if alive {
+        &include_bytes!("../patterns/metapixel/on.rle")[..]
+    } else {
+        include_bytes!("../patterns/metapixel/off.rle")
+    };
+    let Ok(Body::Cells(blank)) = formats::parse(file).map(|pattern| pattern.body) else {
+        unreachable!("the files are RLE")
+    };
+    let settings = [false, true].into_iter().zip(RULE_TABLE).flat_map(|(survival, first)| {
+        let set = (0..).zip(RULE_ROWS).filter(move |&(count, _)| rule.next(survival, count));
+        set.map(move |(_, up)| first - Point::new(0, up))
+    });
+    blank.points().chain(settings).collect()
+}
+
+/// A board of metapixels, and how it was meant to play.
+pub struct Machine {
+    /// The outer cells that have a metapixel.
+    grid: Rect,
+    /// On the plane: the outer pattern alone, to tell when it first needs more room.
+    lookout: Option<Lookout>,
+    decoded: Option<Outer>,
+}
+
+/// The outer board, as the displays of the metapixels show it.
+#[derive(Clone, Debug)]
+pub struct Outer {
+    pub generation: u128,
+    pub cells: Cells,
+    pub grid: Rect,
+    /// The displays are changing to the next generation, so `cells` may be a mixture of the two.
+    pub is_turning: bool,
+    /// The first generation at which the pattern needed a cell beyond the outermost metapixels.
+    /// From then on, the board differs from what the pattern would do with more room.
+    pub reached_edge_at: Option<u128>,
+}
+
+impl Machine {
+    /// Metapixels for `grid`, which holds `cells` and is all of `topology` if that is a torus.
+    pub fn build(
+        cells: &Cells,
+        rule: Rule,
+        topology: Topology,
+        grid: Rect,
+    ) -> engine::Result<(Self, Tree)> {
+        let pixels = [false, true].map(|alive| metapixel(alive, rule));
+        let square = Rect::new(0, 0, PITCH, PITCH);
+        let live: HashSet<Point> = cells.points().collect();
+        let (mut builder, mut known) = (TreeBuilder::default(), HashMap::new());
+        // What a metapixel leaves in its neighbours' squares is the same whether it is on or off.
+        let frame = if topology == Topology::Plane { grid.grown(1) } else { grid };
+        let squares = frame.points().map(|place| {
+            let around = Rect::new(-1, -1, 3, 3).points();
+            let present: Vec<Point> = around
+                .filter(|&by| {
+                    topology != Topology::Plane
+                        || grid.contains(Rect::new(place.x, place.y, 1, 1).moved(by))
+                })
+                .collect();
+            let number = *known.entry((live.contains(&place), present)).or_insert_with_key(
+                |(alive, present)| {
+                    let words = present.iter().flat_map(|&by| {
+                        let pixel = &pixels[usize::from(*alive && by == Point::default())];
+                        pixel
+                            .words()
+                            .iter()
+                            .map(move |word| word.moved(Point::new(by.x * PITCH, by.y * PITCH)))
+                    });
+                    let inside = words
+                        .filter(|word| square.rows().contains(&word.y))
+                        .map(|word| word.clipped(square.columns()));
+                    builder.square_of(&inside.collect(), PITCH.ilog2() as u8)
+                },
+            );
+            (place, number)
+        });
+        let squares = squares.collect();
+        let lookout =
+            (topology == Topology::Plane).then(|| Lookout::new(cells, rule, grid)).transpose()?;
+        Ok((Self { grid, lookout, decoded: None }, builder.centred(squares, PITCH.ilog2() as u8)))
+    }
+
+    /// Reads the displays on `engine`, whose board has `topology`.
+    pub fn decode(
+        &mut self,
+        engine: &mut dyn Engine,
+        topology: Topology,
+        now: Generation,
+    ) -> engine::Result<Outer> {
+        let (cycles, phase) = (now.0 / u128::from(PERIOD), now.0 % u128::from(PERIOD));
+        let generation = cycles.saturating_sub((phase < TURNING.end).into());
+        let is_turning = cycles > 0 && TURNING.contains(&phase);
+        if let Some(outer) = self
+            .decoded
+            .as_ref()
+            .filter(|outer| outer.generation == generation && !outer.is_turning && !is_turning)
+        {
+            return Ok(outer.clone());
+        }
+        let mut live = Vec::new();
+        for place in self.grid.points() {
+            let pieces = topology.pieces(DISPLAY.moved(cells_of(place).corner()));
+            let counts = pieces.map(|piece| Ok(engine.cells(piece.board)?.population()));
+            live.extend(
+                (counts.sum::<engine::Result<u128>>()? > DISPLAY_CELLS / 2).then_some(place),
+            );
+        }
+        let reached_edge_at = self
+            .lookout
+            .as_mut()
+            .map(|lookout| lookout.watch_until(generation))
+            .transpose()?
+            .flatten();
+        let outer = Outer {
+            generation,
+            cells: live.into_iter().collect(),
+            grid: self.grid,
+            is_turning,
+            reached_edge_at,
+        };
+        Ok(self.decoded.insert(outer).clone())
+    }
+}
+
+/// Steps the outer pattern directly, only to see whether it stays clear of the edge. The displays
+/// cannot tell: it may have touched the edge and died back between two looks.
+struct Lookout {
+    engine: CpuEngine,
+    grid: Rect,
+    generation: u128,
+    seen: HashSet<Digest>,
+}
+
+impl Lookout {
+    fn new(cells: &Cells, rule: Rule, grid: Rect) -> engine::Result<Self> {
+        let mut engine = CpuEngine::new(rule, Topology::Plane, CpuOptions::default())?;
+        engine.set(cells, true)?;
+        Ok(Self { engine, grid, generation: 0, seen: HashSet::new() })
+    }
+
+    fn watch_until(&mut self, generation: u128) -> engine::Result<Option<u128>> {
+        loop {
+            let survey = self.engine.survey()?;
+            if survey.bounds.is_some_and(|live| !self.grid.contains(live)) {
+                return Ok(Some(self.generation));
+            }
+            // A pattern that has come round again will never get further.
+            if self.generation >= generation || !self.seen.insert(survey.digest) {
+                return Ok(None);
+            }
+            self.engine.step(1)?;
+            self.generation += 1;
+        }
+    }
+}
+
+/// The middle of a glider that flies alone for a while among `now`, given the same region `later`
+/// by `4 * flight` generations. Of several, the one nearest to `near`.
+pub fn lone_glider(now: &Cells, later: &Cells, flight: i64, near: Point) -> Option<Point> {
+    let [now, later] = [now, later].map(|cells| cells.points().collect::<HashSet<_>>());
+    let around = |cells: &HashSet<Point>, at: Point| -> Vec<Point> {
+        Rect::new(-7, -7, 15, 15).points().filter(|&by| cells.contains(&(at + by))).collect()
+    };
+    let flights = now.iter().filter_map(|&cell| {
+        let shape = Some(around(&now, cell)).filter(|shape| shape.len() == 5)?;
+        let ways =
+            [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|(x, y)| Point::new(x * flight, y * flight));
+        let way = ways
+            .into_iter()
+            .find(|&way| around(&later, cell + way) == shape && around(&later, cell) != shape)?;
+        Some(cell + Point::new(way.x / 2, way.y / 2))
+    });
+    flights.min_by_key(|cell| ((cell.x - near.x).abs() + (cell.y - near.y).abs(), cell.x, cell.y))
+}

@@ -1,0 +1,79 @@
+//! What a recording is written as, and the choice of it by file name.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{images, video};
+
+/// Pixels in reading order: red, green, blue, and an alpha that is always 255.
+pub type Frame = Vec<[u8; 4]>;
+
+pub trait Encoder: Send {
+    fn add(&mut self, frame: &Frame) -> io::Result<()>;
+
+    /// Makes what was added a whole file. Without this, any file already there stays as it was.
+    fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Mp4,
+    WebM,
+    Gif,
+    Apng,
+    Still,
+    /// PNG files whose name has a number in place of `%d` or `%04d`.
+    Sequence,
+}
+
+impl Medium {
+    pub fn of(path: &Path) -> Result<Self, &'static str> {
+        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "mp4" => Ok(Self::Mp4),
+            "webm" => Ok(Self::WebM),
+            "gif" => Ok(Self::Gif),
+            "apng" => Ok(Self::Apng),
+            "png" if images::numbered(path, 0).is_some() => Ok(Self::Sequence),
+            "png" => Ok(Self::Still),
+            _ => Err(
+                "the name must end in .mp4, .webm, .gif, .apng or .png; frame-%04d.png makes a sequence",
+            ),
+        }
+    }
+
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Mp4 | Self::WebM)
+    }
+}
+
+/// A file to be recorded.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub path: PathBuf,
+    pub medium: Medium,
+    pub size: [u32; 2],
+    pub fps: f64,
+    /// Whether frames come in real time, so that speed matters more than file size.
+    pub is_live: bool,
+}
+
+impl Output {
+    /// The widest and tallest picture.
+    pub const MAX_SIDE: u32 = 4096;
+
+    /// Video's colour is stored for every two pixels, so its sides are rounded up to even.
+    pub fn new(path: PathBuf, medium: Medium, size: [u32; 2], fps: f64) -> Self {
+        let size = size.map(|side| if medium.is_video() { side.next_multiple_of(2) } else { side });
+        Self { path, medium, size, fps, is_live: false }
+    }
+
+    /// Fails now if the recording could not be written.
+    pub fn open(&self) -> io::Result<Box<dyn Encoder>> {
+        Ok(match self.medium {
+            Medium::Mp4 | Medium::WebM => Box::new(video::Ffmpeg::start(self)?),
+            Medium::Gif => Box::new(images::Gif::create(self)?),
+            Medium::Apng => Box::new(images::Apng::create(self)?),
+            Medium::Still | Medium::Sequence => Box::new(images::Pngs::create(self)?),
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! Video and images of a board, drawn by the window's own renderer.
+//!
+//! Nothing here looks at a clock, so the same request gives the same frames on any machine.
+
+mod caption;
+mod encoder;
+mod images;
+mod path;
+mod reel;
+mod scout;
+mod script;
+mod video;
+
+use std::io;
+use std::path::PathBuf;
+
+use caption::Caption;
+pub use encoder::{Encoder, Frame, Medium, Output};
+pub use path::{Direction, Key};
+pub use reel::Reel;
+use script::{Rig, Script};
+use serde::Serialize;
+
+use crate::engine::Canvas;
+use crate::gpu::Gpu;
+use crate::meta;
+use crate::pattern::Generation;
+use crate::render::{Camera, Exposure, Film, Shot, Theme};
+use crate::simulation::{self, Simulation};
+
+/// After this many frames nothing is left of a trail.
+const MEMORY_FRAMES: u64 = 90;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot record {}: {cause}", .path.display())]
+    Save { path: PathBuf, cause: io::Error },
+    #[error("--zoom-out needs metapixels; put meta: before the source")]
+    NotMeta,
+    #[error(transparent)]
+    Simulation(#[from] simulation::Error),
+}
+
+impl Error {
+    pub fn saving(output: &Output, cause: io::Error) -> Self {
+        Self::Save { path: output.path.clone(), cause }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub output: Output,
+    pub direction: Direction,
+    /// By default: one loop if the picture has one, and otherwise ten seconds.
+    pub frames: Option<u64>,
+    /// Generations a frame. Below 1, a generation is shown for several.
+    pub step: f64,
+    /// Generations to step first. By default, until the picture starts to loop.
+    pub start: Option<u64>,
+    /// How many generations in a row each frame is the mean of.
+    pub average: u32,
+    pub theme: Theme,
+    /// Text to show beside the generation, if that is shown.
+    pub caption: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Recording {
+    pub frames: u64,
+    pub first_generation: Generation,
+    /// The generation of the last frame.
+    pub generation: Generation,
+    /// Whether the last frame runs on into the first.
+    pub loops: bool,
+}
+
+/// Records `simulation`. `keep_going` is told the frames done and the frames in all, and may end the
+/// recording early; what there is of it is still a whole file.
+pub fn record(
+    simulation: &mut Simulation,
+    gpu: &Gpu,
+    request: &Request,
+    encoder: Box<dyn Encoder>,
+    keep_going: &mut dyn FnMut(u64, u64) -> bool,
+) -> Result<Recording, Error> {
+    simulation.run(request.start.unwrap_or(0), |_| keep_going(0, 1))?;
+    let script = Script::new(request, simulation)?;
+    simulation.step(script.lead_in)?;
+    // A theme that remembers must have gone round the loop before it can close it.
+    let is_rehearsed = request.theme.has_memory() && request.start.is_none();
+    let rehearsal = script
+        .loop_frames
+        .filter(|_| is_rehearsed)
+        .map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
+
+    let mut reel = Reel::new(gpu, &request.output, encoder);
+    let mut caption = request.caption.clone().map(|text| Caption::new(text, request));
+    let mut studio = Studio {
+        request,
+        canvas: Canvas::new(gpu),
+        film: Film::new(gpu),
+        rig: script.rig,
+        zero: simulation.generation(),
+    };
+    let mut made = Recording {
+        frames: 0,
+        first_generation: studio.zero,
+        generation: studio.zero,
+        loops: false,
+    };
+    let mut elapsed = 0.0;
+    for frame in 0..rehearsal + script.frames {
+        let wanted = studio.zero + studio.generations_at(elapsed);
+        let due = wanted.0.saturating_sub(simulation.generation().0) as u64;
+        let goes_on = simulation.run(due, |_| keep_going(made.frames, script.frames))? == due;
+        if made.frames > 0 && !(goes_on && keep_going(made.frames, script.frames)) {
+            break;
+        }
+        let (camera, step) = studio.aim(simulation, frame.saturating_sub(rehearsal), elapsed)?;
+        let generation = simulation.generation();
+        let lettering = caption
+            .as_mut()
+            .filter(|_| frame >= rehearsal)
+            .map(|caption| caption.lettering(simulation));
+        studio.expose(simulation, camera, step)?;
+        if frame >= rehearsal {
+            reel.add(Shot { film: &studio.film, camera }, lettering.transpose()?, 1)?;
+            made.first_generation =
+                if made.frames == 0 { generation } else { made.first_generation };
+            (made.frames, made.generation) = (made.frames + 1, generation);
+        }
+        elapsed = if matches!(studio.rig, Rig::Keys(_)) {
+            elapsed + step
+        } else {
+            (frame + 1) as f64 * step
+        };
+    }
+    reel.finish()?;
+    let is_whole_loops =
+        script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
+    made.loops = is_whole_loops && (rehearsal > 0 || !request.theme.has_memory());
+    Ok(made)
+}
+
+struct Studio<'a> {
+    request: &'a Request,
+    canvas: Canvas,
+    film: Film,
+    rig: Rig,
+    /// The generation of the first frame.
+    zero: Generation,
+}
+
+impl Studio<'_> {
+    /// The whole generations to show when `elapsed` have gone by.
+    fn generations_at(&self, elapsed: f64) -> u64 {
+        let whole = (elapsed + 1e-6) as u64;
+        // Once frames are far apart, showing a metapixel's guns in one phase keeps it from strobing.
+        let is_fast = self.request.direction == Direction::ZoomOut && whole > 8 * meta::GUN_PERIOD;
+        if is_fast { whole / meta::GUN_PERIOD * meta::GUN_PERIOD } else { whole }
+    }
+
+    /// The camera for a frame, and the generations from it to the next.
+    fn aim(
+        &mut self,
+        simulation: &mut Simulation,
+        frame: u64,
+        elapsed: f64,
+    ) -> Result<(Camera, f64), Error> {
+        let Request { output, step, .. } = self.request;
+        Ok(match &mut self.rig {
+            Rig::Dolly(camera, drift) => {
+                let mut camera = *camera;
+                camera.shift(drift.map(|speed| speed * elapsed));
+                (camera, *step)
+            }
+            Rig::Follow(camera) => {
+                if let Some(live) = simulation.bounds()? {
+                    camera.approach(live, 0.5, output.size.map(f64::from));
+                }
+                (*camera, *step)
+            }
+            Rig::Keys(keys) => {
+                let key = Key::between(keys, frame as f64 / output.fps, *step);
+                (key.camera(output.size.map(f64::from)), key.step.unwrap_or(*step))
+            }
+        })
+    }
+
+    /// Puts the board on the film, with the generations after it if they are averaged.
+    fn expose(
+        &mut self,
+        simulation: &mut Simulation,
+        camera: Camera,
+        step: f64,
+    ) -> Result<(), Error> {
+        let Request { output, theme, average, .. } = self.request;
+        let topology = simulation.header().topology;
+        let view = camera.view(output.size.map(f64::from), topology);
+        let samples = (*average).min(step as u32).max(1);
+        for sample in 0..samples {
+            simulation.step((sample > 0).into())?;
+            simulation.shade(&view, &mut self.canvas)?;
+            let (population, frames) = (simulation.population()?, 1.0 / samples as f32);
+            let averaged_with = (*average > 1).then_some(sample);
+            self.film.develop(
+                &self.canvas,
+                Exposure {
+                    theme: *theme,
+                    topology,
+                    population,
+                    scale: camera.scale(),
+                    frames,
+                    averaged_with,
+                },
+            );
+        }
+        Ok(())
+    }
+}

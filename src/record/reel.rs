@@ -1,0 +1,114 @@
+//! Draws frames off the screen and hands them to an encoder. While the caller steps, one thread
+//! waits for the pixels of an earlier frame and another encodes the one before that.
+
+use std::io;
+use std::sync::mpsc::{self, SyncSender, TrySendError};
+use std::thread::{self, JoinHandle};
+
+use super::{Encoder, Error, Output};
+use crate::geometry::Rect;
+use crate::gpu::{Gpu, Readback};
+use crate::render::{Lettering, Renderer, Shot};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Dropping it abandons the recording.
+pub struct Reel {
+    gpu: Gpu,
+    output: Output,
+    renderer: Renderer,
+    target: wgpu::TextureView,
+    /// Each frame with how many times it is shown, and then `None` to finish the file.
+    frames: Option<SyncSender<Option<(Readback, u64)>>>,
+    thread: Option<JoinHandle<io::Result<()>>>,
+}
+
+impl Reel {
+    pub fn new(gpu: &Gpu, output: &Output, encoder: Box<dyn Encoder>) -> Self {
+        let (frames, inbox) = mpsc::sync_channel(2);
+        let for_thread = gpu.clone();
+        Self {
+            gpu: gpu.clone(),
+            output: output.clone(),
+            renderer: Renderer::new(gpu, FORMAT),
+            target: gpu.texture(
+                "frame",
+                output.size,
+                FORMAT,
+                wgpu::TextureUsages::RENDER_ATTACHMENT,
+            ),
+            frames: Some(frames),
+            thread: Some(thread::spawn(move || encode(&for_thread, inbox, encoder))),
+        }
+    }
+
+    pub fn output(&self) -> &Output {
+        &self.output
+    }
+
+    /// Adds a frame `times` over. A live recording does not wait for a busy encoder: it returns
+    /// false, and the caller shows its next frame for longer.
+    pub fn add(
+        &mut self,
+        shot: Shot,
+        lettering: Option<Lettering>,
+        times: u64,
+    ) -> Result<bool, Error> {
+        let drawing = self.renderer.draw(&self.target, Some(shot), lettering);
+        let [width, height] = self.output.size.map(i64::from);
+        let frame = Some((
+            self.gpu.read_texels(drawing, &self.target, Rect::new(0, 0, width, height)),
+            times,
+        ));
+        let sent = self.frames.as_ref().map(|frames| match self.output.is_live {
+            true => frames.try_send(frame),
+            false => frames.send(frame).map_err(TrySendError::from),
+        });
+        match sent {
+            Some(Ok(())) => Ok(true),
+            Some(Err(TrySendError::Full(_))) => Ok(false),
+            _ => self.join().map(|()| false),
+        }
+    }
+
+    pub fn finish(mut self) -> Result<(), Error> {
+        // If the thread has gone, joining it says why.
+        _ = self.frames.as_ref().map(|frames| frames.send(None));
+        self.join()
+    }
+
+    fn join(&mut self) -> Result<(), Error> {
+        self.frames = None;
+        let outcome = self.thread.take().and_then(|thread| thread.join().ok());
+        outcome
+            .unwrap_or(Err(io::Error::other("the encoder has stopped")))
+            .map_err(|cause| Error::saving(&self.output, cause))
+    }
+}
+
+impl Drop for Reel {
+    /// Lets the thread remove its temporary file.
+    fn drop(&mut self) {
+        _ = self.join();
+    }
+}
+
+fn encode(
+    gpu: &Gpu,
+    inbox: mpsc::Receiver<Option<(Readback, u64)>>,
+    mut encoder: Box<dyn Encoder>,
+) -> io::Result<()> {
+    let (pixels, ready) = mpsc::sync_channel(1);
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            let fetch = |(frame, times): (Readback, u64)| (frame.finish(gpu), times);
+            inbox.into_iter().try_for_each(|frame| pixels.send(frame.map(fetch)))
+        });
+        for frame in ready {
+            let Some((pixels, times)) = frame else { return encoder.finish() };
+            let pixels = pixels.map_err(io::Error::other)?;
+            (0..times).try_for_each(|_| encoder.add(&pixels))?;
+        }
+        Ok(())
+    })
+}

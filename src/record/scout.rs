@@ -1,0 +1,142 @@
+//! Runs a copy of the board ahead, to find where to point the camera and how long the loop is.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::Error;
+use crate::geometry::{Point, Rect};
+use crate::pattern::Digest;
+use crate::simulation::Simulation;
+
+/// A loop is looked for in this many generations, and within this many live cells stepped.
+const GENERATIONS: u64 = 4000;
+const EFFORT: u128 = 20_000_000;
+
+/// A picture that comes back.
+#[derive(Clone, Copy, Debug)]
+pub struct Cycle {
+    /// The generations before it first appears.
+    pub lead_in: u64,
+    pub period: u64,
+}
+
+/// The first value of `look` that comes back, and goes on coming back for another two periods.
+fn find_cycle<T: Hash + Eq + Clone>(
+    mut copy: Simulation,
+    mut look: impl FnMut(&mut Simulation) -> Result<T, Error>,
+) -> Result<Option<(Cycle, Simulation)>, Error> {
+    let (mut history, mut first_seen, mut effort) = (Vec::new(), HashMap::new(), 0);
+    let mut candidate: Option<(usize, usize)> = None;
+    while history.len() < GENERATIONS as usize && effort < EFFORT {
+        let (value, now) = (look(&mut copy)?, history.len());
+        history.push(value.clone());
+        let earlier = first_seen.insert(value.clone(), now);
+        candidate = candidate
+            .filter(|&(_, period)| history[now - period] == value)
+            .or(earlier.map(|then| (then, now - then)));
+        // A gun's stream can leave the picture looking settled for a short while.
+        if let Some((start, period)) =
+            candidate.filter(|&(start, period)| now >= start + (3 * period).max(64))
+        {
+            return Ok(Some((Cycle { lead_in: start as u64, period: period as u64 }, copy)));
+        }
+        copy.step(1)?;
+        effort += copy.population()?;
+    }
+    Ok(None)
+}
+
+fn is_small(simulation: &mut Simulation) -> Result<bool, Error> {
+    Ok(simulation.population()? < EFFORT / 200)
+}
+
+/// If the whole pattern is an oscillator or a spaceship from now on: its period, and how far it
+/// moves in one.
+pub fn own_period(simulation: &mut Simulation) -> Result<Option<(u64, Point)>, Error> {
+    if !is_small(simulation)? {
+        return Ok(None);
+    }
+    let shape = |simulation: &mut Simulation| -> Result<(Digest, Point), Error> {
+        let survey = simulation.survey()?;
+        let corner = survey.bounds.unwrap_or_default().corner();
+        Ok((survey.digest * Digest::of_cell(-corner), corner))
+    };
+    let (mut copy, (first, corner), mut effort) = (simulation.copy()?, shape(simulation)?, 0);
+    for period in 1..=GENERATIONS {
+        copy.step(1)?;
+        let (now, moved_to) = shape(&mut copy)?;
+        effort += copy.population()?;
+        if now == first || effort > EFFORT {
+            return Ok((now == first).then_some((period, moved_to - corner)));
+        }
+    }
+    Ok(None)
+}
+
+/// The cycle that the cells in `region` fall into, and whether the whole pattern is growing then.
+pub fn cycle_in(simulation: &mut Simulation, region: Rect) -> Result<Option<(Cycle, bool)>, Error> {
+    if !is_small(simulation)? {
+        return Ok(None);
+    }
+    // On a torus the picture may run over a seam.
+    let region = simulation.header().topology.torus().map_or(region, |torus| torus.bounds());
+    let fingerprint = |copy: &mut Simulation| {
+        Ok(std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, copy.cells(region)?))
+    };
+    let Some((cycle, mut copy)) = find_cycle(simulation.copy()?, fingerprint)? else {
+        return Ok(None);
+    };
+    let before = copy.population()?;
+    copy.step(8 * cycle.period)?;
+    Ok(Some((cycle, copy.population()? > before)))
+}
+
+/// The box around what is alive at some moments in the next `generations`, as seen from a camera
+/// that moves by `drift` in a generation.
+pub fn extent(
+    simulation: &mut Simulation,
+    generations: u64,
+    drift: [f64; 2],
+) -> Result<Option<Rect>, Error> {
+    let mut whole = simulation.bounds()?;
+    let fills_the_torus =
+        |live: Rect| 2 * live.area() > simulation.header().topology.bounds().area();
+    if generations == 0 || whole.is_some_and(fills_the_torus) {
+        return Ok(whole);
+    }
+    let (mut copy, mut taken) = (simulation.copy()?, 0);
+    let moments = generations.min(if is_small(simulation)? { 256 } else { 4 });
+    for moment in 1..=moments {
+        let next = (u128::from(generations) * u128::from(moment) / u128::from(moments)) as u64;
+        copy.step(next - std::mem::replace(&mut taken, next))?;
+        let [x, y] = drift.map(|speed| (speed * taken as f64).round() as i64);
+        whole = copy
+            .bounds()?
+            .map(|live| live.moved(-Point::new(x, y)))
+            .into_iter()
+            .chain(whole)
+            .reduce(Rect::union);
+    }
+    Ok(whole)
+}
+
+/// A box around the pattern and the first stretch of whatever it sends out.
+pub fn with_some_stream(simulation: &mut Simulation) -> Result<Option<Rect>, Error> {
+    let Some(gun) = simulation.bounds()?.filter(|_| simulation.header().topology.torus().is_none())
+    else {
+        return Ok(None);
+    };
+    if !is_small(simulation)? {
+        return Ok(None);
+    }
+    let reach = gun.grown((gun.width.max(gun.height) / 2).max(20));
+    let (mut copy, mut whole) = (simulation.copy()?, gun);
+    for _ in 0..GENERATIONS / 4 {
+        copy.step(4)?;
+        whole = whole.union(copy.bounds()?.unwrap_or(gun));
+        if !reach.contains(whole) {
+            return Ok(Some(whole));
+        }
+    }
+    Ok(None)
+}
