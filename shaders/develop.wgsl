@@ -13,6 +13,8 @@ struct Exposure {
     last_scale: f32,
     // The tone of a block with any life in it at all.
     faintest: f32,
+    // One over the density that takes the brightest tone.
+    gain: f32,
     // The weight of this view in the mean that is shown.
     weight: f32,
     // What is left of activity, and of a trail, since the last view.
@@ -28,7 +30,7 @@ struct Exposure {
 // Ash is 3% alive and a fire 30%, so the square root spreads them over the ramp.
 fn tone_at(block: vec2f) -> f32 {
     let density = textureLoad(canvas, vec2u(block), 0).x;
-    return select(0.0, mix(exposure.faintest, 1.0, min(sqrt(density * 2.0), 1.0)), density > 0.0);
+    return select(0.0, mix(exposure.faintest, 1.0, min(sqrt(density * exposure.gain), 1.0)), density > 0.0);
 }
 
 fn colour_of(tone: f32) -> vec4f {

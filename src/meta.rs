@@ -191,22 +191,3 @@ impl Lookout {
         }
     }
 }
-
-/// The middle of a glider that flies alone for a while among `now`, given the same region `later`
-/// by `4 * flight` generations. Of several, the one nearest to `near`.
-pub fn lone_glider(now: &Cells, later: &Cells, flight: i64, near: Point) -> Option<Point> {
-    let [now, later] = [now, later].map(|cells| cells.points().collect::<HashSet<_>>());
-    let around = |cells: &HashSet<Point>, at: Point| -> Vec<Point> {
-        Rect::new(-7, -7, 15, 15).points().filter(|&by| cells.contains(&(at + by))).collect()
-    };
-    let flights = now.iter().filter_map(|&cell| {
-        let shape = Some(around(&now, cell)).filter(|shape| shape.len() == 5)?;
-        let ways =
-            [(1, 1), (1, -1), (-1, 1), (-1, -1)].map(|(x, y)| Point::new(x * flight, y * flight));
-        let way = ways
-            .into_iter()
-            .find(|&way| around(&later, cell + way) == shape && around(&later, cell) != shape)?;
-        Some(cell + Point::new(way.x / 2, way.y / 2))
-    });
-    flights.min_by_key(|cell| ((cell.x - near.x).abs() + (cell.y - near.y).abs(), cell.x, cell.y))
-}

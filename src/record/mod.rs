@@ -37,6 +37,8 @@ pub enum Error {
     Save { path: PathBuf, cause: io::Error },
     #[error("--zoom-out needs metapixels; put meta: before the source")]
     NotMeta,
+    #[error("no lone glider was found inside the metapixel to start the zoom from")]
+    NoGlider,
     #[error(transparent)]
     Simulation(#[from] simulation::Error),
 }
@@ -83,16 +85,7 @@ pub fn record(
     encoder: Box<dyn Encoder>,
     keep_going: &mut dyn FnMut(u64, u64) -> bool,
 ) -> Result<Recording, Error> {
-    simulation.run(request.start.unwrap_or(0), |_| keep_going(0, 1))?;
-    let script = Script::new(request, simulation)?;
-    simulation.step(script.lead_in)?;
-    // A theme that remembers must have gone round the loop before it can close it.
-    let is_rehearsed = request.theme.has_memory() && request.start.is_none();
-    let rehearsal = script
-        .loop_frames
-        .filter(|_| is_rehearsed)
-        .map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
-
+    let (script, rehearsal) = get_ready(simulation, request, keep_going)?;
     let mut reel = Reel::new(gpu, &request.output, encoder);
     let mut caption = request.caption.clone().map(|text| Caption::new(text, request));
     let mut studio = Studio {
@@ -116,7 +109,11 @@ pub fn record(
         if made.frames > 0 && !(goes_on && keep_going(made.frames, script.frames)) {
             break;
         }
-        let (camera, step) = studio.aim(simulation, frame.saturating_sub(rehearsal), elapsed)?;
+        let (camera, step) = studio.aim(
+            simulation,
+            frame.saturating_sub(rehearsal),
+            elapsed - rehearsal as f64 * request.step,
+        )?;
         let generation = simulation.generation();
         let lettering = caption
             .as_mut()
@@ -138,8 +135,36 @@ pub fn record(
     reel.finish()?;
     let is_whole_loops =
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
-    made.loops = is_whole_loops && (rehearsal > 0 || !request.theme.has_memory());
+    made.loops = is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory());
     Ok(made)
+}
+
+/// Steps to where the recording begins. Returns its script, and the frames to rehearse before its
+/// first: a theme that remembers must have seen what came before.
+fn get_ready(
+    simulation: &mut Simulation,
+    request: &Request,
+    keep_going: &mut dyn FnMut(u64, u64) -> bool,
+) -> Result<(Script, u64), Error> {
+    let (start, step) = (request.start.unwrap_or(0), request.step as u64);
+    let has_keys = matches!(request.direction, Direction::Keys(_) | Direction::ZoomOut);
+    let can_rehearse = request.theme.has_memory() && !has_keys && step as f64 == request.step;
+    let early = if can_rehearse { MEMORY_FRAMES.min(start / step) } else { 0 };
+    simulation.run(start - early * step, |_| keep_going(0, 1))?;
+    if early > 0 {
+        let mut at_start = simulation.copy()?;
+        at_start.step(early * step)?;
+        return Ok((Script::new(request, &mut at_start)?, early));
+    }
+    let mut script = Script::new(request, simulation)?;
+    simulation.step(script.lead_in)?;
+    // With no start given, a loop can be gone round first.
+    let laps = script.loop_frames.filter(|_| request.theme.has_memory() && request.start.is_none());
+    let rehearsal = laps.map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
+    if let Rig::Dolly(camera, drift) = &mut script.rig {
+        camera.shift(drift.map(|speed| speed * rehearsal as f64 * request.step));
+    }
+    Ok((script, rehearsal))
 }
 
 struct Studio<'a> {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::render::{Camera, Pixels};
 
 /// What the user asks the camera to do.
@@ -104,12 +104,7 @@ impl Key {
     }
 
     pub(super) fn camera(&self, size: Pixels) -> Camera {
-        let cell = Point::new(self.centre[0] as i64, self.centre[1] as i64);
-        let mut camera =
-            Camera::framing(Rect::new(cell.x, cell.y, 2, 2).moved(Point::new(-1, -1)), size, 1.0)
-                .at_scale(size[0] / self.width);
-        camera.shift(self.centre.map(f64::fract));
-        camera
+        Camera::at(self.centre, size[0] / self.width)
     }
 }
 

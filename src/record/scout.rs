@@ -1,6 +1,6 @@
 //! Runs a copy of the board ahead, to find where to point the camera and how long the loop is.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::Error;
@@ -137,6 +137,38 @@ pub fn with_some_stream(simulation: &mut Simulation) -> Result<Option<Rect>, Err
         if !reach.contains(whole) {
             return Ok(Some(whole));
         }
+    }
+    Ok(None)
+}
+
+/// The first glider in `region` to fly a while with nothing near it: the middle of that flight, and
+/// the generations until it starts.
+pub fn lone_glider(
+    simulation: &mut Simulation,
+    region: Rect,
+) -> Result<Option<(Point, u64)>, Error> {
+    const FLIGHT: i64 = 10;
+    let around = |cells: &HashSet<Point>, at: Point| -> Vec<Point> {
+        Rect::new(-6, -6, 13, 13).points().filter(|&by| cells.contains(&(at + by))).collect()
+    };
+    let mut copy = simulation.copy()?;
+    let mut now = copy.cells(region)?;
+    for wait in (0..GENERATIONS).step_by(4 * FLIGHT as usize) {
+        copy.step(4 * FLIGHT as u64)?;
+        let later = copy.cells(region)?;
+        let [before, after] = [&now, &later].map(|cells| cells.points().collect::<HashSet<_>>());
+        // Only a cell that is gone can have flown.
+        let flight = now.points().filter(|cell| !after.contains(cell)).find_map(|cell| {
+            let shape = Some(around(&before, cell)).filter(|shape| shape.len() == 5)?;
+            let ways = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+                .map(|(x, y)| Point::new(x * FLIGHT, y * FLIGHT));
+            let way = ways.into_iter().find(|&way| around(&after, cell + way) == shape)?;
+            Some(cell + Point::new(way.x / 4, way.y / 4))
+        });
+        if let Some(middle) = flight {
+            return Ok(Some((middle, wait)));
+        }
+        now = later;
     }
     Ok(None)
 }

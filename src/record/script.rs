@@ -13,9 +13,6 @@ const SECONDS: f64 = 10.0;
 /// The share of the picture that a framed pattern takes.
 const SNUG: f64 = 0.86;
 
-/// The cells that the zoom's glider must fly undisturbed.
-const GLIDER_FLIGHT: i64 = 8;
-
 pub enum Rig {
     /// Moving by so many cells a generation.
     Dolly(Camera, [f64; 2]),
@@ -39,10 +36,13 @@ impl Script {
         let frames_in = |seconds: f64| (seconds * request.output.fps).round().max(1.0) as u64;
         let is_still = request.output.medium == Medium::Still;
         let unlooped = if is_still { 1 } else { request.frames.unwrap_or(frames_in(SECONDS)) };
+        let mut wait_for_glider = 0;
         let (rig, cycle) = match &request.direction {
             Direction::Keys(keys) => (Rig::Keys(keys.clone()), None),
             Direction::ZoomOut => {
-                (Rig::Keys(zoom_out(simulation, size, request.output.fps)?), None)
+                let keys;
+                (keys, wait_for_glider) = zoom_out(simulation, size, request.output.fps)?;
+                (Rig::Keys(keys), None)
             }
             _ => aim(request, simulation, size, ((unlooped - 1) as f64 * request.step) as u64)?,
         };
@@ -64,7 +64,12 @@ impl Script {
             }
             _ => loop_frames.unwrap_or(unlooped),
         };
-        Ok(Self { rig, lead_in: cycle.map_or(0, |cycle| cycle.lead_in), frames, loop_frames })
+        Ok(Self {
+            rig,
+            lead_in: cycle.map_or(wait_for_glider, |cycle| cycle.lead_in),
+            frames,
+            loop_frames,
+        })
     }
 }
 
@@ -115,8 +120,9 @@ fn aim(
     Ok((still(frame(scout::extent(simulation, generations, [0.0; 2])?)), None))
 }
 
-/// From a glider inside one metapixel, out and ever faster, until the outer board plays.
-fn zoom_out(simulation: &mut Simulation, size: Pixels, fps: f64) -> Result<Vec<Key>, Error> {
+/// From a glider inside one metapixel, out and ever faster, until the outer board plays. Also
+/// returns the generations until that glider is there.
+fn zoom_out(simulation: &mut Simulation, size: Pixels, fps: f64) -> Result<(Vec<Key>, u64), Error> {
     let outer = simulation.outer()?.ok_or(Error::NotMeta)?;
     let whole = simulation.bounds()?.unwrap_or_default();
     let home = outer.cells.points().min_by_key(|cell| {
@@ -125,11 +131,7 @@ fn zoom_out(simulation: &mut Simulation, size: Pixels, fps: f64) -> Result<Vec<K
             + (2 * (middle.y - whole.y) - whole.height).abs()
     });
     let pixel = meta::cells_of(home.unwrap_or(outer.grid.corner()));
-    let mut copy = simulation.copy()?;
-    copy.step(4 * GLIDER_FLIGHT as u64)?;
-    let (now, later) = (simulation.cells(pixel)?, copy.cells(pixel)?);
-    let glider =
-        meta::lone_glider(&now, &later, GLIDER_FLIGHT, pixel.corner()).unwrap_or(pixel.corner());
+    let (glider, wait) = scout::lone_glider(simulation, pixel)?.ok_or(Error::NoGlider)?;
     let close = [glider.x as f64 + 0.5, glider.y as f64 + 0.5];
     let far =
         [whole.x as f64 + whole.width as f64 / 2.0, whole.y as f64 + whole.height as f64 / 2.0];
@@ -138,12 +140,13 @@ fn zoom_out(simulation: &mut Simulation, size: Pixels, fps: f64) -> Result<Vec<K
     let one_pixel = (1.3 * meta::PITCH as f64 * size[0] / size[1]).min(widest / 1.2);
     let key =
         |seconds, centre, width, rate: f64| Key { seconds, centre, width, step: Some(rate / fps) };
-    Ok(vec![
+    let keys = vec![
         key(0.0, close, 30.0, 5.0),
         key(2.5, close, 44.0, 9.0),
         key(9.0, close, 520.0, 90.0),
         key(15.0, middle, one_pixel, 1500.0),
         key(20.0, far, widest, 1.2 * meta::PERIOD as f64),
         key(25.0, far, widest, 1.2 * meta::PERIOD as f64),
-    ])
+    ];
+    Ok((keys, wait))
 }

@@ -43,8 +43,11 @@ impl Camera {
         self.scale
     }
 
-    pub fn at_scale(self, scale: f64) -> Self {
-        Self { scale, ..self }
+    /// Centred on a point, with `scale` pixels to a cell.
+    pub fn at(centre: [f64; 2], scale: f64) -> Self {
+        let mut camera = Self { cell: Point::default(), fraction: [0.0; 2], scale };
+        camera.shift(centre);
+        camera
     }
 
     /// A little further out, so that cells are whole pixels with sharp edges, if they are that large.

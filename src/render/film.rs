@@ -24,10 +24,11 @@ struct Uniform {
     last_blocks: [f32; 2],
     last_scale: f32,
     faintest: f32,
+    gain: f32,
     weight: f32,
     activity_kept: f32,
     trail_kept: f32,
-    padding: [f32; 3],
+    padding: [f32; 2],
 }
 
 /// How to take in a newly shaded view.
@@ -123,12 +124,14 @@ impl Film {
         // Sparse life is drawn bright however thin it is; a crowd leaves room for shades. Going by
         // pixels, not blocks, keeps that steady through a zoom.
         let cells_seen = view.cells(view.blocks).area().min(exposure.topology.bounds().area());
-        let per_pixel = exposure.population as f64 / cells_seen as f64 / exposure.scale.powi(2);
+        let density = exposure.population as f64 / cells_seen as f64;
+        let per_pixel = density / exposure.scale.powi(2);
         let mut uniform = Uniform {
             ramp: palette.ramp.map(rgba),
             young: rgba(palette.young),
             trail: rgba(palette.trail),
             faintest: (0.14 + 0.66 / (1.0 + 6.0 * per_pixel)) as f32,
+            gain: (10.0 * density).clamp(0.03, 0.5).recip() as f32,
             weight: 1.0 / (1 + exposure.averaged_with.unwrap_or(0)) as f32,
             activity_kept: 0.88f32.powf(exposure.frames),
             trail_kept: 0.93f32.powf(exposure.frames),

@@ -2,29 +2,12 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Output, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use crate::needs;
-use crate::support::toruslife;
-
-fn stdout(command: &mut Command) -> String {
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
-    String::from_utf8(stdout).unwrap()
-}
-
-fn report(command: &mut Command) -> Value {
-    serde_json::from_str(&stdout(command.arg("--json"))).unwrap()
-}
-
-fn assert_fails(command: &mut Command, code: i32, cause: &str) {
-    let Output { status, stdout, stderr } = command.output().unwrap();
-    let message = String::from_utf8_lossy(&stderr);
-    assert_eq!((status.code(), &stdout[..]), (Some(code), &[][..]), "{message}");
-    assert!(message.contains(cause) && !message.contains("panicked"), "{message}");
-}
+use crate::support::{assert_fails, report, stdout, toruslife};
 
 #[test]
 fn run_reports_the_board() {
@@ -186,13 +169,7 @@ fn ctrl_c_stops_at_a_whole_generation_and_still_saves() {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        crate::window::eventually("Ctrl-C is caught", || {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-            let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-            u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
-        });
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        stdout(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
+        crate::support::interrupt(&child, || true);
         let output = child.wait_with_output().unwrap();
         let stopped: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!((output.status.code(), &stopped["interrupted"]), (Some(130), &json!(true)));

@@ -3,7 +3,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use toruslife::geometry::{Point, Rect};
 use toruslife::pattern::Cells;
@@ -11,19 +11,10 @@ use toruslife::rule::Rule;
 
 use crate::naive::{self, GLIDER, drawn};
 use crate::needs;
-use crate::support::toruslife;
+use crate::support::{eventually, toruslife};
 
 const WIDTH: usize = 1280;
 const HEIGHT: usize = 800;
-
-/// Waits for something that takes as long as the machine needs.
-pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(90), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(50));
-    }
-}
 
 struct Killed(Child);
 
@@ -39,6 +30,8 @@ struct Desktop {
     display: String,
     window: String,
     _server: Killed,
+    /// Its home and its working folder.
+    folder: tempfile::TempDir,
 }
 
 /// The brightness of each pixel.
@@ -63,13 +56,14 @@ impl Desktop {
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
 
-        let mut app = toruslife(arguments);
+        let (mut app, folder) = (toruslife(arguments), tempfile::tempdir().unwrap());
+        app.current_dir(&folder).env("HOME", folder.path()).env("XDG_CONFIG_HOME", folder.path());
         app.env("DISPLAY", &display)
             .env_remove("WAYLAND_DISPLAY")
             .env("WINIT_X11_SCALE_FACTOR", "1");
         let mut app = Killed(app.stdin(Stdio::piped()).spawn().unwrap());
         std::io::Write::write_all(&mut app.0.stdin.take().unwrap(), input.as_bytes()).unwrap();
-        let mut desktop = Self { app, display, window: String::new(), _server: server };
+        let mut desktop = Self { app, display, window: String::new(), _server: server, folder };
         eventually("the window opens", || {
             desktop.window = desktop.xdotool("search --onlyvisible --name toruslife");
             !desktop.window.is_empty()
@@ -201,4 +195,24 @@ fn a_lone_glider_stays_visible_on_a_giant_board() {
     desktop.wait_to_see("the glider", |shot| shot.brighter_than(200, middle) > 100);
     desktop.xdotool(&format!("key{}", " bracketleft".repeat(12)));
     desktop.wait_to_see("a dot", |shot| (1..=25).contains(&shot.brighter_than(70, middle)));
+}
+
+#[test]
+fn keys_change_the_theme_and_save_a_picture_and_a_video_without_the_overlay() {
+    let Some(desktop) = Desktop::open("pulsar", "") else { return };
+    let middle = Rect::new(480, 240, 320, 320);
+    desktop.wait_to_see("the pulsar", |shot| shot.brighter_than(200, middle) > 20_000);
+    desktop.xdotool("key p v space sleep 1 key v t");
+    desktop.wait_to_see("the light theme", |shot| shot.at(Point::new(1100, 500)) > 200);
+    for (name, least_frames) in [("toruslife-1.png", 1), ("toruslife-2.mp4", 2)] {
+        let path = desktop.folder.path().join(name);
+        eventually(name, || path.exists());
+        let frames = crate::support::decoded(&path, WIDTH * HEIGHT);
+        assert!(frames.len() >= least_frames);
+        for frame in frames.into_iter().map(Screenshot) {
+            assert!(
+                frame.brighter_than(200, middle) > 20_000 && frame.brighter_than(120, OVERLAY) == 0
+            );
+        }
+    }
 }
