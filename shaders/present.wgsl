@@ -14,9 +14,11 @@ struct Scene {
     seam: vec2f,
     period: vec2f,
     shift: vec2f,
-    film_size: vec2f,
+    // One over the size of the film's texture.
+    film_scale: vec2f,
     // At most 1: a block is never smaller than a pixel.
     blocks_per_pixel: f32,
+    pixels_per_block: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -30,16 +32,16 @@ fn lines(place: vec2f, spacing: vec2f) -> f32 {
 }
 
 fn on_the_plane(pixel: vec2f) -> vec3f {
-    // One filtered sample, placed by how far the pixel spills into the next block, is the mean over
+    // One filtered sample, placed by how far the pixel is past the nearest edge, is the mean over
     // its exact area. So light neither appears nor vanishes as the camera moves.
-    let start = scene.corner + (pixel - 0.5) * scene.blocks_per_pixel;
-    let first = floor(start);
-    let spill = saturate((start - first - 1.0) / scene.blocks_per_pixel + 1.0);
-    let place = min(first + spill, scene.blocks - 1.0) + 0.5;
-    let sample = textureSampleLevel(film, linear, place / scene.film_size, 0.0).rgb;
-    let colour = select(scene.space.rgb, sample, all(start > vec2(-1.0)) && all(start < scene.blocks));
-    let cell = 1.0 / scene.blocks_per_pixel;
-    return mix(colour, scene.grid.rgb, scene.grid.a * lines(start * cell + 0.5, vec2(cell)));
+    let middle = scene.corner + pixel * scene.blocks_per_pixel;
+    let edge = round(middle);
+    let past_edge = (middle - edge) * scene.pixels_per_block;
+    let place = min(edge + clamp(past_edge, vec2(-0.5), vec2(0.5)), scene.blocks - 0.5);
+    let sample = textureSampleLevel(film, linear, place * scene.film_scale, 0.0).rgb;
+    let is_shaded = all(middle > vec2(-0.5)) && all(middle < scene.blocks + 0.5);
+    let line = saturate(1.0 - min(abs(past_edge.x), abs(past_edge.y)));
+    return mix(select(scene.space.rgb, sample, is_shaded), scene.grid.rgb, scene.grid.a * line);
 }
 
 @fragment

@@ -84,7 +84,7 @@ impl Viewer {
     }
 
     pub fn fit(&mut self, topology: Topology, live: Option<Rect>, size: Pixels) {
-        self.sight = Some((Camera::fitting(live, topology, size), topology));
+        self.sight = Some((Camera::fitting(live, topology, size, 0.94), topology));
     }
 
     /// Lays out one frame of `size` pixels, and acts on its input.

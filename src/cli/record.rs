@@ -26,8 +26,12 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
         settings.ring = 3;
     }
     let gpu = Gpu::open(settings.adapter.as_deref())?;
-    // A soup's default size must not depend on the adapter.
-    let size = if start.is_meta { settings.size } else { settings.size_or(&start, 1024) };
+    // By default a soup fills the picture, at two pixels a cell.
+    let size = if start.is_meta {
+        settings.size
+    } else {
+        settings.size_or(&start, request.output.size.map(|side| i64::from(side / 2)))
+    };
     let mut simulation =
         Simulation::new(start, &Settings { gpu: Some(gpu.clone()), size, ..settings })?;
     terminal::catch_interrupts()?;

@@ -82,7 +82,7 @@ fn aim(
     let topology = simulation.header().topology;
     let frame = |live: Option<Rect>| match (live, topology.torus()) {
         (Some(live), None) => Camera::framing(live.grown(2), size, SNUG).on_whole_pixels(),
-        _ => Camera::fitting(live, topology, size),
+        _ => Camera::fitting(live, topology, size, 1.0),
     };
     let still = |camera| Rig::Dolly(camera, [0.0; 2]);
     if let Direction::Region(region) = request.direction {

@@ -31,9 +31,10 @@ impl Camera {
         }
     }
 
-    /// Frames what is alive with room to spare, or a whole torus if that is mostly in use.
-    pub fn fitting(live: Option<Rect>, topology: Topology, size: Pixels) -> Self {
-        let whole = topology.torus().map(|torus| Self::framing(torus.bounds(), size, 0.94));
+    /// Frames what is alive with room to spare, or, if a torus is mostly in use, all of it in
+    /// `share` of the picture.
+    pub fn fitting(live: Option<Rect>, topology: Topology, size: Pixels, share: f64) -> Self {
+        let whole = topology.torus().map(|torus| Self::framing(torus.bounds(), size, share));
         let mut close = Self::framing(live.unwrap_or(Rect::new(-32, -32, 64, 64)), size, 0.7);
         close.scale = close.scale.min(Self::SNUG_SCALE);
         whole.filter(|whole| live.is_none() || whole.scale * 1.5 > close.scale).unwrap_or(close)
@@ -147,7 +148,7 @@ mod tests {
     #[test]
     fn a_view_never_has_more_blocks_than_pixels() {
         for topology in [Topology::Plane, "T1,1".parse().unwrap(), "T65537,3".parse().unwrap()] {
-            let mut camera = Camera::fitting(None, topology, SIZE);
+            let mut camera = Camera::fitting(None, topology, SIZE, 1.0);
             for factor in [1e9].into_iter().chain([0.3; 60]) {
                 camera.zoom(factor, [0.0, 0.0], SIZE, topology);
                 let blocks = camera.view(SIZE, topology).blocks;

@@ -38,9 +38,9 @@ struct Scene {
     seam: [f32; 2],
     period: [f32; 2],
     shift: [f32; 2],
-    film_size: [f32; 2],
+    film_scale: [f32; 2],
     blocks_per_pixel: f32,
-    padding: f32,
+    pixels_per_block: f32,
 }
 
 /// A film as a camera sees it. It may have been exposed for an earlier camera; what it holds is
@@ -149,7 +149,7 @@ impl Scene {
             let [r, g, b, _] = rgba(colour);
             [r, g, b, alpha.clamp(0.0, 1.0) as f32]
         };
-        let palette = theme.palette();
+        let (palette, texture) = (theme.palette(), film.colours.texture());
         let block_pixels = camera.scale() * f64::from(view.level).exp2();
         let first_cell = view.cells(view.blocks).corner() + topology.anchor();
         let mut scene = Self {
@@ -162,10 +162,8 @@ impl Scene {
             corner: narrow(camera.pixel_of(first_cell, size).map(|pixels| -pixels / block_pixels)),
             blocks: [view.blocks.width as f32, view.blocks.height as f32],
             centre: narrow(size.map(|side| side / 2.0)),
-            film_size: [
-                film.colours.texture().width() as f32,
-                film.colours.texture().height() as f32,
-            ],
+            film_scale: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
+            pixels_per_block: block_pixels as f32,
             blocks_per_pixel: block_pixels.recip() as f32,
             ..Self::default()
         };

@@ -88,10 +88,10 @@ impl Settings {
         }
     }
 
-    /// `--size`; or a square of `side`, if `start` is a soup and nothing else gives it a size.
-    pub fn size_or(&self, start: &Start, side: i64) -> Option<Torus> {
+    /// `--size`; or `usual`, if `start` is a soup and nothing else gives it a size.
+    pub fn size_or(&self, start: &Start, usual: [i64; 2]) -> Option<Torus> {
         let is_unsized = start.contents.is_none() && matches!(self.torus(), Ok(None));
-        self.size.or(Torus::new(side, side).ok().filter(|_| is_unsized))
+        self.size.or(Torus::new(usual[0], usual[1]).ok().filter(|_| is_unsized))
     }
 
     /// The torus for a soup of no given size: for a window, one to suit its adapter.

@@ -50,7 +50,7 @@ impl Shape {
         let (depth, gates) = match (facts.class, facts.vendor) {
             (Class::Software, _) => (8, Gates::Binary),
             (_, NVIDIA) => (8, Gates::Ternary),
-            (_, AMD) => (6, Gates::Select),
+            (_, AMD) => (6, Gates::AndOr),
             // Apple and Intel give a thread about 128 registers.
             _ => (4, Gates::Binary),
         };
