@@ -2,6 +2,7 @@
 // blocks of 16 x 16 cells, blocks of 128 x 128, and shares of the whole population.
 
 struct Job {
+    first_tile: u32,
     awake_plane: u32,
 }
 
@@ -27,7 +28,7 @@ fn total_bytes(counts: vec4u) -> vec4u {
 
 @compute @workgroup_size(WORKGROUP)
 fn count(invocation: Invocation) {
-    let index = number_of(invocation);
+    let index = job.first_tile + number_of(invocation);
     let tile = tile_at(index);
     if any(tile.size == vec2(0u)) || !(is_raised(STALE, index) || is_raised(job.awake_plane, index)) {
         return;

@@ -1,8 +1,9 @@
 // Fills a sheet with soup, a tile an invocation. The twin of `src/soup.rs`, which explains it.
 
 struct Soup {
-    key: vec2u,
+    first_tile: u32,
     chance: u32,
+    key: vec2u,
 }
 
 @group(0) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
@@ -28,7 +29,7 @@ fn cells_of(group: u32, y: u32) -> vec4u {
 
 @compute @workgroup_size(WORKGROUP)
 fn sow(invocation: Invocation) {
-    let tile = tile_at(number_of(invocation));
+    let tile = tile_at(soup.first_tile + number_of(invocation));
     let group = tile.cell.x / 128u;
     let bit = vec4(tile.cell.x / 4u % 32u);
     for (var row = 0u; row < tile.size.y && tile.size.x > 0u; row++) {

@@ -12,8 +12,13 @@ struct Survey {
     population: u32,
 }
 
+struct Job {
+    first_tile: u32,
+}
+
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(2) var<storage, read_write> surveys: array<Survey>;
+var<immediate> job: Job;
 var<workgroup> parts: array<Survey, WORKGROUP>;
 
 // The upper 32 bits of a * b.
@@ -83,7 +88,7 @@ fn survey_of(tile: Tile) -> Survey {
 
 @compute @workgroup_size(WORKGROUP)
 fn survey(invocation: Invocation) {
-    let index = number_of(invocation);
+    let index = job.first_tile + number_of(invocation);
     parts[index % WORKGROUP] = survey_of(tile_at(index));
     workgroupBarrier();
     if index % WORKGROUP == 0u && index / WORKGROUP < arrayLength(&surveys) {

@@ -43,9 +43,16 @@ fn no_display(error: impl ToString) -> WindowError {
     )
 }
 
-/// Shows `start` until the window is closed.
-pub fn run(start: Start, settings: Settings, theme: Theme) -> Result<(), WindowError> {
+/// Shows `start` until the window is closed. `on_open` is given a way to close it from any thread.
+pub fn run(
+    start: Start,
+    settings: Settings,
+    theme: Theme,
+    on_open: impl FnOnce(Box<dyn Fn() + Send>),
+) -> Result<(), WindowError> {
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
+    let proxy = events.create_proxy();
+    on_open(Box::new(move || _ = proxy.send_event(News::Close)));
     let mut app = App {
         waiting: Some((start, settings)),
         theme,
@@ -118,6 +125,7 @@ impl ApplicationHandler<News> for App {
         let Some((viewer, screen)) = &mut self.open else { return };
         match news {
             News::Published => {}
+            News::Close => return events.exit(),
             News::Bounds(topology, live) => viewer.fit(topology, live, screen.size()),
             News::Failed(error) => return self.fail(events, error.into()),
         }

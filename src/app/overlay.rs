@@ -173,6 +173,7 @@ fn card<R>(context: &Context, name: &str, corner: Align2, contents: impl FnOnce(
         .corner_radius(10)
         .inner_margin(Margin::symmetric(14, if corner.y() == egui::Align::Max { 6 } else { 11 }));
     egui::Area::new(egui::Id::unique(name))
+        .fade_in(false)
         .anchor(corner, -EDGE * corner.to_sign())
         .show(context, |ui| frame.show(ui, contents));
 }

@@ -34,6 +34,8 @@ pub enum News {
     Published,
     Bounds(Topology, Option<Rect>),
     Failed(Error),
+    /// Not from the worker: the program has been told to end.
+    Close,
 }
 
 /// What the overlay says about the board.

@@ -23,7 +23,7 @@ pub fn svg(report: &Report) -> String {
         chart.panel(phase);
     }
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" font-family=\"sans-serif\" font-size=\"13\">\n\
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" font-family=\"sans-serif\" font-size=\"13\" stroke=\"none\">\n\
          <rect width=\"100%\" height=\"100%\" rx=\"10\" fill=\"#0a0d14\"/>\n{}\n</svg>\n",
         chart.y,
         chart.shapes.join("\n"),

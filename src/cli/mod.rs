@@ -48,11 +48,13 @@ pub fn main() -> ExitCode {
 
 fn dispatch(Cli { command, source, theme, shared }: Cli) -> anyhow::Result<()> {
     match command {
-        None => Ok(app::run(
-            source.map_or(Source::Soup, Source::from).load()?,
-            shared.settings(),
-            theme,
-        )?),
+        None => {
+            let start = source.map_or(Source::Soup, Source::from).load()?;
+            // Closing in good order finishes a video. Failing that, Ctrl-C simply ends the process.
+            Ok(app::run(start, shared.settings(), theme, |close| {
+                _ = terminal::catch_interrupts(close)
+            })?)
+        }
         Some(Command::Run(args)) => run::run(&args, &shared),
         Some(Command::Record(args)) => record::run(&args, &shared),
         Some(Command::Bench(args)) => bench::run(&args, &shared),

@@ -34,7 +34,7 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     };
     let mut simulation =
         Simulation::new(start, &Settings { gpu: Some(gpu.clone()), size, ..settings })?;
-    terminal::catch_interrupts()?;
+    terminal::catch_interrupts(|| {})?;
 
     let request = match shared.outer {
         true => Request {

@@ -79,7 +79,7 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
     let gens = if shared.outer { super::inner_generations(args.gens)? } else { args.gens };
     let mut simulation =
         Simulation::new(start, &Settings { horizon: Some(gens), ..shared.headless_settings() })?;
-    terminal::catch_interrupts()?;
+    terminal::catch_interrupts(|| {})?;
 
     let mut progress = Progress::new(gens, "generations");
     let started = Instant::now();

@@ -10,12 +10,14 @@ use serde::Serialize;
 
 static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
 
-/// From now on Ctrl-C is counted instead of ending the process, until the third time.
-pub fn catch_interrupts() -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(|| {
+/// From now on Ctrl-C is counted, and calls `notify`, instead of ending the process; until the
+/// third time.
+pub fn catch_interrupts(notify: impl Fn() + Send + 'static) -> Result<(), ctrlc::Error> {
+    ctrlc::set_handler(move || {
         if INTERRUPTS.fetch_add(1, Ordering::Relaxed) >= 2 {
             std::process::exit(super::INTERRUPTED.into());
         }
+        notify();
     })
 }
 

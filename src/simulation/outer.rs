@@ -10,7 +10,7 @@ use crate::topology::{Topology, Torus};
 
 impl Simulation {
     pub(super) fn in_metapixels(start: Start, settings: &Settings) -> Result<Self, Error> {
-        let title = format!("meta:{}", start.title);
+        let title = start.title.clone();
         let size = settings.size_or(&start, [16, 16]);
         let plain = Settings { engine: Some(EngineKind::Cpu), size, ..settings.clone() };
         let mut outer = Self::new(Start { is_meta: false, ..start }, &plain)?;

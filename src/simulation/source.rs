@@ -54,7 +54,10 @@ impl Source {
                     "metapixels of metapixels are too many; the limit is 2^20".into(),
                 ));
             }
-            Self::Meta(outer) => return Ok(Start { is_meta: true, ..outer.load()? }),
+            Self::Meta(outer) => {
+                let Start { title, contents, .. } = outer.load()?;
+                return Ok(Start { title: format!("meta:{title}"), contents, is_meta: true });
+            }
             Self::Stdin => ("standard input".into(), Box::new(BufReader::new(io::stdin()))),
             Self::Named(path) => match open(path) {
                 Ok(file) => (path.display().to_string(), Box::new(BufReader::new(file))),

@@ -53,6 +53,21 @@ fn deep_passes_resume_once_a_single_step_is_finished() {
     assert_eq!([taken[0], taken[1] % depth, taken[2] % depth], [1, 0, 0]);
 }
 
+/// Were it stepped, this would take centuries.
+#[test]
+fn ash_with_pulsars_falls_wholly_asleep() {
+    let Some(gpu) = needs::gpu() else { return };
+    let (mut engine, mut twin) = soups(gpu, torus(1024, 1024));
+    let pulsar = crate::naive::drawn("..o.. ooooo ..... ..... ..... ooooo ..o..", -3, -3);
+    for engine in [&mut engine as &mut dyn Engine, &mut twin] {
+        engine.sow(&Soup::new("", 0.0)).unwrap();
+        engine.set(&pulsar, true).unwrap();
+        engine.step((1 << 50) + 1).unwrap();
+    }
+    assert!([48, 56, 72].contains(&twin.population().unwrap()));
+    assert_eq!(engine.survey().unwrap(), twin.survey().unwrap());
+}
+
 #[test]
 fn long_thin_boards_pass_the_real_texture_limits() {
     let Some(gpu) = needs::gpu() else { return };

@@ -189,6 +189,20 @@ fn a_soup_starts_running_and_a_paused_window_is_idle() {
 }
 
 #[test]
+fn ctrl_c_closes_the_window_and_finishes_its_video() {
+    let Some(mut desktop) = Desktop::open("pulsar", "") else { return };
+    desktop.wait_to_see("the overlay", |shot| shot.brighter_than(120, OVERLAY) > 300);
+    desktop.xdotool("key v");
+    desktop.wait_to_see("the notice", |shot| {
+        shot.brighter_than(120, Rect::new(540, 14, 200, 40)) > 50
+    });
+    crate::support::interrupt(&desktop.app.0, || true);
+    assert_eq!(desktop.app.0.wait().unwrap().code(), Some(130));
+    let video = desktop.folder.path().join("toruslife-1.mp4");
+    assert!(!crate::support::decoded(&video, WIDTH * HEIGHT).is_empty());
+}
+
+#[test]
 fn a_lone_glider_stays_visible_on_a_giant_board() {
     let Some(desktop) = Desktop::open("glider --size 16384 --engine gpu", "") else { return };
     let middle = Rect::new(620, 380, 40, 40);

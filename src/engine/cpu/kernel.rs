@@ -26,6 +26,8 @@ pub type Upcoming = [[usize; 2]; 12];
 /// number of rows must be even. Each generation loses the first and last, and the rest move up.
 #[inline(always)]
 pub fn step<S: Simd>(simd: S, rule: Rule, windows: &mut [Row], depth: usize, upcoming: &Upcoming) {
+    // A local that must be aligned makes the compiler align the stack, and so its spilled vectors.
+    std::hint::black_box(&fearless_simd::u64x8::splat(simd, 0));
     let (words, row_words) = (windows.as_flattened_mut(), 4 * lanes(simd));
     for row in words.chunks_exact_mut(row_words) {
         let [a, b, c, d] = load(simd, row);

@@ -126,12 +126,10 @@ impl Engine for GpuEngine {
         self.board.wake_all();
         let gpu = &self.board.gpu;
         let kernel = Kernel::new(gpu, &shaders::soup());
-        let job = [soup.key[0], soup.key[1], soup.chance, 0];
+        let job = [soup.chance, soup.key[0], soup.key[1]];
         for sheet in &self.board.sheets {
             let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[self.board.front]]);
-            gpu.wait(
-                gpu.submit(gpu.compute(|pass| kernel.run(pass, &bindings, &job, sheet.tiles))),
-            )?;
+            self.board.for_each_tile(sheet, &kernel, &bindings, &job)?;
         }
         Ok(())
     }
@@ -161,8 +159,10 @@ impl Engine for GpuEngine {
             let bytes = 32 * u64::from(sheet.tiles.div_ceil(Kernel::WORKGROUP));
             let parts = gpu.buffer("surveys", bytes, wgpu::BufferUsages::empty());
             let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[*front], &parts]);
-            let encoder = gpu.compute(|pass| kernel.run(pass, &bindings, &[], sheet.tiles));
-            for part in gpu.read_buffers(encoder, &[(&parts, bytes)]).finish::<[u32; 8]>(gpu)? {
+            self.board.for_each_tile(sheet, &kernel, &bindings, &[])?;
+            for part in
+                gpu.read_buffers(gpu.encoder(), &[(&parts, bytes)]).finish::<[u32; 8]>(gpu)?
+            {
                 let [left, top, right, bottom, first, second, population, _] = part.map(i64::from);
                 let bounds = (population > 0)
                     .then(|| Rect::spanning(left..right, top..bottom).moved(anchor));
@@ -188,7 +188,6 @@ impl Engine for GpuEngine {
 
     fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
         let (pyramid, board) = self.pyramid()?;
-        pyramid.shade(board, view, canvas);
-        Ok(board.gpu.check()?)
+        Ok(pyramid.shade(board, view, canvas)?)
     }
 }

@@ -120,8 +120,10 @@ impl Passes {
     }
 
     /// Chooses the depth of full passes, given the share of tiles that they have lately stepped.
-    pub fn adapt(&mut self, awake: f64) {
-        if awake < 0.03 {
+    pub fn adapt(&mut self, board: &Board, awake: f64) {
+        // On a small board, one pulsar keeps a large share awake.
+        let tiles: f64 = board.sheets.iter().map(|sheet| f64::from(sheet.tiles)).sum();
+        if awake < (0.03 + 16.0 / tiles).min(0.2) {
             self.full_depth = QUIET_DEPTH;
         } else if awake > 0.25 {
             self.full_depth = self.shape.depth;

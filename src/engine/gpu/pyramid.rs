@@ -38,32 +38,36 @@ impl Pyramid {
         }
     }
 
-    fn refresh(&mut self, Board { gpu, sheets, front, .. }: &Board) {
-        if !std::mem::take(&mut self.stale) {
-            return;
+    fn refresh(&mut self, board: &Board) -> Result<(), GpuError> {
+        if std::mem::take(&mut self.stale) {
+            for (sheet, fine) in board.sheets.iter().zip(&self.fine) {
+                let (Sheet { uniform, flags, .. }, cells) = (sheet, &sheet.textures[board.front]);
+                let bindings = self
+                    .count
+                    .bind(&board.gpu, &[uniform, flags, cells, fine, &self.coarse, &self.shares]);
+                board.for_each_tile(sheet, &self.count, &bindings, &[board.front as u32])?;
+            }
         }
-        for (Sheet { uniform, flags, textures, tiles, .. }, fine) in sheets.iter().zip(&self.fine) {
-            let cells = &textures[*front];
-            let bindings =
-                self.count.bind(gpu, &[uniform, flags, cells, fine, &self.coarse, &self.shares]);
-            gpu.submit(
-                gpu.compute(|pass| self.count.run(pass, &bindings, &[*front as u32], *tiles)),
-            );
-        }
+        Ok(())
     }
 
     pub fn population(&mut self, board: &Board) -> Result<u128, GpuError> {
-        self.refresh(board);
+        self.refresh(board)?;
         let gpu = &board.gpu;
         let shares =
             gpu.read_buffers(gpu.encoder(), &[(&self.shares, 4 * SHARES)]).finish::<u32>(gpu)?;
         Ok(shares.into_iter().map(u128::from).sum())
     }
 
-    pub fn shade(&mut self, board: &Board, view: &View, canvas: &mut Canvas) {
+    pub fn shade(
+        &mut self,
+        board: &Board,
+        view: &View,
+        canvas: &mut Canvas,
+    ) -> Result<(), GpuError> {
         // Smaller blocks are counted from the cells.
         if view.level >= 4 {
-            self.refresh(board);
+            self.refresh(board)?;
         }
         canvas.prepare(view);
         let gpu = &board.gpu;
@@ -89,5 +93,6 @@ impl Pyramid {
                 }
             }
         }));
+        gpu.check()
     }
 }

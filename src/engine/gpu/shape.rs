@@ -54,7 +54,9 @@ impl Shape {
             // Apple and Intel give a thread about 128 registers.
             _ => (4, Gates::Binary),
         };
-        Self { depth, strip_rows: 128, min_tiles, workgroup: 64, gates }
+        let (strip_rows, workgroup) =
+            if facts.class == Class::Software { (96, 32) } else { (128, 64) };
+        Self { depth, strip_rows, min_tiles, workgroup, gates }
     }
 
     pub fn is_valid(&self) -> bool {

@@ -7,7 +7,7 @@ use wgpu::{Buffer, BufferUsages, TextureView};
 
 use super::ghosts::GhostTables;
 use super::layout::Layout;
-use crate::gpu::Gpu;
+use crate::gpu::{Class, Gpu, GpuError, Kernel};
 
 pub struct Sheet {
     pub uniform: Buffer,
@@ -82,6 +82,29 @@ pub struct Board {
 }
 
 impl Board {
+    /// How many runs of 32 tiles the device can go through in some milliseconds.
+    pub fn cautious_words(&self) -> u32 {
+        if self.gpu.facts.class == Class::Software { 128 } else { 4096 }
+    }
+
+    /// Runs `kernel` on every tile of a sheet, a slice at a time so that frames can be drawn in
+    /// between. Its immediates are the slice's first tile, and then `job`.
+    pub fn for_each_tile(
+        &self,
+        sheet: &Sheet,
+        kernel: &Kernel,
+        bindings: &wgpu::BindGroup,
+        job: &[u32],
+    ) -> Result<(), GpuError> {
+        let slice = 32 * self.cautious_words();
+        (0..sheet.tiles).step_by(slice as usize).try_for_each(|first| {
+            let (job, tiles) = ([&[first], job].concat(), slice.min(sheet.tiles - first));
+            self.gpu.wait(
+                self.gpu.submit(self.gpu.compute(|pass| kernel.run(pass, bindings, &job, tiles))),
+            )
+        })
+    }
+
     pub fn wake_all(&self) {
         for sheet in &self.sheets {
             sheet.wake(&self.gpu, self.front, 0..sheet.tiles);

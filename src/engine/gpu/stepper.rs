@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Shape;
 use super::passes::Passes;
 use super::sheet::Board;
-use crate::gpu::{Class, GpuError, Readback};
+use crate::gpu::{GpuError, Readback};
 use crate::rule::Rule;
 
 /// How long a batch should take.
@@ -39,8 +39,7 @@ struct Batch {
 
 impl Stepper {
     pub fn new(board: &Board, rule: Rule, shape: Shape, sleep: bool, slice: Option<u32>) -> Self {
-        let is_software = board.gpu.facts.class == Class::Software;
-        let cautious_quota = slice.unwrap_or(if is_software { 128 } else { 4096 });
+        let cautious_quota = slice.unwrap_or(board.cautious_words());
         Self {
             passes: Passes::new(board, rule, shape, sleep),
             quota: cautious_quota,
@@ -60,7 +59,7 @@ impl Stepper {
     /// To be called before every cell is replaced.
     pub fn start_afresh(&mut self, board: &Board) {
         self.disturb(board);
-        self.passes.adapt(1.0);
+        self.passes.adapt(board, 1.0);
     }
 
     pub fn advance(
@@ -137,7 +136,7 @@ impl Stepper {
             .zip(&self.listed)
             .map(|(now, before)| f64::from(now.wrapping_sub(*before)));
         if let Some(tiles) = batch.tiles.filter(|_| self.settled_at.is_none()) {
-            self.passes.adapt(stepped.sum::<f64>() / f64::from(tiles));
+            self.passes.adapt(board, stepped.sum::<f64>() / f64::from(tiles));
         }
         self.listed = listed;
 
