@@ -187,11 +187,13 @@ impl Engine for CpuEngine {
                     let (row, left) = (rows[(y - cells.y) as usize], tile.x + anchor.x - HALO);
                     interleave::append_words(&mut words, row, left, y, region.columns());
                 }
+                if words.len() >= 1 << 14 {
+                    sink(&words)?;
+                    words.clear();
+                }
             }
-            sink(&words)?;
-            words.clear();
         }
-        Ok(())
+        Ok(sink(&words)?)
     }
 
     fn population(&mut self) -> Result<u128> {
