@@ -67,11 +67,11 @@ fn golly_reads_what_we_write() {
     let folder = tempfile::tempdir().unwrap();
     let mut simulation = Simulation::open("acorn", &Settings::default()).unwrap();
     simulation.step(900).unwrap();
-    let names = ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz", "a.cells"];
+    let names = ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz", "a.cells", "a.lif"];
     names.iter().for_each(|name| simulation.save(&folder.path().join(name), &|| false).unwrap());
     simulation.step(100).unwrap();
     for name in names {
-        let end = if name == "a.cells" { "100" } else { "1000" };
+        let end = if ["a.cells", "a.lif"].contains(&name) { "100" } else { "1000" };
         let theirs = bgolly(&folder.path().join(name), &["-a", "HashLife", "-m", end]);
         assert_eq!(theirs, simulation.population().ok(), "{name}");
     }

@@ -1,5 +1,8 @@
 //! Every test that goes through the crate's public face, in one binary so that it links once.
 
+// Tests of windows and signals are for Linux, and so are their helpers.
+#![cfg_attr(not(target_os = "linux"), allow(unused))]
+
 mod bad_files;
 mod cli;
 mod collections;

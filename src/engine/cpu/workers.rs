@@ -40,14 +40,13 @@ impl Workers {
 
     /// The same workers with each set of vector instructions that this processor has, best first.
     pub fn at_every_level(&self) -> Vec<Self> {
-        let mut levels = vec![self.level];
         #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(self.level.as_avx2().map(Level::Avx2));
-            levels.extend(self.level.as_sse2().map(Level::Sse2));
-        }
-        let mut all: Vec<_> =
-            levels.into_iter().map(|level| Self { level, ..self.clone() }).collect();
+        let narrower =
+            [self.level.as_avx2().map(Level::Avx2), self.level.as_sse2().map(Level::Sse2)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let narrower = [None];
+        let levels = std::iter::once(self.level).chain(narrower.into_iter().flatten());
+        let mut all: Vec<_> = levels.map(|level| Self { level, ..self.clone() }).collect();
         all.dedup_by_key(|workers| workers.instructions());
         all
     }
