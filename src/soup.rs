@@ -1,5 +1,5 @@
 //! Random starting boards. A cell depends on the seed, the density and its place alone, so every
-//! engine makes the same soup; `shaders/soup.wgsl` is the twin of [`Soup::words`].
+//! engine makes the same soup; `shaders/soup.wgsl` is the twin of `Soup::words`.
 
 /// A recipe for a random board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -41,7 +41,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => {
             terminal::note(format_args!("error: {error:#}"));
-            if terminal::interrupts() > 1 { ExitCode::from(INTERRUPTED) } else { ExitCode::FAILURE }
+            if terminal::interrupts() > 0 { ExitCode::from(INTERRUPTED) } else { ExitCode::FAILURE }
         }
     }
 }

@@ -36,14 +36,8 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
         Simulation::new(start, &Settings { gpu: Some(gpu.clone()), size, ..settings })?;
     terminal::catch_interrupts(|| {})?;
 
-    let request = match shared.outer {
-        true => Request {
-            step: request.step * meta::PERIOD as f64,
-            start: Some(super::inner_generations(args.start.unwrap_or(0))?),
-            ..request.clone()
-        },
-        false => request.clone(),
-    };
+    let request =
+        if shared.outer { in_outer_generations(request.clone())? } else { request.clone() };
     let (started, mut progress) = (Instant::now(), Progress::new(1, "frames"));
     let keep_going = &mut |done, total| progress.update_out_of(done, total);
     let recording = record::record(&mut simulation, &gpu, &request, open()?, keep_going)?;
@@ -72,6 +66,17 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
         seconds: started.elapsed().as_secs_f64(),
     };
     Ok(terminal::say(terminal::either(shared.json, &report, text)?)?)
+}
+
+/// Reads a request's start and steps as outer generations.
+fn in_outer_generations(mut request: Request) -> anyhow::Result<Request> {
+    request.start = Some(super::inner_generations(request.start.unwrap_or(0))?);
+    let keys =
+        if let Direction::Keys(keys) = &mut request.direction { &mut keys[..] } else { &mut [] };
+    for step in keys.iter_mut().filter_map(|key| key.step.as_mut()).chain([&mut request.step]) {
+        *step *= meta::PERIOD as f64;
+    }
+    Ok(request)
 }
 
 #[derive(serde::Serialize)]

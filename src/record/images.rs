@@ -116,12 +116,12 @@ impl Encoder for Apng {
     }
 }
 
-/// `path` with `number` in place of the `%d` or `%0Nd` in its file name, if it has one.
+/// `path` with `number` in place of the `%d` or `%0Nd` just before its extension, if it has one.
 pub fn numbered(path: &Path, number: u64) -> Option<PathBuf> {
     let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
-    let (digits, after) = rest.split_once('d')?;
+    let (digits, after) = rest.split_once("d.")?;
     let width = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
-    Some(path.with_file_name(format!("{before}{number:0width$}{after}")))
+    Some(path.with_file_name(format!("{before}{number:0width$}.{after}")))
 }
 
 /// One still, or a sequence numbered from 0.

@@ -24,7 +24,7 @@ use serde::Serialize;
 use crate::engine::Canvas;
 use crate::gpu::Gpu;
 use crate::meta;
-use crate::pattern::Generation;
+use crate::pattern::{Cells, Generation};
 use crate::render::{Camera, Exposure, Film, Shot, Theme};
 use crate::simulation::{self, Simulation};
 
@@ -39,6 +39,10 @@ pub enum Error {
     NotMeta,
     #[error("no lone glider was found inside the metapixel to start the zoom from")]
     NoGlider,
+    #[error("a recording may span at most 2^53 generations")]
+    TooLong,
+    #[error("stopped before the first frame; nothing was written")]
+    Stopped,
     #[error(transparent)]
     Simulation(#[from] simulation::Error),
 }
@@ -66,6 +70,28 @@ pub struct Request {
     pub caption: Option<String>,
 }
 
+impl Request {
+    /// Time is kept in floats, which count exactly only so far.
+    fn check_length(&self, frames: u64) -> Result<(), Error> {
+        let keys = if let Direction::Keys(keys) = &self.direction { &keys[..] } else { &[] };
+        let fastest = keys.iter().filter_map(|key| key.step).fold(self.step, f64::max);
+        if frames as f64 * fastest > 53f64.exp2() { Err(Error::TooLong) } else { Ok(()) }
+    }
+}
+
+/// Is told the frames done and the frames in all, and says whether to go on.
+pub type KeepGoing<'a> = dyn FnMut(u64, u64) -> bool + 'a;
+
+/// Steps that come before the first frame.
+fn step_or_stop(
+    simulation: &mut Simulation,
+    generations: u64,
+    keep_going: &mut KeepGoing,
+) -> Result<(), Error> {
+    let taken = simulation.run(generations, |_| keep_going(0, 1))?;
+    if taken == generations { Ok(()) } else { Err(Error::Stopped) }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Recording {
     pub frames: u64,
@@ -76,14 +102,14 @@ pub struct Recording {
     pub loops: bool,
 }
 
-/// Records `simulation`. `keep_going` is told the frames done and the frames in all, and may end the
-/// recording early; what there is of it is still a whole file.
+/// Records `simulation`. If `keep_going` ends the recording early, what
+/// there is of it is still a whole file.
 pub fn record(
     simulation: &mut Simulation,
     gpu: &Gpu,
     request: &Request,
     encoder: Box<dyn Encoder>,
-    keep_going: &mut dyn FnMut(u64, u64) -> bool,
+    keep_going: &mut KeepGoing,
 ) -> Result<Recording, Error> {
     let (script, rehearsal) = get_ready(simulation, request, keep_going)?;
     let mut reel = Reel::new(gpu, &request.output, encoder);
@@ -101,13 +127,15 @@ pub fn record(
         generation: studio.zero,
         loops: false,
     };
-    let mut elapsed = 0.0;
+    let (mut elapsed, mut opening) = (0.0, None);
     for frame in 0..rehearsal + script.frames {
         let wanted = studio.zero + studio.generations_at(elapsed);
         let due = wanted.0.saturating_sub(simulation.generation().0) as u64;
         let goes_on = simulation.run(due, |_| keep_going(made.frames, script.frames))? == due;
-        if made.frames > 0 && !(goes_on && keep_going(made.frames, script.frames)) {
-            break;
+        match (goes_on && keep_going(made.frames, script.frames), made.frames) {
+            (false, 0) => return Err(Error::Stopped),
+            (false, _) => break,
+            (true, _) => {}
         }
         let (camera, step) = studio.aim(
             simulation,
@@ -115,6 +143,9 @@ pub fn record(
             elapsed - rehearsal as f64 * request.step,
         )?;
         let generation = simulation.generation();
+        if frame == rehearsal && script.loop_frames.is_some() {
+            opening = Some(studio.cells_seen(simulation, camera)?);
+        }
         let lettering = caption
             .as_mut()
             .filter(|_| frame >= rehearsal)
@@ -135,7 +166,15 @@ pub fn record(
     reel.finish()?;
     let is_whole_loops =
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
-    made.loops = is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory());
+    if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {
+        // The scout looked only so far ahead, so see whether the next frame really is the first.
+        let due = (studio.zero + studio.generations_at(elapsed))
+            .0
+            .saturating_sub(simulation.generation().0);
+        simulation.run(due as u64, |_| keep_going(made.frames, script.frames))?;
+        let (camera, _) = studio.aim(simulation, made.frames, made.frames as f64 * request.step)?;
+        made.loops = opening == Some(studio.cells_seen(simulation, camera)?);
+    }
     Ok(made)
 }
 
@@ -144,19 +183,19 @@ pub fn record(
 fn get_ready(
     simulation: &mut Simulation,
     request: &Request,
-    keep_going: &mut dyn FnMut(u64, u64) -> bool,
+    keep_going: &mut KeepGoing,
 ) -> Result<(Script, u64), Error> {
     let (start, step) = (request.start.unwrap_or(0), request.step as u64);
     let has_keys = matches!(request.direction, Direction::Keys(_) | Direction::ZoomOut);
     let can_rehearse = request.theme.has_memory() && !has_keys && step as f64 == request.step;
     let early = if can_rehearse { MEMORY_FRAMES.min(start / step) } else { 0 };
-    simulation.run(start - early * step, |_| keep_going(0, 1))?;
+    step_or_stop(simulation, start - early * step, keep_going)?;
     if early > 0 {
         let mut at_start = simulation.copy()?;
-        at_start.step(early * step)?;
-        return Ok((Script::new(request, &mut at_start)?, early));
+        step_or_stop(&mut at_start, early * step, keep_going)?;
+        return Ok((Script::new(request, &mut at_start, keep_going)?, early));
     }
-    let mut script = Script::new(request, simulation)?;
+    let mut script = Script::new(request, simulation, keep_going)?;
     simulation.step(script.lead_in)?;
     // With no start given, a loop can be gone round first.
     let laps = script.loop_frames.filter(|_| request.theme.has_memory() && request.start.is_none());
@@ -210,6 +249,15 @@ impl Studio<'_> {
                 (key.camera(output.size.map(f64::from)), key.step.unwrap_or(*step))
             }
         })
+    }
+
+    /// The live cells in the picture, from its corner.
+    fn cells_seen(&self, simulation: &mut Simulation, camera: Camera) -> Result<Cells, Error> {
+        let region = scout::cells_behind(
+            simulation,
+            camera.cells_seen(self.request.output.size.map(f64::from)),
+        );
+        Ok(simulation.cells(region)?.moved(-region.corner()))
     }
 
     /// Puts the board on the film, with the generations after it if they are averaged.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::Error;
+use super::{Error, KeepGoing, step_or_stop};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Digest;
 use crate::simulation::Simulation;
@@ -56,9 +56,11 @@ pub fn own_period(simulation: &mut Simulation) -> Result<Option<(u64, Point)>, E
     if !is_small(simulation)? {
         return Ok(None);
     }
+    // A camera that moved over a torus would see its seams go by, so there only a whole lap counts.
+    let can_follow = simulation.header().topology.torus().is_none();
     let shape = |simulation: &mut Simulation| -> Result<(Digest, Point), Error> {
         let survey = simulation.survey()?;
-        let corner = survey.bounds.unwrap_or_default().corner();
+        let corner = survey.bounds.filter(|_| can_follow).unwrap_or_default().corner();
         Ok((survey.digest * Digest::of_cell(-corner), corner))
     };
     let (mut copy, (first, corner), mut effort) = (simulation.copy()?, shape(simulation)?, 0);
@@ -78,8 +80,7 @@ pub fn cycle_in(simulation: &mut Simulation, region: Rect) -> Result<Option<(Cyc
     if !is_small(simulation)? {
         return Ok(None);
     }
-    // On a torus the picture may run over a seam.
-    let region = simulation.header().topology.torus().map_or(region, |torus| torus.bounds());
+    let region = cells_behind(simulation, region);
     let fingerprint = |copy: &mut Simulation| {
         Ok(std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, copy.cells(region)?))
     };
@@ -97,6 +98,7 @@ pub fn extent(
     simulation: &mut Simulation,
     generations: u64,
     drift: [f64; 2],
+    keep_going: &mut KeepGoing,
 ) -> Result<Option<Rect>, Error> {
     let mut whole = simulation.bounds()?;
     let fills_the_torus =
@@ -108,7 +110,7 @@ pub fn extent(
     let moments = generations.min(if is_small(simulation)? { 256 } else { 4 });
     for moment in 1..=moments {
         let next = (u128::from(generations) * u128::from(moment) / u128::from(moments)) as u64;
-        copy.step(next - std::mem::replace(&mut taken, next))?;
+        step_or_stop(&mut copy, next - std::mem::replace(&mut taken, next), keep_going)?;
         let [x, y] = drift.map(|speed| (speed * taken as f64).round() as i64);
         whole = copy
             .bounds()?
@@ -171,4 +173,9 @@ pub fn lone_glider(
         now = later;
     }
     Ok(None)
+}
+
+/// The cells that a picture of `region` may show: on a torus it can run over a seam.
+pub fn cells_behind(simulation: &Simulation, region: Rect) -> Rect {
+    simulation.header().topology.torus().map_or(region, |torus| torus.bounds())
 }

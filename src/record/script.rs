@@ -2,7 +2,7 @@
 
 use super::path::{Direction, Key};
 use super::scout::{self, Cycle};
-use super::{Error, Medium, Request};
+use super::{Error, KeepGoing, Medium, Request};
 use crate::geometry::{Point, Rect};
 use crate::meta;
 use crate::render::{Camera, Pixels};
@@ -31,11 +31,16 @@ pub struct Script {
 
 impl Script {
     /// `simulation` stands at the start that was asked for, if any.
-    pub fn new(request: &Request, simulation: &mut Simulation) -> Result<Self, Error> {
+    pub fn new(
+        request: &Request,
+        simulation: &mut Simulation,
+        keep_going: &mut KeepGoing,
+    ) -> Result<Self, Error> {
         let size = request.output.size.map(f64::from);
         let frames_in = |seconds: f64| (seconds * request.output.fps).round().max(1.0) as u64;
         let is_still = request.output.medium == Medium::Still;
         let unlooped = if is_still { 1 } else { request.frames.unwrap_or(frames_in(SECONDS)) };
+        request.check_length(unlooped)?;
         let mut wait_for_glider = 0;
         let (rig, cycle) = match &request.direction {
             Direction::Keys(keys) => (Rig::Keys(keys.clone()), None),
@@ -44,7 +49,13 @@ impl Script {
                 (keys, wait_for_glider) = zoom_out(simulation, size, request.output.fps)?;
                 (Rig::Keys(keys), None)
             }
-            _ => aim(request, simulation, size, ((unlooped - 1) as f64 * request.step) as u64)?,
+            _ => aim(
+                request,
+                simulation,
+                size,
+                ((unlooped - 1) as f64 * request.step) as u64,
+                keep_going,
+            )?,
         };
         // A start that was asked for is kept, even if the loop begins later.
         let cycle =
@@ -64,6 +75,7 @@ impl Script {
             }
             _ => loop_frames.unwrap_or(unlooped),
         };
+        request.check_length(frames)?;
         Ok(Self {
             rig,
             lead_in: cycle.map_or(wait_for_glider, |cycle| cycle.lead_in),
@@ -78,6 +90,7 @@ fn aim(
     simulation: &mut Simulation,
     size: Pixels,
     generations: u64,
+    keep_going: &mut KeepGoing,
 ) -> Result<(Rig, Option<Cycle>), Error> {
     let topology = simulation.header().topology;
     let frame = |live: Option<Rect>| match (live, topology.torus()) {
@@ -95,7 +108,7 @@ fn aim(
         .filter(|(_, moved)| request.direction != Direction::Fit || *moved == Point::default())
     {
         let drift = [moved.x, moved.y].map(|cells| cells as f64 / period as f64);
-        let camera = frame(scout::extent(simulation, period, drift)?);
+        let camera = frame(scout::extent(simulation, period, drift, keep_going)?);
         return Ok((Rig::Dolly(camera, drift), Some(Cycle { lead_in: 0, period })));
     }
     if request.direction == Direction::Follow {
@@ -117,7 +130,7 @@ fn aim(
             return Ok((still(camera), Some(cycle)));
         }
     }
-    Ok((still(frame(scout::extent(simulation, generations, [0.0; 2])?)), None))
+    Ok((still(frame(scout::extent(simulation, generations, [0.0; 2], keep_going)?)), None))
 }
 
 /// From a glider inside one metapixel, out and ever faster, until the outer board plays. Also

@@ -65,6 +65,8 @@ fn every_medium_holds_the_right_cells_in_every_frame() {
         assert_eq!(frames.iter().map(|frame| lit(frame)).collect::<Vec<_>>(), expected, "{name}");
     }
     assert_eq!(studio.record("glider", "still.png").1.len(), 1);
+    stdout(&mut studio.command("blinker", "100%done.png"));
+    assert!(studio.0.path().join("100%done.png").exists());
 }
 
 #[test]
@@ -102,6 +104,12 @@ fn guns_oscillators_and_spaceships_loop_seamlessly() {
             "{arguments}"
         );
     }
+    assert_eq!(studio.record("glider --size 5", "a.gif").0["frames"], 20);
+    fs::write(studio.0.path().join("hit.rle"), "x = 0, y = 0\nbo$2bo$3o38$40b3o!").unwrap();
+    assert_eq!(
+        studio.record("hit.rle --region 33,35,18,12 --frames 300", "a.gif").0["loops"],
+        false
+    );
     assert_eq!(studio.record("r-pentomino --frames 3", "a.gif").0["loops"], false);
 }
 
@@ -162,6 +170,14 @@ fn keyframes_zoom_and_speed_up_and_follow_keeps_up() {
 }
 
 #[test]
+fn a_key_can_count_outer_generations() {
+    let Some(studio) = Studio::new() else { return };
+    let (found, _) = studio
+        .record("meta:blinker --outer --fps 10 --key 0:0,0,9000,1 --key 0.2:0,0,9000,1", "a.apng");
+    assert_eq!(found["generation"], 3 * 35_328);
+}
+
+#[test]
 fn the_zoom_starts_on_one_glider_and_ends_on_the_outer_board() {
     let Some(studio) = Studio::new() else { return };
     let (found, frames) = studio.record("meta:blinker --zoom-out --fps 1", "a.apng");
@@ -190,6 +206,7 @@ fn a_missing_or_dying_ffmpeg_is_named_and_the_old_file_survives() {
     fs::set_permissions(&impostor, fs::Permissions::from_mode(0o755)).unwrap();
     assert_fails(studio.command("glider", "old.mp4").env("PATH", tools.path()), 1, "No space left");
     assert_fails(&mut studio.command("glider --fps 60", "a.gif"), 1, "50 frames");
+    assert_fails(&mut studio.command("blinker --step 1e15", "a.gif"), 1, "2^53");
     assert_fails(&mut studio.command("glider", "a.avi"), 2, ".mp4");
     assert_fails(&mut studio.command("glider --zoom-out", "a.gif"), 1, "meta:");
     assert_eq!((fs::read_to_string(old).unwrap().as_str(), studio.files()), ("precious", 1));
@@ -202,10 +219,33 @@ fn ctrl_c_leaves_a_playable_file() {
         let Some(studio) = Studio::new() else { return };
         let mut command = studio.command("pulsar --frames 1000000000 --json", name);
         let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
-        crate::support::interrupt(&child, || studio.files() > 0);
+        crate::support::interrupt(&child, || {
+            fs::read_dir(&studio.0)
+                .unwrap()
+                .flatten()
+                .any(|file| file.metadata().is_ok_and(|file| file.len() > 1000))
+        });
         let output = child.wait_with_output().unwrap();
         let found: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!((output.status.code(), studio.files()), (Some(130), 1));
         assert_eq!(found["frames"], decoded(&studio.0.path().join(name), PIXELS).len());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_before_the_first_frame_leaves_the_old_file() {
+    let Some(studio) = Studio::new() else { return };
+    let old = studio.0.path().join("old.gif");
+    fs::write(&old, "precious").unwrap();
+    for arguments in ["soup --rule B2/S --start 1e15", "glider --size 3000 --step 1e12 --fit"] {
+        let mut child = studio
+            .command(arguments, "old.gif")
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        crate::support::interrupt(&child, || true);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_eq!((fs::read_to_string(&old).unwrap().as_str(), studio.files()), ("precious", 1));
     }
 }
