@@ -13,6 +13,7 @@ use crate::simulation::{Settings, Simulation, Source};
 
 pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     let request = request(args)?;
+    let request = if shared.outer { in_outer_generations(request)? } else { request };
     let start = Source::from(&args.source).load()?;
     // Opened twice, so that Ctrl-C during a long load leaves no temporary file.
     let open =
@@ -36,8 +37,6 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
         Simulation::new(start, &Settings { gpu: Some(gpu.clone()), size, ..settings })?;
     terminal::catch_interrupts(|| {})?;
 
-    let request =
-        if shared.outer { in_outer_generations(request.clone())? } else { request.clone() };
     let (started, mut progress) = (Instant::now(), Progress::new(1, "frames"));
     let keep_going = &mut |done, total| progress.update_out_of(done, total);
     let recording = record::record(&mut simulation, &gpu, &request, open()?, keep_going)?;

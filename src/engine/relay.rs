@@ -202,11 +202,13 @@ impl Engine for Relay {
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
         self.challenge = None;
-        // A long thin line or a sprinkle of far-flung cells would take a tile for every few words.
-        let tiles = CpuEngine::memory_on_the_plane(cells).0;
-        let is_thin = tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64);
-        if self.kind() == EngineKind::Cpu && (is_thin || 2 * tiles > self.options.memory.0) {
-            self.runner = self.fork()?;
+        if self.kind() == EngineKind::Cpu {
+            // A long thin line or a sprinkle of far-flung cells would take a tile for every few words.
+            let tiles = CpuEngine::memory_on_the_plane(cells).0;
+            let is_thin = tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64);
+            if is_thin || 2 * tiles > self.options.memory.0 {
+                self.runner = self.fork()?;
+            }
         }
         self.runner.engine.set(cells, alive)
     }

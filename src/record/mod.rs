@@ -129,8 +129,7 @@ pub fn record(
     };
     let (mut elapsed, mut opening) = (0.0, None);
     for frame in 0..rehearsal + script.frames {
-        let wanted = studio.zero + studio.generations_at(elapsed);
-        let due = wanted.0.saturating_sub(simulation.generation().0) as u64;
+        let due = studio.due(simulation, elapsed);
         let goes_on = simulation.run(due, |_| keep_going(made.frames, script.frames))? == due;
         match (goes_on && keep_going(made.frames, script.frames), made.frames) {
             (false, 0) => return Err(Error::Stopped),
@@ -168,10 +167,8 @@ pub fn record(
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
     if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {
         // The scout looked only so far ahead, so see whether the next frame really is the first.
-        let due = (studio.zero + studio.generations_at(elapsed))
-            .0
-            .saturating_sub(simulation.generation().0);
-        simulation.run(due as u64, |_| keep_going(made.frames, script.frames))?;
+        let due = studio.due(simulation, elapsed);
+        simulation.run(due, |_| keep_going(made.frames, script.frames))?;
         let (camera, _) = studio.aim(simulation, made.frames, made.frames as f64 * request.step)?;
         made.loops = opening == Some(studio.cells_seen(simulation, camera)?);
     }
@@ -216,12 +213,13 @@ struct Studio<'a> {
 }
 
 impl Studio<'_> {
-    /// The whole generations to show when `elapsed` have gone by.
-    fn generations_at(&self, elapsed: f64) -> u64 {
+    /// The generations to step before showing the moment when `elapsed` have gone by.
+    fn due(&self, simulation: &Simulation, elapsed: f64) -> u64 {
         let whole = (elapsed + 1e-6) as u64;
         // Once frames are far apart, showing a metapixel's guns in one phase keeps it from strobing.
         let is_fast = self.request.direction == Direction::ZoomOut && whole > 8 * meta::GUN_PERIOD;
-        if is_fast { whole / meta::GUN_PERIOD * meta::GUN_PERIOD } else { whole }
+        let shown = if is_fast { whole / meta::GUN_PERIOD * meta::GUN_PERIOD } else { whole };
+        (self.zero + shown).0.saturating_sub(simulation.generation().0) as u64
     }
 
     /// The camera for a frame, and the generations from it to the next.

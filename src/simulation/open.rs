@@ -106,18 +106,18 @@ fn lay_out(
     topology: Topology,
     settings: &Settings,
 ) -> Result<(), Error> {
-    let memory = settings.cpu_options().memory;
+    let memory = || settings.cpu_options().memory;
     let is_inverted = pattern.header.rule.is_stored_inverted(pattern.header.generation);
     let Topology::Torus(torus) = topology else {
         return Ok(match &pattern.body {
             _ if is_inverted => return Err(Error::B0OnThePlane(pattern.header.rule)),
             Body::Cells(cells) => engine.set(cells, true),
-            Body::Tree(tree) => engine.plant(tree, memory),
+            Body::Tree(tree) => engine.plant(tree, memory()),
         }?);
     };
     let cells = match &pattern.body {
         Body::Cells(cells) => wrapped(cells, pattern.offset_on(torus), topology),
-        Body::Tree(tree) => wrapped(&engine::expand(tree, memory)?, Point::default(), topology),
+        Body::Tree(tree) => wrapped(&engine::expand(tree, memory())?, Point::default(), topology),
     };
     if is_inverted {
         return Ok(torus

@@ -156,7 +156,7 @@ impl Settings {
     }
 
     /// Races both engines on a soup the size of the board, or of a sample of a giant one.
-    pub fn gpu_wins_trial(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<bool> {
+    fn gpu_wins_trial(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<bool> {
         let sample =
             Torus::new(torus.width().min(16384), torus.height().min(16384)).unwrap_or(torus);
         let rate = |engine: &mut dyn Engine| -> engine::Result<f64> {
