@@ -72,6 +72,12 @@ pub struct Request {
 }
 
 impl Request {
+    /// One generation a frame, with all else chosen to suit the board.
+    pub fn new(output: Output) -> Self {
+        let (direction, frames, start, theme, caption) = Default::default();
+        Self { output, direction, frames, step: 1.0, start, average: 1, theme, caption }
+    }
+
     /// Time is kept in floats, which count exactly only so far.
     fn check_length(&self, frames: u64) -> Result<(), Error> {
         let keys = if let Direction::Keys(keys) = &self.direction { &keys[..] } else { &[] };
