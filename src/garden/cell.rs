@@ -119,15 +119,18 @@ impl Cell {
     }
 
     /// Whether a garden could hold it when the generation's parity is `turn`.
+    /// It has no branches, so that a file's cells are checked a vector at a time.
+    #[inline]
     pub(super) fn is_sound(self, turn: bool) -> bool {
-        let is_ageless = matches!(self.stage(), Stage::Bare | Stage::Rock);
-        let animal = self.animal();
-        let can_act = |animal: Animal| {
-            animal.energy > 0 && animal.turn == turn && self.stage() != Stage::Rock
-        };
-        self == self.with_animal(animal)
-            && animal.is_none_or(can_act)
-            && !(is_ageless && self.age() > 0)
+        let field = |at: u32, bits: u32| self.0 >> at & ((1 << bits) - 1);
+        let (is_bare, is_rock) =
+            (field(0, 2) == Stage::Bare as u32, field(0, 2) == Stage::Rock as u32);
+        let can_act = (field(2, 2) != 0)
+            & (field(8, 1) == u32::from(turn))
+            & (field(9, 3) <= Doing::BeingBorn as u32)
+            & (field(18, 14) > 0)
+            & !is_rock;
+        (can_act | (self.0 & !Self::PLANT == 0)) & (!(is_bare | is_rock) | (self.age() == 0))
     }
 }
 

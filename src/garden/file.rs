@@ -64,7 +64,8 @@ impl Garden {
                 .read_exact(bytemuck::cast_slice_mut(&mut cells))
                 .map_err(frame::damaged)?;
             cells.iter_mut().for_each(|cell| cell.0 = u32::from_le(cell.0));
-            is_sound &= cells.iter().all(|cell| cell.is_sound(self.turn()));
+            let turn = self.turn();
+            is_sound = cells.iter().fold(is_sound, |all, cell| all & cell.is_sound(turn));
             self.bed.write(band, &cells)?;
         }
         frame.end()?;

@@ -7,20 +7,25 @@ mod cell;
 mod cpu;
 mod file;
 mod gpu;
+mod ground;
 mod plan;
 mod rules;
 mod shade;
+mod sow;
 pub(crate) mod table;
 
 use std::time::{Duration, Instant};
 
 pub use cell::{Animal, Cell, Doing, Kind, Stage, Thing};
+use fearless_simd::dispatch;
 pub use gpu::shaders;
+use ground::GRAIN;
+pub use ground::Ground;
 pub use plan::{Plan, Terrain};
 pub use rules::{Knob, Plants, Rules, Species, Value};
 use serde::{Deserialize, Serialize};
 pub use table::Tally;
-use table::{Day, TILE, Table};
+use table::{Day, Table};
 
 use crate::engine::cpu::Workers;
 use crate::engine::{self, Canvas, EngineError, EngineKind, View};
@@ -30,11 +35,8 @@ use crate::gpu::Gpu;
 use crate::memory::Bytes;
 use crate::pattern::Cells;
 use crate::soup::Soup;
-use crate::topology::{Topology, Torus};
+use crate::topology::Topology;
 
-const FENCED_SIDE: u32 = 20;
-/// Tiles of one colour must alternate all the way round.
-const GRAIN: i64 = 2 * TILE as i64;
 /// The cells that are moved to or from a bed at a time.
 const BAND_CELLS: i64 = 1 << 20;
 
@@ -64,59 +66,6 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Engine(#[from] EngineError),
-}
-
-/// The shape of a garden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
-    /// The classic plot of 20 by 20. It is stepped as a corner of a torus of rock.
-    Fenced,
-    /// Made by [`Self::torus`].
-    Torus([u32; 2]),
-}
-
-impl Ground {
-    pub const MAX_SIDE: i64 = 32768;
-
-    pub fn torus(size: [i64; 2]) -> Result<Self, Error> {
-        let nearest = size.map(|side| {
-            (side.saturating_add(GRAIN / 2) / GRAIN * GRAIN).clamp(GRAIN, Self::MAX_SIDE)
-        });
-        if nearest == size {
-            Ok(Self::Torus(size.map(|side| side as u32)))
-        } else {
-            Err(Error::Size(nearest))
-        }
-    }
-
-    /// Of the torus that is stepped.
-    pub fn size(self) -> [u32; 2] {
-        match self {
-            Self::Fenced => [32; 2],
-            Self::Torus(size) => size,
-        }
-    }
-
-    fn stored(self) -> Rect {
-        Rect::new(0, 0, self.size()[0].into(), self.size()[1].into())
-    }
-
-    /// A garden's top-left cell is at its topology's anchor.
-    pub fn topology(self) -> Topology {
-        let torus = Torus::new(self.size()[0].into(), self.size()[1].into()).ok();
-        torus.filter(|_| self != Self::Fenced).map_or(Topology::Plane, Topology::Torus)
-    }
-
-    /// The cells that anything can live in.
-    pub fn bounds(self) -> Rect {
-        self.plot().moved(self.topology().anchor())
-    }
-
-    /// What it takes on the CPU or on a GPU.
-    pub fn memory(self, on_gpu: bool) -> Bytes {
-        let each = if on_gpu { gpu::GpuBed::BYTES_PER_CELL } else { cpu::CpuBed::BYTES_PER_CELL };
-        Bytes(self.stored().area() as u64 * each)
-    }
 }
 
 /// What a garden is stepped by.
@@ -198,8 +147,13 @@ impl Garden {
             return Err(Error::Picture(picture));
         }
         let mut garden = Self::bare(ground, plan.rules, soup.key, home)?;
+        let mut cells = Vec::new();
         for band in ground.stored().bands(BAND_CELLS) {
-            garden.bed.write(band, &plan.cells(ground, soup.key, band))?;
+            cells.resize(band.area() as usize, Cell::default());
+            home.workers.for_chunks(&mut cells, band.width as usize, |y, row| {
+                dispatch!(home.workers.level, _ => plan.sow(ground, soup.key, band.y + y as i64, row))
+            })?;
+            garden.bed.write(band, &cells)?;
         }
         garden.recount()?;
         Ok(garden)

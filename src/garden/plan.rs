@@ -1,11 +1,9 @@
 //! How a garden starts: a preset, or a TOML file laid out like one.
 
-use super::cell::{Cell, Kind, Stage, Thing};
+use super::Error;
+use super::cell::{Kind, Stage, Thing};
 use super::rules::{Knob, Rules, Value};
-use super::{Error, FENCED_SIDE, Ground};
-use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
-use crate::soup::mix;
 
 macro_rules! presets {
     ($($name:literal),+) => {
@@ -22,14 +20,12 @@ const PRESETS: [(&str, &str); 7] = presets!(
     "glider"
 );
 
-/// Hedges are this far apart, with a gate two cells wide in the middle of each.
-const FIELD: i64 = 16;
-
-/// Where a torus has rocks.
+/// Where a garden has rocks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Terrain {
     /// Hedges on a torus; within a fence, none.
     #[default]
+    Usual,
     Hedges,
     Open,
     /// These cells, from the top-left one, repeated to fill the garden.
@@ -112,63 +108,6 @@ impl Plan {
     pub(super) fn picture_size(&self) -> [i64; 2] {
         [self.picture.iter().map(Vec::len).max().unwrap_or(0), self.picture.len()]
             .map(|side| side as i64)
-    }
-
-    /// The first cells of `region`, which is measured from the corner of the ground.
-    pub(super) fn cells(&self, ground: Ground, seed: [u32; 2], region: Rect) -> Vec<Cell> {
-        let (plot, [width, height]) = (ground.plot(), self.picture_size());
-        let picture = plot.centre() - Point::new(width / 2, height / 2);
-        let below = |share: f64| (share * 32f64.exp2()) as u64;
-        let (grass, mut sum) = (below(self.shares[0]), 0.0);
-        let animals = Kind::ALL.map(|kind| {
-            sum += self.shares[kind as usize];
-            (kind, below(sum))
-        });
-        let cell_at = |place: Point| {
-            let Point { x, y } = place - picture;
-            let drawn = self.picture.get(y as usize).and_then(|row| row.get(x as usize));
-            let is_hedge = |along: i64, across: i64| {
-                across % FIELD == 0 && !(FIELD / 2..FIELD / 2 + 2).contains(&(along % FIELD))
-            };
-            let is_rock = match &self.terrain {
-                Terrain::Hedges => {
-                    ground != Ground::Fenced
-                        && (is_hedge(place.x, place.y) || is_hedge(place.y, place.x))
-                }
-                Terrain::Open => false,
-                Terrain::Rocks(rocks, [width, height]) => {
-                    rocks.contains(Point::new(place.x % width, place.y % height))
-                }
-            };
-            match drawn {
-                _ if !plot.contains(Rect::of_cell(place)) => return Cell::new(Stage::Rock, 0),
-                Some(&thing) => return self.rules.put(thing, Cell::default(), false),
-                None if is_rock => return Cell::new(Stage::Rock, 0),
-                None => {}
-            }
-            let first = mix(mix(place.x as u32 ^ seed[0]).wrapping_add(place.y as u32 ^ seed[1]));
-            let [plant, age, animal] =
-                [1, 2, 3].map(|purpose| u64::from(mix(first.wrapping_add(purpose))));
-            let super::Plants { blooms_after, blooms_for, .. } = self.rules.plants;
-            let cell = match ((age * u64::from(blooms_after + blooms_for)) >> 32) as u32 {
-                _ if plant >= grass => Cell::default(),
-                age if age < blooms_after => Cell::new(Stage::Grass, age),
-                age => Cell::new(Stage::Bloom, age - blooms_after),
-            };
-            let kind = animals.iter().find(|&&(_, below)| animal < below);
-            kind.map_or(cell, |&(kind, _)| self.rules.put(Thing::Animal(kind), cell, false))
-        };
-        region.points().map(cell_at).collect()
-    }
-}
-
-impl Ground {
-    /// The cells that anything can live in, from the corner of the ground.
-    pub(super) fn plot(self) -> Rect {
-        match self {
-            Self::Fenced => Rect::new(1, 1, FENCED_SIDE.into(), FENCED_SIDE.into()),
-            Self::Torus([width, height]) => Rect::new(0, 0, width.into(), height.into()),
-        }
     }
 }
 

@@ -4,8 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::cell::Kind;
+use super::ground::{FENCED_SIDE, Ground};
 use super::rules::Rules;
-use super::{FENCED_SIDE, Ground};
 use crate::soup::mix;
 
 /// The side of the tiles in which animals take their turns in order.

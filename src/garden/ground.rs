@@ -1,0 +1,71 @@
+//! The shapes that a garden can have.
+
+use super::table::TILE;
+use super::{Error, cpu, gpu};
+use crate::geometry::Rect;
+use crate::memory::Bytes;
+use crate::topology::{Topology, Torus};
+
+pub(super) const FENCED_SIDE: u32 = 20;
+/// Tiles of one colour must alternate all the way round.
+pub(super) const GRAIN: i64 = 2 * TILE as i64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// The classic plot of 20 by 20. It is stepped as a corner of a torus of rock.
+    Fenced,
+    /// Made by [`Self::torus`].
+    Torus([u32; 2]),
+}
+
+impl Ground {
+    pub const MAX_SIDE: i64 = 32768;
+
+    pub fn torus(size: [i64; 2]) -> Result<Self, Error> {
+        let nearest = size.map(|side| {
+            (side.saturating_add(GRAIN / 2) / GRAIN * GRAIN).clamp(GRAIN, Self::MAX_SIDE)
+        });
+        if nearest == size {
+            Ok(Self::Torus(size.map(|side| side as u32)))
+        } else {
+            Err(Error::Size(nearest))
+        }
+    }
+
+    /// Of the torus that is stepped.
+    pub fn size(self) -> [u32; 2] {
+        match self {
+            Self::Fenced => [32; 2],
+            Self::Torus(size) => size,
+        }
+    }
+
+    pub(super) fn stored(self) -> Rect {
+        Rect::new(0, 0, self.size()[0].into(), self.size()[1].into())
+    }
+
+    /// The cells that anything can live in, from the corner of what is stored.
+    pub(super) fn plot(self) -> Rect {
+        match self {
+            Self::Fenced => Rect::new(1, 1, FENCED_SIDE.into(), FENCED_SIDE.into()),
+            Self::Torus(_) => self.stored(),
+        }
+    }
+
+    /// A garden's top-left cell is at its topology's anchor.
+    pub fn topology(self) -> Topology {
+        let torus = Torus::new(self.size()[0].into(), self.size()[1].into()).ok();
+        torus.filter(|_| self != Self::Fenced).map_or(Topology::Plane, Topology::Torus)
+    }
+
+    /// The cells that anything can live in.
+    pub fn bounds(self) -> Rect {
+        self.plot().moved(self.topology().anchor())
+    }
+
+    /// What it takes on the CPU or on a GPU.
+    pub fn memory(self, on_gpu: bool) -> Bytes {
+        let each = if on_gpu { gpu::GpuBed::BYTES_PER_CELL } else { cpu::CpuBed::BYTES_PER_CELL };
+        Bytes(self.stored().area() as u64 * each)
+    }
+}
