@@ -15,8 +15,9 @@ const FRAMES: u32 = 400;
 
 /// The median and the 99th percentile of the frames of a drag to and fro about `middle`.
 fn drag(window: &mut Offscreen, middle: Pos2, reach: Vec2) -> anyhow::Result<String> {
-    let place =
-        |frame: u32| middle + reach * vec2((frame as f32 / 25.0).sin(), (frame as f32 / 37.0).sin());
+    let place = |frame: u32| {
+        middle + reach * vec2((frame as f32 / 25.0).sin(), (frame as f32 / 37.0).sin())
+    };
     window.button(middle, true)?;
     let mut times = (1..=FRAMES)
         .map(|frame| window.frame(vec![Event::PointerMoved(place(frame))]))

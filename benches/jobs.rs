@@ -62,7 +62,8 @@ fn open(source: impl Into<Source>, settings: &Settings) -> Result<Box<dyn World>
 
 fn library(times: &mut Times, gpu: &Gpu, sizes: [&str; 3], folder: &Path) -> Result<()> {
     let ([soup, garden, weave], plain) = (sizes, Settings::default());
-    let mut life = times.of("sow a soup", || anyhow::Ok(Simulation::open("soup", &sized(soup)?)?))?;
+    let mut life =
+        times.of("sow a soup", || anyhow::Ok(Simulation::open("soup", &sized(soup)?)?))?;
     times.of("1,200 generations", || life.step(1200))?;
     times.of("100 single steps, counted", || {
         (0..100).try_for_each(|_| life.step(1).and_then(|()| life.population()).map(drop))
@@ -72,7 +73,13 @@ fn library(times: &mut Times, gpu: &Gpu, sizes: [&str; 3], folder: &Path) -> Res
     let output = Output::new(folder.join("soup.gif"), Medium::Gif, [640, 400], 25.0);
     let request = Request { frames: Some(25), ..Request::new(output) };
     times.of("record 25 frames of GIF", || {
-        anyhow::Ok(record::record(&mut life, gpu, &request, request.output.open()?, &mut |_, _| true)?)
+        anyhow::Ok(record::record(
+            &mut life,
+            gpu,
+            &request,
+            request.output.open()?,
+            &mut |_, _| true,
+        )?)
     })?;
     times.of("settle", || life.settle(Naturalist::PATIENCE, &|_| true))?;
     times.of("census", || life.census(&|| true))?;

@@ -1,5 +1,6 @@
 //! The window's workbench, drawn to a texture.
 
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
@@ -18,20 +19,23 @@ pub struct Offscreen {
     target: wgpu::TextureView,
     pub workbench: Workbench,
     /// All that the last frame said.
-    pub text: String,
+    text: String,
+    wakes: Receiver<()>,
 }
 
 impl Offscreen {
     /// Returns once the board is shown.
     pub fn open(gpu: &Gpu, origin: Origin, settings: Settings) -> anyhow::Result<Self> {
         let launch = Launch { preferences: None, ..Launch::new(origin, settings, None) };
+        let (wake, wakes) = mpsc::channel();
         let mut window = Self {
             gpu: gpu.clone(),
             context: egui::Context::default(),
             renderer: Renderer::new(gpu, FORMAT),
             target: gpu.texture("window", SIZE, FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT),
-            workbench: Workbench::new(gpu, launch, || {}),
+            workbench: Workbench::new(gpu, launch, move || _ = wake.send(())),
             text: String::new(),
+            wakes,
         };
         Workbench::style(&window.context);
         window.catch_up()?;
@@ -58,12 +62,16 @@ impl Offscreen {
         Ok(time)
     }
 
-    /// Draws frames until all that was asked for is done.
+    /// Draws a frame whenever the workbench wants one, until all that was asked for is done.
     pub fn catch_up(&mut self) -> anyhow::Result<()> {
-        while !self.workbench.is_up_to_date() || self.text.contains("Counting") {
+        loop {
+            self.wakes.try_iter().for_each(drop);
             self.frame(Vec::new())?;
+            if self.workbench.is_up_to_date() && !self.text.contains("Counting") {
+                return Ok(());
+            }
+            _ = self.wakes.recv_timeout(Duration::from_millis(200));
         }
-        Ok(())
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) -> anyhow::Result<()> {

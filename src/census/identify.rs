@@ -7,7 +7,6 @@ use super::growth::Growth;
 use super::object::{Motion, Object};
 use super::settle::{Calm, Marks, Run, Settled, Watch};
 use super::{Naturalist, Result, names};
-use crate::engine::Checkpoint;
 use crate::geometry::Rect;
 use crate::library::Entry;
 use crate::rule::Rule;
@@ -66,7 +65,7 @@ impl Naturalist {
         let cells = is_small.then(|| run.engine.cells(Rect::EVERYWHERE)).transpose()?;
         let progress = run.progress;
 
-        let (start, mut effort) = (Checkpoint::of(run.engine)?, 0);
+        let (start, mut effort) = (run.engine.checkpoint()?, 0);
         let motion = Motion::of(run.engine, is_plane, self.max_period, |population| {
             effort += population;
             effort < EFFORT && population > 0 && progress(0)
@@ -88,7 +87,7 @@ impl Naturalist {
                 nature: Nature::Repeats { motion, apgcode, parts },
             });
         }
-        start.restore(run.engine, self.memory)?;
+        run.engine.restore(&start, self.memory)?;
 
         let mut marks = Marks::default();
         let nature =

@@ -230,7 +230,7 @@ impl Naturalist {
     }
 
     fn go_back(&self, run: &mut Run, (generation, checkpoint): &Mark) -> Result<()> {
-        checkpoint.restore(run.engine, self.memory)?;
+        run.engine.restore(checkpoint, self.memory)?;
         run.generation = *generation;
         Ok(())
     }
@@ -261,7 +261,7 @@ impl Naturalist {
         while let Some(mark) = restless.as_mut().filter(|mark| calm_by - mark.0 > 1) {
             self.go_back(run, mark)?;
             run.step_to(mark.0.midpoint(calm_by))?;
-            let middle = (run.generation, Checkpoint::of(run.engine)?);
+            let middle = (run.generation, run.engine.checkpoint()?);
             if calm.holds(run, cycle)? { calm_by = middle.0 } else { *mark = middle }
         }
         self.go_back(run, restless.as_ref().unwrap_or(&marks.0[0]))?;
@@ -286,7 +286,7 @@ impl Marks {
             if self.0.len() == 3 {
                 self.0.remove(1);
             }
-            self.0.push((run.generation, Checkpoint::of(run.engine)?));
+            self.0.push((run.generation, run.engine.checkpoint()?));
         }
         Ok(())
     }

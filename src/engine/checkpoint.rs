@@ -3,7 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
-use super::{Engine, EngineKind, Result};
+use super::cpu::Archive;
+use super::{Engine, Result};
 use crate::formats::frame::Frame;
 use crate::formats::{CellWriter, snapshot};
 use crate::geometry::Rect;
@@ -13,21 +14,19 @@ use crate::soup::Soup;
 
 /// It lives in the host's memory, so it outlasts a lost device. Clones share their cells.
 #[derive(Clone)]
-pub struct Checkpoint(Form);
+pub struct Checkpoint(pub(super) Form);
 
+/// Each engine keeps its cells in whichever form is nearest to its own.
 #[derive(Clone)]
-enum Form {
+pub(super) enum Form {
     Snapshot(Arc<[u8]>),
-    /// HashLife's boards may be too large to list.
+    Tiles(Arc<Archive>),
     Tree(Arc<Tree>),
     Soup(Soup),
 }
 
 impl Checkpoint {
-    pub fn of(engine: &mut dyn Engine) -> Result<Self> {
-        if engine.kind() == EngineKind::HashLife {
-            return Ok(Self(Form::Tree(engine.tree()?.into())));
-        }
+    pub(super) fn packed(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
         let mut bytes = Vec::new();
         let mut writer = snapshot::Writer::new(&mut bytes, &Header::default(), Rect::EVERYWHERE)?;
         engine.read(Rect::EVERYWHERE, &mut |words| writer.write(words))?;
@@ -37,24 +36,33 @@ impl Checkpoint {
     }
 
     /// A fresh soup, which takes no room.
-    pub fn of_soup(soup: Soup) -> Self {
+    pub(crate) fn of_soup(soup: Soup) -> Self {
         Self(Form::Soup(soup))
     }
 
+    /// The most that it takes.
     pub fn size(&self) -> Bytes {
         Bytes(match &self.0 {
             Form::Snapshot(bytes) => bytes.len() as u64,
+            Form::Tiles(tiles) => tiles.bytes(),
             Form::Tree(tree) => tree.bytes(),
             Form::Soup(_) => 0,
         })
     }
 
-    /// Replaces the cells of `engine`, which must have the topology that these came from. A tree is
-    /// spread out within `memory`.
-    pub fn restore(&self, engine: &mut dyn Engine, memory: Bytes) -> Result<()> {
+    /// [`Engine::restore`], for any form on any engine.
+    pub(super) fn pour_into(
+        &self,
+        engine: &mut (impl Engine + ?Sized),
+        memory: Bytes,
+    ) -> Result<()> {
         match &self.0 {
             Form::Soup(soup) => engine.sow(soup),
             Form::Tree(tree) => engine.clear().and_then(|()| engine.plant(tree, memory)),
+            Form::Tiles(tiles) => {
+                engine.clear()?;
+                tiles.pour(|cells| engine.set(&cells, true))
+            }
             Form::Snapshot(bytes) => {
                 engine.clear()?;
                 let reader = Frame::of_bytes(bytes.clone())

@@ -86,6 +86,17 @@ pub trait Engine: Send {
         self.set(&expand(tree, memory)?, true)
     }
 
+    /// Puts the cells by, for [`Self::restore`] on any engine.
+    fn checkpoint(&mut self) -> Result<Checkpoint> {
+        Checkpoint::packed(self)
+    }
+
+    /// Replaces every cell with `cells`, which must lie within the board's bounds. A tree is spread
+    /// out within `memory`.
+    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+        cells.pour_into(self, memory)
+    }
+
     /// Steps exactly `generations`, however long it takes.
     fn step(&mut self, mut generations: u64) -> Result<()> {
         while generations > 0 {

@@ -6,6 +6,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::checkpoint::{Checkpoint, Form};
 use super::cpu::{CpuEngine, CpuOptions};
 use super::hashlife::HashLife;
 use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
@@ -229,6 +230,19 @@ impl Engine for Relay {
 
     fn tree(&mut self) -> Result<Tree> {
         self.runner.engine.tree()
+    }
+
+    fn checkpoint(&mut self) -> Result<Checkpoint> {
+        self.runner.engine.checkpoint()
+    }
+
+    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+        self.challenge = None;
+        let is_own_form = matches!(cells.0, Form::Tiles(_)) && self.kind() == EngineKind::Cpu;
+        match is_own_form.then(|| self.runner.engine.restore(cells, memory)) {
+            Some(Err(EngineError::Outgrown(_))) | None => cells.pour_into(self, memory),
+            Some(outcome) => outcome,
+        }
     }
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {

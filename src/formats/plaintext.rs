@@ -1,6 +1,6 @@
 //! Pictures of cells: `.cells` files, and Life Lexicon entries with prose around the picture.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 
 use super::text::{self, Fields};
 use super::{CellWriter, FormatError, limits};
@@ -135,8 +135,12 @@ impl<W: Write> Writer<W> {
     }
 
     fn draw_to(&mut self, x: i64, symbol: u8) -> io::Result<()> {
-        let count = x - std::mem::replace(&mut self.pen.x, x);
-        io::copy(&mut io::repeat(symbol).take(count as u64), &mut self.out).map(drop)
+        while self.pen.x < x {
+            let count = (x - self.pen.x).min(64);
+            self.out.write_all(&[symbol; 64][..count as usize])?;
+            self.pen.x += count;
+        }
+        Ok(())
     }
 
     /// An empty row is one dot, which no editor strips.

@@ -125,10 +125,9 @@ impl Simulation {
     }
 
     pub(super) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
-        Ok(self.sown.map_or_else(
-            || Checkpoint::of(&mut *self.engine),
-            |soup| Ok(Checkpoint::of_soup(soup)),
-        )?)
+        Ok(self
+            .sown
+            .map_or_else(|| self.engine.checkpoint(), |soup| Ok(Checkpoint::of_soup(soup)))?)
     }
 
     /// Replaces the rule and the cells.
@@ -138,6 +137,6 @@ impl Simulation {
             self.header.rule = rule;
         }
         self.sown = None;
-        Ok(cells.restore(&mut *self.engine, self.settings.cpu_options().memory)?)
+        Ok(self.engine.restore(cells, self.settings.cpu_options().memory)?)
     }
 }

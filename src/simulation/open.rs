@@ -70,7 +70,7 @@ impl Simulation {
         let cells = if topology == self.header.topology {
             self.checkpoint()?
         } else {
-            Checkpoint::of(&mut *self.engine)?
+            self.engine.checkpoint()?
         };
         Self::revived(self.title.clone(), header, &cells, &settings)
     }
@@ -83,7 +83,7 @@ impl Simulation {
     ) -> Result<Self, Error> {
         let settings = Settings { horizon: None, ..settings.clone() };
         let mut engine = settings.engine_for(header.rule, header.topology)?;
-        cells.restore(&mut *engine, settings.cpu_options().memory)?;
+        engine.restore(cells, settings.cpu_options().memory)?;
         Ok(Self { title, header, engine, last: None, machine: None, sown: None, settings })
     }
 }

@@ -72,16 +72,21 @@ impl Sets {
     /// The rows of a set's digits, leaving out words that are 0.
     #[inline(always)]
     fn for_rows(&self, set: &[u64], mut take: impl FnMut(usize)) {
-        for (at, &word) in set.iter().enumerate().filter(|&(_, &word)| word != 0) {
-            if self.digit_bits == 8 {
-                (0..8).for_each(|digit| {
-                    take((8 * at + digit) << 8 | (word >> (8 * digit)) as usize & 0xff)
-                });
-            } else {
-                (0..16).for_each(|digit| {
-                    take((16 * at + digit) << 4 | (word >> (4 * digit)) as usize & 0xf)
-                });
+        for (at, &word) in set.iter().enumerate() {
+            match self.digit_bits {
+                _ if word == 0 => {}
+                8 => Self::rows_of::<8>(at, word, &mut take),
+                _ => Self::rows_of::<4>(at, word, &mut take),
             }
+        }
+    }
+
+    #[inline(always)]
+    fn rows_of<const BITS: usize>(at: usize, word: u64, take: &mut impl FnMut(usize)) {
+        for digit in 0..64 / BITS {
+            take(
+                (64 / BITS * at + digit) << BITS | (word >> (BITS * digit)) as usize % (1 << BITS),
+            );
         }
     }
 
@@ -100,7 +105,9 @@ impl Sets {
                 #[inline(always)]
                 |row| {
                     let row = &rows[row];
-                    (0..8).for_each(|word| sum[word] |= row[word]);
+                    for word in 0..8 {
+                        sum[word] |= row[word];
+                    }
                 },
             );
             *block = sum;

@@ -11,6 +11,7 @@ use toruslife::engine::hashlife::HashLife;
 use toruslife::engine::relay::Relay;
 use toruslife::engine::{Engine, Survey, View};
 use toruslife::geometry::{Point, Rect};
+use toruslife::memory::Bytes;
 use toruslife::pattern::Cells;
 use toruslife::rule::Rule;
 use toruslife::soup::Soup;
@@ -25,6 +26,10 @@ enum Action {
     Step(u64),
     /// Starts a long run, and stops it as soon as the engine will.
     Interrupt,
+    /// Keeps a checkpoint.
+    Keep,
+    /// Goes back to one of the checkpoints.
+    Return(usize),
     /// Draws or erases an object somewhere.
     Set {
         object: &'static str,
@@ -62,6 +67,8 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
     let action = prop_oneof![
         3 => prop_oneof![Just(1), 0..14u64, Just(24), Just(72), 14..100u64].prop_map(Action::Step),
         1 => Just(Action::Interrupt),
+        1 => Just(Action::Keep),
+        1 => (0..6usize).prop_map(Action::Return),
         3 => (prop::sample::select(&OBJECTS[..]), (offset(), offset()), prop::bool::weighted(0.85))
             .prop_map(|(object, at, alive)| Action::Set { object, at, alive }),
     ];
@@ -74,7 +81,7 @@ fn tori() -> impl Strategy<Value = Topology> {
         |edges: &'static [i64]| (prop::sample::select(edges), -1..=1i64).prop_map(|(e, d)| e + d);
     let size = prop_oneof![
         2 => (1..20i64, 1..20i64),
-        4 => (near(&[8, 112, 120, 224, 232, 244, 464, 696]), near(&[8, 16, 64, 128, 136, 140, 256])),
+        4 => (near(&[8, 104, 112, 120, 224, 232, 244, 336, 464, 696]), near(&[8, 16, 64, 128, 136, 140, 256])),
         3 => (1..720i64, 1..300i64),
         1 => (9000..9500i64, 1..6i64),
         1 => (1..6i64, 1000..3000i64),
@@ -119,6 +126,10 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
         Topology::Torus(_) if density > 0.0 => engine.sow(&soup).unwrap(),
         _ => engine.set(&expected, true).unwrap(),
     }
+    // The first is another engine's, so that each takes up a form that is not its own.
+    let mut other = CpuEngine::new(rule, topology, CpuOptions::default()).unwrap();
+    other.set(&expected, true).unwrap();
+    let mut kept = vec![(other.checkpoint().unwrap(), expected.clone())];
     for (turn, action) in actions.into_iter().enumerate() {
         match action {
             Action::Step(generations) => {
@@ -128,6 +139,12 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
             Action::Interrupt => {
                 let taken = engine.advance(48, Instant::now()).unwrap();
                 expected = naive::step(&expected, rule, topology, taken);
+            }
+            Action::Keep => kept.push((engine.checkpoint().unwrap(), expected.clone())),
+            Action::Return(number) => {
+                let (checkpoint, cells) = &kept[number % kept.len()];
+                engine.restore(checkpoint, Bytes(1 << 30)).unwrap();
+                expected = cells.clone();
             }
             Action::Set { object, at: (x, y), alive } => {
                 let wrap = |cell| topology.torus().map_or(cell, |torus| torus.wrap(cell));

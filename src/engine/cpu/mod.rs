@@ -1,9 +1,11 @@
 //! The CPU engine: bit-sliced tiles, stepped 12 generations at a time while they are in cache, on
 //! a torus or on the unbounded plane.
 
+mod archive;
 mod atlas;
 mod kernel;
 mod measure;
+mod read;
 mod rows;
 mod shade;
 mod stepper;
@@ -12,8 +14,10 @@ mod window;
 mod workers;
 
 use std::ops::Range;
+use std::sync::Weak;
 use std::time::Instant;
 
+pub(super) use archive::Archive;
 use atlas::{HALO, HEIGHT, Slot, WIDTH};
 use fearless_simd::dispatch;
 use measure::Summary;
@@ -23,6 +27,7 @@ use stepper::Pass;
 use tiles::Tiles;
 pub use workers::Workers;
 
+use super::checkpoint::{Checkpoint, Form};
 use super::interleave::{self, Row};
 use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink, check_budget};
 use crate::geometry::{Point, Rect};
@@ -53,6 +58,7 @@ pub struct CpuEngine {
     tiles: Tiles,
     pass: Pass,
     blocks: BlockCache,
+    last_archive: Weak<Archive>,
 }
 
 impl CpuEngine {
@@ -63,8 +69,8 @@ impl CpuEngine {
             Topology::Plane if rule.has_b0() => return Err(EngineError::NeedsTorus("a B0 rule")),
             Topology::Plane => {}
         }
-        let (pass, blocks) = Default::default();
-        Ok(Self { rule, options, tiles: Tiles::new(topology), pass, blocks })
+        let (pass, blocks, last_archive) = Default::default();
+        Ok(Self { rule, options, tiles: Tiles::new(topology), pass, blocks, last_archive })
     }
 
     pub fn memory_for(torus: Torus) -> Bytes {
@@ -82,9 +88,9 @@ impl CpuEngine {
         memory_of(tiles_under(cells) as u64, HEIGHT)
     }
 
-    /// Fails if the plane has no room for `more` tiles.
-    fn check_growth(&self, more: usize) -> Result<()> {
-        let (tiles, budget) = (self.tiles.atlas.slots() + more, self.options.memory);
+    /// Fails if the plane has no room for so many tiles.
+    fn check_room(&self, tiles: usize) -> Result<()> {
+        let budget = self.options.memory;
         // Growing holds a third copy of the rows for a moment.
         if memory_of(tiles as u64 * 3 / 2, HEIGHT) > budget {
             return Err(EngineError::Outgrown(budget));
@@ -99,6 +105,7 @@ impl CpuEngine {
         let (source, workers) = (self.tiles.source(), &self.options.workers);
         let summaries = workers.map(
             &slots,
+            1024,
             |&slot| dispatch!(workers.level, simd => Summary::of(simd, source.tile(slot).1)),
         )?;
         for (slot, summary) in slots.into_iter().zip(summaries) {
@@ -132,9 +139,11 @@ impl Engine for CpuEngine {
     }
 
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
-        // Staying on the pool between passes keeps its threads from going to sleep.
-        let workers = self.options.workers.clone();
-        workers.enter(self.tiles.atlas.slots() > 24, || self.run_passes(generations, deadline))?
+        // Staying on the pool between passes keeps its threads from going to sleep. Getting there
+        // takes as long as a generation of some hundred tiles.
+        let (workers, tiles) = (self.options.workers.clone(), self.tiles.atlas.slots() as u64);
+        let is_worthwhile = tiles > 24 && tiles.saturating_mul(generations) > 400;
+        workers.enter(is_worthwhile, || self.run_passes(generations, deadline))?
     }
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
@@ -157,7 +166,7 @@ impl Engine for CpuEngine {
         self.abandon_pass();
         let topology = self.tiles.atlas.topology;
         if topology == Topology::Plane {
-            self.check_growth(tiles_under(cells))?;
+            self.check_room(self.tiles.atlas.slots() + tiles_under(cells))?;
         }
         let (anchor, bounds) = (topology.anchor(), topology.bounds());
         let words = cells.rows(bounds.rows()).iter();
@@ -179,24 +188,26 @@ impl Engine for CpuEngine {
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
         let source = self.tiles.source();
-        let anchor = source.atlas.topology.anchor();
-        let slots = source.atlas.slots_under(region.moved(-anchor));
-        let mut words = Vec::new();
-        for band in slots.chunk_by(|&a, &b| source.atlas.place(a).y == source.atlas.place(b).y) {
-            let tiles: Vec<_> = band.iter().map(|&slot| source.tile(slot)).collect();
-            let cells = tiles[0].0.moved(anchor);
-            for y in cells.y.max(region.y)..cells.bottom().min(region.bottom()) {
-                for (tile, rows) in &tiles {
-                    let (row, left) = (rows[(y - cells.y) as usize], tile.x + anchor.x - HALO);
-                    interleave::append_words(&mut words, row, left, y, region.columns());
-                }
-                if words.len() >= 1 << 14 {
-                    sink(&words)?;
-                    words.clear();
-                }
+        read::words(
+            source.atlas,
+            region,
+            |slot| (0, source.tile(slot).1),
+            1 << 14,
+            |words| Ok(sink(words)?),
+        )
+    }
+
+    fn checkpoint(&mut self) -> Result<Checkpoint> {
+        Ok(Checkpoint(Form::Tiles(self.archive()?)))
+    }
+
+    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+        match &cells.0 {
+            Form::Tiles(tiles) if tiles.topology() == self.tiles.atlas.topology => {
+                self.unpack(tiles)
             }
+            _ => cells.pour_into(self, memory),
         }
-        Ok(sink(&words)?)
     }
 
     fn population(&mut self) -> Result<u128> {
@@ -220,7 +231,7 @@ impl Engine for CpuEngine {
         let live = (0..)
             .zip(&self.tiles.notes)
             .filter(|(_, notes)| notes.summary.is_some_and(|summary| summary.population > 0));
-        let digests = workers.map(&Vec::from_iter(live.map(|(slot, _)| slot)), |&slot| {
+        let digests = workers.map(&Vec::from_iter(live.map(|(slot, _)| slot)), 64, |&slot| {
             let (tile, rows) = source.tile(slot);
             dispatch!(workers.level, _ => measure::digest(rows, tile.corner() + source.atlas.topology.anchor()))
         })?;

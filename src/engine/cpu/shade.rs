@@ -76,7 +76,7 @@ impl CpuEngine {
             }
         }
         let (source, workers) = (self.tiles.source(), &self.options.workers);
-        self.blocks.counts.extend(workers.map(&stale, |&(slot, version)| {
+        self.blocks.counts.extend(workers.map(&stale, 64, |&(slot, version)| {
             let (tile, rows) = source.tile(slot);
             (slot, (version, dispatch!(workers.level, simd => measure::block_counts(simd, tile, rows, level))))
         })?);

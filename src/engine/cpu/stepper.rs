@@ -82,7 +82,7 @@ impl CpuEngine {
 
     fn begin_pass(&mut self, depth: u64) -> Result<()> {
         if self.tiles.atlas.topology == Topology::Plane {
-            self.check_growth(0)?;
+            self.check_room(self.tiles.atlas.slots())?;
         }
         let is_new_depth = depth != self.pass.depth;
         if !self.sleeps() || is_new_depth && self.rule.has_b0() {
@@ -117,7 +117,7 @@ impl CpuEngine {
         let end = jobs.len().min(*done + SLICE * workers.threads());
         let (source, mut targets) = self.tiles.split(&mut jobs[std::mem::replace(done, end)..end]);
         // A batch takes as long as its tallest window.
-        targets.sort_by_key(|(_, rows)| std::cmp::Reverse(rows.len().div_ceil(8)));
+        targets.sort_by_key(|(job, _)| -((job.height(source.atlas) + 7) / 8));
 
         let (task, lanes) = ((self.rule, *depth as i64), workers.lanes());
         let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();

@@ -38,6 +38,11 @@ pub struct Notes {
 impl Notes {
     const ASLEEP: (u8, u8) = (u8::MAX, 0);
     const EMPTY: Self = Self { awake: Self::ASLEEP, version: 0, summary: Some(Summary::EMPTY) };
+
+    /// Going by the summary.
+    pub fn live_rows(&self) -> Range<i64> {
+        self.summary.and_then(Summary::bounds).unwrap_or_default().rows()
+    }
 }
 
 /// The current generation, for reading from any thread.
@@ -67,8 +72,15 @@ impl Tiles {
     pub const OVERHEAD_BYTES: u64 = 240;
 
     pub fn new(topology: Topology) -> Self {
-        let (front, back, notes, awake) = Default::default();
-        let mut tiles = Self { atlas: Atlas::new(topology), front, back, notes, awake, clock: 0 };
+        Self::with_notes(Atlas::new(topology), Vec::new())
+    }
+
+    /// All asleep, with empty rows that the caller fills to agree with `notes`.
+    pub fn with_notes(atlas: Atlas, mut notes: Vec<Notes>) -> Self {
+        notes.iter_mut().for_each(|notes| notes.awake = Notes::ASLEEP);
+        let clock = notes.iter().map(|notes| notes.version).max().unwrap_or(0);
+        let (front, back, awake) = Default::default();
+        let mut tiles = Self { atlas, front, back, notes, awake, clock };
         tiles.fit_atlas();
         tiles
     }
@@ -96,6 +108,10 @@ impl Tiles {
             (job, rows)
         });
         (Source { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
+    }
+
+    pub fn all_rows(&mut self) -> &mut [Row] {
+        &mut self.front[..self.atlas.slots() * self.atlas.tile_rows()]
     }
 
     /// Every slot's current rows, to be replaced. All tiles wake.
@@ -158,7 +174,7 @@ impl Tiles {
         let neighbourhood = match self.atlas.surroundings(slot) {
             Surroundings::Grid(neighbourhood) => *neighbourhood,
             Surroundings::Scraps(scraps) => {
-                for scrap in scraps {
+                for scrap in scraps.iter() {
                     if let Some(part) = scrap.cells().intersection(seen) {
                         let rows = part.moved(scrap.offset()).rows();
                         wake(&mut self.notes, &mut self.awake, scrap.slot, rows);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::atlas::{HALO, HEIGHT, Neighbourhood, Scrap, Slot, Surroundings, WIDTH};
+use super::atlas::{Atlas, HALO, HEIGHT, Neighbourhood, Scrap, Slot, Surroundings, WIDTH};
 use super::kernel::{self, Upcoming};
 use super::tiles::Source;
 use crate::engine::interleave::{Row, mask};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Point, Rect, div_ceil};
 use crate::rule::Rule;
 
 /// The rows of scratch space that the largest batch needs.
@@ -22,6 +22,19 @@ pub struct Job {
     /// Once stepped: a box around what changed, measured from the tile's corner. It reaches within
     /// a halo of the tile's west or east edge only if a change does.
     pub change: Option<Rect>,
+}
+
+/// A narrow tile's window is folded: its lower rows stand this many cells east of its upper ones.
+const FOLD: i64 = 128;
+
+impl Job {
+    /// The rows that it takes in a window, less the halo.
+    #[inline]
+    pub fn height(&self, atlas: &Atlas) -> i64 {
+        let rows = self.rows.end - self.rows.start;
+        let is_narrow = atlas.cells_at(atlas.place(self.slot)).width + 2 * HALO <= FOLD;
+        if is_narrow { div_ceil(rows, 2) } else { rows }
+    }
 }
 
 /// A job, and where its rows go.
@@ -37,15 +50,21 @@ pub fn step_batch<S: Simd>(
     scratch: &mut [Row],
     upcoming: &Upcoming,
 ) {
-    let tallest = batch.iter().map(|(_, rows)| rows.len()).max().unwrap_or(0);
-    let height = (tallest + 2 * depth as usize).next_multiple_of(2);
+    let tallest = batch.iter().map(|(job, _)| job.height(source.atlas)).max().unwrap_or(0);
+    let height = ((tallest + 2 * depth) as usize).next_multiple_of(2);
     let windows = &mut scratch[..height * kernel::lanes(simd)];
     for (lane, (job, _)) in batch.iter().enumerate() {
         let rows = job.rows.start - depth..job.rows.end + depth;
         let mut window = Window { simd, rows: windows, lane };
         match source.atlas.surroundings(job.slot) {
             Surroundings::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
-            Surroundings::Scraps(scraps) => window.load_scraps(source, scraps, rows),
+            Surroundings::Scraps(scraps) => {
+                let fold = job.rows.start + job.height(source.atlas);
+                window.load_scraps(source, scraps, rows.start..fold + depth, 0);
+                if fold < job.rows.end {
+                    window.load_scraps(source, scraps, fold - depth..rows.end, FOLD);
+                }
+            }
         }
     }
     kernel::step(simd, rule, windows, depth as usize, upcoming);
@@ -103,9 +122,10 @@ impl<S: Simd> Window<'_, S> {
     }
 
     #[inline(always)]
-    fn load_scraps(&mut self, source: Source, scraps: &[Scrap], rows: Range<i64>) {
+    fn load_scraps(&mut self, source: Source, scraps: &[Scrap], rows: Range<i64>, east: i64) {
+        let east = Point::new(east, 0);
         for scrap in scraps {
-            let (cells, offset) = (scrap.cells(), scrap.offset());
+            let (cells, offset) = (scrap.cells().moved(east), scrap.offset() - east);
             let (start, end) = (cells.y.max(rows.start), cells.bottom().min(rows.end));
             if start < end {
                 let from = source.rows(scrap.slot, start + offset.y..end + offset.y);
@@ -148,10 +168,14 @@ impl<S: Simd> Window<'_, S> {
         let own = vector(simd, &mask(HALO..HALO + width));
         let old = source.rows(job.slot, job.rows.clone());
         let mut changed = u64x4::splat(simd, 0);
-        for ((next, old), row) in next.iter_mut().zip(old).zip(self.rows_from(0)) {
-            let cells = vector(simd, row) & own;
-            changed |= cells ^ vector(simd, old);
-            *next = cells.to_array();
+        let fold = job.height(source.atlas) as usize;
+        for (rows, shift) in [(0..fold, 0), (fold..old.len(), FOLD as u32 / 4)] {
+            let pairs = next[rows.clone()].iter_mut().zip(&old[rows]);
+            for ((next, old), row) in pairs.zip(self.rows_from(0)) {
+                let cells = vector(simd, row) >> shift & own;
+                changed |= cells ^ vector(simd, old);
+                *next = cells.to_array();
+            }
         }
         let changed = changed.to_array().into_iter().fold(0, |all, word| all | word);
         if changed == 0 {

@@ -123,13 +123,14 @@ impl Workers {
         })
     }
 
-    /// Maps `items`, on the pool if there are many.
+    /// Maps `items`, on the pool if there are at least `many`.
     pub(super) fn map<T: Sync, U: Send>(
         &self,
         items: &[T],
+        many: usize,
         work: impl Fn(&T) -> U + Sync,
     ) -> Result<Vec<U>> {
-        self.enter(items.len() >= 64, || match self.are_at_hand() {
+        self.enter(items.len() >= many, || match self.are_at_hand() {
             true => items.par_iter().map(&work).collect(),
             false => items.iter().map(&work).collect(),
         })

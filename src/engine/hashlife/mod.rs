@@ -15,6 +15,7 @@ use root::Root;
 use store::Store;
 use walk::Populations;
 
+use super::checkpoint::{Checkpoint, Form};
 use super::cpu::CpuOptions;
 use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
 use crate::geometry::{COORDINATE_LIMIT, Rect};
@@ -202,6 +203,11 @@ impl Engine for HashLife {
 
     fn tree(&mut self) -> Result<Tree> {
         Ok(self.root.tree(&self.store))
+    }
+
+    /// The board may be too large to list.
+    fn checkpoint(&mut self) -> Result<Checkpoint> {
+        Ok(Checkpoint(Form::Tree(self.tree()?.into())))
     }
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
