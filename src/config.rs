@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::AtomicFile;
+use crate::formats::{AtomicFile, unused_name};
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -32,9 +32,8 @@ pub fn set_aside<T: DeserializeOwned>(path: &Path, version: u32) -> io::Result<O
     if !path.exists() || load::<T>(path, version).is_some() {
         return Ok(None);
     }
-    let mut names = (1..).map(|number| path.with_extension(format!("unreadable-{number}.json")));
-    let name = names.find(|name| !name.exists());
-    name.map(|name| fs::rename(path, &name).map(|()| name)).transpose()
+    let name = unused_name(|number| path.with_extension(format!("unreadable-{number}.json")));
+    fs::rename(path, &name).map(|()| Some(name))
 }
 
 pub fn store<T: Serialize + DeserializeOwned>(

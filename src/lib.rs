@@ -15,12 +15,12 @@
 #![forbid(unsafe_code)]
 
 pub mod app;
-pub mod bench;
+mod bench;
 pub mod census;
 pub mod cli;
 mod config;
 pub mod engine;
-pub mod figures;
+mod figures;
 pub mod formats;
 pub mod garden;
 pub mod geometry;

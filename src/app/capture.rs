@@ -5,6 +5,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::text::t;
+use crate::formats;
 use crate::gpu::Gpu;
 use crate::record::{Error, Medium, Output, Reel};
 use crate::render::{Pixels, Shot};
@@ -116,13 +117,10 @@ impl Capture {
             format!("{medium:?}").to_lowercase()
         };
         // A file appears only when it is finished, so numbers that this window has used are passed over too.
-        loop {
+        formats::unused_name(|_| {
             self.number += 1;
-            let path = folder.join(format!("toruslife-{}.{extension}", self.number));
-            if !path.exists() {
-                return path;
-            }
-        }
+            folder.join(format!("toruslife-{}.{extension}", self.number))
+        })
     }
 
     fn finish(&mut self, reel: Reel) {

@@ -10,13 +10,13 @@ use crate::census::{Census, Finding};
 use crate::engine::EngineKind;
 use crate::geometry::{Point, Rect};
 use crate::lab::{self, Lab};
-use crate::pattern::{Body, Cells, Generation, Pattern};
+use crate::pattern::{Cells, Generation, Pattern};
 use crate::record::Key;
 use crate::rule::Rule;
 use crate::simulation::{Edit, Error, Origin, Settings, Source, Start};
 use crate::topology::Topology;
 
-type Experiment = Box<dyn FnOnce(&Lab) -> Result<Command, lab::Error> + Send>;
+pub type Experiment = Box<dyn FnOnce(&Lab) -> Result<Command, lab::Error> + Send>;
 
 pub enum Command {
     Do(Action),
@@ -126,9 +126,7 @@ impl Opening {
 
     /// Life on the plane, with its cells where they are.
     pub fn of_cells(title: String, cells: Cells) -> Self {
-        Self::new(|_| {
-            Ok(Start::of(title, Pattern { body: Body::Cells(cells), ..Pattern::default() }).into())
-        })
+        Self::new(|_| Ok(Start::of(title, Pattern::fixed(cells)).into()))
     }
 
     pub fn of(source: impl Into<Source>) -> Self {

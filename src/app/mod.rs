@@ -59,17 +59,6 @@ fn no_display(error: impl ToString) -> WindowError {
     )
 }
 
-/// Shows `origin` until the window is closed, in `theme` or else the last that was used. `on_open`
-/// is given a way to ask it to close, from any thread.
-pub fn run(
-    origin: impl Into<Origin>,
-    settings: Settings,
-    theme: impl Into<Option<Theme>>,
-    on_open: impl FnOnce(Box<dyn Fn() + Send>),
-) -> Result<(), WindowError> {
-    Launch::new(origin.into(), settings, theme.into()).run(on_open)
-}
-
 impl Launch {
     /// With the user's own preferences.
     pub fn new(origin: Origin, settings: Settings, theme: Option<Theme>) -> Self {
@@ -92,7 +81,7 @@ impl Launch {
         }
     }
 
-    /// See [`run`].
+    /// Shows it until the window is closed. `on_open` is given a way to ask for that, from any thread.
     pub fn run(self, on_open: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<(), WindowError> {
         let mut events = EventLoop::with_user_event();
         // The system's own Quit would not ask about unsaved edits.

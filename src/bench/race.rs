@@ -9,6 +9,7 @@ use super::{Error, Measurement, Phase, Rates, Report, golly, time};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::{Engine, EngineError, EngineKind};
+use crate::figures::counted;
 use crate::gpu::{Class, Gpu};
 use crate::pattern::Digest;
 use crate::rule::Rule;
@@ -85,7 +86,7 @@ impl Heat<'_> {
         let settings = &self.plan.settings;
         let threads = settings.workers.threads();
         self.engine(
-            &format!("CPU, {threads} thread{}", if threads == 1 { "" } else { "s" }),
+            &format!("CPU, {}", counted(threads as u64, "thread")),
             &mut self.cpu(settings.workers.clone())?,
         )?;
         if threads > 1 {

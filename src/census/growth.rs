@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::board::Census;
 use super::flight::Course;
-use super::settle::Run;
+use super::watch::Run;
 use super::{Naturalist, Result};
 use crate::geometry::Rect;
 use crate::pattern::Digest;

@@ -5,7 +5,8 @@ use super::catalogue::Catalogue;
 use super::dish::Dish;
 use super::growth::Growth;
 use super::object::{Motion, Object};
-use super::settle::{Calm, Marks, Run, Settled, Watch};
+use super::settle::{Marks, Settled, seen_by};
+use super::watch::{Calm, Run, Watch};
 use super::{Naturalist, Result, names};
 use crate::geometry::Rect;
 use crate::library::Entry;
@@ -90,20 +91,19 @@ impl Naturalist {
         run.engine.restore(&start, self.memory)?;
 
         let mut marks = Marks::default();
-        let nature =
-            match self.fate(run, super::settle::seen_by(limit), |run| marks.keep_up(run, limit))? {
-                Fate::Calm(calm) => {
-                    let settled = self.rewind(run, &calm, &marks)?;
-                    // At the moment of settling, a glider may still be too near the rest to tell apart.
-                    let census = calm.census.map_or_else(
-                        || self.census(run.engine, &|| progress(settled.generation)),
-                        Ok,
-                    )?;
-                    Nature::Settles { settled, census }
-                }
-                Fate::Grows(growth) => Nature::Grows(growth),
-                Fate::Unknown => Nature::Unknown { generations: run.generation.min(limit) },
-            };
+        let nature = match self.fate(run, seen_by(limit), |run| marks.keep_up(run, limit))? {
+            Fate::Calm(calm) => {
+                let settled = self.rewind(run, &calm, &marks)?;
+                // At the moment of settling, a glider may still be too near the rest to tell apart.
+                let census = calm.census.map_or_else(
+                    || self.census(run.engine, &|| progress(settled.generation)),
+                    Ok,
+                )?;
+                Nature::Settles { settled, census }
+            }
+            Fate::Grows(growth) => Nature::Grows(growth),
+            Fate::Unknown => Nature::Unknown { generations: run.generation.min(limit) },
+        };
         let period = if let Nature::Grows(growth) = nature { Some(growth.period) } else { None };
         let entry = cells
             .filter(|_| self.rule == Rule::LIFE)

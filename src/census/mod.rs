@@ -17,6 +17,7 @@ mod search;
 mod separate;
 mod settle;
 mod tally;
+mod watch;
 
 pub use board::{Census, Sighting};
 pub use catalogue::Specimen;
@@ -27,8 +28,9 @@ pub use names::{entry_of, name_of};
 pub use object::{Motion, Object};
 pub use scrutiny::Finding;
 pub use search::{Haul, HaulError};
-pub use settle::{Calm, Run, Settled, Watch};
+pub use settle::Settled;
 pub use tally::{Count, Place};
+pub use watch::{Calm, Progress, Run, Watch};
 
 use crate::engine::EngineError;
 use crate::engine::cpu::{CpuOptions, Workers};

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::culture::Culture;
 use super::identify::Fate;
-use super::settle::Run;
 use super::tally::{Count, Tally};
+use super::watch::{Progress, Run};
 use super::{Naturalist, Result};
 use crate::engine::Engine;
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
@@ -113,7 +113,7 @@ impl Naturalist {
         seed: &str,
         numbers: Range<u64>,
         limit: u64,
-        progress: &(dyn Fn(u64) -> bool + Sync),
+        progress: Progress,
     ) -> Result<Haul> {
         self.check_rule()?;
         let next = AtomicU64::new(numbers.start);

@@ -5,15 +5,33 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use super::args::{Bench, Shared};
+use super::args::Shared;
 use super::terminal::{self, Spinner};
 use crate::bench::tune::Tuning;
 use crate::bench::{self, Measurement, Plan, Rates, Report};
 use crate::figures::{grouped, metric};
-use crate::formats::AtomicFile;
 use crate::gpu::Class;
 use crate::simulation::{Settings, tuning};
 use crate::topology::Torus;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// The tori to measure [default: 1024,4096,16384, or --size]
+    #[arg(long, value_name = "N|WxH,...", value_delimiter = ',')]
+    sizes: Vec<Torus>,
+    /// Timings of each case
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeats: u32,
+    /// Also draw the results as an SVG chart
+    #[arg(long, short = 'o', value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Try the GPU kernel's shapes, and remember the fastest for this adapter
+    #[arg(long)]
+    tune: bool,
+    /// Check the GPU against a naive stepper and the CPU, then tune it, then run the benchmark
+    #[arg(long, conflicts_with = "tune")]
+    full: bool,
+}
 
 /// Whichever parts were run.
 #[derive(Default, Serialize)]
@@ -29,10 +47,7 @@ struct Outcome {
 }
 
 pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
-    let cannot_save = |path: &PathBuf| format!("cannot save {}", path.display());
-    if let Some(path) = &args.svg {
-        AtomicFile::create(path).with_context(|| cannot_save(path))?;
-    }
+    super::check_writable(args.svg.as_deref())?;
     let (mut settings, mut outcome) = (shared.headless_settings(), Outcome::default());
     let spinner = Spinner::new();
     let progress = &mut |message: &str| spinner.show(message);
@@ -55,8 +70,7 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
     terminal::say(terminal::either(shared.json, &outcome, outcome.text())?)?;
     let Some(report) = &outcome.report else { return Ok(()) };
     if let Some(path) = &args.svg {
-        AtomicFile::write(path, bench::chart::svg(report).as_bytes())
-            .with_context(|| cannot_save(path))?;
+        super::save(path, bench::chart::svg(report).as_bytes())?;
     }
     ensure!(
         report.results.iter().all(|result| result.rates.is_some())

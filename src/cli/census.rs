@@ -6,17 +6,16 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Context;
-use clap::builder::TypedValueParser;
 use serde::Serialize;
 
 use super::args::{SOURCE_HELP, Shared};
 use super::counts::{csv, table};
 use super::terminal::{self, Progress};
+use super::values;
 use crate::census::{self, Haul, Naturalist, Place};
 use crate::figures::{counted, grouped, metric, parse_count};
-use crate::formats::AtomicFile;
+use crate::formats;
 use crate::pattern::Generation;
-use crate::simulation::Source;
 use crate::topology::Topology;
 
 #[derive(clap::Args)]
@@ -40,21 +39,8 @@ pub struct Census {
     #[arg(long)]
     csv: bool,
     /// Also save the result, as .json or .csv
-    #[arg(long, short, value_name = "FILE", value_parser = clap::builder::PathBufValueParser::new().try_map(|path| is_csv(&path).map(|_| path)))]
+    #[arg(long, short, value_name = "FILE", value_parser = values::path(is_csv))]
     output: Option<PathBuf>,
-}
-
-impl Census {
-    /// What is counted, and the shared options that mean nothing for that.
-    pub fn idle_options(&self) -> (&'static str, &'static [&'static str]) {
-        const IDLE: &[&str] =
-            &["terrain", "size", "density", "engine", "adapter", "ring", "outer", "seed", "rule"];
-        match (&self.source, self.soups) {
-            (Some(_), _) => ("census", &IDLE[..1]),
-            (_, Some(_)) => ("--soups", &IDLE[..7]),
-            _ => ("--merge", IDLE),
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -83,8 +69,9 @@ fn shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 fn is_csv(path: &Path) -> Result<bool, &'static str> {
-    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "csv" || extension == "json" => Ok(extension == "csv"),
+    match &*formats::extension(path) {
+        "csv" => Ok(true),
+        "json" => Ok(false),
         _ => Err("the name must end in .json or .csv"),
     }
 }
@@ -125,23 +112,29 @@ struct Forms {
     csv: Vec<u8>,
 }
 
+/// The options that describe a board, which searches do not have.
+const OF_A_BOARD: &[&str] = &["terrain", "size", "density", "engine", "adapter", "ring", "outer"];
+
 pub fn run(args: &Census, shared: &Shared) -> anyhow::Result<()> {
     anyhow::ensure!(!(args.csv && shared.json), "give either --csv or --json");
-    let cannot_save = |path: &Path| format!("cannot save {}", path.display());
-    // Better to learn now than after the search that nothing can be written there.
-    if let Some(path) = &args.output {
-        AtomicFile::create(path).with_context(|| cannot_save(path))?;
-    }
+    super::check_writable(args.output.as_deref())?;
     let forms = match (&args.source, args.soups) {
         (Some(source), _) => of_a_board(source, args.gens, shared)?,
         (_, Some(soups)) => {
+            shared.given.refuse(OF_A_BOARD, "cannot be used with --soups")?;
             of_soups(args.shard.map_or(0..soups, |shard| shard.of(soups)), args.gens, shared)?
         }
-        _ => of_files(&args.merge)?,
+        _ => {
+            let idle = [OF_A_BOARD, &["seed", "rule"]].concat();
+            shared.given.refuse(&idle, "cannot be used with --merge")?;
+            of_files(&args.merge)?
+        }
     };
     // Neither a full disk nor a closed pipe keeps the result from the other.
-    let saved =
-        args.output.as_deref().map(|path| save(path, &forms).with_context(|| cannot_save(path)));
+    let saved = args.output.as_deref().map(|path| match is_csv(path) {
+        Ok(true) => super::save(path, &forms.csv),
+        _ => super::save(path, format!("{}\n", forms.json).as_bytes()),
+    });
     let printed = match () {
         () if args.csv => io::stdout().write_all(&forms.csv),
         () => terminal::say(if shared.json { forms.json } else { forms.text }),
@@ -150,18 +143,8 @@ pub fn run(args: &Census, shared: &Shared) -> anyhow::Result<()> {
     Ok(printed?)
 }
 
-fn save(path: &Path, forms: &Forms) -> io::Result<()> {
-    let file = AtomicFile::create(path)?;
-    match is_csv(path) {
-        Ok(true) => file.file().write_all(&forms.csv)?,
-        _ => writeln!(file.file(), "{}", forms.json)?,
-    }
-    file.commit()
-}
-
 fn of_a_board(source: &Path, gens: Option<u64>, shared: &Shared) -> anyhow::Result<Forms> {
-    let start = Source::from(source).load()?;
-    anyhow::ensure!(start.is_meta || !shared.outer, super::NOT_META);
+    let start = shared.given.read(source)?.into_life()?;
     let gens = if shared.outer { gens.map(super::inner_generations).transpose()? } else { gens };
     let limit = gens.unwrap_or(Naturalist::PATIENCE);
     let mut simulation = super::open_for(start, limit, gens.is_none(), shared)?;

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::args::{Run, Shared};
+use super::args::Shared;
+use super::run::Run;
 use super::terminal::{self, Progress};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
@@ -33,9 +34,6 @@ struct Report {
 }
 
 pub fn run(origin: Origin, args: &Run, shared: &Shared) -> anyhow::Result<()> {
-    anyhow::ensure!(!args.until_settled, Error::NotForGardens("--until-settled"));
-    anyhow::ensure!(!shared.outer, super::NOT_META);
-    anyhow::ensure!(shared.density.is_none(), Error::NotForGardens("--density"));
     let is_snapshot =
         |path: &Path| FileKind::of(path).is_ok_and(|kind| kind.format == Format::Snapshot);
     anyhow::ensure!(args.output.as_deref().is_none_or(is_snapshot), "a garden is saved as .tlife");
@@ -44,15 +42,10 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared) -> anyhow::Result<()> {
     let garden = world.garden().context("a weave is made with `toruslife weave`, not run")?;
     terminal::catch_interrupts(|| {})?;
 
-    let is_printed = args.csv.as_deref() == Some(Path::new("-"));
-    let cannot_save = || format!("cannot save {}", args.csv.clone().unwrap_or_default().display());
-    let file = args
-        .csv
-        .as_deref()
-        .filter(|_| !is_printed)
-        .map(AtomicFile::create)
-        .transpose()
-        .with_context(cannot_save)?;
+    let is_printed = args.csv.as_deref().is_some_and(super::values::is_stdout);
+    let path = args.csv.as_deref().filter(|_| !is_printed);
+    let failed = Error::saving(path.unwrap_or(Path::new("")));
+    let file = path.map(AtomicFile::create).transpose().map_err(failed)?;
     let out: Box<dyn Write> = match &file {
         Some(file) => Box::new(file.file()),
         None if is_printed => Box::new(io::stdout()),
@@ -70,7 +63,7 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared) -> anyhow::Result<()> {
         world.save(path, &|| terminal::interrupts() > 1)?;
     }
     match file {
-        Some(file) => written.and_then(|()| file.commit()).with_context(cannot_save)?,
+        Some(file) => written.and_then(|()| file.commit()).map_err(failed)?,
         None => written?,
     }
     match is_printed {

@@ -8,7 +8,7 @@ use super::args::{SOURCE_HELP, Shared};
 use super::terminal::{self, Progress};
 use crate::census::{self, Count, Growth, Habit, Identity, Naturalist, Nature, Place};
 use crate::figures::{counted, grouped, parse_count};
-use crate::simulation::{Settings, Simulation, Source};
+use crate::simulation::{Settings, Simulation};
 
 #[derive(clap::Args)]
 pub struct Identify {
@@ -36,7 +36,8 @@ struct Report {
 }
 
 pub fn run(args: &Identify, shared: &Shared) -> anyhow::Result<()> {
-    let start = Source::from(&args.source).load()?;
+    shared.given.refuse(&["outer"], "cannot be used with identify")?;
+    let start = shared.given.read(&args.source)?.into_life()?;
     // Single steps of a small pattern are no work for a GPU.
     let mut simulation = Simulation::new(start, &Settings { engine: None, ..shared.settings() })?;
     let progress = Progress::new(args.gens, "generations");

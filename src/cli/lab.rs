@@ -4,18 +4,17 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use clap::builder::TypedValueParser;
 use clap::{Subcommand, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
-use super::args::{Shared, output_file};
+use super::args::Shared;
 use super::terminal::{self, Progress};
 use crate::census::{Naturalist, Nature};
 use crate::figures::{counted, grouped};
-use crate::formats;
+use crate::formats::{self, FileKind};
 use crate::lab::{Circuit, Collision, Gate, Geometry, Lab, Meeting, Move, Operation, Register};
-use crate::pattern::{Body, Cells, Pattern};
+use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 use crate::simulation::{Settings, Simulation, Start};
 
@@ -29,7 +28,7 @@ pub struct LabArgs {
     #[command(subcommand)]
     experiment: Experiment,
     /// Save the board: a collision, the first recipe, a circuit, or the register afterwards
-    #[arg(long, short, global = true, value_name = "FILE", value_parser = clap::builder::PathBufValueParser::new().try_map(output_file))]
+    #[arg(long, short, global = true, value_name = "FILE", value_parser = super::values::path(FileKind::of))]
     output: Option<PathBuf>,
 }
 
@@ -97,6 +96,8 @@ struct Outcome {
 }
 
 pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
+    let idle = ["seed", "density", "terrain", "ring", "outer"];
+    shared.given.refuse(&idle, "cannot be used with lab")?;
     let settings = shared.headless_settings();
     ensure!(
         settings.size.is_none() && settings.rule.is_none_or(|rule| rule == Default::default()),
@@ -143,10 +144,7 @@ pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
 }
 
 fn open(cells: Cells, settings: &Settings) -> anyhow::Result<Simulation> {
-    Ok(Simulation::new(
-        Start::of("lab", Pattern { body: Body::Cells(cells), ..Pattern::default() }),
-        settings,
-    )?)
+    Ok(Simulation::new(Start::of("lab", Pattern::fixed(cells)), settings)?)
 }
 
 fn collisions(collisions: &[Collision]) -> Outcome {

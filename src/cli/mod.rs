@@ -7,39 +7,45 @@ mod census;
 mod counts;
 mod garden;
 mod identify;
+mod idle;
 mod lab;
 mod patterns;
 mod record;
 mod run;
 mod terminal;
+mod values;
 mod weave;
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Cli, Command, Shared};
 use clap::{CommandFactory, FromArgMatches};
+use idle::{Given, Idle};
 
 use crate::app::Launch;
 use crate::engine::EngineKind;
+use crate::formats::AtomicFile;
 use crate::simulation::{self, Settings, Simulation, Source, Start};
 use crate::{gpu, meta};
 
 /// The exit status after Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
-const NOT_META: &str = "--outer needs metapixels; put meta: before the source";
-
 pub fn main() -> ExitCode {
     gpu::hush_device_loss();
     let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if let Some(conflict) = cli.conflict(&matches) {
-        Cli::command().error(clap::error::ErrorKind::ArgumentConflict, conflict).exit();
+    let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    cli.shared.given = Given::of(&matches);
+    if let Some(conflict) = cli.conflict() {
+        wrong_usage(conflict);
     }
     match dispatch(cli) {
         Ok(()) if terminal::interrupts() > 0 => ExitCode::from(INTERRUPTED),
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Idle>() => wrong_usage(error),
         // Whoever was reading has all they want.
         Err(error)
             if error
@@ -55,10 +61,14 @@ pub fn main() -> ExitCode {
     }
 }
 
+fn wrong_usage(cause: impl Display) -> ! {
+    Cli::command().error(clap::error::ErrorKind::ArgumentConflict, cause).exit()
+}
+
 fn dispatch(Cli { command, source, theme, region, shared }: Cli) -> anyhow::Result<()> {
     match command {
         None => {
-            let origin = source.map_or(Source::Soup, Source::from).read()?;
+            let origin = shared.given.read(source.map_or(Source::Soup, Source::from))?;
             window(Launch { region, ..Launch::new(origin, shared.settings(), theme) })
         }
         Some(Command::Tour) => window(Launch::tour(shared.settings(), theme)),
@@ -100,6 +110,17 @@ fn open_for(
         "on the GPU the plane needs a number of generations; give --size for a torus, or use --engine auto"
     );
     Ok(Simulation::new(start, &Settings { horizon, ..settings })?)
+}
+
+/// Better to learn now than after the work that nothing can be written there.
+fn check_writable(path: Option<&Path>) -> Result<(), simulation::Error> {
+    path.map_or(Ok(()), |path| {
+        AtomicFile::create(path).map(drop).map_err(simulation::Error::saving(path))
+    })
+}
+
+fn save(path: &Path, bytes: &[u8]) -> Result<(), simulation::Error> {
+    AtomicFile::write(path, bytes).map_err(simulation::Error::saving(path))
 }
 
 /// Ctrl-C is no failure.

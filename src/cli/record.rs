@@ -1,27 +1,74 @@
 //! `toruslife record`.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
-use super::args::{Record, Shared};
+use super::args::{SOURCE_HELP, Shared};
 use super::terminal::{self, Progress};
+use super::values;
 use crate::engine::EngineKind;
-use crate::figures::grouped;
+use crate::figures::{counted, grouped, parse_count};
+use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::meta;
-use crate::record::{self, Direction, Medium, Output, Request};
-use crate::simulation::{Origin, Settings, Simulation, Source};
+use crate::record::{self, Direction, Key, Medium, Output, Request};
+use crate::render::Theme;
+use crate::simulation::{Origin, Settings, Simulation};
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("camera")))]
+pub struct Record {
+    #[arg(help = SOURCE_HELP)]
+    source: PathBuf,
+    /// .mp4 or .webm (these need ffmpeg), .gif, .apng, a .png still, or frame-%04d.png
+    #[arg(long, short, value_name = "FILE", allow_hyphen_values = true, value_parser = values::path(Medium::of))]
+    output: PathBuf,
+    /// [default: the picture's loop if it has one, or else ten seconds]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    frames: Option<u64>,
+    /// Generations a frame; 0.25 shows each for four frames
+    #[arg(long, value_name = "GENS", default_value_t = 1.0, value_parser = values::step)]
+    step: f64,
+    /// Generations to step before the first frame [default: until the picture loops]
+    #[arg(long, value_name = "GENS", value_parser = parse_count)]
+    start: Option<u64>,
+    /// [default: 30, or 25 for GIF and APNG]
+    #[arg(long, value_name = "F", value_parser = values::frame_rate)]
+    fps: Option<f64>,
+    /// Up to 4096 a side [default: 1920x1080, or 640x400 for GIF and APNG]
+    #[arg(long, value_name = "WxH", value_parser = values::resolution)]
+    resolution: Option<[u32; 2]>,
+    /// dark, light, heat or trails
+    #[arg(long, default_value_t)]
+    theme: Theme,
+    /// Show the generation, after this text if there is any
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "")]
+    caption: Option<String>,
+    /// Make each frame the mean of this many generations, to calm guns that strobe at a large --step
+    #[arg(long, value_name = "GENS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=256))]
+    average: u32,
+    /// Hold the camera still, with all that happens in view
+    #[arg(long, group = "camera")]
+    fit: bool,
+    /// Hold the camera on these cells
+    #[arg(long, group = "camera", value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
+    region: Option<Rect>,
+    /// Keep what is alive in the middle
+    #[arg(long, group = "camera")]
+    follow: bool,
+    /// A keyframe: the centre, the cells across, and generations a frame. Give several
+    #[arg(long, group = "camera", value_name = "SECONDS:X,Y,WIDTH[,STEP]")]
+    key: Vec<Key>,
+    /// For meta:SOURCE: from one glider inside the machine out to the whole outer board
+    #[arg(long, group = "camera")]
+    zoom_out: bool,
+}
 
 pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     let request = request(args)?;
     let request = if shared.outer { in_outer_generations(request)? } else { request };
-    let origin = Source::from(&args.source).read()?;
-    let is_meta = matches!(&origin, Origin::Life(start) if start.is_meta);
-    // Opened twice, so that Ctrl-C during a long load leaves no temporary file.
-    let open =
-        || request.output.open().map_err(|cause| record::Error::saving(&request.output, cause));
-    drop(open()?);
-    anyhow::ensure!(is_meta || !args.zoom_out, record::Error::NotMeta);
-    anyhow::ensure!(is_meta || !shared.outer, super::NOT_META);
+    let origin = shared.given.read(&args.source)?;
+    super::check_writable(Some(&args.output))?;
 
     let mut settings = shared.settings();
     if args.zoom_out && shared.ring.is_none() {
@@ -30,17 +77,19 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     let gpu = Gpu::open(settings.adapter.as_deref())?;
     // By default a soup fills the picture, at two pixels a cell.
     let size = match &origin {
-        Origin::Life(start) if !is_meta => {
+        Origin::Life(start) if !start.is_meta => {
             settings.size_or(start, request.output.size.map(|side| i64::from(side / 2)))
         }
         _ => settings.size,
     };
     let mut world = origin.open(&Settings { gpu: Some(gpu.clone()), size, ..settings })?;
     terminal::catch_interrupts(|| {})?;
+    let encoder =
+        request.output.open().map_err(|cause| record::Error::saving(&request.output, cause))?;
 
     let (started, progress) = (Instant::now(), Progress::new(1, "frames"));
     let keep_going = &mut |done, total| progress.update_out_of(done, total);
-    let recording = record::record(&mut *world, &gpu, &request, open()?, keep_going)?;
+    let recording = record::record(&mut *world, &gpu, &request, encoder, keep_going)?;
     drop(progress);
     if let Some(outer) = world.life().map(Simulation::outer).transpose()?.flatten() {
         super::warn_of_edge(&outer);
@@ -48,10 +97,9 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
 
     let Output { path, size: [width, height], fps, .. } = &request.output;
     let text = format!(
-        "{}: {} frame{} of {width}x{height}, generations {} to {}{}",
+        "{}: {} of {width}x{height}, generations {} to {}{}",
         path.display(),
-        grouped(recording.frames),
-        if recording.frames == 1 { "" } else { "s" },
+        counted(recording.frames, "frame"),
         grouped(recording.first_generation.0),
         grouped(recording.generation.0),
         if recording.loops { ", a seamless loop" } else { "" },

@@ -1,23 +1,42 @@
 //! `toruslife run`.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::args::{Run, Shared};
+use super::args::{SOURCE_HELP, Shared};
 use super::terminal::{self, Progress};
+use super::values;
 use crate::census::Naturalist;
 use crate::engine::{EngineError, EngineKind, Survey};
-use crate::figures::{grouped, metric};
-use crate::formats::{AtomicFile, Format};
+use crate::figures::{grouped, metric, parse_count};
+use crate::formats::{self, Format};
 use crate::geometry::Rect;
 use crate::meta::Outer;
 use crate::pattern::{Digest, Generation};
 use crate::rule::{Rule, Rulestring};
-use crate::simulation::{Error, Origin, Simulation, Source};
+use crate::simulation::{Error, Origin, Simulation, World};
 use crate::topology::Topology;
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[arg(help = SOURCE_HELP)]
+    pub source: PathBuf,
+    /// How many generations to step: 1000, 1e12, 2^40
+    #[arg(long, short, value_name = "N", value_parser = parse_count, required_unless_present = "until_settled")]
+    pub gens: Option<u64>,
+    /// Stop at the generation at which the board settles, or else at --gens [default: 100,000]
+    #[arg(long, conflicts_with = "outer")]
+    pub until_settled: bool,
+    /// Save the result as .rle, .cells, .lif or .mc (each also with .gz) or .tlife; `-` prints RLE
+    #[arg(long, short, value_name = "FILE", value_parser = values::path(values::board_or_stdout))]
+    pub output: Option<PathBuf>,
+    /// For a garden: write each generation's populations to a .csv file; `-` prints them
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", value_parser = values::path(values::csv_or_stdout))]
+    pub csv: Option<PathBuf>,
+}
 
 #[derive(Serialize)]
 struct Report {
@@ -91,18 +110,14 @@ impl From<Outer> for OuterReport {
 }
 
 pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
-    let to_stdout = args.output.as_deref() == Some(Path::new("-"));
+    let to_stdout = args.output.as_deref().is_some_and(values::is_stdout);
     let file = args.output.as_deref().filter(|_| !to_stdout);
-    if let Some(path) = file {
-        // Better to learn now than after the run that nothing can be written there.
-        AtomicFile::create(path).map_err(|cause| Error::Save { path: path.to_owned(), cause })?;
-    }
-    let start = match Source::from(&args.source).read()? {
+    super::check_writable(file)?;
+    let start = match shared.given.read(&args.source)? {
         Origin::Life(start) => start,
         garden => return super::garden::run(garden, args, shared),
     };
-    anyhow::ensure!(args.csv.is_none(), "--csv is for gardens");
-    anyhow::ensure!(start.is_meta || !shared.outer, super::NOT_META);
+    shared.given.refuse(&["csv"], "is for gardens")?;
     let gens = args.gens.unwrap_or(Naturalist::PATIENCE);
     let gens = if shared.outer { super::inner_generations(gens)? } else { gens };
     let mut simulation = super::open_for(start, gens, args.until_settled, shared)?;
@@ -129,8 +144,7 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
             ));
         }
         match simulation.save(path, &|| terminal::interrupts() > 1) {
-            Err(error) if matches!(&error, Error::Save { cause, .. } if cause.kind() == io::ErrorKind::FileTooLarge) =>
-            {
+            Err(error) if is_too_large(&error) => {
                 return Err(rescued(error, &mut simulation, file));
             }
             outcome => outcome?,
@@ -171,18 +185,19 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn is_too_large(error: &Error) -> bool {
+    matches!(error, Error::Save { cause, .. } if cause.kind() == io::ErrorKind::FileTooLarge)
+}
+
 /// A run that was to be saved is not lost for ending early or not suiting its format: the board goes
 /// to a new file beside `wanted`, in a format that holds any.
 fn rescued(error: Error, simulation: &mut Simulation, wanted: Option<&Path>) -> anyhow::Error {
     let generation = grouped(simulation.generation().0);
-    let extension = if simulation.engine_kind() == EngineKind::HashLife { "mc" } else { "tlife" };
-    let mut names = wanted.into_iter().flat_map(|path| {
-        (1..).map(move |n| path.with_extension(format!("rescued-{n}.{extension}")))
+    let extension = simulation.safest_extension();
+    let name = wanted.map(|path| {
+        formats::unused_name(|number| path.with_extension(format!("rescued-{number}.{extension}")))
     });
-    match names
-        .find(|path| !path.exists())
-        .filter(|path| simulation.save(path, &|| terminal::interrupts() > 1).is_ok())
-    {
+    match name.filter(|path| simulation.save(path, &|| terminal::interrupts() > 1).is_ok()) {
         Some(path) => {
             anyhow::anyhow!("{error}\ngeneration {generation} is kept in {}", path.display())
         }

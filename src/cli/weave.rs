@@ -10,9 +10,9 @@ use super::args::Shared;
 use super::terminal::{self, Progress};
 use crate::app::Launch;
 use crate::figures::counted;
-use crate::formats::{AtomicFile, FileKind};
+use crate::formats::{self, FileKind};
 use crate::geometry::Point;
-use crate::simulation::{self, Error, Origin, Settings, Weaving, World};
+use crate::simulation::{self, Origin, Settings, Weaving, World};
 use crate::weave::{Design, Grid, Overlap, Picture, StillLife};
 
 #[derive(clap::Args)]
@@ -74,11 +74,12 @@ impl Weave {
         };
         let mut design = simulation::read_design(&self.sample, overlap, settings)?;
         let grid = simulation::grid_for(&design, self.wrap, settings)?;
-        ensure!(
-            overlap == Overlap::default()
-                || matches!(&design, Design::Tiles(tiles) if tiles.are_windows),
-            "--window, --symmetry and --wrap-sample are for a picture or a pattern"
-        );
+        if overlap != Overlap::default()
+            && !matches!(&design, Design::Tiles(tiles) if tiles.are_windows)
+        {
+            let idle = ["window", "symmetry", "wrap_sample"];
+            shared.given.refuse(&idle, "is for a picture or a pattern")?;
+        }
         if let Design::StillLife(StillLife { density, mask, .. }) = &mut design {
             let read = |path: &Path| anyhow::Ok(Picture::read(&std::fs::read(path)?)?);
             let picture = self
@@ -89,14 +90,13 @@ impl Weave {
             (*density, *mask) =
                 (shared.density.unwrap_or(*density), picture.transpose()?.or(letters.transpose()?));
         } else {
-            ensure!(
-                self.mask.is_none() && self.text.is_none() && shared.density.is_none(),
-                "--mask, --text and --density are for still-life"
-            );
+            shared.given.refuse(&["mask", "text", "density"], "is for still-life")?;
         }
         let mut weaving =
             Weaving::new(format!("weave:{}", self.sample.display()), &design, grid, settings)?;
-        ensure!(shared.rule.is_none() || weaving.loom.is_life(), "--rule is for a weave of Life");
+        if !weaving.loom.is_life() {
+            shared.given.refuse(&["rule"], "is for a weave of Life")?;
+        }
         for (at, (cell, what)) in self.pin.iter().enumerate() {
             let is_contradicted = self.pin[..at]
                 .iter()
@@ -109,20 +109,18 @@ impl Weave {
 }
 
 pub fn run(args: &Weave, shared: &Shared) -> anyhow::Result<()> {
+    shared.given.refuse(&["terrain", "ring", "outer"], "cannot be used with weave")?;
     let (settings, started) = (shared.settings(), Instant::now());
     let mut weaving = args.weaving(shared, &settings)?;
     let Some(path) = &args.output else {
         return super::window(Launch::new(Origin::Woven(weaving.into()), settings, None));
     };
-    let (is_life, is_png) = (
-        weaving.loom.is_life(),
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")),
-    );
+    let (is_life, is_png) = (weaving.loom.is_life(), formats::extension(path) == "png");
     ensure!(
         is_png || is_life && FileKind::of(path).is_ok(),
         "the name must end in .png or, for Life, in .rle or another of its formats"
     );
-    AtomicFile::create(path).map_err(|cause| Error::Save { path: path.clone(), cause })?;
+    super::check_writable(Some(path))?;
 
     let cells = weaving.loom.undecided();
     let progress = Progress::new(cells as u64, "cells");

@@ -1,7 +1,7 @@
 //! The engines that step a board, behind one interface.
 
 mod checkpoint;
-pub mod circuit;
+pub(crate) mod circuit;
 pub mod cpu;
 pub mod gpu;
 pub mod hashlife;

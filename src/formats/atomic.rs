@@ -33,9 +33,11 @@ impl AtomicFile {
             }
             _ => {}
         }
-        // Made like any other new file, where `tempfile` would keep it private.
+        // Made like any other new file, where `tempfile` would keep it private. A kill leaves it
+        // behind, so it is not hidden either.
         let temporary = tempfile::Builder::new()
-            .prefix(".toruslife-")
+            .prefix("toruslife-")
+            .suffix(".part")
             .make_in(destination.parent().unwrap_or(&destination), |path| File::create_new(path))?;
         if let Some(old) = old {
             temporary.as_file().set_permissions(old.permissions())?;

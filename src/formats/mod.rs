@@ -3,22 +3,26 @@
 pub(crate) mod apgcode;
 mod atomic;
 mod error;
-pub mod frame;
+pub(crate) mod frame;
 mod gzip;
 mod life;
 mod limits;
 mod macrocell;
+mod names;
 mod output;
 mod plaintext;
+pub(crate) mod png;
 mod rle;
-pub mod snapshot;
+pub(crate) mod snapshot;
 mod text;
 
 use std::io::{BufRead, Read};
 
-pub use atomic::AtomicFile;
+pub(crate) use atomic::AtomicFile;
 pub use error::FormatError;
-pub use output::{Board, CellWriter, FileKind, Format, UnknownExtension};
+pub(crate) use names::{extension, unused_name};
+pub(crate) use output::{Board, CellWriter};
+pub use output::{FileKind, Format, UnknownExtension};
 
 use crate::geometry::Rect;
 use crate::pattern::{Cells, Header, Pattern};

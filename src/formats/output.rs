@@ -45,7 +45,7 @@ impl Format {
         !matches!(self, Self::Plaintext | Self::Life106)
     }
 
-    pub fn write<B: Board>(
+    pub(crate) fn write<B: Board>(
         self,
         out: &mut dyn Write,
         header: &Header,
@@ -98,7 +98,7 @@ impl FileKind {
     }
 
     /// Replaces the file at `path`, or leaves it as it was.
-    pub fn save<B: Board>(
+    pub(crate) fn save<B: Board>(
         self,
         path: &Path,
         header: &Header,

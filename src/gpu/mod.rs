@@ -9,9 +9,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock, RwLock};
 
 pub use adapters::{AdapterFacts, Class, adapters, instance};
-pub(crate) use kernel::shader_text;
-pub use kernel::{Bindable, Kernel, Shader};
-pub use readback::Readback;
+pub use kernel::Shader;
+pub(crate) use kernel::{Bindable, Kernel, shader_text};
+pub(crate) use readback::Readback;
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;
 

@@ -15,9 +15,10 @@ use crate::topology::Topology;
 /// The generations before and after they would cross within which two gliders touch, if they do.
 const APPROACH: i64 = 48;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Geometry {
+    #[default]
     RightAngle,
     HeadOn,
 }

@@ -22,9 +22,10 @@ const SPACING: i64 = 48;
 /// How far down its diagonal from where a gun's glider is first seen clear a switch stands.
 const TO_SWITCH: i64 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Gate {
     /// A stream, and an eater that eats it.
+    #[default]
     Stream,
     /// Two streams that cancel.
     Cancel,

@@ -99,11 +99,16 @@ pub enum Placement {
 }
 
 impl Pattern {
+    /// Life on the plane, with its cells where they are.
+    pub fn fixed(cells: Cells) -> Self {
+        Self { body: Body::Cells(cells), ..Self::default() }
+    }
+
     /// Life cells that start at the origin, and are centred when laid on a torus.
     pub fn floating(cells: Cells) -> Self {
         let extent = cells.bounds().unwrap_or_default();
         let placement = Placement::Floating { width: extent.right(), height: extent.bottom() };
-        Self { body: Body::Cells(cells), placement, ..Self::default() }
+        Self { placement, ..Self::fixed(cells) }
     }
 
     /// How far the cells move when the pattern is laid on `torus`, following Golly.

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{images, video};
+use crate::formats;
 
 /// Pixels in reading order: red, green, blue, and an alpha that is always 255.
 pub type Frame = Vec<[u8; 4]>;
@@ -28,7 +29,7 @@ pub enum Medium {
 
 impl Medium {
     pub fn of(path: &Path) -> Result<Self, &'static str> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        match formats::extension(path).as_str() {
             "mp4" => Ok(Self::Mp4),
             "webm" => Ok(Self::WebM),
             "gif" => Ok(Self::Gif),

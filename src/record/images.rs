@@ -4,8 +4,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use png::ColorType::Rgb;
+
 use super::encoder::{Encoder, Frame, Medium, Output};
-use crate::formats::AtomicFile;
+use crate::formats::{self, AtomicFile};
 
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
@@ -61,14 +63,6 @@ impl Encoder for Gif {
     }
 }
 
-fn png_encoder<W: Write>(out: W, [width, height]: [u32; 2]) -> png::Encoder<'static, W> {
-    let mut encoder = png::Encoder::new(out, width, height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    encoder.set_filter(png::Filter::Up);
-    encoder
-}
-
 fn rgb(frame: &Frame) -> Vec<u8> {
     frame
         .iter()
@@ -90,7 +84,7 @@ impl Apng {
 
     pub fn create(output: &Output) -> io::Result<Self> {
         let file = AtomicFile::create(&output.path)?;
-        let mut encoder = png_encoder(file.file().try_clone()?, output.size);
+        let mut encoder = formats::png::encoder(file.file().try_clone()?, output.size, Rgb);
         encoder.set_animated(u32::MAX, 0)?;
         encoder.set_frame_delay(100, (100.0 * output.fps).round() as u16)?;
         Ok(Self { writer: encoder.write_header()?, file, frames: 0 })
@@ -144,8 +138,7 @@ impl Pngs {
 
 impl Encoder for Pngs {
     fn add(&mut self, frame: &Frame) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        png_encoder(&mut bytes, self.output.size).write_header()?.write_image_data(&rgb(frame))?;
+        let bytes = formats::png::encode(self.output.size, Rgb, &rgb(frame))?;
         AtomicFile::write(&self.next_path(), &bytes)?;
         self.frames += 1;
         Ok(())

@@ -155,7 +155,7 @@ impl World for GardenWorld {
     }
 
     fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        let failed = |cause| Error::Save { path: path.to_owned(), cause };
+        let failed = Error::saving(path);
         if !FileKind::of(path).is_ok_and(|kind| kind.format == Format::Snapshot) {
             return Err(failed(io::Error::other("a garden's name must end in .tlife")));
         }

@@ -11,21 +11,21 @@ mod source;
 mod stand_in;
 mod study;
 mod timeline;
-pub mod tuning;
+pub(crate) mod tuning;
 mod weaving;
 mod world;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 pub use edit::Edit;
 pub use fork::Fork;
 pub use settings::Settings;
 pub use source::{Origin, Source, Start};
-pub use study::Progress;
 pub use timeline::{Standing, Timeline};
-pub use weaving::{Weaving, grid_for, read_design};
+pub use weaving::Weaving;
+pub(crate) use weaving::{grid_for, read_design};
 pub use world::{Facet, Moment, World};
 
 use crate::engine::{Canvas, Engine, EngineError, EngineKind, Survey, View};
@@ -96,6 +96,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn saving(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
+        move |cause| Self::Save { path: path.to_owned(), cause }
+    }
+
     /// Whether the graphics device failed, so that whatever was on it is gone.
     pub fn is_of_the_device(&self) -> bool {
         let (Self::Engine(cause)

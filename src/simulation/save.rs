@@ -13,7 +13,7 @@ impl Simulation {
     /// Saves the board in the format that the extension names. If `cancelled` turns true, or
     /// anything fails, a file already at `path` stays as it was.
     pub fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        let failed = |cause| Error::Save { path: path.to_owned(), cause };
+        let failed = Error::saving(path);
         let kind = FileKind::of(path).map_err(|cause| failed(io::Error::other(cause)))?;
         let header = self.header.clone();
         kind.save(path, &header, &mut self.stored_as(kind.format, cancelled)).map_err(|error| {

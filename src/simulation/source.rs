@@ -5,9 +5,8 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use super::{Error, Settings, Simulation, Weaving, World, gardening, grid_for, read_design};
-use crate::formats::FileKind;
 use crate::formats::frame::Frame;
-use crate::formats::{self, Contents, Stored, apgcode};
+use crate::formats::{self, Contents, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
 use crate::pattern::Pattern;
 use crate::weave::{Design, Overlap};
@@ -108,6 +107,14 @@ impl Origin {
         }
     }
 
+    /// Refuses a garden or a weave.
+    pub fn into_life(self) -> Result<Start, Error> {
+        match self {
+            Self::Life(start) => Ok(start),
+            other => Err(Error::NotLife(other.title().to_owned())),
+        }
+    }
+
     pub fn open(self, settings: &Settings) -> Result<Box<dyn World>, Error> {
         Ok(match self {
             Self::Woven(weaving) => weaving,
@@ -143,10 +150,7 @@ impl Origin {
 impl Source {
     /// Reads a source of Life.
     pub fn load(&self) -> Result<Start, Error> {
-        match self.read()? {
-            Origin::Life(start) => Ok(start),
-            other => Err(Error::NotLife(other.title().to_owned())),
-        }
+        self.read()?.into_life()
     }
 
     pub fn read(&self) -> Result<Origin, Error> {
@@ -174,13 +178,7 @@ impl Source {
                 ));
             }
             Self::Garden(name) => return garden_by(name),
-            Self::Named(path)
-                if path
-                    .extension()
-                    .is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) =>
-            {
-                return garden_from(path);
-            }
+            Self::Named(path) if formats::extension(path) == "toml" => return garden_from(path),
             Self::Stdin => ("standard input".into(), Box::new(BufReader::new(io::stdin()))),
             Self::Named(path) => match open(path) {
                 Ok(file) => (path.display().to_string(), Box::new(BufReader::new(file))),

@@ -2,13 +2,10 @@
 
 use super::{Error, Simulation};
 use crate::census::{
-    self, Census, Finding, Identity, KeepGoing, Motion, Naturalist, Run, Settled, Watch,
+    self, Census, Finding, Identity, KeepGoing, Motion, Naturalist, Progress, Run, Settled, Watch,
 };
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
-
-/// Told how many generations have been stepped, several times a second. It may stop the run.
-pub type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 impl Simulation {
     fn naturalist(&self) -> Naturalist {

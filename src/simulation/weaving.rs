@@ -6,15 +6,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::world::{Facet, Moment, State};
-use super::{Edit, Error, Settings, Simulation, Source, Start, World};
+use super::{Edit, Error, Settings, Simulation, Start, World};
 use crate::engine::{Canvas, EngineKind, View};
-use crate::formats::AtomicFile;
+use crate::formats::{self, AtomicFile};
 use crate::garden::Terrain;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Body, Generation, Header, Pattern};
+use crate::pattern::{Generation, Header, Pattern};
 use crate::rule::Rule;
 use crate::topology::Topology;
-use crate::weave::{Design, Grid, Loom, Overlap, Picture, SAMPLES, StillLife, Tiles};
+use crate::weave::{self, Design, Grid, Loom, Overlap, Picture, SAMPLES, StillLife, Tiles};
 
 /// About how many generations a weave takes, whatever its size.
 const GENERATIONS: usize = 400;
@@ -41,33 +41,24 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
             mask: None,
         }));
     }
-    let has_extension = |wanted: &str| {
-        name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    let unopened = |cause| Error::Open { path: name.to_owned(), cause };
+    let read = || std::fs::read(name).map_err(unopened);
+    let of_picture = |sample: weave::Result<Picture>| overlap.tiles(&sample?);
+    let of_file = |bytes: &[u8]| match Picture::is_png(bytes) {
+        true => of_picture(Picture::read(bytes)),
+        false => Tiles::parse(bytes, name.parent().unwrap_or(name)),
     };
-    if ["jpg", "jpeg", "gif", "bmp", "webp"].into_iter().any(has_extension) {
-        return Err(Error::Open {
-            path: name.to_owned(),
-            cause: io::Error::other("the only pictures that can be read are PNG"),
-        });
-    }
-    let read = || std::fs::read(name).map_err(|cause| Error::Open { path: name.to_owned(), cause });
-    let bytes = match built_in {
-        Some((_, bytes)) => bytes.to_vec(),
-        None if has_extension("png") || has_extension("toml") => read()?,
-        None => Vec::new(),
-    };
-    let tiles = match () {
-        () if Picture::is_png(&bytes) || has_extension("png") => {
-            Picture::read(&bytes).and_then(|sample| overlap.tiles(&sample))
+    let tiles = match (built_in, &*formats::extension(name)) {
+        (Some((_, bytes)), _) => of_file(bytes),
+        (_, "toml") => of_file(&read()?),
+        (_, "png") => of_picture(Picture::read(&read()?)),
+        (_, "jpg" | "jpeg" | "gif" | "bmp" | "webp") => {
+            return Err(unopened(io::Error::other("the only pictures that can be read are PNG")));
         }
-        () if built_in.is_some() || has_extension("toml") => {
-            Tiles::parse(&bytes, name.parent().unwrap_or(name))
-        }
-        () => {
-            let mut life = Simulation::open(Source::from(name), &Settings::default())?;
+        _ => {
+            let mut life = Simulation::open(name, &Settings::default())?;
             let live = life.bounds()?.unwrap_or_default();
-            let cells = life.cells_across(live)?;
-            Picture::of_cells(&cells, overlap.window).and_then(|sample| overlap.tiles(&sample))
+            of_picture(Picture::of_cells(&life.cells_across(live)?, overlap.window))
         }
     };
     Ok(Design::Tiles(
@@ -79,7 +70,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
 pub fn grid_for(design: &Design, wraps: bool, settings: &Settings) -> Result<Grid, Error> {
     let torus = settings.torus()?;
     if torus.is_some_and(|torus| torus.shift() != Point::default()) {
-        return Err(crate::weave::Error::Shifted.into());
+        return Err(weave::Error::Shifted.into());
     }
     let [width, height] = torus
         .map_or([design.usual_side(); 2], |size| [size.width() as usize, size.height() as usize]);
@@ -131,10 +122,7 @@ impl Weaving {
         let cells =
             if topology == Topology::Plane { cells } else { cells.moved(topology.anchor()) };
         let header = Header { rule: self.rule, topology, ..Header::default() };
-        Ok(Some(Start::of(
-            &self.title,
-            Pattern { header, body: Body::Cells(cells), ..Pattern::default() },
-        )))
+        Ok(Some(Start::of(&self.title, Pattern { header, ..Pattern::fixed(cells) })))
     }
 }
 
@@ -210,14 +198,10 @@ impl World for Weaving {
 
     /// As a PNG or, if it is Life, in any format of that.
     fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        let failed = |cause| Error::Save { path: path.to_owned(), cause };
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return self
-                .loom
-                .picture()?
-                .to_png()
-                .and_then(|png| AtomicFile::write(path, &png))
-                .map_err(failed);
+        let failed = Error::saving(path);
+        if formats::extension(path) == "png" {
+            let png = self.loom.picture()?.to_png();
+            return png.and_then(|png| AtomicFile::write(path, &png)).map_err(failed);
         }
         let start = self
             .as_life()?

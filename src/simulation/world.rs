@@ -56,6 +56,15 @@ pub trait World: Send {
     /// See [`Simulation::save`].
     fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error>;
 
+    /// The extension of a format that holds it, however large it is.
+    fn safest_extension(&mut self) -> &'static str {
+        match (self.engine_kind(), self.facet()) {
+            (_, Facet::Weave(_)) => "png",
+            (EngineKind::HashLife, _) => "mc",
+            _ => "tlife",
+        }
+    }
+
     fn life(&mut self) -> Option<&mut Simulation> {
         if let Facet::Life(simulation) = self.facet() { Some(simulation) } else { None }
     }

@@ -3,6 +3,7 @@
 use std::io::{self, Cursor};
 
 use super::{Error, Result};
+use crate::formats;
 use crate::geometry::Point;
 use crate::pattern::Cells;
 
@@ -28,11 +29,9 @@ impl Picture {
         height: usize,
         mut colour: impl FnMut(usize, usize) -> Colour,
     ) -> Self {
-        Self {
-            width,
-            height,
-            pixels: (0..width * height).map(|at| colour(at % width, at / width)).collect(),
-        }
+        let mut pixels = Vec::with_capacity(width * height);
+        (0..height).for_each(|y| pixels.extend((0..width).map(|x| colour(x, y))));
+        Self { width, height, pixels }
     }
 
     pub fn is_png(bytes: &[u8]) -> bool {
@@ -94,12 +93,7 @@ impl Picture {
     }
 
     pub fn to_png(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, self.height as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.pixels.as_flattened())?;
-        writer.finish()?;
-        Ok(bytes)
+        let size = [self.width as u32, self.height as u32];
+        formats::png::encode(size, png::ColorType::Rgba, self.pixels.as_flattened())
     }
 }

@@ -84,9 +84,8 @@ impl Sets {
     #[inline(always)]
     fn rows_of<const BITS: usize>(at: usize, word: u64, take: &mut impl FnMut(usize)) {
         for digit in 0..64 / BITS {
-            take(
-                (64 / BITS * at + digit) << BITS | (word >> (BITS * digit)) as usize % (1 << BITS),
-            );
+            let value = (word >> (BITS * digit)) as usize % (1 << BITS);
+            take((64 / BITS * at + digit) << BITS | value);
         }
     }
 

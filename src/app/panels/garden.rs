@@ -15,6 +15,8 @@ const SIDES: [i64; 5] = [0, 64, 256, 1024, 4096];
 
 #[derive(Default)]
 pub struct GardenPanel {
+    /// The board that was last seen. If that is a garden, the next is its size until another is chosen.
+    board: u64,
     side: i64,
     /// The rules as a slider that is being dragged has left them, which the worker may not yet have.
     dragged: Option<Rules>,
@@ -22,6 +24,12 @@ pub struct GardenPanel {
 
 impl GardenPanel {
     pub fn show(&mut self, ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
+        if self.board != status.board {
+            self.board = status.board;
+            if let Subject::Garden(_) = status.subject {
+                self.side = status.topology.torus().map_or(0, Torus::width);
+            }
+        }
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for side in SIDES {

@@ -11,6 +11,7 @@ mod lab;
 mod library;
 mod new_board;
 mod specimen;
+mod staging;
 mod tour;
 mod weave;
 mod widgets;
@@ -19,8 +20,9 @@ pub use controls::{keys, menus, switches, toolbar, transport};
 pub use dialogs::Dialog;
 pub use explain::{explain_animal, explain_rule};
 pub use figures::{FORK_COLOURS, Figures, fork, scale_bar};
-pub use lab::{LabNews, annotate};
+pub use lab::LabNews;
 pub use specimen::Specimen;
+pub use staging::annotate;
 pub use widgets::{
     ACCENT, CARD_WIDTH, EDGE, QUIET, SHEET_WIDTH, Sheet, WARNING, card, column, frame, notice,
     style,

@@ -9,7 +9,7 @@ use crate::app::actions::{Action, Panel};
 use crate::app::command::{BoardKind, Command};
 use crate::app::panels::{self, EDGE, QUIET, Sheet, WARNING, card};
 use crate::app::text::t;
-use crate::app::worker::Status;
+use crate::app::worker::{Status, Subject};
 use crate::geometry::Rect;
 use crate::render::Pixels;
 
@@ -234,7 +234,12 @@ impl Workbench {
                 }
             }
             if room.width() > MINIMAP + EDGE {
-                panels::scale_bar(ui, self.eye.pitch());
+                // A weave's cells are tiles, each some pixels of its picture wide.
+                let side = match self.status().map(|status| &status.subject) {
+                    Some(Subject::Weave { tiles, .. }) => tiles.side(),
+                    _ => 1,
+                };
+                panels::scale_bar(ui, self.eye.pitch() * side as f32);
             }
         });
         is_wanted.then_some(pixels)

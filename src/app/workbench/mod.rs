@@ -1,6 +1,8 @@
 //! The state of the window, and one frame of it.
 
+mod act;
 mod editing;
+mod errands;
 mod eye;
 mod files;
 mod hand;
@@ -166,10 +168,10 @@ impl Workbench {
         }
         self.paint_marks(ui);
         let minimap = self.lay_out(context, &mut commands);
-        for command in commands {
-            self.obey(command, context);
+        if !commands.is_empty() {
             context.request_repaint();
         }
+        self.obey_all(commands, context);
         context.request_repaint_after(self.stage.tick_capture(&self.eye));
         self.store_preferences();
 
@@ -185,7 +187,7 @@ impl Workbench {
             minimap,
         };
         if board > 0 && self.sight.replace(sight) != Some(sight) {
-            self.link.set(move |session| session.see(sight));
+            self.link.see(sight);
         }
     }
 
@@ -305,9 +307,7 @@ impl Workbench {
         {
             stored.clone_from(&self.preferences);
             let (path, preferences) = (path.clone(), stored.clone());
-            self.link.tell(move |_| {
-                preferences.store(&path).map_err(|cause| Error::Save { path, cause })
-            });
+            self.link.tell(move |_| preferences.store(&path).map_err(Error::saving(&path)));
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The thread that owns the world. The window only sends it work and draws what it last published,
 //! so no board is large enough to make the window wait.
 
+mod motion;
 mod picture;
+mod saving;
 mod series;
 mod session;
 
@@ -25,7 +27,13 @@ const FRAME: Duration = Duration::from_millis(16);
 const UNSEEN_REPLAY: Duration = Duration::from_millis(150);
 
 pub type Outcome = Result<Option<Command>, Error>;
-type Work = Box<dyn FnOnce(&mut Session) -> Outcome + Send>;
+
+enum Work {
+    /// The window can move its old picture meanwhile, so this waits for the next.
+    See(Sight),
+    /// What comes of it is shown at once.
+    Do(Box<dyn FnOnce(&mut Session) -> Outcome + Send>),
+}
 
 /// Carries commands to the window from any thread.
 #[derive(Clone)]
@@ -86,11 +94,19 @@ impl Link {
         Self { work: Some(work), sent: 0, courier, commands, picture, thread: Some(thread) }
     }
 
-    /// Has the worker do something that ends in a command.
-    pub fn ask(&mut self, work: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
+    fn send(&mut self, work: Work) {
         self.sent += 1;
         // A worker that has gone has already said why.
-        _ = self.work.as_ref().map(|sender| sender.send(Box::new(work)));
+        _ = self.work.as_ref().map(|sender| sender.send(work));
+    }
+
+    pub fn see(&mut self, sight: Sight) {
+        self.send(Work::See(sight));
+    }
+
+    /// Has the worker do something that ends in a command.
+    pub fn ask(&mut self, work: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
+        self.send(Work::Do(Box::new(work)));
     }
 
     pub fn tell(&mut self, work: impl FnOnce(&mut Session) -> Result<(), Error> + Send + 'static) {
@@ -128,14 +144,16 @@ fn serve(mut session: Session, inbox: &Receiver<Work>) {
         };
         let mut is_urgent = false;
         for work in first.into_iter().chain(inbox.try_iter()) {
-            (session.heard, session.only_looked) = (session.heard + 1, false);
-            match work(&mut session) {
-                Ok(command) => {
-                    command.into_iter().for_each(|command| session.courier.send(command))
-                }
-                Err(error) => session.cope(error, Command::Failed),
+            session.heard += 1;
+            is_urgent |= matches!(work, Work::Do(_));
+            match work {
+                Work::See(sight) => session.see(sight),
+                Work::Do(work) => match work(&mut session) {
+                    Ok(None) => {}
+                    Ok(Some(command)) => session.courier.send(command),
+                    Err(error) => session.cope(error, Command::Failed),
+                },
             }
-            is_urgent |= !session.only_looked;
         }
         let mut turn = || -> Result<Duration, Error> {
             let is_seeking = session.timeline.standing().goal.is_some();

@@ -136,8 +136,11 @@ impl Studio {
         self.published.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The window will never take what it has not yet drawn of the old board.
     pub fn forget(&mut self) {
-        (self.sight, self.mapped, self.lock().new_minimap) = (None, None, None);
+        (self.sight, self.mapped, self.next_picture) = (None, None, Instant::now());
+        let mut picture = self.lock();
+        (picture.is_unseen, picture.new_minimap) = (false, None);
     }
 
     pub fn reattach(&mut self, gpu: &Gpu) {
@@ -147,9 +150,8 @@ impl Studio {
 }
 
 impl Session {
-    pub fn see(&mut self, sight: Sight) {
-        // A board's first picture cannot wait: the window will never take the last of the old board.
-        (self.is_behind, self.only_looked) = (true, self.studio.sight.is_some());
+    pub(super) fn see(&mut self, sight: Sight) {
+        self.is_behind = true;
         self.studio.sight = Some(sight).filter(|sight| sight.board == self.board);
     }
 
@@ -220,8 +222,9 @@ impl Session {
             object,
             followed,
         };
-        // Pictures get at most a third of a running board's time.
-        self.studio.next_picture = started + (3 * started.elapsed()).max(FRAME - FRAME / 8);
+        // Pictures get at most a third of a running board's time, and less of one that is sought.
+        let share = if standing.goal.is_some() { 20 } else { 3 };
+        self.studio.next_picture = started + (share * started.elapsed()).max(FRAME - FRAME / 8);
         self.is_behind = false;
         let mut picture = self.studio.published.lock().unwrap_or_else(PoisonError::into_inner);
         std::mem::swap(&mut picture.canvases, &mut self.studio.spare.canvases);

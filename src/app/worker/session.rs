@@ -1,26 +1,19 @@
 //! The worker's state, and what can be done to it.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::motion::Motion;
 use super::picture::{Picture, Studio};
-use super::{Courier, FRAME, Series};
+use super::{Courier, Series};
 use crate::app::command::{BoardKind, Command, Opened, Opening};
-use crate::app::pace::{Meter, Metronome, STRIDE, Speed};
+use crate::app::pace::{Meter, Speed};
 use crate::census::{Finding, Sighting, Watch};
 use crate::engine::EngineKind;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
 use crate::pattern::Generation;
 use crate::simulation::{Edit, Error, Facet, Fork, Origin, Settings, Timeline};
-
-enum Motion {
-    Paused,
-    Steady(Metronome),
-    /// With the generations to ask for in a frame, which double while they fit in one.
-    FlatOut(u64),
-}
 
 pub struct Session {
     pub timeline: Timeline,
@@ -34,10 +27,8 @@ pub struct Session {
     pub(super) studio: Studio,
     /// The published picture is out of date, because the world moved on.
     pub(super) is_behind: bool,
-    /// The last work only moved the camera. The window can move its old picture meanwhile.
-    pub(super) only_looked: bool,
     pub(super) meter: Meter,
-    motion: Motion,
+    pub(super) motion: Motion,
     pub(super) series: Series,
     /// With how many cells have differed.
     pub(super) fork: Option<(Fork, Series)>,
@@ -45,12 +36,12 @@ pub struct Session {
     pub object: Option<(Sighting, Generation)>,
     pub(super) probe: Option<Rect>,
     /// The revision that is in a file.
-    saved: Option<u64>,
+    pub(super) saved: Option<u64>,
     /// Whether the board as it was opened can be had again. A save may have replaced its file.
-    is_start_safe: bool,
-    pauses_when_settled: bool,
+    pub(super) is_start_safe: bool,
+    pub(super) pauses_when_settled: bool,
     /// With the generation that it began at. There is none once the board has been seen to settle.
-    watch: Option<(Watch, Generation)>,
+    pub(super) watch: Option<(Watch, Generation)>,
 }
 
 fn open(opening: Opening, mut settings: Settings, board: u64) -> Result<(Timeline, Opened), Error> {
@@ -96,7 +87,6 @@ impl Session {
             lease: Arc::default(),
             studio: Studio::new(gpu, published),
             is_behind: false,
-            only_looked: false,
             meter: Meter::new(Instant::now()),
             motion: Motion::Paused,
             series: Series::default(),
@@ -131,27 +121,6 @@ impl Session {
         let opened = self.open(Opening::new(|_| Ok(start.into())))?;
         self.is_start_safe = !was_dirty;
         Ok(Some(opened))
-    }
-
-    pub fn play(&mut self, speed: Option<Speed>) -> Result<(), Error> {
-        let now = Instant::now();
-        self.meter = Meter::new(now);
-        self.motion = match speed.map(Speed::rate) {
-            None => Motion::Paused,
-            Some(Some(rate)) => Motion::Steady(Metronome::new(rate, now)),
-            Some(None) => Motion::FlatOut(STRIDE),
-        };
-        self.timeline.halt()
-    }
-
-    pub fn pause_when_settled(&mut self, pauses: bool) {
-        self.pauses_when_settled = pauses;
-        self.watch_anew();
-    }
-
-    fn watch_anew(&mut self) {
-        let now = self.timeline.standing().goal.unwrap_or(self.timeline.generation());
-        self.watch = self.pauses_when_settled.then(|| (Watch::default(), now));
     }
 
     /// A fork cannot go back beyond its start.
@@ -228,48 +197,6 @@ impl Session {
         Ok(finding)
     }
 
-    pub fn save(&mut self, path: &Path) -> Result<(), Error> {
-        self.timeline.halt()?;
-        self.timeline.world().save(path, &|| false)?;
-        (self.saved, self.is_start_safe) = (Some(self.timeline.standing().shown_revision), false);
-        Ok(())
-    }
-
-    /// Saves a board that is about to be dropped, so at a generation that has every edit in it.
-    pub fn save_last(&mut self, path: &Path) -> Result<(), Error> {
-        self.timeline.reach_every_edit()?;
-        self.save(path)
-    }
-
-    /// For when the window cannot go on: saves unsaved edits under a new name, in the current folder
-    /// or else the temporary one.
-    pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
-        if !self.is_dirty() {
-            return Ok(None);
-        }
-        if self.timeline.world().engine_kind() == EngineKind::Gpu {
-            self.timeline.fall_back()?;
-        }
-        self.timeline.reach_every_edit()?;
-        let is_a_tree = self.timeline.world().engine_kind() == EngineKind::HashLife;
-        let extension = match self.timeline.world().facet() {
-            Facet::Weave(weaving) => weaving.loom.finish().map(|()| "png")?,
-            _ if is_a_tree => "mc",
-            _ => "tlife",
-        };
-        let mut save_in = |folder: &Path| {
-            let name = |number| folder.join(format!("toruslife-rescued-{number}.{extension}"));
-            let path = (1..).map(name).find(|path| !path.exists()).unwrap_or_default();
-            self.save(&path).map(|()| Some(path))
-        };
-        save_in(Path::new("")).or_else(|_| save_in(&std::env::temp_dir()))
-    }
-
-    pub fn is_dirty(&self) -> bool {
-        let standing = self.timeline.standing();
-        self.saved != Some(standing.revision) && (standing.can_undo || !self.is_start_safe)
-    }
-
     pub fn use_engine(&mut self, engine: Option<EngineKind>) -> Result<(), Error> {
         self.timeline.rehouse(Settings { engine, ..self.settings.clone() })
     }
@@ -308,74 +235,5 @@ impl Session {
             _ = self.timeline.halt().and_then(|()| self.publish());
         }
         self.courier.send(command);
-    }
-
-    /// Takes what is due, for at most a frame. Returns how long nothing more will be.
-    pub(super) fn step(&mut self) -> Result<Duration, Error> {
-        let (now, generation) = (Instant::now(), self.timeline.generation());
-        // The twin keeps up even while no picture is wanted.
-        if let Some((fork, _)) = &mut self.fork
-            && fork.twin.generation() < generation
-            && !fork.follow(generation, now + FRAME)?
-        {
-            return Ok(Duration::ZERO);
-        }
-        if self.timeline.standing().goal.is_some() {
-            self.is_behind = true;
-            return self.timeline.pursue(now + FRAME).map(|_| Duration::ZERO);
-        }
-        let due = match &mut self.motion {
-            Motion::Paused => return Ok(Duration::MAX),
-            Motion::Steady(metronome) => metronome.due(now),
-            Motion::FlatOut(stride) => *stride,
-        };
-        if matches!(self.timeline.world().facet(), Facet::Weave(weaving) if weaving.loom.undecided() == 0)
-            && self.timeline.generation() == self.timeline.standing().furthest
-        {
-            (self.motion, self.is_behind) = (Motion::Paused, true);
-            self.courier.send(Command::Woven);
-            return Ok(Duration::MAX);
-        }
-        let Some(until_look) = self.look()? else { return Ok(Duration::ZERO) };
-        let taken = self.timeline.advance(due.min(until_look), now + FRAME)?;
-        self.is_behind |= taken > 0;
-        self.meter.count(taken, Instant::now());
-        let left_of_frame = FRAME.saturating_sub(now.elapsed());
-        // Only HashLife has anything to show for leaps longer than this.
-        let longest = STRIDE
-            << if self.timeline.world().engine_kind() == EngineKind::HashLife { 36 } else { 14 };
-        Ok(match &mut self.motion {
-            Motion::Steady(metronome) => {
-                metronome.take(taken);
-                if taken < due { Duration::ZERO } else { metronome.until_next().max(left_of_frame) }
-            }
-            Motion::FlatOut(stride) if taken == due && *stride >= longest => left_of_frame,
-            Motion::FlatOut(stride) => {
-                *stride <<= u32::from(taken == due);
-                Duration::ZERO
-            }
-            Motion::Paused => Duration::MAX,
-        })
-    }
-
-    /// Looks for calm if that is due. Returns the generations until it next is, unless it has paused.
-    fn look(&mut self) -> Result<Option<u64>, Error> {
-        let now = self.timeline.generation();
-        let (Some((watch, began)), Some(life)) = (&mut self.watch, self.timeline.world().life())
-        else {
-            return Ok(Some(u64::MAX));
-        };
-        let Some(elapsed) =
-            now.0.checked_sub(began.0).filter(|&elapsed| elapsed <= watch.due().into())
-        else {
-            self.watch_anew();
-            return Ok(None);
-        };
-        if elapsed == watch.due().into() && life.look(watch)? {
-            (self.watch, self.motion, self.is_behind) = (None, Motion::Paused, true);
-            self.courier.send(Command::Settled);
-            return Ok(None);
-        }
-        Ok(Some(watch.due() - elapsed as u64))
     }
 }

@@ -1,0 +1,99 @@
+//! A circuit to choose, its inputs to switch, and what its lamp says.
+
+use egui::{ProgressBar, Ui};
+
+use super::LabNews;
+use crate::app::command::{Command, Opening, Staging};
+use crate::app::pace::Speed;
+use crate::app::panels::staging::lamp;
+use crate::app::panels::widgets::{self, TEXT, WARNING};
+use crate::app::text::t;
+use crate::app::worker::Status;
+use crate::geometry::Rect;
+use crate::lab::{Circuit, Gate, Part, Reading, Role};
+
+const INPUTS: [&str; 2] = ["label-input-a", "label-input-b"];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Setting {
+    gate: Gate,
+    inputs: [bool; 2],
+}
+
+#[derive(Default)]
+pub struct Switches {
+    pub setting: Setting,
+}
+
+/// The name of its message, and what that is written over.
+fn label(part: &Part) -> (&'static str, Rect) {
+    let name = match part.role {
+        Role::Input(number) => INPUTS[number],
+        Role::Gun => "label-gun",
+        Role::Switch(true) => "label-switch-on",
+        Role::Switch(false) => "label-switch-off",
+        Role::Eater => "label-eater",
+    };
+    let cells = part.bounds();
+    let below = Rect::new(cells.x, cells.bottom() + 8, cells.width, 1);
+    (name, if part.is_gun() { cells } else { below })
+}
+
+impl Setting {
+    pub fn opening(self, circuit: &Circuit, Reading { warm_up, .. }: Reading) -> Opening {
+        let staging = Some(Staging {
+            frame: circuit.bounds().grown(6),
+            labels: circuit.parts.iter().map(label).chain([("label-lamp", circuit.lamp)]).collect(),
+            lamp: Some((circuit.lamp, warm_up)),
+            probe: Some(circuit.lamp),
+        });
+        let board = Opening::of_cells(t!(format!("gate-{}", self.gate.name())), circuit.cells());
+        Opening { staging, speed: Some(Speed::at_least(120)), ..board }
+    }
+}
+
+impl Switches {
+    pub fn wire(&self) -> Command {
+        let setting @ Setting { gate, inputs } = self.setting;
+        Command::Work(Box::new(move |lab| {
+            let circuit = lab.wire()?.circuit(gate, &inputs[..gate.inputs()])?;
+            let reading = lab.read(&circuit)?;
+            Ok(Command::Lab(LabNews::Wired(setting, circuit, reading)))
+        }))
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        staging: &Staging,
+        commands: &mut Vec<Command>,
+    ) {
+        let before = self.setting;
+        let Setting { gate, inputs } = &mut self.setting;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for each in Gate::ALL {
+                ui.selectable_value(gate, each, t!(format!("gate-{}", each.name())));
+            }
+        });
+        widgets::fine_print(ui, t!(format!("gate-{}-explained", gate.name())));
+        ui.horizontal(|ui| {
+            for (input, name) in inputs.iter_mut().zip(INPUTS).take(gate.inputs()) {
+                ui.checkbox(input, t!(name));
+            }
+        });
+        if self.setting != before {
+            commands.push(self.wire());
+        }
+        let Some((_, warm_up)) = staging.lamp else { return };
+        if let Some(is_lit) = lamp(staging, status) {
+            let (colour, name) = if is_lit { (WARNING, "gate-lit") } else { (TEXT, "gate-dark") };
+            ui.colored_label(colour, t!(name));
+            widgets::fine_print(ui, t!("gate-warm", generations = warm_up));
+        } else {
+            let bar = ProgressBar::new(status.generation.0 as f32 / warm_up as f32);
+            ui.add(bar.text(t!("gate-warming", generations = warm_up)));
+        }
+    }
+}
