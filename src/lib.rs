@@ -1,6 +1,7 @@
 //! Conway's Game of Life on huge boards, on the GPU and the CPU.
 //!
-//! [`simulation::Simulation`] is the way in. `docs/architecture.md` maps the rest.
+//! [`Simulation`](simulation::Simulation) is the way in. It opens whatever the command line calls
+//! SOURCE, on the fastest engine unless [`Settings`](simulation::Settings) say otherwise.
 //!
 //! ```
 //! use toruslife::simulation::{Settings, Simulation};
@@ -11,6 +12,32 @@
 //! assert!(soup.population()? < 256 * 128 / 10);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Coordinates are Golly's: x grows to the east, y to the south, and a torus is centred on the origin.
+//!
+//! ```
+//! use toruslife::geometry::{Point, Rect};
+//! use toruslife::pattern::{Cells, Pattern};
+//! use toruslife::simulation::{Settings, Simulation, Start};
+//!
+//! let row: Cells = (-1..=1).map(|x| Point::new(x, 0)).collect();
+//! let mut blinker = Simulation::new(Start::of("mine", Pattern::fixed(row)), &Settings::default())?;
+//! blinker.step(1)?;
+//! assert_eq!(blinker.cells(Rect::EVERYWHERE)?.bounds(), Some(Rect::new(0, -1, 1, 3)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | edit, save, settle, name or count | the methods of [`Simulation`](simulation::Simulation) |
+//! | undo, or go back in time | [`Timeline`](simulation::Timeline) |
+//! | run a garden or a weave | [`Source::read`](simulation::Source::read), then [`Origin::open`](simulation::Origin::open) |
+//! | make a video or a picture | [`record::record`] |
+//! | search Catagolue's soups | [`Naturalist::search`](census::Naturalist::search) |
+//! | find collisions and circuits | [`Lab`](lab::Lab) |
+//! | open the window | [`Launch`](app::Launch) |
+//!
+//! The repository's `examples/` are whole programs, and `docs/architecture.md` maps the code.
 
 #![forbid(unsafe_code)]
 

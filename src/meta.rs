@@ -16,9 +16,9 @@ pub const PITCH: i64 = 2048;
 /// The generations in one outer generation. The first cycle only sets the machines going.
 pub const PERIOD: u64 = 35_328;
 /// Every gun in a metapixel repeats within this many generations.
-pub const GUN_PERIOD: u64 = 184;
+pub(crate) const GUN_PERIOD: u64 = 184;
 /// The most metapixels in a board.
-pub const MAX_PIXELS: u128 = 1 << 20;
+pub(crate) const MAX_PIXELS: u128 = 1 << 20;
 
 /// A patch of a metapixel's display: empty when it is off, and crossed by spaceships when it is on.
 const DISPLAY: Rect = Rect::new(900, 400, 128, 128);
@@ -52,7 +52,7 @@ fn metapixel(alive: bool, rule: Rule) -> Cells {
 }
 
 /// A board of metapixels, and how it was meant to play.
-pub struct Machine {
+pub(crate) struct Machine {
     /// The outer cells that have a metapixel.
     grid: Rect,
     /// On the plane: the outer pattern alone, to tell when it first needs more room.

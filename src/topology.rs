@@ -41,7 +41,7 @@ impl Topology {
     /// As [`Self::pieces`], for the blocks of `stride` by `stride` cells that make up `rect`. A
     /// block belongs to the piece that holds its top-left cell, so pieces may overhang the board.
     #[inline]
-    pub fn sampled_pieces(self, rect: Rect, stride: i64) -> impl Iterator<Item = Piece> {
+    pub(crate) fn sampled_pieces(self, rect: Rect, stride: i64) -> impl Iterator<Item = Piece> {
         let bounds = self.bounds();
         let whole_blocks = move |cells| div_ceil(cells, stride) * stride;
         let mut at = rect.corner();

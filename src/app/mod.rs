@@ -127,8 +127,8 @@ impl App {
             .with_inner_size(LogicalSize::new(1280, 800))
             .with_min_inner_size(LogicalSize::new(480, 320));
         let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
-        let (screen, proxy) =
-            (self.screen.insert(Screen::new(window, self.adapter.as_deref())?), self.proxy.clone());
+        let screen = self.screen.insert(Screen::new(window, self.adapter.as_deref())?);
+        let proxy = self.proxy.clone();
         // Once the loop has ended there is nobody to tell.
         self.workbench =
             Some(Workbench::new(&screen.gpu, launch, move || _ = proxy.send_event(Nudge::Redraw)));

@@ -48,8 +48,8 @@ fn race_on(
     plan: &Plan,
     gpu: Option<&Gpu>,
 ) -> Result<Vec<GardenMeasurement>, garden::Error> {
-    let (settings, food_chain) =
-        (&plan.settings, garden::Plan::preset("food-chain").unwrap_or_default());
+    let settings = &plan.settings;
+    let food_chain = garden::Plan::preset("food-chain").unwrap_or_default();
     let generations = (UPDATES / ground.bounds().area() as u64).clamp(1, 100);
     // The first timing of each warms it up.
     let time = |step: &mut dyn FnMut() -> Result<(), garden::Error>| {

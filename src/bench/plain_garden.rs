@@ -68,8 +68,9 @@ impl PlainGarden {
     }
 
     fn next_plant(&self, place: Point, day: &Day) -> Cell {
-        let (table, cell, (mut grass, mut blooms, mut factor)) =
-            (&self.table, self.at(place), (0, 0, 1));
+        let table = &self.table;
+        let cell = self.at(place);
+        let (mut grass, mut blooms, mut factor) = (0, 0, 1);
         for near in square(1).map(|by| self.at(place + by)) {
             grass += u32::from(near.stage() == Stage::Grass);
             blooms += u32::from(near.stage() == Stage::Bloom);
@@ -129,8 +130,8 @@ impl PlainGarden {
         if animal.energy == 0 {
             return self.put(place, plant);
         }
-        let (habits, chance) =
-            (self.table.species[animal.kind.index()], mix(day.moving ^ self.index(place) as u32));
+        let habits = self.table.species[animal.kind.index()];
+        let chance = mix(day.moving ^ self.index(place) as u32);
         let wander = || self.nearest(place, Class::FREE, 1, chance).unwrap_or(here);
         let step;
         (animal.doing, step) = match self.nearest(place, habits.hunter, habits.flees, chance) {
@@ -151,8 +152,8 @@ impl PlainGarden {
         self.put(place, plant);
         let (there, mut ground) = (place + step, self.at(place + step));
         if animal.doing == Doing::Eating {
-            (animal.energy, animal.digests) =
-                ((animal.energy + habits.meal).min(Animal::MAX_ENERGY), habits.digests);
+            animal.energy = (animal.energy + habits.meal).min(Animal::MAX_ENERGY);
+            animal.digests = habits.digests;
             if habits.grazes != 0 {
                 ground = Cell::new(
                     if ground.stage() == Stage::Bloom { Stage::Grass } else { Stage::Bare },
@@ -172,8 +173,8 @@ impl PlainGarden {
     }
 
     fn welcome(&mut self, place: Point, chance: u32, day: &Day) {
-        let (cell, what) =
-            (self.at(place), self.table.arrivals.iter().position(|&below| chance < below));
+        let cell = self.at(place);
+        let what = self.table.arrivals.iter().position(|&below| chance < below);
         match what.filter(|&what| self.tally.welcomes(what, &self.table)) {
             Some(0) if cell.stage() == Stage::Bare => {
                 self.put(place, cell.with_plant(Cell::new(Stage::Grass, 0)))

@@ -37,8 +37,8 @@ impl Naturalist {
 
     /// When the plane settles and what it then holds, if it does within the usual time.
     pub fn outcome(&self, engine: &mut dyn Engine) -> Result<Option<(Settled, Census)>> {
-        let (mut run, mut marks) =
-            (Run { engine, generation: 0, progress: &|_| true }, Marks::default());
+        let mut run = Run { engine, generation: 0, progress: &|_| true };
+        let mut marks = Marks::default();
         let calm = self.watch(&mut run, &mut Watch::default(), Self::PATIENCE, |run| {
             marks.keep_up(run, Self::PATIENCE)
         })?;

@@ -68,8 +68,8 @@ impl<E: Ord> Count<E> {
         let mut kinds = BTreeMap::new();
         for Self { apgcode, count, cells, examples, .. } in counts {
             let sum = kinds.entry(apgcode).or_insert_with_key(|apgcode| Self::none(apgcode));
-            (sum.count, sum.cells) =
-                (sum.count.saturating_add(count), sum.cells.saturating_add(cells));
+            sum.count = sum.count.saturating_add(count);
+            sum.cells = sum.cells.saturating_add(cells);
             examples.into_iter().for_each(|example| sum.offer(example));
         }
         let mut counts: Vec<Self> = kinds.into_values().filter(|kind| kind.count > 0).collect();

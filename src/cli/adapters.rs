@@ -13,8 +13,8 @@ pub fn run(shared: &Shared) -> anyhow::Result<()> {
         ["", "adapter", "class", "backend", "driver", "memory budget"].map(String::from).to_vec(),
     ];
     rows.extend(adapters.iter().enumerate().map(|(number, facts)| {
-        let (class, budget) =
-            (format!("{:?}", facts.class).to_lowercase(), facts.memory_budget().to_string());
+        let class = format!("{:?}", facts.class).to_lowercase();
+        let budget = facts.memory_budget().to_string();
         vec![
             number.to_string(),
             facts.name.clone(),

@@ -165,8 +165,9 @@ fn of_a_board(source: &Path, gens: Option<u64>, shared: &Shared) -> anyhow::Resu
     let census = simulation.census(&|| terminal::interrupts() <= interrupts)?;
     let counting_seconds = stepped.elapsed().as_secs_f64();
 
-    let (generation, population, total) =
-        (simulation.generation(), simulation.population()?, census.total());
+    let generation = simulation.generation();
+    let population = simulation.population()?;
+    let total = census.total();
     let place = |Place { x, y, .. }: &Place| format!("({x}, {y})");
     let mut text =
         table(&census.objects, |all| all.iter().take(3).map(place).collect::<Vec<_>>().join(" "));

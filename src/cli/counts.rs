@@ -26,8 +26,8 @@ pub fn table<E>(objects: &[Count<E>], examples: impl Fn(&[E]) -> String) -> Stri
             Some((end, _)) => format!("{}…", &kind.apgcode[..end]),
             None => kind.apgcode.clone(),
         };
-        let (name, percent) =
-            (kind.name.clone().unwrap_or_default(), crate::figures::percent(share));
+        let name = kind.name.clone().unwrap_or_default();
+        let percent = crate::figures::percent(share);
         let mut picture = picture(&kind.apgcode).into_iter();
         rows.push(vec![
             picture.next().unwrap_or_default(),

@@ -75,8 +75,9 @@ impl Report {
         match nature {
             Nature::Repeats { motion, apgcode, parts } => {
                 let (period, shift) = (grouped(motion.period), motion.shift);
-                (self.period, self.dx, self.dy) =
-                    (Some(motion.period), Some(shift.x), Some(shift.y));
+                self.period = Some(motion.period);
+                self.dx = Some(shift.x);
+                self.dy = Some(shift.y);
                 (self.apgcode, self.objects) = (Some(apgcode), parts.unwrap_or_default().objects);
                 self.speed = motion.is_ship().then(|| motion.to_string());
                 let summary;
@@ -94,8 +95,8 @@ impl Report {
                 (summary, "It is made of:")
             }
             Nature::Grows(growth) => {
-                (self.growth, self.name) =
-                    (Some(growth), self.name.or(census::name_of(&growth.apgcode())));
+                self.growth = Some(growth);
+                self.name = self.name.or(census::name_of(&growth.apgcode()));
                 let (cells, period) = (grouped(growth.cells), grouped(growth.period));
                 let rise = format!("{cells} more cells every {period} generations");
                 let summary = match growth.habit {

@@ -234,11 +234,9 @@ fn try_gate(
     )?;
     let (engine, processor) = (board.engine_kind(), board.processor());
     let reading = circuit.trial(&mut *board.into_engine(), TRIAL)?;
-    let (eater, nudge, digits) = (
-        wiring.eater_place(),
-        wiring.nudge,
-        String::from_iter(inputs.iter().map(|&is_on| if is_on { '1' } else { '0' })),
-    );
+    let eater = wiring.eater_place();
+    let nudge = wiring.nudge;
+    let digits = String::from_iter(inputs.iter().map(|&is_on| if is_on { '1' } else { '0' }));
     let lines = [
         ("circuit", format!("{} {digits}", gate.name())),
         ("lamp", if reading.lamp { "lit" } else { "dark" }.into()),
@@ -259,7 +257,14 @@ fn try_gate(
         ),
         ("engine", format!("{engine}: {processor}")),
     ];
-    let json = json!({ "gate": gate.name(), "inputs": inputs, "lamp": reading.lamp, "warm_up": reading.warm_up, "generations": TRIAL, "engine": engine });
+    let json = json!({
+        "gate": gate.name(),
+        "inputs": inputs,
+        "lamp": reading.lamp,
+        "warm_up": reading.warm_up,
+        "generations": TRIAL,
+        "engine": engine,
+    });
     Ok(Outcome { json, text: terminal::facts(lines), board: Some(circuit.cells()) })
 }
 
@@ -308,8 +313,8 @@ fn register(lab: &Lab, pushes: &[bool], settings: &Settings) -> anyhow::Result<O
         register.operate(operation, &mut *engine).with_context(|| format!("operation {number}"))
     });
     let values = values.collect::<anyhow::Result<Vec<_>>>()?;
-    let (value, board) =
-        (values.last().copied().unwrap_or(0), engine.cells(crate::geometry::Rect::EVERYWHERE)?);
+    let value = values.last().copied().unwrap_or(0);
+    let board = engine.cells(crate::geometry::Rect::EVERYWHERE)?;
     let block = board.bounds().unwrap_or_default();
     let [push, pull] = register.legs.map(|[first, second]| {
         format!("({}, {}), then ({}, {})", first.dx, first.dy, second.dx, second.dy)
@@ -320,6 +325,12 @@ fn register(lab: &Lab, pushes: &[bool], settings: &Settings) -> anyhow::Result<O
         ("push", push),
         ("pull", pull),
     ];
-    let json = json!({ "value": value, "values": values, "block": block, "push": register.legs[0], "pull": register.legs[1] });
+    let json = json!({
+        "value": value,
+        "values": values,
+        "block": block,
+        "push": register.legs[0],
+        "pull": register.legs[1],
+    });
     Ok(Outcome { json, text: terminal::facts(lines), board: Some(board) })
 }

@@ -87,8 +87,8 @@ impl Weave {
                 .as_deref()
                 .map(|path| read(path).with_context(|| format!("cannot open {}", path.display())));
             let letters = self.text.as_deref().map(|text| StillLife::lettering(text, grid));
-            (*density, *mask) =
-                (shared.density.unwrap_or(*density), picture.transpose()?.or(letters.transpose()?));
+            *density = shared.density.unwrap_or(*density);
+            *mask = picture.transpose()?.or(letters.transpose()?);
         } else {
             shared.given.refuse(&["mask", "text", "density"], "is for still-life")?;
         }

@@ -41,8 +41,9 @@ pub fn cut_into_rows(
                 if cells[0] | cells[1] | cells[2] | cells[3] != 0 {
                     take(place, [cells[0], cells[1], cells[2], cells[3]]);
                 }
-                (place, within, cells) =
-                    (Point::new(x.div_euclid(width), y), x.rem_euclid(width), [0; 5]);
+                place = Point::new(x.div_euclid(width), y);
+                within = x.rem_euclid(width);
+                cells = [0; 5];
             }
             let (room, at) = (width - within, (halo + within) as usize);
             let wide = u128::from(bits & low_bits(room)) << (at % 64);

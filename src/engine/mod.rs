@@ -190,7 +190,7 @@ pub enum EngineError {
 }
 
 /// Lists the cells of a tree, unless the list would not fit in `memory`.
-pub fn expand(tree: &Tree, memory: Bytes) -> Result<Cells> {
+pub(crate) fn expand(tree: &Tree, memory: Bytes) -> Result<Cells> {
     // The list may be copied once on its way to a board.
     if tree.expanded_words().saturating_mul(2 * size_of::<Word>() as u128) > memory.0.into() {
         return Err(EngineError::TooManyCells(tree.population()));

@@ -26,8 +26,8 @@ pub fn begin<W: Write>(
         .block_size(BlockSize::Max256KB)
         .block_checksums(true)
         .content_checksum(true);
-    let (mut out, record) =
-        (FrameEncoder::with_frame_info(frame, out), serde_json::to_vec(record)?);
+    let mut out = FrameEncoder::with_frame_info(frame, out);
+    let record = serde_json::to_vec(record)?;
     if record.len() > RECORD_LIMIT {
         return Err(io::Error::other("a snapshot holds at most 64 MiB of comments"));
     }

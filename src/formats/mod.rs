@@ -35,7 +35,7 @@ pub enum Contents {
 }
 
 /// A file of Life, or a garden's snapshot.
-pub enum Stored {
+pub(crate) enum Stored {
     Life(Contents),
     Garden(Box<frame::Frame>),
 }
@@ -49,7 +49,7 @@ pub fn read(stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError> {
 }
 
 /// As [`read`], or a garden.
-pub fn read_any(mut stream: Box<dyn BufRead + Send>) -> Result<Stored, FormatError> {
+pub(crate) fn read_any(mut stream: Box<dyn BufRead + Send>) -> Result<Stored, FormatError> {
     let mut bytes = Vec::new();
     stream
         .by_ref()

@@ -95,8 +95,9 @@ impl Cell {
         const DOINGS: [Doing; 8] =
             [Arriving, Wandering, Seeking, Eating, Digesting, Fleeing, BeingBorn, Arriving];
         let kind = *Kind::ALL.get((self.0 as usize >> 2 & 3).wrapping_sub(1))?;
-        let (energy, digests, doing) =
-            (self.0 >> 18, self.0 >> 12 & 63, DOINGS[self.0 as usize >> 9 & 7]);
+        let energy = self.0 >> 18;
+        let digests = self.0 >> 12 & 63;
+        let doing = DOINGS[self.0 as usize >> 9 & 7];
         Some(Animal { kind, energy, digests, doing, turn: self.0 >> 8 & 1 == 1 })
     }
 
@@ -123,8 +124,8 @@ impl Cell {
     #[inline]
     pub(super) fn is_sound(self, turn: bool) -> bool {
         let field = |at: u32, bits: u32| self.0 >> at & ((1 << bits) - 1);
-        let (is_bare, is_rock) =
-            (field(0, 2) == Stage::Bare as u32, field(0, 2) == Stage::Rock as u32);
+        let is_bare = field(0, 2) == Stage::Bare as u32;
+        let is_rock = field(0, 2) == Stage::Rock as u32;
         let can_act = (field(2, 2) != 0)
             & (field(8, 1) == u32::from(turn))
             & (field(9, 3) <= Doing::BeingBorn as u32)

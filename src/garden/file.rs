@@ -38,7 +38,7 @@ impl Garden {
     }
 
     /// The ground of a snapshot, before it is read.
-    pub fn ground_of(frame: &Frame) -> Result<Ground, Error> {
+    pub(crate) fn ground_of(frame: &Frame) -> Result<Ground, Error> {
         frame
             .record::<Record>()?
             .size

@@ -151,7 +151,8 @@ impl Garden {
         for band in ground.stored().bands(BAND_CELLS) {
             cells.resize(band.area() as usize, Cell::default());
             home.workers.for_chunks(&mut cells, band.width as usize, |y, row| {
-                dispatch!(home.workers.level, _ => plan.sow(ground, soup.key, band.y + y as i64, row))
+                let y = band.y + y as i64;
+                dispatch!(home.workers.level, _ => plan.sow(ground, soup.key, y, row))
             })?;
             garden.bed.write(band, &cells)?;
         }
@@ -160,8 +161,9 @@ impl Garden {
     }
 
     fn bare(ground: Ground, rules: Rules, seed: [u32; 2], home: &Home) -> Result<Self, Error> {
-        let (rules, size, needed) =
-            (rules.check()?, ground.size(), ground.memory(home.gpu.is_some()));
+        let rules = rules.check()?;
+        let size = ground.size();
+        let needed = ground.memory(home.gpu.is_some());
         let bed: Box<dyn Bed> = match &home.gpu {
             _ if needed > home.memory => return Err(Error::TooBig { needed, budget: home.memory }),
             Some(gpu) if size[0].max(size[1]) > gpu.facts.max_texture_side => {
@@ -279,10 +281,8 @@ impl Garden {
         region: Option<Rect>,
         change: impl Fn(Point, Cell) -> Cell,
     ) -> Result<(), Error> {
-        let (anchor, region) = (
-            self.ground.topology().anchor(),
-            region.and_then(|region| region.intersection(self.ground.bounds())),
-        );
+        let anchor = self.ground.topology().anchor();
+        let region = region.and_then(|region| region.intersection(self.ground.bounds()));
         for band in region.into_iter().flat_map(|region| region.bands(BAND_CELLS)) {
             let cells = band.points().zip(self.bed.read(band.moved(-anchor))?);
             let cells: Vec<_> = cells.map(|(place, cell)| change(place, cell)).collect();

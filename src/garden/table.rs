@@ -74,8 +74,8 @@ impl Table {
     pub fn new(Rules { plants, species }: &Rules, ground: Ground) -> Self {
         let plot = if ground == Ground::Fenced { FENCED_SIDE } else { 0 };
         // An animal arrives anywhere on a torus, but only at the edge of a plot.
-        let (area, entrances) =
-            (FENCED_SIDE.pow(2), if plot > 0 { 4 * (plot - 1) } else { FENCED_SIDE.pow(2) });
+        let area = FENCED_SIDE.pow(2);
+        let entrances = if plot > 0 { 4 * (plot - 1) } else { FENCED_SIDE.pow(2) };
         let mut below = 0;
         let chances = [
             (plants.arrives, area),

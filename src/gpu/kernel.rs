@@ -18,7 +18,7 @@ pub struct Shader {
 }
 
 impl Shader {
-    pub fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {
+    pub(crate) fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {
         gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(self.name),
             source: wgpu::ShaderSource::Wgsl(self.text.as_str().into()),
@@ -48,7 +48,7 @@ impl Kernel {
         Self { pipeline, max_workgroups: gpu.device.limits().max_compute_workgroups_per_dimension }
     }
 
-    pub fn bind(&self, gpu: &Gpu, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
+    pub(crate) fn bind(&self, gpu: &Gpu, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
         gpu.bind(&self.pipeline.get_bind_group_layout(0), resources)
     }
 
@@ -106,7 +106,7 @@ impl Bindable for wgpu::Sampler {
 
 impl Gpu {
     /// Binds `resources` to the numbers 0, 1, 2 and so on.
-    pub fn bind(
+    pub(crate) fn bind(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: &[&dyn Bindable],

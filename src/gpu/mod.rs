@@ -55,7 +55,7 @@ impl Gpu {
     }
 
     /// As [`Self::open`], among the adapters that can draw to `surface`.
-    pub fn open_for(
+    pub(crate) fn open_for(
         instance: &wgpu::Instance,
         choice: Option<&str>,
         surface: Option<&wgpu::Surface>,
@@ -98,7 +98,7 @@ impl Gpu {
     }
 
     /// Runs `allocate`. Running out of memory in it is an error that leaves the device usable.
-    pub fn allocating<T>(&self, allocate: impl FnOnce() -> T) -> Result<T, GpuError> {
+    pub(crate) fn allocating<T>(&self, allocate: impl FnOnce() -> T) -> Result<T, GpuError> {
         let out_of_memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         // Whatever is built on a failed allocation is invalid in turn.
         let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
@@ -115,7 +115,10 @@ impl Gpu {
     }
 
     /// An encoder holding one compute pass that `record` fills.
-    pub fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> wgpu::CommandEncoder {
+    pub(crate) fn compute(
+        &self,
+        record: impl FnOnce(&mut wgpu::ComputePass),
+    ) -> wgpu::CommandEncoder {
         let mut encoder = self.encoder();
         record(&mut encoder.begin_compute_pass(&Default::default()));
         encoder
@@ -142,13 +145,17 @@ impl Gpu {
         matches!(polled, Ok(Ok(_)))
     }
 
-    pub fn configure(&self, surface: &wgpu::Surface, configuration: &wgpu::SurfaceConfiguration) {
+    pub(crate) fn configure(
+        &self,
+        surface: &wgpu::Surface,
+        configuration: &wgpu::SurfaceConfiguration,
+    ) {
         let _exclusive = self.submissions.write();
         surface.configure(&self.device, configuration);
     }
 
     /// A zeroed buffer that shaders and copies can read and write, and that serves for `usage`.
-    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
@@ -159,7 +166,7 @@ impl Gpu {
     }
 
     /// As [`Self::buffer`], holding `items`.
-    pub fn buffer_of<T: bytemuck::Pod>(
+    pub(crate) fn buffer_of<T: bytemuck::Pod>(
         &self,
         label: &str,
         items: &[T],
@@ -199,7 +206,7 @@ thread_local! {
 
 /// Keeps the panic with which wgpu reports a lost device, and which [`Gpu::wait`] turns into an
 /// error, off standard error. It wraps the process's panic hook, so programs call it, not libraries.
-pub fn hush_device_loss() {
+pub(crate) fn hush_device_loss() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !POLLING.get() {

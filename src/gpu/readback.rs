@@ -34,7 +34,7 @@ impl Readback {
 
 impl Gpu {
     /// Submits `encoder`, then reads the first `bytes` of each buffer, end to end.
-    pub fn read_buffers(
+    pub(crate) fn read_buffers(
         &self,
         mut encoder: wgpu::CommandEncoder,
         buffers: &[(&wgpu::Buffer, u64)],
@@ -50,7 +50,7 @@ impl Gpu {
     }
 
     /// Submits `encoder`, then reads a rectangle of texels in reading order.
-    pub fn read_texels(
+    pub(crate) fn read_texels(
         &self,
         mut encoder: wgpu::CommandEncoder,
         view: &wgpu::TextureView,
@@ -65,7 +65,7 @@ impl Gpu {
     }
 
     /// Replaces a rectangle of texels, ahead of the next submission.
-    pub fn write_texels<T: Pod>(&self, view: &wgpu::TextureView, texels: Rect, data: &[T]) {
+    pub(crate) fn write_texels<T: Pod>(&self, view: &wgpu::TextureView, texels: Rect, data: &[T]) {
         let (target, extent, row_bytes) = region(view, texels);
         self.queue.write_texture(target, bytemuck::cast_slice(data), layout(row_bytes), extent);
     }

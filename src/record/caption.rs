@@ -44,8 +44,8 @@ impl Caption {
             screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), self.size)),
             ..Default::default()
         };
-        let ([paper, ink], em) =
-            (self.theme.paper_and_ink(), (self.size.min_elem() / 36.0).max(12.0));
+        let [paper, ink] = self.theme.paper_and_ink();
+        let em = (self.size.min_elem() / 36.0).max(12.0);
         let mut output = self.context.run_ui(input, |ui| {
             let painter = ui.painter();
             let text =

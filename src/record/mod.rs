@@ -17,8 +17,8 @@ use std::path::PathBuf;
 use caption::Caption;
 pub use encoder::{Encoder, Frame, Medium, Output};
 pub use path::{Direction, Key};
-pub use reel::Reel;
-pub use script::zoom_out;
+pub(crate) use reel::Reel;
+pub(crate) use script::zoom_out;
 use script::{Rig, Script};
 use serde::Serialize;
 
@@ -49,7 +49,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn saving(output: &Output, cause: io::Error) -> Self {
+    pub(crate) fn saving(output: &Output, cause: io::Error) -> Self {
         Self::Save { path: output.path.clone(), cause }
     }
 }
@@ -109,8 +109,8 @@ pub struct Recording {
     pub loops: bool,
 }
 
-/// Records `world`. If `keep_going` ends the recording early, what
-/// there is of it is still a whole file.
+/// Records `world` with `encoder`, which [`Output::open`] gives. If `keep_going` ends the recording
+/// early, what there is of it is still a whole file.
 pub fn record(
     world: &mut dyn World,
     gpu: &Gpu,

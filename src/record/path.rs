@@ -78,8 +78,8 @@ impl Key {
             // The harmonic mean of the slopes on either side, or rest where they disagree.
             let through = |a: f64, b: f64| if a * b > 0.0 { 2.0 * a * b / (a + b) } else { 0.0 };
             let rise = value(&to) - value(&from);
-            let (out, into) =
-                (through(slope(&before, &from), rise), through(rise, slope(&to, &after)));
+            let out = through(slope(&before, &from), rise);
+            let into = through(rise, slope(&to, &after));
             value(&from)
                 + rise * t * t * (3.0 - 2.0 * t)
                 + t * (1.0 - t) * (out * (1.0 - t) - into * t)

@@ -71,8 +71,8 @@ pub struct Lettering {
 impl Lettering {
     /// Takes the drawing out of `output`.
     pub fn take(context: &egui::Context, output: &mut egui::FullOutput) -> Self {
-        let (shapes, pixels_per_point) =
-            (std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let shapes = std::mem::take(&mut output.shapes);
+        let pixels_per_point = output.pixels_per_point;
         let textures = std::mem::take(&mut output.textures_delta);
         Self { meshes: context.tessellate(shapes, pixels_per_point), textures, pixels_per_point }
     }

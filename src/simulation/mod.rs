@@ -101,7 +101,7 @@ impl Error {
     }
 
     /// Whether the graphics device failed, so that whatever was on it is gone.
-    pub fn is_of_the_device(&self) -> bool {
+    pub(crate) fn is_of_the_device(&self) -> bool {
         let (Self::Engine(cause)
         | Self::Garden(garden::Error::Engine(cause))
         | Self::Census(crate::census::Error::Engine(cause))) = self

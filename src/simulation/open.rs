@@ -62,10 +62,8 @@ impl Simulation {
     /// `topology` must hold the live cells.
     pub(super) fn copy_on(&mut self, topology: Topology) -> Result<Self, Error> {
         let engine = topology.torus().map(|_| EngineKind::Cpu);
-        let (header, settings) = (
-            Header { topology, ..self.header.clone() },
-            Settings { engine, ..self.settings.clone() },
-        );
+        let header = Header { topology, ..self.header.clone() };
+        let settings = Settings { engine, ..self.settings.clone() };
         // A soup is sown from the corner of its torus.
         let cells = if topology == self.header.topology {
             self.checkpoint()?

@@ -97,7 +97,7 @@ impl Settings {
     }
 
     /// `--size`; or `usual`, if `start` is a soup and nothing else gives it a size.
-    pub fn size_or(&self, start: &Start, usual: [i64; 2]) -> Option<Torus> {
+    pub(crate) fn size_or(&self, start: &Start, usual: [i64; 2]) -> Option<Torus> {
         let is_unsized = start.contents.is_none() && matches!(self.torus(), Ok(None));
         self.size.or(Torus::new(usual[0], usual[1]).ok().filter(|_| is_unsized))
     }

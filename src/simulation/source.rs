@@ -71,7 +71,7 @@ impl Start {
     }
 
     /// Whether it names a torus, or `settings` give it one.
-    pub fn is_on_a_torus(&self, settings: &Settings) -> bool {
+    pub(crate) fn is_on_a_torus(&self, settings: &Settings) -> bool {
         let header = match &self.contents {
             None => return true,
             Some(Contents::Pattern(pattern)) => &pattern.header,

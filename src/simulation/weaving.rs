@@ -108,8 +108,8 @@ impl Weaving {
         grid: Grid,
         settings: &Settings,
     ) -> Result<Self, Error> {
-        let (loom, rule) =
-            (design.loom(grid, seed_of(settings))?, settings.rule.unwrap_or_default().rule);
+        let loom = design.loom(grid, seed_of(settings))?;
+        let rule = settings.rule.unwrap_or_default().rule;
         Ok(Self { title, loom, rule, generation: Generation(0) })
     }
 

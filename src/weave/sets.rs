@@ -45,8 +45,8 @@ impl Sets {
         let (mut supports, mut terms) = (vec![vec![[0; 8]; rows]; blocks], vec![[0.0; 2]; rows]);
         for row in (0..rows).filter(|row| row % (1 << digit_bits) != 0) {
             // A value is its lowest tile and a smaller value.
-            let (tile, rest) =
-                ((row >> digit_bits) * digit_bits + row.trailing_zeros() as usize, row & (row - 1));
+            let tile = (row >> digit_bits) * digit_bits + row.trailing_zeros() as usize;
+            let rest = row & (row - 1);
             let Some(&weight) = tiles.weights.get(tile) else { continue };
             terms[row] = [terms[rest][0] + weight, terms[rest][1] + weight * weight.ln()];
             supports.iter_mut().for_each(|rows| rows[row] = rows[rest]);

@@ -105,8 +105,8 @@ impl StillLife {
         }
 
         // On the plane the cells just outside must stay dead too, so they are woven and not shown.
-        let (margin, shown) =
-            (usize::from(!grid.wraps), Rect::new(0, 0, grid.width as i64, grid.height as i64));
+        let margin = usize::from(!grid.wraps);
+        let shown = Rect::new(0, 0, grid.width as i64, grid.height as i64);
         let mut loom = Loom::with_margin(tiles.into(), grid, margin, seed)?;
         let is_wanted =
             |cell: Point| shown.contains(Rect::of_cell(cell)) && self.may_live(cell, grid);

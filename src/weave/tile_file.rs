@@ -108,12 +108,13 @@ impl Tiles {
                 Self::MAX
             )));
         }
-        let (mut tiles, mut labels, mut numbers) =
-            (Vec::<(String, Picture, f32)>::new(), Vec::new(), BTreeMap::new());
+        let mut tiles = Vec::<(String, Picture, f32)>::new();
+        let mut labels = Vec::new();
+        let mut numbers = BTreeMap::new();
         for entry in &file.tile {
             let about = |cause: String| fault(format!("tile {:?}: {cause}", entry.name));
-            let (mut picture, mut sides) =
-                (entry.picture(&file.colours, folder).map_err(about)?, entry.sides.clone());
+            let mut picture = entry.picture(&file.colours, folder).map_err(about)?;
+            let mut sides = entry.sides.clone();
             let weight =
                 Some(entry.weight.unwrap_or(1.0)).filter(|weight| (1e-6..=1e6).contains(weight));
             let weight = weight

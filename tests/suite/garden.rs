@@ -48,10 +48,8 @@ fn scene(picture: &str, seed: u32) -> Garden {
     (plants.sprouts_by_grass, plants.sprouts_by_bloom, plants.arrives) = (0.0, 0.0, 0.0);
     plan.rules.species.iter_mut().for_each(|species| species.arrives = 0.0);
     let mut garden = planted(&plan, Ground::Torus([32; 2]), seed, &cpu());
-    let (stages, kinds) = (
-        [Stage::Grass, Stage::Bloom, Stage::Rock].map(Thing::Ground),
-        Kind::ALL.map(Thing::Animal),
-    );
+    let stages = [Stage::Grass, Stage::Bloom, Stage::Rock].map(Thing::Ground);
+    let kinds = Kind::ALL.map(Thing::Animal);
     for (symbol, thing) in "g*#brf".chars().zip(stages.into_iter().chain(kinds)) {
         garden.place(&crate::naive::drawn(&picture.replace(symbol, "o"), 0, 0), thing).unwrap();
     }
@@ -368,10 +366,8 @@ fn a_garden_that_is_saved_and_continued_equals_one_that_was_not() {
 
 #[test]
 fn the_series_has_a_row_for_each_generation() {
-    let (text, last) = (
-        stdout(&mut toruslife("run garden:ecosystem -g 300 --csv")),
-        report(&mut toruslife("run garden:ecosystem -g 300")),
-    );
+    let text = stdout(&mut toruslife("run garden:ecosystem -g 300 --csv"));
+    let last = report(&mut toruslife("run garden:ecosystem -g 300"));
     let rows: Vec<_> = text.lines().collect();
     assert_eq!(rows.len(), 302);
     assert_eq!(

@@ -151,8 +151,8 @@ fn pairs_pull_a_block_along_the_diagonal_but_never_push_it() {
 fn fifty_random_operations_leave_one_block_at_the_right_place() {
     let register = Lab::default().register().unwrap();
     check(20, prop::collection::vec(prop::bool::weighted(0.6), 50), |pushes| {
-        let (mut engine, mut value) =
-            (engine_with(Register::holding(0), &on(EngineKind::Cpu)), 0u64);
+        let mut engine = engine_with(Register::holding(0), &on(EngineKind::Cpu));
+        let mut value = 0u64;
         for is_push in pushes {
             let outcome = register
                 .operate(if is_push { Operation::Push } else { Operation::Pull }, &mut *engine);

@@ -214,8 +214,8 @@ fn a_stroke_over_many_generations_is_one_undo_and_a_failed_edit_is_none() {
 
 #[test]
 fn a_fill_stays_in_its_region_and_has_its_density() {
-    let (mut timeline, region) =
-        (timeline("glider", Settings::default()), Rect::new(-70, -50, 300, 200));
+    let mut timeline = timeline("glider", Settings::default());
+    let region = Rect::new(-70, -50, 300, 200);
     timeline.edit(Edit::Fill(region, Soup::new("x", 0.25)), false).unwrap();
     let (cells, _) = board(&mut timeline);
     assert!(cells.bounds() == Some(region) && (14_500..15_500).contains(&cells.population()));

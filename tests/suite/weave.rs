@@ -64,8 +64,8 @@ fn every_window_of_a_weave_of_a_built_in_sample_is_in_the_sample() {
     let inputs =
         (names, 2..=3usize, symmetries, [16..40usize, 16..40], any::<bool>(), any::<u64>());
     check(48, inputs, |(name, window, symmetry, [width, height], wraps, seed)| {
-        let (sample, overlap) =
-            (Picture::read(sample(name)).unwrap(), Overlap { window, symmetry, wraps: false });
+        let sample = Picture::read(sample(name)).unwrap();
+        let overlap = Overlap { window, symmetry, wraps: false };
         let picture =
             woven(overlap.tiles(&sample).unwrap(), Grid { width, height, wraps }, seed).unwrap();
         assert_eq!((picture.width, picture.height), (width, height));

@@ -300,8 +300,8 @@ fn a_glider_is_drawn_run_stepped_back_undone_pasted_forked_and_saved() {
 
         // Each half is centred on the cell that was flipped. The block loses it and heals.
         desktop.xdotool(&format!("key 5 {} click 1", over(0, 0)));
-        let (near, halves) =
-            (Rect::new(-1, -1, 12, 9), [320, 960].map(|x| Point::new(x - 12, 400 - 12)));
+        let near = Rect::new(-1, -1, 12, 9);
+        let halves = [320, 960].map(|x| Point::new(x - 12, 400 - 12));
         let marked = pasted.without(&drawn("o", 0, 0));
         desktop.wait_to_see("the fork", |shot| {
             halves.iter().all(|&half| shot.cells(near, half, 24) == marked)

@@ -154,10 +154,8 @@ fn a_dropped_file_opens_and_a_bad_one_leaves_the_board() {
 fn a_cell_is_explained_named_and_forked() {
     let Some(mut desk) = Desk::open("glider") else { return };
     let next = naive::step(&glider(), Rule::LIFE, Topology::Plane, 1);
-    let (born, dies) = (
-        next.without(&glider()).points().next().unwrap(),
-        glider().without(&next).points().next().unwrap(),
-    );
+    let born = next.without(&glider()).points().next().unwrap();
+    let dies = glider().without(&next).points().next().unwrap();
     for (cell, fate) in [(born, "So it will be born."), (dies, "So it will die.")] {
         desk.0.hover_at(at(cell.x, cell.y));
         desk.wait_for(fate);

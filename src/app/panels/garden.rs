@@ -42,8 +42,8 @@ impl GardenPanel {
         });
         ui.horizontal_wrapped(|ui| {
             for preset in Plan::presets() {
-                let (size, hint) =
-                    (Torus::new(self.side, self.side).ok(), t!(format!("preset-{preset}-hint")));
+                let size = Torus::new(self.side, self.side).ok();
+                let hint = t!(format!("preset-{preset}-hint"));
                 if ui.button(t!(format!("preset-{preset}"))).on_hover_text(hint).clicked() {
                     commands.push(Command::Open(Opening::new(move |settings| {
                         settings.size = size;

@@ -63,14 +63,15 @@ impl NewBoard {
             ui.selectable_value(&mut self.is_torus, false, t!("new-plane"));
         });
         let size = if self.is_torus { self.show_torus(ui).map(Some) } else { Some(None) };
-        let (rule, size) =
-            (Rulestring { rule: rule_field(ui, &mut self.rule)?, ..Rulestring::default() }, size?);
+        let rule = Rulestring { rule: rule_field(ui, &mut self.rule)?, ..Rulestring::default() };
+        let size = size?;
         let soup = (self.is_torus && self.has_soup)
             .then(|| Soup::new(&self.seed, f64::from(self.percent) / 100.0));
         let title = t!("untitled");
         Some(Opening::new(move |settings| {
-            (settings.size, settings.rule, settings.soup) =
-                (size, Some(rule), soup.unwrap_or(settings.soup));
+            settings.size = size;
+            settings.rule = Some(rule);
+            settings.soup = soup.unwrap_or(settings.soup);
             Ok(if soup.is_some() { Start::soup() } else { Start::of(title, Pattern::default()) }
                 .into())
         }))

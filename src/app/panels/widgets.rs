@@ -30,8 +30,8 @@ pub fn style(context: &Context) {
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         let visuals = &mut style.visuals;
-        (visuals.window_fill, visuals.window_stroke) =
-            (RAISED, Stroke::new(1.0, Color32::from_white_alpha(36)));
+        visuals.window_fill = RAISED;
+        visuals.window_stroke = Stroke::new(1.0, Color32::from_white_alpha(36));
         (visuals.extreme_bg_color, visuals.slider_trailing_fill) = (WELL, true);
         (visuals.window_shadow, visuals.popup_shadow) = Default::default();
         visuals.selection.bg_fill = Color32::from_rgb(0x1b, 0x5a, 0x5c);

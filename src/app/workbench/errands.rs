@@ -31,8 +31,8 @@ impl Workbench {
     pub(super) fn count(&mut self) {
         if self.kind == BoardKind::Life && self.panels.census.begin() {
             self.link.tell(|session| {
-                let (moment, settings) =
-                    (session.timeline.world().moment()?, session.settings.clone());
+                let moment = session.timeline.world().moment()?;
+                let settings = session.settings.clone();
                 let engine = session.timeline.world().topology().torus().map(|_| EngineKind::Cpu);
                 // Threads of its own, or the board would wait its turn for them.
                 let workers = Workers::new(Some(settings.workers.threads().div_ceil(2)));

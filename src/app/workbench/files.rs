@@ -65,8 +65,9 @@ impl Workbench {
 
     /// The desktop's dialog waits for its answer on another thread.
     pub(super) fn choose_file(&mut self, to_save: bool) {
-        let (dialog, name, asked) =
-            (rfd::AsyncFileDialog::new(), self.suggested_name(), Instant::now());
+        let dialog = rfd::AsyncFileDialog::new();
+        let name = self.suggested_name();
+        let asked = Instant::now();
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match to_save {
             true => Box::pin(dialog.set_file_name(&name).save_file()),
             false => Box::pin(dialog.pick_file()),

@@ -176,11 +176,9 @@ impl Workbench {
         room: egui::Rect,
         commands: &mut Vec<Command>,
     ) -> Option<Pixels> {
-        let (seen, board, pixels_per_point) = (
-            self.eye.cells_seen(),
-            self.eye.topology.torus().map(|torus| torus.bounds()),
-            context.pixels_per_point(),
-        );
+        let seen = self.eye.cells_seen();
+        let board = self.eye.topology.torus().map(|torus| torus.bounds());
+        let pixels_per_point = context.pixels_per_point();
         let shape =
             board.map_or(vec2(4.0, 3.0), |board| vec2(board.width as f32, board.height as f32));
         let size =

@@ -33,8 +33,8 @@ impl Workbench {
                 offset.to_pos2(),
                 vec2(pane.width as f32, pane.height as f32) * points,
             );
-            let (painter, area_of) =
-                (&ui.painter().with_clip_rect(clip), |cells| eye.area_of(cells).translate(offset));
+            let painter = &ui.painter().with_clip_rect(clip);
+            let area_of = |cells| eye.area_of(cells).translate(offset);
             if pane.x > 0 {
                 painter.vline(offset.x + 1.0, clip.y_range(), Stroke::new(2.0, panels::QUIET));
             }

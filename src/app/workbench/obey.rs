@@ -165,8 +165,10 @@ impl Workbench {
         Opened { board, topology, live, staging, speed, is_playing, kind }: Opened,
         context: &Context,
     ) {
-        (self.eye.board, self.eye.topology, self.eye.follows, self.eye.panes) =
-            (board, topology, false, 1);
+        self.eye.board = board;
+        self.eye.topology = topology;
+        self.eye.follows = false;
+        self.eye.panes = 1;
         match &staging {
             Some(staging) => self.eye.stage(staging.frame),
             None => self.eye.fit(live),

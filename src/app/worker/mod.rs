@@ -82,8 +82,8 @@ impl Link {
         wake: Arc<dyn Fn() + Send + Sync>,
     ) -> Self {
         let ((work, inbox), (sender, commands)) = (mpsc::channel(), mpsc::channel());
-        let (courier, picture) =
-            (Courier { commands: sender, wake }, Arc::new(Mutex::new(Picture::new(gpu))));
+        let courier = Courier { commands: sender, wake };
+        let picture = Arc::new(Mutex::new(Picture::new(gpu)));
         let (for_thread, published, gpu) = (courier.clone(), picture.clone(), gpu.clone());
         let thread = std::thread::spawn(move || {
             match Session::new(first, settings, &gpu, published, for_thread.clone()) {

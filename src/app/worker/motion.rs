@@ -57,8 +57,9 @@ impl Session {
             Motion::Steady(metronome) => metronome.due(now),
             Motion::FlatOut(stride) => *stride,
         };
-        if matches!(self.timeline.world().facet(), Facet::Weave(weaving) if weaving.loom.undecided() == 0)
-            && self.timeline.generation() == self.timeline.standing().furthest
+        if generation == self.timeline.standing().furthest
+            && let Facet::Weave(weaving) = self.timeline.world().facet()
+            && weaving.loom.undecided() == 0
         {
             (self.motion, self.is_behind) = (Motion::Paused, true);
             self.courier.send(Command::Woven);

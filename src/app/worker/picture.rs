@@ -161,8 +161,9 @@ impl Session {
 
     pub(super) fn publish(&mut self) -> Result<(), Error> {
         let Some(sight) = self.studio.sight else { return Ok(()) };
-        let (started, topology, object) =
-            (Instant::now(), self.timeline.world().topology(), self.find_object()?);
+        let started = Instant::now();
+        let topology = self.timeline.world().topology();
+        let object = self.find_object()?;
         let followed = match object {
             _ if !sight.follows => None,
             Some(object) => Some(object),
@@ -261,10 +262,8 @@ impl Session {
         else {
             return Ok(None);
         };
-        let (object, elapsed) = (
-            &sighting.specimen.object,
-            (now.0 as i128 - then.0 as i128).clamp(-1 << 56, 1 << 56) as i64,
-        );
+        let object = &sighting.specimen.object;
+        let elapsed = (now.0 as i128 - then.0 as i128).clamp(-1 << 56, 1 << 56) as i64;
         let cells = object.after(elapsed).moved(sighting.offset);
         let is_there =
             cells.without(&life.cells_across(cells.bounds().unwrap_or_default())?).is_empty();
@@ -279,10 +278,9 @@ impl Session {
         let Some(size) = self.studio.sight.and_then(|sight| sight.minimap) else {
             return Ok(Duration::MAX);
         };
-        let (started, wanted) = (
-            Instant::now(),
-            Some((self.timeline.generation(), self.timeline.standing().shown_revision, size)),
-        );
+        let started = Instant::now();
+        let wanted =
+            Some((self.timeline.generation(), self.timeline.standing().shown_revision, size));
         if self.studio.mapped == wanted {
             return Ok(Duration::MAX);
         }
@@ -299,8 +297,8 @@ impl Session {
             picture.new_minimap = Some(camera);
             drop(picture);
             (self.courier.wake)();
-            (self.studio.mapped, self.studio.next_minimap) =
-                (wanted, started + (40 * started.elapsed()).max(12 * FRAME));
+            self.studio.mapped = wanted;
+            self.studio.next_minimap = started + (40 * started.elapsed()).max(12 * FRAME);
         }
         Ok(self.studio.next_minimap.saturating_duration_since(started))
     }

@@ -112,7 +112,8 @@ fn generation<S: Simd>(simd: S, circuit: impl Circuit, rows: Window<S>) -> Windo
 
 #[inline(always)]
 fn sum<S: Simd>(simd: S, circuit: impl Circuit, row: u64x8<S>) -> Sum<Vector<S, u64x8<S>>> {
-    let (west, own, east) =
-        (Vector(simd, row << 1u32), Vector(simd, row), Vector(simd, row >> 1u32));
+    let west = Vector(simd, row << 1u32);
+    let own = Vector(simd, row);
+    let east = Vector(simd, row >> 1u32);
     circuit.sums([west, own, east, own])[0]
 }

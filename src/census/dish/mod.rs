@@ -125,8 +125,8 @@ impl Dish {
         while bytes != 0 {
             let skipped = bytes.trailing_zeros() / 8;
             (bytes, block.x) = (bytes >> (8 * skipped), block.x + i64::from(skipped));
-            let (cells, now) =
-                (u64::from(bytes as u8) << (8 * (y & 7)), &mut self.now[index(block)]);
+            let cells = u64::from(bytes as u8) << (8 * (y & 7));
+            let now = &mut self.now[index(block)];
             *now = if alive { *now | cells } else { *now & !cells };
             self.used[0] |= 1 << block.x;
             bytes &= !0xff;

@@ -84,7 +84,7 @@ impl CpuEngine {
     }
 
     /// About what `cells` would take on the plane.
-    pub fn memory_on_the_plane(cells: &Cells) -> Bytes {
+    pub(crate) fn memory_on_the_plane(cells: &Cells) -> Bytes {
         memory_of(tiles_under(cells) as u64, HEIGHT)
     }
 
@@ -233,7 +233,8 @@ impl Engine for CpuEngine {
             .filter(|(_, notes)| notes.summary.is_some_and(|summary| summary.population > 0));
         let digests = workers.map(&Vec::from_iter(live.map(|(slot, _)| slot)), 64, |&slot| {
             let (tile, rows) = source.tile(slot);
-            dispatch!(workers.level, _ => measure::digest(rows, tile.corner() + source.atlas.topology.anchor()))
+            let corner = tile.corner() + source.atlas.topology.anchor();
+            dispatch!(workers.level, _ => measure::digest(rows, corner))
         })?;
         Ok(Survey { population, bounds, digest: digests.into_iter().sum() })
     }

@@ -3,8 +3,9 @@
 use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
 
+use super::CpuEngine;
 use super::atlas::Slot;
-use super::{CpuEngine, measure};
+use super::measure::block_counts;
 use crate::engine::{Result, View};
 use crate::geometry::Point;
 
@@ -46,10 +47,8 @@ impl CpuEngine {
                         [((span.texel.y + row) * width + span.texel.x + column) as usize..];
                     let counts =
                         &counts[((y - blocks.y) * blocks.width + shown.x - blocks.x) as usize..];
-                    let (across, down) = (
-                        &across[column as usize..][..shown.width as usize],
-                        share(y, board.bottom()),
-                    );
+                    let across = &across[column as usize..][..shown.width as usize];
+                    let down = share(y, board.bottom());
                     for ((texel, &count), across) in texels.iter_mut().zip(counts).zip(across) {
                         *texel += f32::from(count) * across * down;
                     }
@@ -78,7 +77,8 @@ impl CpuEngine {
         let (source, workers) = (self.tiles.source(), &self.options.workers);
         self.blocks.counts.extend(workers.map(&stale, 64, |&(slot, version)| {
             let (tile, rows) = source.tile(slot);
-            (slot, (version, dispatch!(workers.level, simd => measure::block_counts(simd, tile, rows, level))))
+            let counts = dispatch!(workers.level, simd => block_counts(simd, tile, rows, level));
+            (slot, (version, counts))
         })?);
         Ok(())
     }

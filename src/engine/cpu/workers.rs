@@ -93,7 +93,7 @@ impl Workers {
     }
 
     /// Runs `work` once on each thread if that is `worthwhile`, and otherwise once.
-    pub fn on_each_thread<T: Send>(
+    pub(crate) fn on_each_thread<T: Send>(
         &self,
         worthwhile: bool,
         work: impl Fn() -> T + Sync,

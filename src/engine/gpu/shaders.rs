@@ -19,31 +19,31 @@ macro_rules! board_shader {
     };
 }
 
-pub fn gather() -> Shader {
+pub(super) fn gather() -> Shader {
     board_shader!("gather", "shared/flags", "shared/ghosts")
 }
 
-pub fn scatter() -> Shader {
+pub(super) fn scatter() -> Shader {
     board_shader!("scatter", "shared/flags", "shared/ghosts")
 }
 
-pub fn plan() -> Shader {
+pub(super) fn plan() -> Shader {
     board_shader!("plan", "shared/flags")
 }
 
-pub fn count() -> Shader {
+pub(super) fn count() -> Shader {
     board_shader!("count", "shared/flags")
 }
 
-pub fn shade() -> Shader {
+pub(super) fn shade() -> Shader {
     board_shader!("shade")
 }
 
-pub fn soup() -> Shader {
+pub(super) fn soup() -> Shader {
     board_shader!("soup")
 }
 
-pub fn survey() -> Shader {
+pub(super) fn survey() -> Shader {
     let constant = |name: &str, value: &dyn Fn(u32) -> u32| {
         let [first, second] = PRIMES.map(value);
         format!("const {name} = vec2({first}u, {second}u);")

@@ -9,7 +9,7 @@ use crate::geometry::div_ceil;
 use crate::gpu::{AdapterFacts, Class};
 use crate::topology::Torus;
 
-/// The gates that Life is built from: see [`crate::engine::circuit`].
+/// The gates that Life is built from, each a circuit of `engine/circuit.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Gates {

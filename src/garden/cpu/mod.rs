@@ -93,7 +93,9 @@ impl CpuBed {
             .map(|(((ground, animals), beyond), top)| Band::new(top, ground, animals, beyond))
             .collect();
         self.workers.for_chunks(&mut bands, 1, |_, band| {
-            dispatch!(level, simd => rounds.iter().for_each(|&[column, _]| band[0].round(simd, table, before, day, column)))
+            for &[column, _] in rounds {
+                dispatch!(level, simd => band[0].round(simd, table, before, day, column));
+            }
         })?;
         Ok(bands.iter().map(|band| band.events).fold(Tally::default(), Tally::plus))
     }
@@ -114,8 +116,9 @@ impl Bed for CpuBed {
     }
 
     fn count(&mut self, _: &Table, before: Tally) -> Result<Tally> {
-        let (stride, level, sum) =
-            (self.stride(), self.workers.level, Mutex::new(Tally::default()));
+        let stride = self.stride();
+        let level = self.workers.level;
+        let sum = Mutex::new(Tally::default());
         self.workers.for_chunks(&mut self.ground[0], BAND * stride, |_, rows| {
             let tally = dispatch!(level, simd => plants::count(simd, rows, stride));
             let mut sum = sum.lock().unwrap_or_else(PoisonError::into_inner);

@@ -22,8 +22,9 @@ pub fn grow(table: &Table, day: &Day, now: &[u8], top: usize, rows: &mut [u8]) {
     let [mut plants, mut bees, mut sprouts] = [(); 3].map(|()| vec![0u8; width + 2]);
     for (y, next) in (top..).zip(rows.chunks_exact_mut(stride)) {
         let (above, level, below) = (row_at(y + height - 1), row_at(y), row_at(y + 1));
-        let (plants, bees, sprouts) =
-            (&mut plants[..width + 2], &mut bees[..width + 2], &mut sprouts[..width]);
+        let plants = &mut plants[..width + 2];
+        let bees = &mut bees[..width + 2];
+        let sprouts = &mut sprouts[..width];
         // Grass is counted in the low half of a byte, and blooms in the high.
         let weight = |cell: u8| u8::from(cell & 3 == GRASS) + 16 * u8::from(cell & 3 == BLOOM);
         let is_bee = |cell: u8| u8::from(cell & 12 == (Kind::Bee as u8) << 2);

@@ -264,8 +264,9 @@ impl<'a> Band<'a> {
     ) {
         let (kind, habits) = (animal.kind.index(), &table.species[animal.kind.index()]);
         let (plant, is_hungry) = (self.plant_at(place), animal.digests == 0);
-        (animal.energy, animal.digests, animal.turn) =
-            (animal.energy - 1, animal.digests.saturating_sub(1), !animal.turn);
+        animal.energy -= 1;
+        animal.digests = animal.digests.saturating_sub(1);
+        animal.turn = !animal.turn;
         if animal.energy == 0 {
             self.events.deaths[kind] += 1;
             return self.put(place, plant);
@@ -309,17 +310,15 @@ impl<'a> Band<'a> {
             if habits.grazes != 0 {
                 ground = Cell((ground.0 & 3) - 1);
             }
-            (animal.energy, animal.digests) =
-                ((animal.energy + habits.meal).min(Animal::MAX_ENERGY), habits.digests);
+            animal.energy = (animal.energy + habits.meal).min(Animal::MAX_ENERGY);
+            animal.digests = habits.digests;
         }
         if hunter.is_none()
             && animal.energy >= habits.splits
             && let Some(nest) = any_of(self.steps_to(simd, Class::FREE, there), chance >> 16)
         {
-            let (nest, young) = (
-                there.after(nest),
-                Animal { energy: animal.energy / 2, doing: Doing::BeingBorn, ..animal },
-            );
+            let nest = there.after(nest);
+            let young = Animal { energy: animal.energy / 2, doing: Doing::BeingBorn, ..animal };
             self.put(nest, self.plant_at(nest).with_animal(Some(young)));
             animal.energy -= young.energy;
             self.events.births[kind] += 1;

@@ -194,8 +194,8 @@ impl Loom {
     }
 
     fn draw(&mut self, cell: u32) -> usize {
-        let (tiles, favour) =
-            (sets::members(self.wave.cell(cell)), self.steering.as_mut().map(Steering::favour));
+        let tiles = sets::members(self.wave.cell(cell));
+        let favour = self.steering.as_mut().map(Steering::favour);
         let weight =
             |tile: usize| favour.as_ref().map_or(self.tiles.weights[tile], |favour| favour(tile));
         let (mut left, mut last) = (self.random.f32() * tiles.clone().map(weight).sum::<f32>(), 0);

@@ -72,8 +72,8 @@ impl Loom {
 
     /// A block shows its top-left pixel.
     pub fn shade(&self, view: &View, canvas: &mut Canvas) {
-        let (mut texels, mut blends) =
-            (vec![[0; 4]; view.blocks.area() as usize], FxHashMap::default());
+        let mut texels = vec![[0; 4]; view.blocks.area() as usize];
+        let mut blends = FxHashMap::default();
         for span in view.spans(self.topology()) {
             let blocks =
                 self.pixels().in_grid(1 << view.level, 1 << view.level).intersection(span.blocks);

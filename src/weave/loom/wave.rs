@@ -146,8 +146,9 @@ impl Wave {
 
     #[inline(always)]
     fn spread(&mut self, sets: &Sets, words: usize, scratch: &mut [Block]) -> Option<()> {
-        let (width, count, wraps) =
-            (self.grid.width as u32, self.flags.len() as u32, self.grid.wraps);
+        let width = self.grid.width as u32;
+        let count = self.flags.len() as u32;
+        let wraps = self.grid.wraps;
         while let Some(cell) = self.pending.pop_front() {
             self.flags[cell as usize] &= !PENDING;
             let x = cell % width;
@@ -212,24 +213,30 @@ impl Wave {
     }
 
     /// `decided` is told of each cell that has become a tile, with 1, or ceased to be one, with -1.
-    pub fn commit(&mut self, mut decided: impl FnMut(u32, usize, f64)) {
+    pub fn commit(&mut self, decided: impl FnMut(u32, usize, f64)) {
+        dispatch!(self.level, _ => self.rank_the_trail(decided));
+        self.trail_sets.clear();
+    }
+
+    #[inline(always)]
+    fn rank_the_trail(&mut self, mut decided: impl FnMut(u32, usize, f64)) {
         let words = self.sets.words;
-        dispatch!(self.level, _ => {
-            for (cell, old) in self.trail.drain(..).zip(self.trail_sets.chunks_exact(words)) {
-                let new = &self.cells[cell as usize * words..][..words];
-                for (set, change) in [(old, -1), (new, 1)].into_iter().filter(|(set, _)| sets::is_decided(set)) {
+        for (cell, old) in self.trail.drain(..).zip(self.trail_sets.chunks_exact(words)) {
+            let new = &self.cells[cell as usize * words..][..words];
+            for (set, change) in [(old, -1), (new, 1)] {
+                if sets::is_decided(set) {
                     self.undecided = self.undecided.wrapping_add_signed(-change);
                     sets::members(set).for_each(|tile| decided(cell, tile, change as f64));
                 }
-                let rank = self.sets.rank(new);
-                if std::mem::replace(&mut self.rank_of[cell as usize], rank as u16) != rank as u16 && rank > 0 {
-                    self.ranks[rank].push_back(cell);
-                    self.lowest = self.lowest.min(rank);
-                }
-                self.flags[cell as usize] = 0;
             }
-        });
-        self.trail_sets.clear();
+            let rank = self.sets.rank(new);
+            let old_rank = std::mem::replace(&mut self.rank_of[cell as usize], rank as u16);
+            if rank > 0 && rank != usize::from(old_rank) {
+                self.ranks[rank].push_back(cell);
+                self.lowest = self.lowest.min(rank);
+            }
+            self.flags[cell as usize] = 0;
+        }
     }
 
     /// The undecided cell of least entropy among those that a choice has touched, or else any.

@@ -74,8 +74,8 @@ impl Notebook {
             }
         });
         widgets::fine_print(ui, t!("collide-axes"));
-        let (lanes, meetings) =
-            (self.geometry.lanes(), Vec::from_iter(Meeting::all(self.geometry)));
+        let lanes = self.geometry.lanes();
+        let meetings = Vec::from_iter(Meeting::all(self.geometry));
         let pitch = (ui.available_width() / lanes as f32).floor();
         let size = vec2(lanes as f32, Meeting::PHASES as f32) * pitch;
         let (grid, _) = ui.allocate_exact_size(size, Sense::hover());
