@@ -56,6 +56,7 @@ pub mod lab;
 pub mod library;
 pub mod memory;
 pub mod meta;
+mod panics;
 pub mod pattern;
 pub mod record;
 pub mod render;

@@ -12,6 +12,7 @@ mod text;
 mod workbench;
 mod worker;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,11 +26,11 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::{Window, WindowId};
 pub use workbench::{Launch, Workbench};
 
-use crate::config;
 use crate::gpu::GpuError;
 use crate::pattern::Pattern;
 use crate::render::Theme;
 use crate::simulation::{self, Origin, Settings, Start};
+use crate::{config, panics};
 
 /// The window gives up once its device has failed this often within this long.
 const FAILURES: (usize, Duration) = (10, Duration::from_secs(60));
@@ -40,6 +41,10 @@ const RESTART: Duration = Duration::from_secs(1);
 pub enum WindowError {
     #[error("there is no display to open a window on ({0}); `toruslife run` needs none")]
     NoDisplay(String),
+    #[error("the window was taken away")]
+    Destroyed,
+    #[error("the window failed")]
+    Broken,
     #[error("{cause}\nyour edits are kept in {}", .path.display())]
     Rescued { cause: Box<WindowError>, path: PathBuf },
     #[error("{cause}\nyour edits could not be kept: {why}")]
@@ -100,8 +105,11 @@ impl Launch {
             proxy,
             failure: None,
         };
-        let ended = events.run_app(&mut app);
-        app.failure.map_or(ended.map_err(no_display), Err)
+        // Whatever goes wrong, unsaved edits are kept.
+        match panic::catch_unwind(AssertUnwindSafe(|| events.run_app(&mut app))) {
+            Ok(ended) => app.failure.map_or(ended.map_err(no_display), Err),
+            Err(_) => Err(app.rescued(WindowError::Broken)),
+        }
     }
 }
 
@@ -139,7 +147,11 @@ impl App {
         let (Some(workbench), Some(screen)) = (&mut self.workbench, &mut self.screen) else {
             return Ok(());
         };
-        match screen.draw(workbench) {
+        let Some(size) = panics::expected(|| screen.window.inner_size()) else {
+            events.exit();
+            return Ok(());
+        };
+        match screen.draw(workbench, size) {
             Ok(delay) => events.set_control_flow(
                 Instant::now().checked_add(delay).map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
             ),
@@ -177,12 +189,17 @@ impl App {
         events.exit();
     }
 
-    fn fail(&mut self, events: &ActiveEventLoop, cause: WindowError) {
-        self.failure = Some(match self.workbench.as_mut().map_or(Ok(None), Workbench::rescue) {
+    /// Saves any unsaved edits, and says so after `cause`.
+    fn rescued(&mut self, cause: WindowError) -> WindowError {
+        match self.workbench.as_mut().map_or(Ok(None), Workbench::rescue) {
             Ok(Some(path)) => WindowError::Rescued { cause: cause.into(), path },
             Ok(None) => cause,
             Err(why) => WindowError::Lost { cause: cause.into(), why },
-        });
+        }
+    }
+
+    fn fail(&mut self, events: &ActiveEventLoop, cause: WindowError) {
+        self.failure = Some(self.rescued(cause));
         self.close(events);
     }
 }
@@ -229,7 +246,7 @@ impl ApplicationHandler<Nudge> for App {
 
     fn exiting(&mut self, events: &ActiveEventLoop) {
         if self.workbench.as_ref().is_some_and(Workbench::is_dirty) {
-            self.fail(events, no_display("the window was taken away"));
+            self.fail(events, WindowError::Destroyed);
         }
         // The surface must go before the display connection does.
         (self.workbench, self.screen) = (None, None);

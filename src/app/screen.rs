@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use wgpu::CurrentSurfaceTexture;
+use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::{WindowError, Workbench};
@@ -62,8 +63,12 @@ impl Screen {
     }
 
     /// Draws a frame, and returns how soon another is wanted.
-    pub fn draw(&mut self, workbench: &mut Workbench) -> Result<Duration, GpuError> {
-        let frame = match self.acquire()? {
+    pub fn draw(
+        &mut self,
+        workbench: &mut Workbench,
+        size: PhysicalSize<u32>,
+    ) -> Result<Duration, GpuError> {
+        let frame = match self.acquire(size)? {
             Ok(frame) => frame,
             Err(retry) => return Ok(retry),
         };
@@ -95,9 +100,11 @@ impl Screen {
     }
 
     /// The texture to draw in or, if there is none for now, how long to wait for one.
-    fn acquire(&mut self) -> Result<Result<wgpu::SurfaceTexture, Duration>, GpuError> {
+    fn acquire(
+        &mut self,
+        PhysicalSize { width, height }: PhysicalSize<u32>,
+    ) -> Result<Result<wgpu::SurfaceTexture, Duration>, GpuError> {
         const SOON: Duration = Duration::from_millis(20);
-        let winit::dpi::PhysicalSize { width, height } = self.window.inner_size();
         if width == 0 || height == 0 {
             return Ok(Err(Duration::MAX));
         }

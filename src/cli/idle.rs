@@ -20,7 +20,9 @@ impl Given {
     pub fn of(matches: &ArgMatches) -> Self {
         let levels = std::iter::successors(Some(matches), |last| Some(last.subcommand()?.1));
         let typed = levels.flat_map(|matches| {
+            // A command's own global options are listed above it too, where they cannot be asked about.
             let names = matches.ids().map(ToString::to_string);
+            let names = names.filter(|name| matches.try_contains_id(name).is_ok());
             names.filter(|name| matches.value_source(name) == Some(ValueSource::CommandLine))
         });
         Self(typed.collect())

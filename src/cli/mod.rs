@@ -29,13 +29,13 @@ use crate::app::Launch;
 use crate::engine::EngineKind;
 use crate::formats::AtomicFile;
 use crate::simulation::{self, Settings, Simulation, Source, Start};
-use crate::{gpu, meta};
+use crate::{meta, panics};
 
 /// The exit status after Ctrl-C.
 const INTERRUPTED: u8 = 130;
 
 pub fn main() -> ExitCode {
-    gpu::hush_device_loss();
+    panics::hush();
     let matches = Cli::command().get_matches();
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.shared.given = Given::of(&matches);

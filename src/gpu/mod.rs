@@ -4,14 +4,14 @@ mod adapters;
 mod kernel;
 mod readback;
 
-use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock, RwLock};
 
 pub use adapters::{AdapterFacts, Class, adapters, instance};
 pub use kernel::Shader;
 pub(crate) use kernel::{Bindable, Kernel, shader_text};
 pub(crate) use readback::Readback;
+
+use crate::panics;
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;
 
@@ -139,10 +139,7 @@ impl Gpu {
 
     /// `Device::poll` reports a lost device by panicking.
     fn poll(&self, until: wgpu::PollType) -> bool {
-        POLLING.set(true);
-        let polled = panic::catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
-        POLLING.set(false);
-        matches!(polled, Ok(Ok(_)))
+        matches!(panics::expected(|| self.device.poll(until)), Some(Ok(_)))
     }
 
     pub(crate) fn configure(
@@ -198,19 +195,4 @@ impl Gpu {
         });
         texture.create_view(&Default::default())
     }
-}
-
-thread_local! {
-    static POLLING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Keeps the panic with which wgpu reports a lost device, and which [`Gpu::wait`] turns into an
-/// error, off standard error. It wraps the process's panic hook, so programs call it, not libraries.
-pub(crate) fn hush_device_loss() {
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |panic| {
-        if !POLLING.get() {
-            report(panic);
-        }
-    }));
 }

@@ -233,11 +233,16 @@ fn the_full_benchmark_checks_tunes_remembers_and_draws() {
 fn an_option_that_could_do_nothing_or_do_harm_is_refused() {
     for (arguments, code, cause) in [
         ("run garden:meadow -g 1 --csv saved.tlife", 2, "must end in .csv"),
-        ("run garden:meadow -g 1 --density 0.9", 1, "--density"),
+        ("run garden:meadow -g 1 --density 0.9", 2, "--density"),
         ("identify glider --outer", 2, "--outer cannot be used with identify"),
-        ("census glider --outer", 1, "needs metapixels"),
+        ("census glider --outer", 2, "needs metapixels"),
         ("--size 64 census --soups 5", 2, "--size cannot be used with --soups"),
         ("census --merge a.json --seed b", 2, "--seed cannot be used with --merge"),
+        ("run tests/data/version-2.tlife -g 1 --seed b", 2, "once it is planted"),
+        ("run glider -g 1 --terrain open", 2, "--terrain is for gardens"),
+        ("weave town --text A -o a.png", 2, "--text is for still-life"),
+        ("weave town --window 4 -o a.png", 2, "--window is for a picture or a pattern"),
+        ("weave town --rule HighLife -o a.png", 2, "--rule is for a weave of Life"),
         ("--json census block --csv", 1, "either"),
         ("lab collide --find block --head-on", 2, "cannot be used with"),
         ("lab salvo -o salvo.rle", 1, "no one board"),

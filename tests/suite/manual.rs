@@ -55,6 +55,33 @@ fn every_command_in_the_readme_and_the_docs_works() {
     assert!(try_all(pages.iter().flat_map(|page| blocks(page, ""))) > 30);
 }
 
+/// They are there to be timed on giant boards, and are run here on small ones.
+#[test]
+fn every_command_that_was_measured_works() {
+    let (Some(_), Some(_)) = (needs::gpu(), needs::program("ffmpeg")) else { return };
+    let page = page("docs/performance.md");
+    let quoted = page.split('`').skip(1).step_by(2);
+    let commands = quoted.map(|text| text.trim_start_matches("toruslife ")).filter_map(|text| {
+        let mut words = Vec::from_iter(text.split(' '));
+        for at in 1..words.len() {
+            words[at] = match (words[at - 1], words[at]) {
+                ("--size" | "--sizes", _) => "64",
+                ("--soups", _) | (_, "N") => "10",
+                (_, "FILE") => "acorn",
+                (_, word) => word,
+            };
+        }
+        words.extend(match words[0] {
+            "record" => &["--frames", "2", "--resolution", "64x64"][..],
+            "bench" if !text.contains("--size") => &["--size", "64"],
+            _ => &[],
+        });
+        let is_a_command = HEADLESS.contains(&words[0]) && text.contains(' ');
+        is_a_command.then(|| format!("toruslife {}", words.join(" ")))
+    });
+    assert!(try_all(Vec::from_iter(commands).iter().map(String::as_str)) > 12);
+}
+
 #[test]
 fn every_example_in_the_help_works() {
     let Some(_) = needs::gpu() else { return };

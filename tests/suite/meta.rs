@@ -86,5 +86,5 @@ fn the_command_line_reports_the_outer_board_and_its_edge() {
     assert!(String::from_utf8(warning).unwrap().contains("edge"));
     assert_fails(&mut toruslife("run meta:glider --gens 1 --size 8 --rule B03/S23"), 1, "B0");
     assert_fails(&mut toruslife("run meta:turing-machine --gens 1"), 1, "limit");
-    assert_fails(&mut toruslife("run glider --outer --gens 1"), 1, "meta:");
+    assert_fails(&mut toruslife("run glider --outer --gens 1"), 2, "meta:");
 }

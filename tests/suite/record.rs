@@ -208,7 +208,7 @@ fn a_missing_or_dying_ffmpeg_is_named_and_the_old_file_survives() {
     assert_fails(&mut studio.command("glider --fps 60", "a.gif"), 1, "50 frames");
     assert_fails(&mut studio.command("blinker --step 1e15", "a.gif"), 1, "2^53");
     assert_fails(&mut studio.command("glider", "a.avi"), 2, ".mp4");
-    assert_fails(&mut studio.command("glider --zoom-out", "a.gif"), 1, "meta:");
+    assert_fails(&mut studio.command("glider --zoom-out", "a.gif"), 2, "meta:");
     assert_eq!((fs::read_to_string(old).unwrap().as_str(), studio.files()), ("precious", 1));
 }
 

@@ -11,7 +11,7 @@ use toruslife::geometry::{Orientation, Point, Rect};
 use toruslife::memory::Bytes;
 use toruslife::pattern::{Cells, Generation};
 use toruslife::rule::Rule;
-use toruslife::simulation::{Edit, Fork, Settings, Source, Timeline};
+use toruslife::simulation::{Edit, Fork, Settings, Simulation, Source, Timeline, World};
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
 
@@ -275,5 +275,21 @@ fn a_garden_steps_back_hundreds_of_generations_through_its_edits() {
     for (generation, expected) in seen.into_iter().enumerate().rev() {
         go(&mut timeline, generation as u128);
         assert_eq!(digest(&mut timeline), expected);
+    }
+}
+
+#[test]
+fn a_checkpoint_is_untouched_by_what_shares_its_tiles() {
+    let settings = Settings { size: Some("1000x700".parse().unwrap()), ..on(EngineKind::Cpu) };
+    let mut acorn = Simulation::open("acorn", &settings).unwrap();
+    let kept = Vec::from_iter((0..12).map(|_| {
+        acorn.step(96).unwrap();
+        (acorn.moment().unwrap(), all_cells(&mut acorn))
+    }));
+    for (moment, cells) in kept.iter().rev() {
+        acorn.restore(moment).unwrap();
+        acorn.step(7).unwrap();
+        assert!(acorn.moment().unwrap().size() < Bytes(100_000));
+        assert_eq!(all_cells(moment.revive(&settings).unwrap().life().unwrap()), *cells);
     }
 }

@@ -124,6 +124,22 @@ fn every_two_tiles_that_touch_are_allowed_to() {
     assert!(made.get() > 60, "{made:?}");
 }
 
+/// A torus of odd area has no perfect matching, and no look at a few cells can show that.
+#[test]
+fn dominoes_that_cannot_cover_a_torus_are_given_up_on() {
+    let halves = ["'v', '', '', ''", "'', 'h', '', ''", "'', '', 'v', ''", "'', '', '', 'h'"];
+    let tiles = halves.iter().enumerate().map(|(half, sides)| {
+        format!("[[tile]]\nname = '{half}'\npicture = 'a'\nsides = [{sides}]\n")
+    });
+    let file = format!("colours.a = '#000000'\n{}", String::from_iter(tiles));
+    let dominoes = |side| {
+        let tiles = Tiles::parse(file.as_bytes(), Path::new("")).unwrap();
+        woven(tiles, Grid { width: side, height: side, wraps: true }, 1)
+    };
+    assert_eq!(dominoes(8).unwrap().width, 8);
+    assert!(matches!(dominoes(9), Err(Error::GaveUp(_))));
+}
+
 /// Tarmac or water on one side of a tile's edge has the same on the other.
 fn assert_roads_and_canals_join(town: &Picture) {
     let way = |x: usize, y: usize| match town.at(x % town.width, y % town.height) {
@@ -296,10 +312,7 @@ fn what_cannot_be_woven_is_refused_with_its_cause_and_leaves_no_file() {
         ("town --pin 1,1=road --pin 1,1=grass", "the pin at (1, 1) contradicts"),
         ("town --pin 1,1=moat", "nothing called \"moat\""),
         ("town --size 8 --pin 8,0=road", "outside the grid"),
-        ("town --window 4", "are for a picture or a pattern"),
-        ("town --rule B36/S23", "for a weave of Life"),
         ("still-life --rule B3/S23:T30+5,20", "with a shift"),
-        ("town --density 0.2", "are for still-life"),
         ("rooms --size 100000", "at most 2^24 cells"),
         ("still-life --rule B2/S", "no still lifes"),
         ("still-life --size 16 --text Life", "at least 96x24"),

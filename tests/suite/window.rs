@@ -330,3 +330,21 @@ fn the_window_opens_on_the_region_that_is_asked_for() {
     let middle = Rect::new(630, 390, 20, 20);
     desktop.wait_to_see("a block", |shot| shot.brighter_than(160, middle) > 250);
 }
+
+#[test]
+fn a_hidden_window_comes_back_and_one_that_is_taken_away_keeps_its_edits() {
+    let Some(mut desktop) = Desktop::open("block", "") else { return };
+    desktop.wait_for_a_picture();
+    desktop.xdotool("key 2 mousemove 800 500 click 1");
+    desktop.wait_for_title("toruslife - block *");
+    let window = desktop.window.clone();
+    desktop.xdotool(&format!("key v windowunmap --sync {window} sleep 1"));
+    desktop.wait_to_see("nothing", |shot| shot.brighter_than(0, OVERLAY) == 0);
+    desktop.xdotool(&format!("windowmap --sync {window}"));
+    desktop.wait_for_a_picture();
+
+    desktop.xdotool(&format!("windowclose {window}"));
+    assert_eq!(desktop.app.0.wait().unwrap().code(), Some(1));
+    let mut rescued = toruslife("run toruslife-rescued-1.tlife --gens 0");
+    assert_eq!(crate::support::report(rescued.current_dir(&desktop.folder))["population"], 5);
+}

@@ -251,3 +251,16 @@ fn the_engine_is_changed_in_mid_run_and_a_lost_device_loses_nothing() {
     desk.wait_for("carries on on the CPU");
     assert_eq!(desk.cells(), naive::step(&edited, Rule::LIFE, Topology::Torus(torus), 100));
 }
+
+#[test]
+fn a_census_that_is_under_way_gives_way_to_that_of_the_next_board() {
+    let Some(gpu) = needs::gpu() else { return };
+    let size = Some(Torus::new(4096, 4096).unwrap());
+    let mut desk = Desk::on(gpu, "soup", Settings { size, ..on(EngineKind::Cpu) }, None);
+    desk.0.key_press(Key::C);
+    desk.0.step();
+    desk.drop_file("pulsar".into());
+    desk.settle();
+    desk.wait_for("Count again");
+    assert!(desk.0.query_all_by_label("pulsar").count() == 2 && !desk.shows("still active"));
+}
