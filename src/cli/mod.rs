@@ -68,7 +68,8 @@ fn wrong_usage(cause: impl Display) -> ! {
 fn dispatch(Cli { command, source, theme, region, shared }: Cli) -> anyhow::Result<()> {
     match command {
         None => {
-            let origin = shared.given.read(source.map_or(Source::Soup, Source::from))?;
+            // Options that are idle for the first board may serve a later one.
+            let origin = source.map_or(Source::Soup, Source::from).read()?;
             window(Launch { region, ..Launch::new(origin, shared.settings(), theme) })
         }
         Some(Command::Tour) => window(Launch::tour(shared.settings(), theme)),

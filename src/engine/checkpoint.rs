@@ -44,7 +44,7 @@ impl Checkpoint {
     pub fn size(&self) -> Bytes {
         Bytes(match &self.0 {
             Form::Snapshot(bytes) => bytes.len() as u64,
-            Form::Tiles(tiles) => tiles.bytes(),
+            Form::Tiles(tiles) => tiles.bytes,
             Form::Tree(tree) => tree.bytes(),
             Form::Soup(_) => 0,
         })

@@ -86,11 +86,10 @@ fn no_number_is_met_with_a_panic_or_a_hang() {
         "run soup:seed:N --gens 1",
         "run garden:meadow --gens 1 --size N",
         "identify block --gens N",
-        "identify block --max-period N",
         "census --soups N --shard N/N",
         "lab collide --lane N",
         "weave islands --size N -o a.png",
-        "weave islands --pin N,N=#000000 -o a.png",
+        "weave islands --pin N,N=#16305c -o a.png",
     ] {
         for number in numbers {
             let arguments = arguments.replace('N', &number.to_string());

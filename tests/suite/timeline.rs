@@ -288,8 +288,11 @@ fn a_checkpoint_is_untouched_by_what_shares_its_tiles() {
     }));
     for (moment, cells) in kept.iter().rev() {
         acorn.restore(moment).unwrap();
-        acorn.step(7).unwrap();
-        assert!(acorn.moment().unwrap().size() < Bytes(100_000));
-        assert_eq!(all_cells(moment.revive(&settings).unwrap().life().unwrap()), *cells);
+        acorn.step(96).unwrap();
+        let later = acorn.moment().unwrap();
+        assert!(later.size() < Bytes(20_000));
+        for (moment, cells) in [(moment, cells), (&later, &all_cells(&mut acorn))] {
+            assert_eq!(all_cells(moment.revive(&settings).unwrap().life().unwrap()), *cells);
+        }
     }
 }

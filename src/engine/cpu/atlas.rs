@@ -3,8 +3,6 @@
 //! A torus has a fixed grid of tiles. The plane has a hash map of the tiles in use. Either way a
 //! tile is known by its *slot*, and cells are measured from the topology's anchor.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Point, Rect, div_ceil};
@@ -24,11 +22,10 @@ pub const VOID: Slot = 0;
 pub type Neighbourhood = [Slot; 9];
 
 /// Where the cells of a tile's window, the tile and its halo, are kept.
-#[derive(Clone)]
 pub enum Surroundings {
     Grid(Neighbourhood),
     /// A seam cuts the window off the grid. Each row's westmost scrap comes before its others.
-    Scraps(Arc<[Scrap]>),
+    Scraps(Box<[Scrap]>),
 }
 
 /// The part of a window that lies in one tile.
@@ -56,7 +53,6 @@ impl Scrap {
 
 const NOWHERE: Surroundings = Surroundings::Grid([VOID; 9]);
 
-#[derive(Clone)]
 pub struct Atlas {
     pub topology: Topology,
     /// Every cell of the board.

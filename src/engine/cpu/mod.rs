@@ -188,13 +188,11 @@ impl Engine for CpuEngine {
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
         let source = self.tiles.source();
-        read::words(
-            source.atlas,
-            region,
-            |slot| (0, source.tile(slot).1),
-            1 << 14,
-            |words| Ok(sink(words)?),
-        )
+        let atlas = source.atlas;
+        let slots = atlas.slots_under(region.moved(-atlas.topology.anchor()));
+        let bands = slots.chunk_by(|&a, &b| atlas.place(a).y == atlas.place(b).y);
+        let bands = bands.map(|band| band.iter().map(|&slot| source.tile(slot)).collect());
+        read::words(bands, atlas.topology, region, 1 << 14, |words| Ok(sink(words)?))
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
@@ -203,9 +201,7 @@ impl Engine for CpuEngine {
 
     fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
         match &cells.0 {
-            Form::Tiles(tiles) if tiles.topology() == self.tiles.atlas.topology => {
-                self.unpack(tiles)
-            }
+            Form::Tiles(tiles) if tiles.topology == self.tiles.atlas.topology => self.unpack(tiles),
             _ => cells.pour_into(self, memory),
         }
     }
@@ -228,9 +224,7 @@ impl Engine for CpuEngine {
     fn survey(&mut self) -> Result<Survey> {
         let (population, bounds) = (self.population()?, self.bounds()?);
         let (source, workers) = (self.tiles.source(), &self.options.workers);
-        let live = (0..)
-            .zip(&self.tiles.notes)
-            .filter(|(_, notes)| notes.summary.is_some_and(|summary| summary.population > 0));
+        let live = (0..).zip(&self.tiles.notes).filter(|(_, notes)| notes.has_life());
         let digests = workers.map(&Vec::from_iter(live.map(|(slot, _)| slot)), 64, |&slot| {
             let (tile, rows) = source.tile(slot);
             let corner = tile.corner() + source.atlas.topology.anchor();

@@ -40,8 +40,8 @@ impl Notes {
     const EMPTY: Self = Self { awake: Self::ASLEEP, version: 0, summary: Some(Summary::EMPTY) };
 
     /// Going by the summary.
-    pub fn live_rows(&self) -> Range<i64> {
-        self.summary.and_then(Summary::bounds).unwrap_or_default().rows()
+    pub fn has_life(&self) -> bool {
+        self.summary.is_some_and(|summary| summary.population > 0)
     }
 }
 
@@ -72,15 +72,8 @@ impl Tiles {
     pub const OVERHEAD_BYTES: u64 = 240;
 
     pub fn new(topology: Topology) -> Self {
-        Self::with_notes(Atlas::new(topology), Vec::new())
-    }
-
-    /// All asleep, with empty rows that the caller fills to agree with `notes`.
-    pub fn with_notes(atlas: Atlas, mut notes: Vec<Notes>) -> Self {
-        notes.iter_mut().for_each(|notes| notes.awake = Notes::ASLEEP);
-        let clock = notes.iter().map(|notes| notes.version).max().unwrap_or(0);
-        let (front, back, awake) = Default::default();
-        let mut tiles = Self { atlas, front, back, notes, awake, clock };
+        let (front, back, notes, awake) = Default::default();
+        let mut tiles = Self { atlas: Atlas::new(topology), front, back, notes, awake, clock: 0 };
         tiles.fit_atlas();
         tiles
     }
@@ -108,6 +101,12 @@ impl Tiles {
             (job, rows)
         });
         (Source { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
+    }
+
+    /// Notes that a slot is being filled with a tile as it was at `version`.
+    pub fn adopt(&mut self, slot: Slot, version: u64) {
+        self.notes[slot as usize] = Notes { version, summary: None, ..Notes::EMPTY };
+        self.clock = self.clock.max(version);
     }
 
     pub fn all_rows(&mut self) -> &mut [Row] {
@@ -174,7 +173,7 @@ impl Tiles {
         let neighbourhood = match self.atlas.surroundings(slot) {
             Surroundings::Grid(neighbourhood) => *neighbourhood,
             Surroundings::Scraps(scraps) => {
-                for scrap in scraps.iter() {
+                for scrap in scraps {
                     if let Some(part) = scrap.cells().intersection(seen) {
                         let rows = part.moved(scrap.offset()).rows();
                         wake(&mut self.notes, &mut self.awake, scrap.slot, rows);
