@@ -93,7 +93,9 @@ pub fn rle_of(cells: &Cells, rule: Rule) -> String {
 /// Reads a pattern in any text format.
 pub fn parse(bytes: &[u8]) -> Result<Pattern, FormatError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    let pattern = parse_text(&text)?;
+    // A reply's own pattern comes before one that it quotes.
+    let pattern = parse_text(&text)
+        .or_else(|error| text::unquoted(&text).map_or(Err(error), |text| parse_text(&text)))?;
     if pattern.body.bounds().is_some_and(|bounds| !Rect::EVERYWHERE.contains(bounds)) {
         return Err(FormatError::new("the pattern is too large: coordinates stop at 2^60"));
     }

@@ -35,6 +35,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// `text` with spaces for the `>` marks that quote its lines, if it has any.
+pub fn unquoted(text: &str) -> Option<String> {
+    let mut is_margin = true;
+    let unmarked = text.chars().map(|symbol| {
+        is_margin =
+            matches!(symbol, '\n' | '\r') || is_margin && (symbol == '>' || is_blank(symbol));
+        if is_margin && symbol == '>' { ' ' } else { symbol }
+    });
+    lines(text).any(|line| line.starts_with('>')).then(|| unmarked.collect())
+}
+
 /// White space, and the invisible characters that web pages and editors leave behind.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')

@@ -24,14 +24,17 @@ pub fn read(
         long_runs: Vec::new(),
         allowance: limits::RUN_CELLS,
     };
-    let mut rest = data;
+    let (mut rest, has_an_end) = (data, data.contains('!'));
     loop {
         rest = reader.plain_items(rest);
         let Some(symbol) = rest.chars().next() else { break };
         let (mut item, after) = rest.split_at(symbol.len_utf8());
         match symbol {
             '!' => break,
-            '[' | '`' if rest.starts_with("[/") || symbol == '`' => break,
+            '[' if rest.starts_with("[/") => break,
+            // Markdown's marks may stand around each line, and end only data that has no end.
+            '`' if has_an_end => {}
+            '`' => break,
             '#' => {
                 item = text::raw_lines(rest).next().unwrap_or(rest);
                 if let Some((letter, words)) = text::hash_line(item) {

@@ -9,6 +9,7 @@ pub use start::{is_header, start};
 use super::FormatError;
 use super::text::{self, Fields};
 use crate::pattern::{Body, Pattern, Placement};
+use crate::rule::Rulestring;
 
 /// Reads the pattern that starts on the line `start` of `text`.
 pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
@@ -19,7 +20,7 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
     let mut claimed = HeaderLine::default();
     if is_header(start) {
         let rest;
-        (claimed, rest) = HeaderLine::read(fields, start)?;
+        (claimed, rest) = HeaderLine::read(fields, whole_header(data, start))?;
         data = &text[text::offset_in(text, rest)..];
     }
     let names_a_rule =
@@ -58,12 +59,27 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
         Some(rule) => fields.rule(rule, &mut pattern.header)?.history,
         None => false,
     };
+    if let Some(word) = start::possible_name(data, is_header(start)) {
+        let cause = "this may be a name or cells; delete it, or join it to the rest of the data";
+        return Err(fields.error(word, cause));
+    }
     let corner = position.unwrap_or_default();
     pattern.body = Body::Cells(data::read(fields, data, corner, history, &mut pattern.header)?);
     if position.is_none() {
         pattern.placement = Placement::Floating { width: claimed.width, height: claimed.height };
     }
     Ok(pattern)
+}
+
+/// The header that `text` starts with, whose first line is `line`. Wrapping may have moved its rule
+/// to the next.
+fn whole_header<'a>(text: &'a str, line: &'a str) -> &'a str {
+    let is_the_rule = |next: &&str| match line.ends_with('=') {
+        true => next.parse::<Rulestring>().is_ok() || next.contains('/'),
+        false => next.starts_with("rule") || line.ends_with("rule") && next.starts_with('='),
+    };
+    let next = text::lines(text).nth(1).filter(|next| !next.starts_with('#')).filter(is_the_rule);
+    next.map_or(line, |next| &text[..text::offset_in(text, next) + next.len()])
 }
 
 /// `x = 3, y = 2, rule = B3/S23`.

@@ -16,6 +16,9 @@ pub fn start(text: &str) -> Option<&str> {
     header.or_else(|| content.clone().find_map(header_within)).or_else(|| {
         let mut run_start = None;
         for line in content.clone() {
+            if let Some(data) = data_within(line) {
+                return Some(data);
+            }
             // A title can be made of these letters too, but it has no `$`.
             if items(line).contains('$') && (is_data(line) || !items(line).contains(' ')) {
                 let start = run_start.unwrap_or(line);
@@ -40,6 +43,13 @@ fn header_within(line: &str) -> Option<&str> {
     })
 }
 
+/// Data that has some words or a mark before it on its line. Quoted lines are left for later.
+fn data_within(line: &str) -> Option<&str> {
+    let (words, _) = line.split_once('$').filter(|_| !is_data(line) && !line.starts_with('>'))?;
+    let data = &line[words.rfind([' ', ':', '`', '"', '('])? + 1..];
+    (is_data(&items(data).replace('`', "")) && items(data).contains('o')).then_some(data)
+}
+
 /// The part of a line before any `!`.
 fn items(line: &str) -> &str {
     line.split('!').next().unwrap_or(line)
@@ -58,4 +68,22 @@ fn is_number(line: &str) -> bool {
 
 fn has_life(text: &str) -> bool {
     items(text).contains(['o', 'A', 'C', 'E', 'x', 'y'])
+}
+
+/// A word such as `bob` that may as well be someone's name as cells: above data that has no header,
+/// or below data that has no end.
+pub fn possible_name(data: &str, has_header: bool) -> Option<&str> {
+    let is_a_word = |line: &&str| line.len() <= 8 && line.chars().all(char::is_alphabetic);
+    let mut lines = text::lines(data);
+    // Wrapping never leaves the first line shorter than the second.
+    let (first, second) = (lines.next()?, lines.find(|line| !line.is_empty())?);
+    if !has_header && is_a_word(&first) && first.len() < second.len() {
+        return Some(first);
+    }
+    if data.contains('!') {
+        return None;
+    }
+    let pairs = text::lines(data).zip(text::lines(data).skip(1));
+    let (above, last) = pairs.filter(|(_, line)| !line.is_empty()).last()?;
+    Some(last).filter(|last| above.is_empty() && is_a_word(last) && is_data(last))
 }
