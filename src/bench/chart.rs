@@ -1,36 +1,86 @@
 //! Draws a report as SVG: a panel for each phase, with dots on a logarithmic axis.
 
-use super::{Measurement, Report};
+use super::{GardenMeasurement, Phase, Rates, Report};
 use crate::figures::metric;
+use crate::render::Theme;
 
 const WIDTH: f64 = 900.0;
-const AXIS: std::ops::Range<f64> = 320.0..820.0;
+const AXIS: std::ops::Range<f64> = 360.0..820.0;
 const ROW: f64 = 20.0;
-const INK: &str = "#e8ecf1";
-const QUIET: &str = "#8c98ab";
 
-pub fn svg(report: &Report) -> String {
-    let mut chart = Chart { shapes: Vec::new(), y: 34.0 };
+#[derive(Clone, Copy)]
+struct Colours {
+    paper: &'static str,
+    ink: &'static str,
+    quiet: &'static str,
+    grid: &'static str,
+    gpu: &'static str,
+    cpu: &'static str,
+}
+
+const DARK: Colours = Colours {
+    paper: "#0a0d14",
+    ink: "#e8ecf1",
+    quiet: "#8c98ab",
+    grid: "#1c2433",
+    gpu: "#f2b866",
+    cpu: "#6fdcc8",
+};
+const LIGHT: Colours = Colours {
+    paper: "#ffffff",
+    ink: "#14213d",
+    quiet: "#5d6878",
+    grid: "#e3e6eb",
+    gpu: "#b45f06",
+    cpu: "#0b7f70",
+};
+
+struct Row<'a> {
+    size: &'a str,
+    contender: &'a str,
+    rates: Option<Rates>,
+}
+
+pub fn svg(report: &Report, theme: Theme) -> String {
+    let colours = if theme == Theme::Light { LIGHT } else { DARK };
+    let mut chart = Chart { colours, shapes: Vec::new(), y: 34.0 };
     let adapter = report.adapter.as_ref().map_or("none".into(), |facts| facts.label());
-    for line in [
-        format!("CPU: {}, {}", report.processor, report.instructions),
-        format!("Adapter: {adapter}"),
-    ] {
-        chart.text(24.0, "start", QUIET, &line);
-        chart.y += ROW;
+    chart.heading("toruslife: GPU against CPU");
+    chart.note(&format!("CPU: {}, {}", report.processor, report.instructions));
+    chart.note(&format!("Adapter: {adapter}"));
+    chart.note("Further right is faster, on a logarithmic scale. A dot is the median, and its bar the range.");
+    for results in report.results.chunk_by(|a, b| a.phase == b.phase) {
+        chart.heading(&results[0].phase.title());
+        if results[0].phase == Phase::Ash {
+            chart.note("Ash that is wholly asleep is not stepped at all, so the highest rates measure only a call.");
+        }
+        let rows = results.iter().map(|result| Row {
+            size: &result.size,
+            contender: &result.contender,
+            rates: result.rates,
+        });
+        chart.panel(&Vec::from_iter(rows));
     }
-    for phase in report.results.chunk_by(|a, b| a.phase == b.phase) {
-        chart.panel(phase);
+    if !report.gardens.is_empty() {
+        chart.heading(GardenMeasurement::TITLE);
+        let rows = report.gardens.iter().map(|result| Row {
+            size: &result.size,
+            contender: &result.contender,
+            rates: result.rates,
+        });
+        chart.panel(&Vec::from_iter(rows));
     }
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" font-family=\"sans-serif\" font-size=\"13\" stroke=\"none\">\n\
-         <rect width=\"100%\" height=\"100%\" rx=\"10\" fill=\"#0a0d14\"/>\n{}\n</svg>\n",
+         <rect width=\"100%\" height=\"100%\" rx=\"10\" fill=\"{}\"/>\n{}\n</svg>\n",
         chart.y,
+        colours.paper,
         chart.shapes.join("\n"),
     )
 }
 
 struct Chart {
+    colours: Colours,
     shapes: Vec<String>,
     /// The middle of the row being drawn.
     y: f64,
@@ -45,6 +95,17 @@ impl Chart {
         ));
     }
 
+    fn heading(&mut self, text: &str) {
+        self.y += if self.shapes.is_empty() { 0.0 } else { ROW / 2.0 };
+        self.text(24.0, "start", self.colours.ink, text);
+        self.y += ROW;
+    }
+
+    fn note(&mut self, text: &str) {
+        self.text(24.0, "start", self.colours.quiet, text);
+        self.y += ROW;
+    }
+
     fn line(&mut self, [x1, y1, x2, y2]: [f64; 4], colour: &str, width: f64) {
         self.shapes.push(format!(
             "<line x1=\"{x1:.1}\" y1=\"{y1}\" x2=\"{x2:.1}\" y2=\"{y2}\" stroke=\"{colour}\" stroke-width=\"{width}\"/>"
@@ -52,7 +113,7 @@ impl Chart {
     }
 
     /// Each phase has an axis of its own, so raw and effective rates never share one.
-    fn panel(&mut self, results: &[Measurement]) {
+    fn panel(&mut self, results: &[Row]) {
         let rates = || results.iter().filter_map(|result| result.rates);
         let low = rates().map(|rates| rates.min.log10().floor()).reduce(f64::min).unwrap_or(0.0);
         let high = rates().map(|rates| rates.max.log10().ceil()).fold(low + 1.0, f64::max);
@@ -60,22 +121,23 @@ impl Chart {
             |rate: f64| AXIS.start + (AXIS.end - AXIS.start) * (rate.log10() - low) / (high - low);
         let sizes = results.chunk_by(|a, b| a.size == b.size);
 
-        self.y += ROW / 2.0;
-        self.text(24.0, "start", INK, &results[0].phase.title());
-        self.y += ROW;
         let bottom = self.y + ROW * (results.len() as f64 + sizes.clone().count() as f64 / 2.0);
         for decade in (low as i32..=high as i32).map(|power| 10f64.powi(power)) {
             self.text(
                 x_of(decade),
                 "middle",
-                QUIET,
+                self.colours.quiet,
                 &metric(decade).replace(".00", "").replace(".0", ""),
             );
-            self.line([x_of(decade), self.y + ROW / 2.0, x_of(decade), bottom], "#1c2433", 1.0);
+            self.line(
+                [x_of(decade), self.y + ROW / 2.0, x_of(decade), bottom],
+                self.colours.grid,
+                1.0,
+            );
         }
         self.y += ROW;
         for size in sizes {
-            self.text(24.0, "start", QUIET, &size[0].size);
+            self.text(24.0, "start", self.colours.quiet, size[0].size);
             for result in size {
                 self.row(result, x_of);
                 self.y += ROW;
@@ -84,20 +146,20 @@ impl Chart {
         }
     }
 
-    fn row(&mut self, result: &Measurement, x_of: impl Fn(f64) -> f64) {
+    fn row(&mut self, result: &Row, x_of: impl Fn(f64) -> f64) {
         let colour = match &result.contender[..3] {
-            "GPU" => "#f2b866",
-            "CPU" => "#6fdcc8",
-            _ => QUIET,
+            "GPU" => self.colours.gpu,
+            "CPU" => self.colours.cpu,
+            _ => self.colours.quiet,
         };
-        self.text(AXIS.start - 14.0, "end", colour, &result.contender);
+        self.text(AXIS.start - 14.0, "end", colour, result.contender);
         let Some(rates) = result.rates else {
-            return self.text(AXIS.start + 8.0, "start", "#ff7b72", "wrong result");
+            return self.text(AXIS.start + 8.0, "start", "#e5484d", "wrong result");
         };
         let (x, y) = (x_of(rates.median), self.y);
         self.line([AXIS.start, y, x, y], colour, 0.5);
         self.line([x_of(rates.min), y, x_of(rates.max), y], colour, 4.0);
         self.shapes.push(format!("<circle cx=\"{x:.1}\" cy=\"{y}\" r=\"4.5\" fill=\"{colour}\"/>"));
-        self.text(x_of(rates.max) + 10.0, "start", INK, &metric(rates.median));
+        self.text(x_of(rates.max) + 10.0, "start", self.colours.ink, &metric(rates.median));
     }
 }

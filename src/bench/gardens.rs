@@ -25,6 +25,10 @@ pub struct GardenMeasurement {
     pub rates: Option<Rates>,
 }
 
+impl GardenMeasurement {
+    pub const TITLE: &str = "The garden's food chain: generations a second";
+}
+
 /// The food chain from its start, on each of the plan's sizes that suits a garden.
 pub fn race(
     plan: &Plan,
@@ -100,7 +104,7 @@ fn race_on(
         })?;
         let agrees = garden.cells(ground.bounds())? == plain.cells;
         results.push(measured(
-            format!("{}: {}", garden.engine_kind(), garden.processor()),
+            super::contender(home.gpu.as_ref(), &home.workers),
             agrees.then_some(rates),
         ));
     }

@@ -17,8 +17,10 @@ pub use gardens::GardenMeasurement;
 pub use race::{Plan, race};
 use serde::Serialize;
 
+use crate::engine::cpu::Workers;
 use crate::engine::{Engine, EngineError};
-use crate::gpu::AdapterFacts;
+use crate::figures::counted;
+use crate::gpu::{AdapterFacts, Class, Gpu};
 use crate::pattern::Digest;
 use crate::simulation;
 
@@ -109,6 +111,15 @@ pub struct Report {
     pub gardens: Vec<GardenMeasurement>,
     /// What was left out, and why.
     pub skipped: Vec<String>,
+}
+
+/// What to call an engine on `gpu`, or else on `workers`.
+fn contender(gpu: Option<&Gpu>, workers: &Workers) -> String {
+    match gpu.map(|gpu| gpu.facts.class) {
+        Some(Class::Software) => "GPU engine, software adapter".into(),
+        Some(_) => "GPU".into(),
+        None => format!("CPU, {}", counted(workers.threads() as u64, "thread")),
+    }
 }
 
 /// The seconds that `generations` take.

@@ -5,12 +5,11 @@ use std::time::Instant;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::naive::NaiveBoard;
-use super::{Error, Measurement, Phase, Rates, Report, golly, time};
+use super::{Error, Measurement, Phase, Rates, Report, contender, golly, time};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::{Engine, EngineError, EngineKind};
-use crate::figures::counted;
-use crate::gpu::{Class, Gpu};
+use crate::gpu::Gpu;
 use crate::pattern::Digest;
 use crate::rule::Rule;
 use crate::simulation::Settings;
@@ -84,20 +83,12 @@ struct Heat<'a> {
 impl Heat<'_> {
     fn run(&mut self, gpu: Option<&Gpu>) -> Result<(), Error> {
         let settings = &self.plan.settings;
-        let threads = settings.workers.threads();
-        self.engine(
-            &format!("CPU, {}", counted(threads as u64, "thread")),
-            &mut self.cpu(settings.workers.clone())?,
-        )?;
-        if threads > 1 {
-            self.engine("CPU, 1 thread", &mut self.cpu(Workers::new(Some(1)))?)?;
+        let one = (settings.workers.threads() > 1).then(|| Workers::new(Some(1)));
+        for workers in [settings.workers.clone()].into_iter().chain(one) {
+            self.engine(&contender(None, &workers), &mut self.cpu(workers)?)?;
         }
         if let Some(gpu) = gpu {
-            let name = if gpu.facts.class == Class::Software {
-                "GPU engine, software adapter"
-            } else {
-                "GPU"
-            };
+            let name = &contender(Some(gpu), &settings.workers);
             match GpuEngine::new(gpu, self.rule, self.torus, settings.gpu_options(gpu)) {
                 Ok(mut engine) => self.engine(name, &mut engine)?,
                 Err(error @ EngineError::TooBig { .. }) => self.skip(name, &error.to_string()),

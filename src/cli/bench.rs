@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::args::Shared;
 use super::terminal::{self, Spinner};
+use super::values;
 use crate::bench::tune::Tuning;
-use crate::bench::{self, Measurement, Plan, Rates, Report};
+use crate::bench::{self, GardenMeasurement, Measurement, Plan, Rates, Report};
 use crate::figures::{grouped, metric};
 use crate::gpu::Class;
+use crate::render::Theme;
 use crate::simulation::{Settings, tuning};
 use crate::topology::Torus;
 
@@ -23,10 +25,13 @@ pub struct Bench {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
     /// Also draw the results as an SVG chart
-    #[arg(long, short = 'o', value_name = "FILE")]
+    #[arg(long, short = 'o', value_name = "FILE", value_parser = values::path(values::svg))]
     svg: Option<PathBuf>,
+    /// The chart's colours: dark or light
+    #[arg(long, default_value_t, requires = "svg")]
+    theme: Theme,
     /// Try the GPU kernel's shapes, and remember the fastest for this adapter
-    #[arg(long)]
+    #[arg(long, conflicts_with = "svg")]
     tune: bool,
     /// Check the GPU against a naive stepper and the CPU, then tune it, then run the benchmark
     #[arg(long, conflicts_with = "tune")]
@@ -70,7 +75,7 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
     terminal::say(terminal::either(shared.json, &outcome, outcome.text())?)?;
     let Some(report) = &outcome.report else { return Ok(()) };
     if let Some(path) = &args.svg {
-        super::save(path, bench::chart::svg(report).as_bytes())?;
+        super::save(path, bench::chart::svg(report, args.theme).as_bytes())?;
     }
     ensure!(
         report.results.iter().all(|result| result.rates.is_some())
@@ -114,10 +119,10 @@ impl Outcome {
                 .gardens
                 .iter()
                 .map(|result| (&result.size, &result.contender, result.generations, result.rates));
-            parts
-                .extend((!report.gardens.is_empty()).then(|| {
-                    rates_table("The garden's food chain: generations a second", gardens)
-                }));
+            parts.extend(
+                (!report.gardens.is_empty())
+                    .then(|| rates_table(GardenMeasurement::TITLE, gardens)),
+            );
             parts.extend(
                 (!report.skipped.is_empty())
                     .then(|| format!("Left out\n  {}", report.skipped.join("\n  "))),

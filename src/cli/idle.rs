@@ -41,11 +41,12 @@ impl Given {
             self.refuse(&["outer", "zoom_out"], "needs metapixels; put meta: before the source")?;
         }
         if let Origin::SavedGarden(..) = origin {
-            self.refuse(&["seed"], "does not apply to a garden once it is planted")?;
+            let idle = ["seed", "size", "terrain"];
+            self.refuse(&idle, "does not apply to a garden once it is planted")?;
         }
         match origin {
             Origin::Garden(..) | Origin::SavedGarden(..) => {
-                self.refuse(&["density", "until_settled"], "does not apply to a garden")?
+                self.refuse(&["density", "rule", "until_settled"], "does not apply to a garden")?
             }
             _ => self.refuse(&["terrain"], "is for gardens")?,
         }

@@ -160,8 +160,9 @@ fn collisions(collisions: &[Collision]) -> Outcome {
         .iter()
         .map(|collision| Row { collision, outcome: collision.outcome(), rle: rle(collision) })
         .collect();
-    let mut table =
-        vec![["geometry", "lane", "phase", "settles after", "leaves"].map(String::from).to_vec()];
+    let mut table = vec![
+        ["geometry", "lane", "phase", "settles after contact", "leaves"].map(String::from).to_vec(),
+    ];
     table.extend(rows.iter().map(|Row { collision, outcome, .. }| {
         let Meeting { geometry, lane, phase } = collision.meeting;
         let geometry = if geometry == Geometry::HeadOn { "head-on" } else { "right angle" };

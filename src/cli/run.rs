@@ -27,7 +27,7 @@ pub struct Run {
     /// How many generations to step: 1000, 1e12, 2^40
     #[arg(long, short, value_name = "N", value_parser = parse_count, required_unless_present = "until_settled")]
     pub gens: Option<u64>,
-    /// Stop at the generation at which the board settles, or else at --gens [default: 100,000]
+    /// Stop at the generation at which the board settles, or else at --gens, or else at 100,000
     #[arg(long, conflicts_with = "outer")]
     pub until_settled: bool,
     /// Save the result as .rle, .cells, .lif or .mc (each also with .gz) or .tlife; `-` prints RLE

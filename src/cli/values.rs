@@ -70,3 +70,7 @@ pub fn csv_or_stdout(path: &Path) -> Result<(), &'static str> {
     let is_fine = is_stdout(path) || formats::extension(path) == "csv";
     is_fine.then_some(()).ok_or("the name must end in .csv")
 }
+
+pub fn svg(path: &Path) -> Result<(), &'static str> {
+    (formats::extension(path) == "svg").then_some(()).ok_or("the name must end in .svg")
+}

@@ -30,6 +30,7 @@ impl GardenPanel {
                 self.side = status.topology.torus().map_or(0, Torus::width);
             }
         }
+        widgets::fine_print(ui, t!("garden-choose"));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for side in SIDES {

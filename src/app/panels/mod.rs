@@ -25,7 +25,7 @@ pub use specimen::Specimen;
 pub use staging::annotate;
 pub use widgets::{
     ACCENT, CARD_WIDTH, EDGE, QUIET, SHEET_WIDTH, Sheet, WARNING, card, column, frame, notice,
-    style,
+    places, style,
 };
 
 /// What the panels remember.

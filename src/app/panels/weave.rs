@@ -2,7 +2,7 @@
 
 use egui::{Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::widgets::{self, ACCENT};
+use super::widgets::{self, WARNING};
 use crate::app::command::{Command, Opening};
 use crate::app::text::t;
 use crate::app::worker::{Status, Subject};
@@ -51,15 +51,15 @@ impl WeavePanel {
         ui.separator();
         ui.label(t!("weave-brushes"));
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+            ui.spacing_mut().item_spacing = vec2(7.0, 7.0);
             for (number, brush) in tiles.brushes.iter().enumerate().take(BRUSHES) {
-                let (area, response) = ui.allocate_exact_size(vec2(28.0, 28.0), Sense::CLICK);
+                let (area, response) = ui.allocate_exact_size(vec2(35.0, 35.0), Sense::CLICK);
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(egui::Role::Button, true, &brush.name)
                 });
                 paint(ui, area, &brush.picture);
                 let stroke = if number == self.brush {
-                    Stroke::new(2.0, ACCENT)
+                    Stroke::new(3.0, WARNING)
                 } else {
                     Stroke::new(1.0, Color32::from_white_alpha(24))
                 };

@@ -66,6 +66,13 @@ fn area(name: &str, corner: Align2) -> egui::Area {
     egui::Area::new(egui::Id::unique(name)).fade_in(false).anchor(corner, -EDGE * corner.to_sign())
 }
 
+/// Where every card is, from the bottom one up.
+pub fn places(context: &Context) -> Vec<egui::Rect> {
+    context.memory(|memory| {
+        memory.layer_ids().filter_map(|layer| memory.area_rect(layer.id)).collect()
+    })
+}
+
 /// A bar of controls. Returns where it is.
 pub fn card(
     context: &Context,

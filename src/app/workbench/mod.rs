@@ -72,6 +72,8 @@ pub struct Workbench {
     staging: Staging,
     panel: Option<Panel>,
     panels: Panels,
+    /// Where they were in the last frame.
+    cards: Vec<egui::Rect>,
     dialog: Option<Dialog>,
     /// What to do once the board has been saved.
     after_saving: Option<Command>,
@@ -122,6 +124,7 @@ impl Workbench {
             staging: Staging::default(),
             panel: is_tour.then_some(Panel::Tour),
             panels: Panels::default(),
+            cards: Vec::new(),
             dialog: None,
             after_saving: None,
             last_edit: 0,
@@ -168,7 +171,9 @@ impl Workbench {
         }
         self.paint_marks(ui);
         let minimap = self.lay_out(context, &mut commands);
-        if !commands.is_empty() {
+        // A card is placed by the size that it last had, so one that has changed needs another frame.
+        let cards = panels::places(context);
+        if std::mem::replace(&mut self.cards, cards) != self.cards || !commands.is_empty() {
             context.request_repaint();
         }
         self.obey_all(commands, context);
