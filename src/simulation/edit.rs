@@ -23,7 +23,7 @@ pub enum Edit {
     Paint(Arc<Cells>, bool),
     /// Kills what is in a region.
     Erase(Rect),
-    /// Kills everything.
+    /// Kills everything, and drops the name and the credit that went with it.
     Clear,
     /// Replaces what is in a region.
     Fill(Rect, Soup),
@@ -61,7 +61,10 @@ impl Simulation {
         match *edit {
             Edit::Paint(ref cells, alive) => self.paint(cells, alive),
             Edit::Erase(region) => self.erase(region),
-            Edit::Clear => Ok(self.engine.clear()?),
+            Edit::Clear => {
+                (self.header.name, self.header.comments) = Default::default();
+                Ok(self.engine.clear()?)
+            }
             Edit::Fill(region, soup) => self.fill(region, soup),
             Edit::Move(region, orientation, corner) => {
                 let cells = self.cells_across(region)?;

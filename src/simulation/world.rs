@@ -186,7 +186,7 @@ impl World for Simulation {
     fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
         let State::Life(header, cells) = &moment.state else { return Ok(()) };
         self.take_up(header.rule, cells)?;
-        self.header.generation = header.generation;
+        self.header.clone_from(header);
         Ok(())
     }
 

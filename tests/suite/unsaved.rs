@@ -57,3 +57,18 @@ fn a_last_save_is_of_a_generation_that_has_every_edit() {
     assert_eq!(timeline.generation(), Generation(100));
     assert_eq!(timeline.world().populations().unwrap(), [7]);
 }
+
+#[test]
+fn a_cleared_board_loses_its_credit_until_that_is_undone() {
+    let world = Source::from("acorn").read().unwrap().open(&Settings::default()).unwrap();
+    let mut timeline = Timeline::new(world, Settings::default()).unwrap();
+    let notes = |timeline: &mut Timeline| {
+        timeline.arrive().unwrap();
+        let header = timeline.world().life().unwrap().header();
+        (header.name.clone(), header.comments.concat().contains("Corderman"))
+    };
+    timeline.edit(Edit::Clear, false).unwrap();
+    assert_eq!(notes(&mut timeline), (None, false));
+    timeline.undo();
+    assert_eq!(notes(&mut timeline), (Some("acorn".into()), true));
+}
