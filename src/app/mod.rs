@@ -133,7 +133,7 @@ impl App {
         let attributes = Window::default_attributes()
             .with_title("toruslife")
             .with_inner_size(LogicalSize::new(1280, 800))
-            .with_min_inner_size(LogicalSize::new(480, 320));
+            .with_min_inner_size(LogicalSize::new(560, 420));
         let window = Arc::new(events.create_window(attributes).map_err(no_display)?);
         let screen = self.screen.insert(Screen::new(window, self.adapter.as_deref())?);
         let proxy = self.proxy.clone();

@@ -102,6 +102,12 @@ impl CpuEngine {
         (self.pass.depth, self.pass.done) = (depth, 0);
 
         let atlas = &self.tiles.atlas;
+        // A batch takes as long with lanes to spare, so a few jobs are shared out among them.
+        let parts = self.options.workers.lanes() / self.pass.jobs.len().max(1);
+        if parts > 1 {
+            self.pass.jobs =
+                self.pass.jobs.drain(..).flat_map(|job| job.cut(atlas, parts)).collect();
+        }
         let is_on_the_plane =
             |job: &Job| Rect::EVERYWHERE.contains(atlas.cells_at(atlas.place(job.slot)).grown(1));
         if atlas.topology == Topology::Plane && !self.pass.jobs.iter().all(is_on_the_plane) {
@@ -117,7 +123,7 @@ impl CpuEngine {
         let end = jobs.len().min(*done + SLICE * workers.threads());
         let (source, mut targets) = self.tiles.split(&mut jobs[std::mem::replace(done, end)..end]);
         // A batch takes as long as its tallest window.
-        targets.sort_by_key(|(job, _)| -((job.height(source.atlas) + 7) / 8));
+        targets.sort_by_key(|(job, _)| -((job.height + 7) / 8));
 
         let (task, lanes) = ((self.rule, *depth as i64), workers.lanes());
         let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();

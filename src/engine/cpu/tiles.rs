@@ -90,15 +90,15 @@ impl Tiles {
         Source { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
     }
 
-    /// The current generation, and for each job, which must be in slot order, where its rows go.
+    /// The current generation, and for each job, which must be in order of slot and row, where its rows go.
     pub fn split<'a>(&'a mut self, jobs: &'a mut [Job]) -> (Source<'a>, Vec<Target<'a>>) {
         let stride = self.atlas.tile_rows();
-        let (mut slots, mut next_slot) = (self.back.chunks_exact_mut(stride), 0);
+        let (mut rest, mut passed) = (&mut *self.back, 0);
         let targets = jobs.iter_mut().map(|job| {
-            let tile = slots.nth((job.slot - next_slot) as usize).expect("jobs in slot order");
-            next_slot = job.slot + 1;
-            let rows = &mut tile[job.rows.start as usize..job.rows.end as usize];
-            (job, rows)
+            let [start, end] =
+                [job.rows.start, job.rows.end].map(|y| job.slot as usize * stride + y as usize);
+            let taken = rest.split_off_mut(..end - passed).expect("jobs in order");
+            (job, &mut taken[start - std::mem::replace(&mut passed, end)..])
         });
         (Source { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
     }
@@ -205,7 +205,7 @@ impl Tiles {
                 *word &= *word - 1;
                 let (start, end) =
                     std::mem::replace(&mut self.notes[slot as usize].awake, Notes::ASLEEP);
-                jobs.push(Job { slot, rows: start.into()..end.into(), change: None });
+                jobs.push(Job::new(&self.atlas, slot, start.into()..end.into()));
             }
         }
     }
@@ -222,7 +222,7 @@ impl Tiles {
             }
         }
         if self.atlas.topology == Topology::Plane {
-            for &Job { slot, .. } in jobs {
+            for slot in jobs.chunk_by(|a, b| a.slot == b.slot).map(|jobs| jobs[0].slot) {
                 let is_asleep = self.notes[slot as usize].awake == Notes::ASLEEP;
                 if is_asleep && self.source().tile(slot).1.iter().all(|row| *row == [0; 4]) {
                     self.atlas.release(slot);

@@ -19,6 +19,8 @@ pub const SCRATCH_ROWS: usize = 8 * (HEIGHT + 2 * HALO) as usize;
 pub struct Job {
     pub slot: Slot,
     pub rows: Range<i64>,
+    /// The rows that it takes in a window, less the halo.
+    pub height: i64,
     /// Once stepped: a box around what changed, measured from the tile's corner. It reaches within
     /// a halo of the tile's west or east edge only if a change does.
     pub change: Option<Rect>,
@@ -28,12 +30,25 @@ pub struct Job {
 const FOLD: i64 = 128;
 
 impl Job {
-    /// The rows that it takes in a window, less the halo.
     #[inline]
-    pub fn height(&self, atlas: &Atlas) -> i64 {
-        let rows = self.rows.end - self.rows.start;
-        let is_narrow = atlas.cells_at(atlas.place(self.slot)).width + 2 * HALO <= FOLD;
-        if is_narrow { div_ceil(rows, 2) } else { rows }
+    pub fn new(atlas: &Atlas, slot: Slot, rows: Range<i64>) -> Self {
+        let is_narrow = atlas.cells_at(atlas.place(slot)).width + 2 * HALO <= FOLD;
+        let count = rows.end - rows.start;
+        Self {
+            slot,
+            rows,
+            height: if is_narrow { div_ceil(count, 2) } else { count },
+            change: None,
+        }
+    }
+
+    /// The same rows, in at most `parts` jobs.
+    pub fn cut(self, atlas: &Atlas, parts: usize) -> impl Iterator<Item = Self> {
+        let Self { slot, rows: Range { start, end }, .. } = self;
+        let each = div_ceil(end - start, parts as i64);
+        (start..end)
+            .step_by(each as usize)
+            .map(move |top| Self::new(atlas, slot, top..end.min(top + each)))
     }
 }
 
@@ -50,7 +65,7 @@ pub fn step_batch<S: Simd>(
     scratch: &mut [Row],
     upcoming: &Upcoming,
 ) {
-    let tallest = batch.iter().map(|(job, _)| job.height(source.atlas)).max().unwrap_or(0);
+    let tallest = batch.iter().map(|(job, _)| job.height).max().unwrap_or(0);
     let height = ((tallest + 2 * depth) as usize).next_multiple_of(2);
     let windows = &mut scratch[..height * kernel::lanes(simd)];
     for (lane, (job, _)) in batch.iter().enumerate() {
@@ -59,7 +74,7 @@ pub fn step_batch<S: Simd>(
         match source.atlas.surroundings(job.slot) {
             Surroundings::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
             Surroundings::Scraps(scraps) => {
-                let fold = job.rows.start + job.height(source.atlas);
+                let fold = job.rows.start + job.height;
                 window.load_scraps(source, scraps, rows.start..fold + depth, 0);
                 if fold < job.rows.end {
                     window.load_scraps(source, scraps, fold - depth..rows.end, FOLD);
@@ -154,10 +169,11 @@ impl<S: Simd> Window<'_, S> {
         let right = vector(simd, &[0, 1, 2, 3].map(|word| ((offset + word) >> 2 & 63) as u64));
         let left = (u64x4::splat(simd, 64) - right) & 63;
         let (is_first, wanted) = (columns.start == 0, vector(simd, &mask(columns)));
+        let kept = u64x4::splat(simd, if is_first { 0 } else { !0 });
         for (row, cells) in self.rows_from(first).zip(from) {
             let turned = vector(simd, cells).rotate_elements_left::<TURN>();
             let moved = (turned >> right | turned << left) & wanted;
-            *row = if is_first { moved } else { moved | vector(simd, row) }.to_array();
+            *row = (moved | vector(simd, row) & kept).to_array();
         }
     }
 
@@ -168,7 +184,7 @@ impl<S: Simd> Window<'_, S> {
         let own = vector(simd, &mask(HALO..HALO + width));
         let old = source.rows(job.slot, job.rows.clone());
         let mut changed = u64x4::splat(simd, 0);
-        let fold = job.height(source.atlas) as usize;
+        let fold = job.height as usize;
         for (rows, shift) in [(0..fold, 0), (fold..old.len(), FOLD as u32 / 4)] {
             let pairs = next[rows.clone()].iter_mut().zip(&old[rows]);
             for ((next, old), row) in pairs.zip(self.rows_from(0)) {
