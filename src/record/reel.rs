@@ -7,8 +7,8 @@ use std::thread::{self, JoinHandle};
 
 use super::{Encoder, Error, Output};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Readback};
-use crate::render::{Lettering, Renderer, Shot};
+use crate::gpu::{Class, Gpu, Readback};
+use crate::render::{Damage, Lettering, Renderer, Shot};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -18,6 +18,8 @@ pub struct Reel {
     output: Output,
     renderer: Renderer,
     target: wgpu::TextureView,
+    /// Where finding what has changed is quicker than drawing it all.
+    damage: Option<Damage>,
     /// Each frame with how many times it is shown, and then `None` to finish the file.
     frames: Option<SyncSender<Option<(Readback, u64)>>>,
     thread: Option<JoinHandle<io::Result<()>>>,
@@ -37,6 +39,7 @@ impl Reel {
                 FORMAT,
                 wgpu::TextureUsages::RENDER_ATTACHMENT,
             ),
+            damage: (gpu.facts.class == Class::Software && !output.is_live).then(Damage::default),
             frames: Some(frames),
             thread: Some(thread::spawn(move || encode(&for_thread, inbox, encoder))),
         }
@@ -54,7 +57,15 @@ impl Reel {
         lettering: Option<Lettering>,
         times: u64,
     ) -> Result<bool, Error> {
-        let drawing = self.renderer.draw(&self.target, Some(shot), lettering);
+        // Lettering would have to be rubbed out.
+        self.damage.take_if(|_| lettering.is_some());
+        let size = self.output.size.map(f64::from);
+        let patches = self.damage.as_mut().map_or(Ok(None), |damage| damage.since_last(shot, size));
+        let failed = |cause| Error::saving(&self.output, io::Error::other(cause));
+        let drawing = match patches.map_err(failed)? {
+            Some(patches) => self.renderer.retouch(&self.target, shot, &patches),
+            None => self.renderer.draw(&self.target, Some(shot), lettering),
+        };
         let [width, height] = self.output.size.map(i64::from);
         let frame = Some((
             self.gpu.read_texels(drawing, &self.target, Rect::new(0, 0, width, height)),

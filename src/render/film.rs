@@ -6,7 +6,7 @@ use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 use super::pass::{self, Covers};
 use super::theme::{Theme, rgba};
 use crate::engine::{Canvas, Channels, View};
-use crate::gpu::{Bindable, Gpu, Shader, shader_text};
+use crate::gpu::{Bindable, Gpu, GpuError, Shader, shader_text};
 use crate::topology::Topology;
 
 pub fn shaders() -> [Shader; 3] {
@@ -114,7 +114,6 @@ impl Film {
         let mut encoder = gpu.encoder();
         let targets = [&self.colours, &self.memories[1]];
         let mut pass = pass::begin(&mut encoder, &targets[..1 + usize::from(has_memory)], None);
-        pass.set_scissor_rect(0, 0, view.blocks.width as u32, view.blocks.height as u32);
         let ([life, painted, marking], plain) = (&mut self.covers, &[Rgba8Unorm]);
         let resources: [&dyn Bindable; 3] = [&self.uniform, canvas.texture(), &self.memories[0]];
         let (cover, resources) = match self.channels {
@@ -125,17 +124,21 @@ impl Film {
             Channels::Garden => (painted.get(gpu, "develop_garden", plain), &resources[1..2]),
             Channels::Colour => (painted.get(gpu, "develop_colour", plain), &resources[1..2]),
         };
-        cover.draw(gpu, &mut pass, resources);
+        cover.draw(gpu, &mut pass, resources, [view.texels()]);
         if let Some(marks) = canvas.marks() {
             drop(pass);
             pass = pass::begin(&mut encoder, &targets[..1], None);
-            pass.set_scissor_rect(0, 0, view.blocks.width as u32, view.blocks.height as u32);
-            marking.get(gpu, "mark", plain).draw(gpu, &mut pass, &[marks]);
+            marking.get(gpu, "mark", plain).draw(gpu, &mut pass, &[marks], [view.texels()]);
         }
         drop(pass);
         gpu.submit(encoder);
         self.memories.swap(0, 1);
         (self.shown, self.remembered) = (Some((view, exposure)), has_memory.then_some(view));
+    }
+
+    /// The colours of `view`, which is the one that it holds.
+    pub(super) fn read(&self, view: View) -> Result<Vec<u32>, GpuError> {
+        self.gpu.read_texels(self.gpu.encoder(), &self.colours, view.texels()).finish(&self.gpu)
     }
 
     fn uniform_for(&self, view: View, exposure: Exposure) -> Uniform {

@@ -2,19 +2,22 @@
 //! in the window and in recordings.
 
 mod camera;
+mod damage;
 mod film;
 mod pass;
+mod scene;
 mod theme;
 
-use bytemuck::{Pod, Zeroable};
 pub use camera::{Camera, Pixels};
+pub(crate) use damage::Damage;
 pub use film::{Exposure, Film};
 use pass::Covers;
+use scene::Scene;
 pub use theme::Theme;
 use theme::rgba;
 
-use crate::engine::{Channels, View};
-use crate::geometry::{Point, Rect};
+use crate::engine::Channels;
+use crate::geometry::Rect;
 use crate::gpu::{Gpu, Shader, shader_text};
 
 fn present_shader() -> Shader {
@@ -26,24 +29,6 @@ fn present_shader() -> Shader {
 
 pub fn shaders() -> Vec<Shader> {
     film::shaders().into_iter().chain([present_shader()]).collect()
-}
-
-/// See `shaders/present.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-struct Scene {
-    space: [f32; 4],
-    grid: [f32; 4],
-    seam_line: [f32; 4],
-    corner: [f32; 2],
-    blocks: [f32; 2],
-    centre: [f32; 2],
-    seam: [f32; 2],
-    period: [f32; 2],
-    shift: [f32; 2],
-    film_scale: [f32; 2],
-    blocks_per_pixel: f32,
-    pixels_per_block: f32,
 }
 
 /// A film as a camera sees it. It may have been exposed for an earlier camera; what it holds is
@@ -117,9 +102,47 @@ impl Renderer {
         shot: Option<Shot>,
         lettering: Option<Lettering>,
     ) -> wgpu::CommandEncoder {
-        let pixels =
-            Rect::new(0, 0, target.texture().width().into(), target.texture().height().into());
-        self.draw_panes(target, shot.map(|shot| Pane { shot, pixels }).as_slice(), lettering)
+        let pane = shot.map(|shot| Pane { shot, pixels: pixels_of(target) });
+        self.draw_panes(target, pane.as_slice(), lettering)
+    }
+
+    /// As [`Self::draw`], only within `patches`. The rest of the target stays as it is.
+    pub(crate) fn retouch(
+        &mut self,
+        target: &wgpu::TextureView,
+        shot: Shot,
+        patches: &[Rect],
+    ) -> wgpu::CommandEncoder {
+        let (mut encoder, pane) = (self.gpu.encoder(), Pane { shot, pixels: pixels_of(target) });
+        self.paint(&mut pass::begin(&mut encoder, &[target], None), 0, pane, patches);
+        encoder
+    }
+
+    /// Draws what `patches` hold of a pane. Each pane of a picture needs a `number` of its own.
+    fn paint(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        number: usize,
+        Pane { shot, pixels }: Pane,
+        patches: &[Rect],
+    ) {
+        let (gpu, Some((view, exposure))) = (&self.gpu, shot.film.shown) else { return };
+        while self.scenes.len() <= number {
+            let size = size_of::<Scene>() as u64;
+            self.scenes.push(gpu.buffer("scene", size, wgpu::BufferUsages::UNIFORM));
+        }
+        let (uniform, size) = (&self.scenes[number], [pixels.width as f64, pixels.height as f64]);
+        let scene = Scene::of(shot, view, exposure, size).at(pixels.corner());
+        gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
+        let is_close = view.level == 0 && shot.camera.scale() > 6.0;
+        let entry_point = match exposure.topology.torus() {
+            _ if is_close && shot.film.channels == Channels::Garden => "paint_sprites",
+            Some(_) => "paint_torus",
+            None => "paint_plane",
+        };
+        let cover = self.covers.get(gpu, entry_point, &[self.format]);
+        let patches = patches.iter().filter_map(|patch| patch.intersection(pixels));
+        cover.draw(gpu, pass, &[uniform, &shot.film.colours, &self.sampler], patches);
     }
 
     /// As [`Self::draw`]. The panes must cover the target between them, and later ones go on top.
@@ -129,58 +152,22 @@ impl Renderer {
         panes: &[Pane],
         lettering: Option<Lettering>,
     ) -> wgpu::CommandEncoder {
-        let (gpu, mut encoder) = (&self.gpu, self.gpu.encoder());
-        let size_in_pixels = [target.texture().width(), target.texture().height()];
-        let whole = Rect::new(0, 0, size_in_pixels[0].into(), size_in_pixels[1].into());
+        let mut encoder = self.gpu.encoder();
         let is_covered =
             !panes.is_empty() && panes.iter().all(|pane| pane.shot.film.shown.is_some());
         let space = (!is_covered).then(|| rgba(Theme::default().palette().ramp[0]));
         let mut pass = pass::begin(&mut encoder, &[target], space);
-        while self.scenes.len() < panes.len() {
-            self.scenes.push(gpu.buffer(
-                "scene",
-                size_of::<Scene>() as u64,
-                wgpu::BufferUsages::UNIFORM,
-            ));
+        for (number, &pane) in panes.iter().enumerate() {
+            self.paint(&mut pass, number, pane, &[pixels_of(target)]);
         }
-        for (&Pane { shot, pixels }, uniform) in panes.iter().zip(&self.scenes) {
-            let (Some((view, exposure)), Some(seen)) =
-                (shot.film.shown, pixels.intersection(whole))
-            else {
-                continue;
-            };
-            let scene =
-                Scene::of(shot, view, exposure, [pixels.width as f64, pixels.height as f64])
-                    .at(pixels.corner());
-            gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
-            let entry_point = match exposure.topology.torus() {
-                _ if shot.film.channels == Channels::Garden
-                    && view.level == 0
-                    && shot.camera.scale() > 6.0 =>
-                {
-                    "paint_sprites"
-                }
-                Some(_) => "paint_torus",
-                None => "paint_plane",
-            };
-            pass.set_scissor_rect(
-                seen.x as u32,
-                seen.y as u32,
-                seen.width as u32,
-                seen.height as u32,
-            );
-            self.covers.get(gpu, entry_point, &[self.format]).draw(
-                gpu,
-                &mut pass,
-                &[uniform, &shot.film.colours, &self.sampler],
-            );
-        }
+        let gpu = &self.gpu;
         if let Some(Lettering { meshes, mut textures, pixels_per_point }) = lettering {
             for (id, changes) in textures.set.drain() {
                 changes.iter().for_each(|change| {
                     self.egui.update_texture(&gpu.device, &gpu.queue, id, change)
                 });
             }
+            let size_in_pixels = [target.texture().width(), target.texture().height()];
             let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
             // Only paint callbacks, of which we have none, record anything in this encoder.
             self.egui.update_buffers(&gpu.device, &gpu.queue, &mut gpu.encoder(), &meshes, &screen);
@@ -195,66 +182,6 @@ impl Renderer {
     }
 }
 
-impl Scene {
-    /// The same scene, drawn from `corner` and not from the target's.
-    fn at(mut self, corner: Point) -> Self {
-        for (axis, pixels) in [corner.x as f32, corner.y as f32].into_iter().enumerate() {
-            self.corner[axis] -= pixels * self.blocks_per_pixel;
-            self.centre[axis] += pixels;
-            self.seam[axis] += pixels;
-        }
-        self
-    }
-
-    fn of(
-        Shot { film, camera }: Shot,
-        view: View,
-        Exposure { theme, topology, .. }: Exposure,
-        size: Pixels,
-    ) -> Self {
-        let narrow = |pixels: Pixels| pixels.map(|value| value as f32);
-        let faded = |colour, alpha: f64| {
-            let [r, g, b, _] = rgba(colour);
-            [r, g, b, alpha.clamp(0.0, 1.0) as f32]
-        };
-        let (palette, texture) = (theme.palette(), film.colours.texture());
-        let block_pixels = camera.scale() * f64::from(view.level).exp2();
-        let first_cell = view.cells(view.blocks).corner() + topology.anchor();
-        let mut scene = Self {
-            space: rgba(palette.ramp[0]),
-            grid: faded(
-                palette.grid,
-                if view.level == 0 && film.channels == Channels::Density {
-                    (camera.scale() - 4.0) / 6.0
-                } else {
-                    0.0
-                },
-            ),
-            seam_line: faded(palette.ramp[2], 0.45),
-            corner: narrow(camera.pixel_of(first_cell, size).map(|pixels| -pixels / block_pixels)),
-            blocks: [view.blocks.width as f32, view.blocks.height as f32],
-            centre: narrow(size.map(|side| side / 2.0)),
-            film_scale: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
-            pixels_per_block: block_pixels as f32,
-            blocks_per_pixel: block_pixels.recip() as f32,
-            ..Self::default()
-        };
-        if let Some(torus) = topology.torus() {
-            let in_pixels =
-                |Point { x, y }| narrow([x, y].map(|cells| cells as f64 * camera.scale()));
-            let middle = camera.cell_at(size.map(|side| side / 2.0), size);
-            // The nearest corner, since a far one would not be exact in 32 bits.
-            let inside = torus.wrap(middle) - topology.anchor();
-            let (across, down) = (2 * inside.x / torus.width(), 2 * inside.y / torus.height());
-            let shift = torus.shift();
-            let nearest = Point::new(
-                if shift.y == 0 { across * torus.width() } else { 0 },
-                if shift.x == 0 { down * torus.height() } else { 0 },
-            );
-            scene.seam = narrow(camera.pixel_of(middle - inside + nearest, size));
-            scene.period = in_pixels(Point::new(torus.width(), torus.height()));
-            scene.shift = in_pixels(shift);
-        }
-        scene
-    }
+fn pixels_of(target: &wgpu::TextureView) -> Rect {
+    Rect::new(0, 0, target.texture().width().into(), target.texture().height().into())
 }

@@ -1,5 +1,6 @@
-//! Passes that run one fragment shader over a whole target.
+//! Passes that run one fragment shader over parts of a target.
 
+use crate::geometry::Rect;
 use crate::gpu::{Bindable, Gpu, Shader};
 
 /// The pipelines of one module, each made when it is first needed.
@@ -56,10 +57,19 @@ impl Cover {
         }))
     }
 
-    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, resources: &[&dyn Bindable]) {
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        resources: &[&dyn Bindable],
+        patches: impl IntoIterator<Item = Rect>,
+    ) {
         pass.set_pipeline(&self.0);
         pass.set_bind_group(0, &gpu.bind(&self.0.get_bind_group_layout(0), resources), &[]);
-        pass.draw(0..3, 0..1);
+        for Rect { x, y, width, height } in patches {
+            pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
+            pass.draw(0..3, 0..1);
+        }
     }
 }
 

@@ -249,3 +249,18 @@ fn ctrl_c_before_the_first_frame_leaves_the_old_file() {
         assert_eq!((fs::read_to_string(&old).unwrap().as_str(), studio.files()), ("precious", 1));
     }
 }
+
+/// A software adapter redraws only what has changed, and a still is drawn whole.
+#[test]
+fn the_last_frame_of_a_clip_is_the_still_of_its_generation() {
+    let Some(studio) = Studio::new() else { return };
+    for source in [
+        "acorn --region -9,-7,23,17",
+        "soup --size 13x9 --region -11,-8,21,15",
+        "garden:ecosystem --region 3,3,13,11",
+    ] {
+        let (_, frames) = studio.record(&format!("{source} --start 0 --frames 12"), "a.apng");
+        let (_, still) = studio.record(&format!("{source} --start 11"), "a.png");
+        assert!(frames[11] == still[0] && frames[10] != still[0], "{source}");
+    }
+}

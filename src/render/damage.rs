@@ -1,0 +1,54 @@
+//! Finds which pixels of a picture differ from the last one's.
+//!
+//! A software adapter takes as long to draw a frame as ffmpeg does to encode it. Under a still camera
+//! that is close to the cells, nearly all of a frame is as it was.
+
+use super::{Camera, Pixels, Shot, Theme};
+use crate::engine::View;
+use crate::geometry::{Point, Rect};
+use crate::gpu::GpuError;
+
+/// From this many pixels to a cell, the blocks are few enough to be worth comparing.
+const LEAST_SCALE: f64 = 4.0;
+
+/// Remembers one picture of one world.
+#[derive(Default)]
+pub struct Damage(Option<Seen>);
+
+struct Seen {
+    framing: (Camera, View, Theme),
+    colours: Vec<u32>,
+}
+
+impl Damage {
+    /// Patches that hold all that has changed since the last call, unless that may be everything.
+    pub fn since_last(&mut self, shot: Shot, size: Pixels) -> Result<Option<Vec<Rect>>, GpuError> {
+        let (last, camera) = (self.0.take(), shot.camera);
+        let Some((view, exposure)) = shot.film.shown.filter(|_| camera.scale() >= LEAST_SCALE)
+        else {
+            return Ok(None);
+        };
+        let framing = (camera, view, exposure.theme);
+        let now = self.0.insert(Seen { framing, colours: shot.film.read(view)? });
+        let Some(last) = last.filter(|last| last.framing == framing) else { return Ok(None) };
+
+        let width = view.blocks.width as usize;
+        let rows =
+            view.blocks.rows().zip(last.colours.chunks(width).zip(now.colours.chunks(width)));
+        let patches = rows.filter_map(|(y, (was, is))| {
+            let mut changed =
+                view.blocks.columns().zip(was.iter().zip(is)).filter(|(_, (a, b))| a != b);
+            let (first, _) = changed.next()?;
+            let last = changed.last().map_or(first, |(x, _)| x);
+            let cells = view
+                .cells(Rect::spanning(first..last + 1, y..y + 1))
+                .moved(exposure.topology.anchor());
+            let [[left, top], [right, bottom]] =
+                [cells.corner(), Point::new(cells.right(), cells.bottom())]
+                    .map(|cell| camera.pixel_of(cell, size).map(|pixel| pixel.round() as i64));
+            // A pixel on an edge is a mixture of the blocks on both sides.
+            Some(Rect::spanning(left..right, top..bottom).grown(2))
+        });
+        Ok(Some(patches.collect()))
+    }
+}
