@@ -149,6 +149,9 @@ impl Cli {
             (Some(_), _) if self.region.is_some() => {
                 Some("--region must come after the command".into())
             }
+            (Some(Command::Record(_) | Command::Bench(_)), _) if self.theme.is_some() => {
+                Some("--theme must come after the command".into())
+            }
             _ => self.shared.settings().torus().err().map(|error| error.to_string()),
         }
     }

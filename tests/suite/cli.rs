@@ -244,6 +244,7 @@ fn an_option_that_could_do_nothing_or_do_harm_is_refused() {
         ("weave town --window 4 -o a.png", 2, "--window is for a picture or a pattern"),
         ("weave town --rule HighLife -o a.png", 2, "--rule is for a weave of Life"),
         ("bench -o results.json", 2, "must end in .svg"),
+        ("--theme heat record glider -o a.gif", 2, "--theme must come after"),
         ("--json census block --csv", 1, "either"),
         ("lab collide --find block --head-on", 2, "cannot be used with"),
         ("lab salvo -o salvo.rle", 1, "no one board"),
