@@ -90,7 +90,7 @@ impl Tiles {
         Source { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
     }
 
-    /// The current generation, and for each job, which must be in order of slot and row, where its rows go.
+    /// The current generation, and where each job's rows go. Jobs must be in order of slot and row.
     pub fn split<'a>(&'a mut self, jobs: &'a mut [Job]) -> (Source<'a>, Vec<Target<'a>>) {
         let stride = self.atlas.tile_rows();
         let (mut rest, mut passed) = (&mut *self.back, 0);
