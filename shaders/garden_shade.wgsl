@@ -1,13 +1,6 @@
 // Samples each block of one span of a view. `sample_block` in `src/garden/shade.rs` is the twin, and
 // says what a texel holds.
 
-struct Span {
-    texel: vec2u,
-    first_block: vec2i,
-    blocks: vec2u,
-    level: u32,
-}
-
 @group(0) @binding(1) var cells: texture_2d<u32>;
 @group(0) @binding(2) var canvas: texture_storage_2d<r32uint, write>;
 var<immediate> span: Span;
@@ -20,7 +13,7 @@ fn shade(invocation: Invocation) {
         return;
     }
     let level = min(span.level, 15u);
-    let corner = vec2u(span.first_block + vec2i(block)) << vec2(level);
+    let corner = (span.first_block + block) << vec2(level);
     let shown = select(table.size, vec2(table.plot + 2u), table.plot > 0u);
     var texel = 31u << 10u;
     if all(corner < shown) {

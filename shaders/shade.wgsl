@@ -1,13 +1,6 @@
 // Writes the share of live cells in each block of one span of a view. Small blocks are counted from
 // the cells, and larger ones from the pyramid that `count.wgsl` keeps.
 
-struct Span {
-    texel: vec2u,
-    first_block: vec2u,
-    blocks: vec2u,
-    level: u32,
-}
-
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(2) var<storage, read> fine: array<vec4u>;
 @group(0) @binding(3) var<storage, read> coarse: array<u32>;

@@ -9,12 +9,6 @@ struct Soup {
 @group(0) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 var<immediate> soup: Soup;
 
-fn scramble(value: vec4u) -> vec4u {
-    var x = (value ^ (value >> vec4(16u))) * 0x7feb352du;
-    x = (x ^ (x >> vec4(15u))) * 0x846ca68bu;
-    return x ^ (x >> vec4(16u));
-}
-
 // The 128 cells of row `y` from x = 128 * `group`.
 fn cells_of(group: u32, y: u32) -> vec4u {
     let place = scramble(scramble((group * 4u + vec4(0u, 1u, 2u, 3u)) ^ vec4(soup.key.x)) + y);

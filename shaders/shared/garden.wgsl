@@ -59,5 +59,5 @@ fn wrapped(place: vec2i) -> vec2u {
 }
 
 fn draw(key: u32, place: vec2u) -> u32 {
-    return mix32(key ^ (place.y * table.size.x + place.x));
+    return scramble(vec4(key ^ (place.y * table.size.x + place.x))).x;
 }

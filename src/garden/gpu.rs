@@ -13,10 +13,11 @@ pub const BATCH: usize = 256;
 
 pub fn shaders() -> [Shader; 4] {
     macro_rules! shader {
-        ($name:literal) => {
+        ($name:literal $(, $shared:literal)*) => {
             Shader {
                 name: $name,
-                text: shader_text!("shared/dispatch", "shared/mix", "shared/garden", $name).into(),
+                text: shader_text!("shared/dispatch", "shared/mix", "shared/garden", $($shared,)* $name)
+                    .into(),
             }
         };
     }
@@ -24,7 +25,7 @@ pub fn shaders() -> [Shader; 4] {
         shader!("garden_plants"),
         shader!("garden_turns"),
         shader!("garden_count"),
-        shader!("garden_shade"),
+        shader!("garden_shade", "shared/span"),
     ]
 }
 

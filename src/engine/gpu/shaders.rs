@@ -36,11 +36,11 @@ pub(super) fn count() -> Shader {
 }
 
 pub(super) fn shade() -> Shader {
-    board_shader!("shade")
+    board_shader!("shade", "shared/span")
 }
 
 pub(super) fn soup() -> Shader {
-    board_shader!("soup")
+    board_shader!("soup", "shared/mix")
 }
 
 pub(super) fn survey() -> Shader {
