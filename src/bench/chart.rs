@@ -1,6 +1,6 @@
 //! Draws a report as SVG: a panel for each phase, with dots on a logarithmic axis.
 
-use super::{GardenMeasurement, Phase, Rates, Report};
+use super::{GardenMeasurement, Measurement, Phase, Report, Row};
 use crate::figures::metric;
 use crate::render::Theme;
 
@@ -35,12 +35,6 @@ const LIGHT: Colours = Colours {
     cpu: "#0b7f70",
 };
 
-struct Row<'a> {
-    size: &'a str,
-    contender: &'a str,
-    rates: Option<Rates>,
-}
-
 pub fn svg(report: &Report, theme: Theme) -> String {
     let colours = if theme == Theme::Light { LIGHT } else { DARK };
     let mut chart = Chart { colours, shapes: Vec::new(), y: 34.0 };
@@ -54,21 +48,11 @@ pub fn svg(report: &Report, theme: Theme) -> String {
         if results[0].phase == Phase::Ash {
             chart.note("Ash that is wholly asleep is not stepped at all, so the highest rates measure only a call.");
         }
-        let rows = results.iter().map(|result| Row {
-            size: &result.size,
-            contender: &result.contender,
-            rates: result.rates,
-        });
-        chart.panel(&Vec::from_iter(rows));
+        chart.panel(&Vec::from_iter(results.iter().map(Measurement::row)));
     }
     if !report.gardens.is_empty() {
         chart.heading(GardenMeasurement::TITLE);
-        let rows = report.gardens.iter().map(|result| Row {
-            size: &result.size,
-            contender: &result.contender,
-            rates: result.rates,
-        });
-        chart.panel(&Vec::from_iter(rows));
+        chart.panel(&Vec::from_iter(report.gardens.iter().map(GardenMeasurement::row)));
     }
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{}\" font-family=\"sans-serif\" font-size=\"13\" stroke=\"none\">\n\

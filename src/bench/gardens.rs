@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::plain_garden::PlainGarden;
-use super::{Error, Plan, Rates};
+use super::{Error, Plan, Rates, Row};
 use crate::engine::cpu::Workers;
 use crate::garden::table::{Day, Table};
 use crate::garden::{self, Garden, Ground, Home};
@@ -27,6 +27,11 @@ pub struct GardenMeasurement {
 
 impl GardenMeasurement {
     pub const TITLE: &str = "The garden's food chain: generations a second";
+
+    pub(crate) fn row(&self) -> Row<'_> {
+        let Self { size, contender, generations, rates } = self;
+        Row { size, contender, generations: *generations, rates: *rates }
+    }
 }
 
 /// The food chain from its start, on each of the plan's sizes that suits a garden.

@@ -99,6 +99,21 @@ pub struct Measurement {
     pub rates: Option<Rates>,
 }
 
+impl Measurement {
+    pub(crate) fn row(&self) -> Row<'_> {
+        let Self { size, contender, generations, rates, .. } = self;
+        Row { size, contender, generations: *generations, rates: *rates }
+    }
+}
+
+/// What a table or the chart shows of a measurement, be it of a soup or of a garden.
+pub(crate) struct Row<'a> {
+    pub size: &'a str,
+    pub contender: &'a str,
+    pub generations: u64,
+    pub rates: Option<Rates>,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub processor: String,

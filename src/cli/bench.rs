@@ -9,7 +9,7 @@ use super::args::Shared;
 use super::terminal::{self, Spinner};
 use super::values;
 use crate::bench::tune::Tuning;
-use crate::bench::{self, GardenMeasurement, Measurement, Plan, Rates, Report};
+use crate::bench::{self, GardenMeasurement, Measurement, Plan, Report, Row};
 use crate::figures::{grouped, metric};
 use crate::gpu::Class;
 use crate::render::Theme;
@@ -115,10 +115,7 @@ impl Outcome {
         if let Some(report) = &self.report {
             parts.push(machine(report));
             parts.extend(report.results.chunk_by(|a, b| a.phase == b.phase).map(phase_table));
-            let gardens = report
-                .gardens
-                .iter()
-                .map(|result| (&result.size, &result.contender, result.generations, result.rates));
+            let gardens = report.gardens.iter().map(GardenMeasurement::row);
             parts.extend(
                 (!report.gardens.is_empty())
                     .then(|| rates_table(GardenMeasurement::TITLE, gardens)),
@@ -149,21 +146,15 @@ fn machine(report: &Report) -> String {
 }
 
 fn phase_table(results: &[Measurement]) -> String {
-    let rows = results
-        .iter()
-        .map(|result| (&result.size, &result.contender, result.generations, result.rates));
-    rates_table(&results[0].phase.title(), rows)
+    rates_table(&results[0].phase.title(), results.iter().map(Measurement::row))
 }
 
-fn rates_table<'a>(
-    title: &str,
-    results: impl Iterator<Item = (&'a String, &'a String, u64, Option<Rates>)>,
-) -> String {
+fn rates_table<'a>(title: &str, results: impl Iterator<Item = Row<'a>>) -> String {
     let mut rows = vec![
         ["size", "contender", "generations", "median", "spread", "runs"].map(String::from).to_vec(),
     ];
-    rows.extend(results.map(|(size, contender, generations, rates)| {
-        let mut row = vec![size.clone(), contender.clone(), grouped(generations)];
+    rows.extend(results.map(|Row { size, contender, generations, rates }| {
+        let mut row = vec![size.into(), contender.into(), grouped(generations)];
         match rates {
             Some(rates) => row.extend([
                 metric(rates.median),
