@@ -9,7 +9,7 @@ use toruslife::engine::EngineKind;
 use toruslife::engine::cpu::{CpuOptions, Workers};
 use toruslife::geometry::{Orientation, Point};
 use toruslife::library;
-use toruslife::pattern::{Body, Cells, Header, Pattern};
+use toruslife::pattern::{Cells, Header, Pattern};
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
 use toruslife::topology::{Topology, Torus};
@@ -20,7 +20,7 @@ use crate::support::{assert_fails, check, on, report, stdout, toruslife};
 
 fn board(cells: Cells, topology: Topology) -> Simulation {
     let header = Header { topology, ..Header::default() };
-    let pattern = Pattern { header, body: Body::Cells(cells), ..Pattern::default() };
+    let pattern = Pattern { header, ..Pattern::fixed(cells) };
     Simulation::new(Start::of("test", pattern), &Settings::default()).unwrap()
 }
 

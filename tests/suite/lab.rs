@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use toruslife::engine::{Engine, EngineKind};
 use toruslife::geometry::{Point, Rect};
 use toruslife::lab::{Circuit, Error, Gate, Geometry, Lab, Operation, Register};
-use toruslife::pattern::{Body, Cells, Pattern};
+use toruslife::pattern::{Cells, Pattern};
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
 use toruslife::topology::Topology;
@@ -19,12 +19,7 @@ fn later(cells: &Cells, generations: u64) -> Cells {
 }
 
 fn engine_with(cells: Cells, settings: &Settings) -> Box<dyn Engine> {
-    Simulation::new(
-        Start::of("test", Pattern { body: Body::Cells(cells), ..Pattern::default() }),
-        settings,
-    )
-    .unwrap()
-    .into_engine()
+    Simulation::new(Start::of("test", Pattern::fixed(cells)), settings).unwrap().into_engine()
 }
 
 #[test]
