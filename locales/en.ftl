@@ -121,6 +121,7 @@ does-not-fit = At { $width }×{ $height } cells, that does not fit this torus.
 select-first = Select something first: press 4 and drag.
 zoom-in-to-draw = Zoom in to draw.
 settled = Paused: the board has settled.
+distrusted = The board stays on the CPU: { $cause }
 fell-back = The graphics device failed. The board has been replayed from its last checkpoint, and carries on on the CPU.
 interrupted = The graphics device failed, so that was not done. The CPU has taken over: try it again.
 settings-set-aside = The settings could not be read, and have been set aside as { $path }.

@@ -121,6 +121,7 @@ does-not-fit = 它有 { $width }×{ $height } 格，这个环面放不下。
 select-first = 请先选择：按 4 后拖动。
 zoom-in-to-draw = 放大后才能绘制。
 settled = 已暂停：棋盘已经稳定。
+distrusted = 棋盘继续由 CPU 运行：{ $cause }
 fell-back = 图形设备出了故障。棋盘已从最近的检查点重演，并改由 CPU 继续运行。
 interrupted = 图形设备出错，刚才的操作没有完成。已改由 CPU 运行，请再试一次。
 settings-set-aside = 设置文件无法读取，已另存为 { $path }。

@@ -30,10 +30,10 @@ fn total_bytes(counts: vec4u) -> vec4u {
 fn count(invocation: Invocation) {
     let index = job.first_tile + number_of(invocation);
     let tile = tile_at(index);
-    if any(tile.size == vec2(0u)) || !(is_raised(STALE, index) || is_raised(job.awake_plane, index)) {
+    if tile.size.y == 0u || !(is_raised(STALE, index) || is_raised(job.awake_plane, index)) {
         return;
     }
-    atomicAnd(&flags[flag_word(STALE, index)], ~(1u << (index % 32u)));
+    lower(STALE, index);
     let own = mask(0u, tile.size.x);
     var growth = 0u;
     for (var top = 0u; top < tile.size.y; top += 16u) {

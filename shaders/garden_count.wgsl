@@ -26,7 +26,7 @@ fn count(invocation: Invocation) {
     let tally = job.tally * TALLY;
     var present = 0u;
     for (var what = 0u; what < 5u; what++) {
-        let count = select(kinds >> (8u * what - 8u), stages >> (8u * what + 8u), what < 2u) & 0xffu;
+        let count = (select(kinds, stages, what < 2u) >> (8u * select(what - 1u, what + 1u, what < 2u))) & 0xffu;
         if count > 0u {
             atomicAdd(&tallies[tally + COUNTS + what], count);
             present |= 1u << what;

@@ -1,6 +1,9 @@
 // Gives their turns to the animals in the tiles of one colour, in place. An invocation takes a
 // tile's animals in order. An animal reads 5 cells out and writes 2, and tiles of one colour are 8
 // apart, so no two invocations meet. `src/garden/cpu/turns.rs` is the twin.
+//
+// On Metal an invocation that reads a texel which it has written may get the old value. So changes
+// are kept aside until all the turns are over, and then each is stored once.
 
 struct Job {
     colour: vec2u,
@@ -27,12 +30,45 @@ const DIGESTING = 4u;
 const FLEEING = 5u;
 const BEING_BORN = 6u;
 
+// The side of the square that a tile's animals can change, and where that starts.
+const REACH = 12u;
+var<private> reach_corner: vec2i;
+// The complement of each cell of that square that has changed, or else 0. No cell is all ones.
+var<private> changes: array<u32, REACH * REACH>;
+// A bit for each row of the square that has a change.
+var<private> changed_rows: u32;
+
 fn cell_at(place: vec2i) -> u32 {
+    let inside = vec2u(place - reach_corner);
+    if all(inside < vec2(REACH)) && ((changed_rows >> (inside.y & 31u)) & 1u) != 0u {
+        let change = changes[inside.y * REACH + inside.x];
+        if change != 0u {
+            return ~change;
+        }
+    }
+    return stored_at(place);
+}
+
+fn stored_at(place: vec2i) -> u32 {
     return textureLoad(cells, wrapped(place)).x;
 }
 
 fn put(place: vec2i, cell: u32) {
-    textureStore(cells, wrapped(place), vec4(cell));
+    let inside = vec2u(place - reach_corner);
+    changes[inside.y * REACH + inside.x] = ~cell;
+    changed_rows |= 1u << inside.y;
+}
+
+fn store_changes() {
+    for (; changed_rows != 0u; changed_rows &= changed_rows - 1u) {
+        let y = firstTrailingBit(changed_rows);
+        for (var x = 0u; x < REACH; x++) {
+            let change = changes[y * REACH + x];
+            if change != 0u {
+                textureStore(cells, wrapped(reach_corner + vec2i(vec2(x, y))), vec4(~change));
+            }
+        }
+    }
 }
 
 fn note(what: u32, kind: u32) {
@@ -198,10 +234,11 @@ fn take_turns(invocation: Invocation) {
     if corner.y >= table.size.y {
         return;
     }
+    reach_corner = vec2i(corner) - 2;
     // Listing the animals first keeps neighbouring invocations in step.
     var due = vec2(0u);
     for (var index = 0u; index < 64u; index++) {
-        let bit = u32(is_due(cell_at(in_tile(corner, index ^ job.order)))) << (index & 31u);
+        let bit = u32(is_due(stored_at(in_tile(corner, index ^ job.order)))) << (index & 31u);
         due |= select(vec2(0u, bit), vec2(bit, 0u), index < 32u);
     }
     while any(due != vec2(0u)) {
@@ -215,4 +252,5 @@ fn take_turns(invocation: Invocation) {
         }
     }
     welcome(corner);
+    store_changes();
 }

@@ -26,7 +26,7 @@ fn sow(invocation: Invocation) {
     let tile = tile_at(soup.first_tile + number_of(invocation));
     let group = tile.cell.x / 128u;
     let bit = vec4(tile.cell.x / 4u % 32u);
-    for (var row = 0u; row < tile.size.y && tile.size.x > 0u; row++) {
+    for (var row = 0u; row < tile.size.y; row++) {
         let y = tile.cell.y + row;
         let cells = (cells_of(group, y) >> bit)
             | ((cells_of(group + 1u, y) << vec4(1u)) << (31u - bit));

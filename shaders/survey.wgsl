@@ -14,6 +14,8 @@ struct Survey {
 
 struct Job {
     first_tile: u32,
+    // This is WORKGROUP. Given a constant, DirectX's older compiler spends seconds unrolling a loop.
+    workgroup: u32,
 }
 
 @group(0) @binding(1) var source: texture_2d<u32>;
@@ -59,14 +61,13 @@ fn quarter_of(cells: vec4u, quarter: u32) -> u32 {
 fn survey_of(tile: Tile) -> Survey {
     var found = Survey(vec2(~0u), vec2(0u), vec2(0u), 0u);
     let own = mask(0u, tile.size.x);
-    let quarter_factor = power(TWO, 28u);
     var columns = vec4(0u);
-    for (var row = select(0u, tile.size.y, tile.size.x > 0u); row > 0u; row--) {
+    for (var row = tile.size.y; row > 0u; row--) {
         let cells = textureLoad(source, tile.texel + vec2(0u, row - 1u), 0) & own;
         var value = vec2(quarter_of(cells, 3u));
-        value = times(value, quarter_factor) + quarter_of(cells, 2u);
-        value = times(value, quarter_factor) + quarter_of(cells, 1u);
-        value = times(value, quarter_factor) + quarter_of(cells, 0u);
+        value = times(value, QUARTER_FACTOR) + quarter_of(cells, 2u);
+        value = times(value, QUARTER_FACTOR) + quarter_of(cells, 1u);
+        value = times(value, QUARTER_FACTOR) + quarter_of(cells, 0u);
         found.digest = times(found.digest, ROW_FACTOR) + value;
         found.population += total(countOneBits(cells));
         columns |= cells;
@@ -89,11 +90,11 @@ fn survey_of(tile: Tile) -> Survey {
 @compute @workgroup_size(WORKGROUP)
 fn survey(invocation: Invocation) {
     let index = job.first_tile + number_of(invocation);
-    parts[index % WORKGROUP] = survey_of(tile_at(index));
+    parts[invocation.member] = survey_of(tile_at(index));
     workgroupBarrier();
-    if index % WORKGROUP == 0u && index / WORKGROUP < arrayLength(&surveys) {
+    if invocation.member == 0u && index / WORKGROUP < arrayLength(&surveys) {
         var whole = parts[0];
-        for (var i = 1u; i < WORKGROUP; i++) {
+        for (var i = 1u; i < job.workgroup; i++) {
             whole.first = min(whole.first, parts[i].first);
             whole.end = max(whole.end, parts[i].end);
             whole.digest = (whole.digest + parts[i].digest) % PRIMES;

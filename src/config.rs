@@ -16,8 +16,12 @@ struct Versioned<T> {
     contents: T,
 }
 
+pub fn folder() -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join("toruslife"))
+}
+
 pub fn path(name: &str) -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("toruslife").join(name))
+    Some(folder()?.join(name))
 }
 
 /// `None` if the file is absent, damaged or of another version.

@@ -39,9 +39,10 @@
 //!
 //! The repository's `examples/` are whole programs, and `docs/architecture.md` maps the code.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod app;
+mod background;
 mod bench;
 pub mod census;
 pub mod cli;

@@ -56,7 +56,7 @@ impl Offscreen {
         self.text = texts.collect();
         let lettering = Some(Lettering::take(&self.context, &mut output));
         let drawing = self.renderer.draw_panes(&self.target, &self.workbench.panes(), lettering);
-        self.gpu.wait(self.gpu.submit(drawing))?;
+        self.gpu.run(drawing)?;
         let time = started.elapsed();
         std::thread::sleep((Duration::from_secs(1) / 60).saturating_sub(time));
         Ok(time)

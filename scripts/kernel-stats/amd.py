@@ -1,7 +1,8 @@
-"""Counts the instructions in the kernel's loop as Mesa's RADV builds it for an RDNA2 card.
+"""Counts the instructions in a kernel's loop as Mesa's RADV builds it for an RDNA2 card.
 
 Needs no GPU, only mesa-vulkan-drivers: RADV will compile for a null device.
-Usage: amd.py GATES-DEPTH.spv ...   (from `cargo run --example kernel`)
+The loop over scraps is left out, since only tiles at a seam enter it.
+Usage: amd.py GATES-DEPTH.spv GATES-team.spv ...   (from `cargo run --example kernel`)
 """
 
 import ctypes
@@ -13,9 +14,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-# The descriptor types of step.wgsl's bindings: uniform, storage twice, texture, storage texture.
-BINDINGS = [6, 7, 7, 2, 3]
+# The descriptor types of a step's bindings: uniform, five of storage, texture, storage texture.
+BINDINGS = [6, 7, 7, 7, 7, 7, 2, 3]
 COMPUTE_STAGE = 0x20
+LOOP = r"^(BB\d+):(?=(.*branch\w* \1\b))"
 
 
 def build_pipeline(spirv: bytes) -> None:
@@ -50,7 +52,7 @@ def build_pipeline(spirv: bytes) -> None:
         info(32, "IIP", 0, len(BINDINGS), address(bindings)),
         None,
     )
-    immediates = address(struct.pack("III", COMPUTE_STAGE, 0, 8))
+    immediates = address(struct.pack("III", COMPUTE_STAGE, 0, 20))
     layout = create(
         "vkCreatePipelineLayout",
         device,
@@ -63,6 +65,15 @@ def build_pipeline(spirv: bytes) -> None:
     stage = (18, 0, 0, COMPUTE_STAGE, module.value or 0, address(b"step_tiles"), 0)
     pipeline = info(29, "I0PIPIIPPPP", 0, *stage, layout.value or 0)
     create("vkCreateComputePipelines", device, None, 1, pipeline, None)
+
+
+def count_main_loop(code: str) -> Counter[str]:
+    """The vector instructions of the loop with the most gates, less those of loops inside it."""
+    loops = [found[1] for found in re.findall(LOOP, code, re.S | re.M)]
+    loop = max(loops, key=lambda text: text.count("v_xor"))
+    for inner in loops:
+        loop = loop if inner == loop else loop.replace(inner, "")
+    return Counter(re.findall(r"^\s+(v_\w+|image_\w+|ds_\w+)", loop, re.M))
 
 
 def main() -> None:
@@ -80,13 +91,9 @@ def main() -> None:
         listing = subprocess.run(
             command, env=os.environ | settings, capture_output=True, text=True, check=True
         ).stderr
-        blocks = re.split(r"^BB\d+:", listing[listing.rindex("disasm:") :], flags=re.M)
-        counts = [Counter(re.findall(r"^\s+(v_\w+|image_\w+)", block, re.M)) for block in blocks]
-        # The loop runs from the first block that loads texels to the last that stores them.
-        busy = [n for n, count in enumerate(counts) if count["image_load"] or count["image_store"]]
-        loop = sum(counts[busy[0] : busy[-1] + 2], Counter[str]())
+        loop = count_main_loop(listing[listing.rindex("disasm:") :])
         stats = dict(re.findall(r"^(VGPRs|Spilled VGPRs): (\d+)", listing, re.M))
-        words = 16 * int(path.stem.split("-")[1])
+        words = 16 * int(path.stem.split("-")[1].replace("team", "1"))
         commonest = ", ".join(f"{name} {count / words:.1f}" for name, count in loop.most_common(6))
         print(f"{path.stem}: {loop.total() / words:.2f} vector instructions a word, {stats}")
         print(f"  {commonest}")

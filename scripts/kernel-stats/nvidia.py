@@ -1,7 +1,8 @@
-"""Counts the instructions in the kernel's loop as NVIDIA's CUDA compiler builds it for an H100.
+"""Counts the instructions in a kernel's loop as NVIDIA's CUDA compiler builds it for an H100.
 
 Needs no GPU: `pip install nvidia-cuda-nvrtc nvidia-cuda-nvdisasm`.
-Usage: nvidia.py GATES-DEPTH.wgsl ...   (from `cargo run --example kernel`)
+The loop over scraps is left out, since only tiles at a seam enter it.
+Usage: nvidia.py GATES-DEPTH.wgsl GATES-team.wgsl ...   (from `cargo run --example kernel`)
 """
 
 import ctypes
@@ -14,9 +15,10 @@ from collections import Counter
 from pathlib import Path
 
 TOOLS = Path(sysconfig.get_path("purelib")) / "nvidia"
+LOOP = r"^(\.L\w+):(?=(.*BRA `\(\1\)))"
 
 
-def as_cuda(wgsl: str, depth: int) -> str:
+def as_cuda(wgsl: str, depth: str) -> str:
     """Puts the shader's generated gates in the CUDA twin of its loop."""
     text = (Path(__file__).parent / "step.cu").read_text()
     for gap, function in [("sums", "sum_of"), ("next", "next")]:
@@ -24,7 +26,7 @@ def as_cuda(wgsl: str, depth: int) -> str:
         gates = body[body.index("let w0") :].split("return Sum")[0]
         gates = re.sub(r"Rows\((.*)\)", r"{\1}", gates.replace("let ", "Row "))
         text = text.replace(f"//#{gap}", gates)
-    return f"#define DEPTH {depth}\n{text}"
+    return text if depth == "team" else f"#define DEPTH {depth}\n{text}"
 
 
 def compile_cuda(source: str) -> bytes:
@@ -49,18 +51,20 @@ def measure(source: str) -> tuple[Counter[str], int]:
         file.flush()
         command = [str(next(TOOLS.glob("*/bin/nvdisasm"))), "-c", file.name]
         listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    loop = max(
-        re.findall(r"^(\.L\w+):(?=(.*BRA `\(\1\)))", listing, re.S | re.M), key=lambda m: len(m[1])
-    )[1]
+    loops = [found[1] for found in re.findall(LOOP, listing, re.S | re.M)]
+    loop = max(loops, key=lambda text: text.count("LOP3"))
+    for inner in loops:
+        loop = loop if inner == loop else loop.replace(inner, "")
     instructions = Counter(re.findall(r"\*/\s+(?:@!?U?P\d )?([A-Z0-9]+)", loop))
+    instructions["spills"] = len(re.findall(r"\b(?:STL|LDL)\b", listing))
     return instructions, 1 + max(int(number) for number in re.findall(r"\bR(\d+)", listing))
 
 
 def main() -> None:
     for path in map(Path, sys.argv[1:]):
-        depth = int(path.stem.split("-")[1])
+        depth = path.stem.split("-")[1]
         instructions, registers = measure(as_cuda(path.read_text(), depth))
-        words, spills = 16 * depth, instructions["STL"] + instructions["LDL"]
+        words, spills = 16 * (1 if depth == "team" else int(depth)), instructions.pop("spills")
         print(
             f"{path.stem}: {instructions['LOP3'] / words:.2f} LOP3 and "
             f"{instructions.total() / words:.2f} instructions a word, "

@@ -17,20 +17,21 @@ struct Sheet {
     columns: u32,
     strips: u32,
     strip_rows: u32,
-    // The length of one plane of flags.
+    // The length of one plane of the board's flags, and this sheet's first tile in it.
     flag_words: u32,
+    first_tile: u32,
 }
 
 @group(0) @binding(0) var<uniform> sheet: Sheet;
 
-// One column of one strip: the work of one invocation, and the unit of sleep.
+// One column of one strip: the unit of work and of sleep.
 struct Tile {
     // Which of the sheet's panels it is in, and its column and strip there.
     panel: u32,
     place: vec2u,
     texel: vec2u,
     cell: vec2u,
-    // Zero on some axis for a tile beyond the board.
+    // It is zero for a tile beyond the board.
     size: vec2u,
 }
 
@@ -42,8 +43,13 @@ fn tile_at(index: u32) -> Tile {
     let full = vec2(COLUMN, sheet.strip_rows);
     let cell = origin + place * full;
     let end = max(cell, min(origin + sheet.panel_size, sheet.board));
-    let size = select(vec2(0u), min(full, end - cell), panel < sheet.panels);
+    let size = select(vec2(0u), min(full, end - cell), panel < sheet.panels && all(cell < end));
     return Tile(panel, place, texel_of(panel, place * full), cell, size);
+}
+
+// The rows of a tile and its halo.
+fn window_rows(tile: Tile) -> u32 {
+    return select(0u, tile.size.y + 2u * HALO, tile.size.y > 0u);
 }
 
 // The texel that holds a cell, given from its panel's corner.

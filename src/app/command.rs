@@ -80,6 +80,8 @@ pub enum Command {
     Woven,
     /// The graphics device failed, and the CPU has taken over.
     FellBack,
+    /// The graphics card is not used for stepping, for this reason.
+    Distrusted(String),
     /// What the worker was doing when the device failed has not been done.
     Interrupted,
     /// The worker has stopped the run.

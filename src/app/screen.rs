@@ -8,8 +8,9 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::{WindowError, Workbench};
+use crate::background::Background;
 use crate::gpu::{self, Gpu, GpuError};
-use crate::render::{Lettering, Renderer};
+use crate::render::{self, Lettering, Renderer};
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -20,6 +21,7 @@ pub struct Screen {
     /// Its width is 0 when the surface must be configured before the next frame.
     configuration: wgpu::SurfaceConfiguration,
     renderer: Renderer,
+    _compiler: Background<()>,
     title: String,
 }
 
@@ -28,7 +30,7 @@ impl Screen {
         let instance = gpu::instance();
         // With no driver at all, the surface is the first thing to fail.
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let gpu = Gpu::open_for(&instance, adapter, Some(&surface))?;
+        let gpu = Gpu::on(gpu::find_adapter(&instance, adapter, Some(&surface))?)?;
         let mut configuration =
             surface.get_default_config(&gpu.adapter, 0, 0).ok_or(GpuError::NoAdapter)?;
         // The renderer writes sRGB values itself.
@@ -53,6 +55,7 @@ impl Screen {
                 Some(side),
             ),
             renderer: Renderer::new(&gpu, configuration.format),
+            _compiler: render::compile_ahead(&gpu, configuration.format),
             title: String::new(),
             window,
             gpu,

@@ -1,6 +1,6 @@
 //! Draws a report as SVG: a panel for each phase, with dots on a logarithmic axis.
 
-use super::{GardenMeasurement, Measurement, Phase, Report, Row};
+use super::{GardenMeasurement, Measurement, Report, Row};
 use crate::figures::metric;
 use crate::render::Theme;
 
@@ -45,9 +45,6 @@ pub fn svg(report: &Report, theme: Theme) -> String {
     chart.note("Further right is faster, on a logarithmic scale. A dot is the median, and its bar the range.");
     for results in report.results.chunk_by(|a, b| a.phase == b.phase) {
         chart.heading(&results[0].phase.title());
-        if results[0].phase == Phase::Ash {
-            chart.note("Ash that is wholly asleep is not stepped at all, so the highest rates measure only a call.");
-        }
         chart.panel(&Vec::from_iter(results.iter().map(Measurement::row)));
     }
     if !report.gardens.is_empty() {

@@ -1,16 +1,17 @@
 //! Checks a GPU from the binary alone: the awkward boards, rules and step counts, against the naive
-//! stepper; then a long run with sleeping tiles and edits, against the CPU.
+//! stepper; then a long run with sleeping tiles and edits, and a garden, against the CPU.
 
 use super::Error;
 use super::naive::NaiveBoard;
+use crate::engine::Engine;
 use crate::engine::cpu::CpuEngine;
-use crate::engine::gpu::{GpuEngine, GpuOptions, Limits};
-use crate::engine::{Engine, View};
-use crate::geometry::{Point, Rect};
+use crate::engine::gpu::check::agree;
+use crate::engine::gpu::{GpuEngine, GpuOptions, Limits, Shape};
+use crate::garden;
+use crate::geometry::Point;
 use crate::gpu::Gpu;
-use crate::pattern::Cells;
 use crate::rule::{Rule, Rulestring};
-use crate::simulation::Settings;
+use crate::simulation::{self, Settings};
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
 
@@ -30,7 +31,10 @@ const BOARDS: [&str; 10] = [
 /// Returns how many comparisons were made, all of which agreed.
 pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> Result<u32, Error> {
     let (usual, soup) = (settings.gpu_options(gpu), Soup::new("check", 0.37));
+    // Between them these try both kernels, whichever the tuned shape would use on a small board.
+    let whole = GpuOptions { shape: Shape { min_tiles: u32::MAX, ..usual.shape }, ..usual };
     let split = GpuOptions {
+        shape: Shape { min_tiles: 0, ..usual.shape },
         limits: Limits { texture_side: 400, texture_bytes: 40_000, ..usual.limits },
         ..usual
     };
@@ -39,7 +43,7 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
         comparisons += 1;
         if agrees { Ok(()) } else { Err(Error::Wrong(case.to_owned())) }
     };
-    for (name, options) in BOARDS.into_iter().flat_map(|name| [(name, usual), (name, split)]) {
+    for (name, options) in BOARDS.into_iter().flat_map(|name| [(name, whole), (name, split)]) {
         progress(&format!("checking {name}"));
         let Rulestring { rule, topology, .. } = name.parse().expect("a valid rule");
         let torus = topology.torus().expect("a torus");
@@ -61,24 +65,10 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
     let torus = Torus::shifted(3000, 2000, Point::new(77, 0)).expect("a valid torus");
     let mut on_gpu = GpuEngine::new(gpu, Rule::LIFE, torus, usual)?;
     let mut on_cpu = CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.cpu_options())?;
-    let mut engines: [&mut dyn Engine; 2] = [&mut on_gpu, &mut on_cpu];
-    engines.iter_mut().try_for_each(|engine| engine.sow(&Soup::new("check", 0.03)))?;
-    for (level, generations) in [(0, 960), (3, 1), (5, 2003), (8, 1200)] {
-        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]
-            .map(|(x, y)| Point::new(x + 1400, y + 900 + 9 * i64::from(level)));
-        let glider: Cells = glider.into_iter().collect();
-        let mut outcomes = Vec::new();
-        for engine in &mut engines {
-            engine.set(&glider, true)?;
-            engine.step(generations)?;
-            let shades = engine.densities(&View { level, blocks: Rect::new(-20, -20, 64, 64) })?;
-            let lit: Vec<bool> = shades.into_iter().map(|density| density > 0.0).collect();
-            outcomes.push((engine.survey()?, engine.population()?, lit));
-        }
-        compare(
-            outcomes[0] == outcomes[1],
-            &format!("settling ash, after a step of {generations}"),
-        )?;
-    }
+    let agrees = agree(&mut on_gpu, &mut on_cpu, torus, [120, 961, 2003, 1200])?;
+    compare(agrees, "settling ash with gliders in it")?;
+
+    progress("checking a garden");
+    compare(garden::trial::passes_check(gpu).map_err(simulation::Error::from)?, "a garden")?;
     Ok(comparisons)
 }

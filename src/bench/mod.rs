@@ -1,5 +1,6 @@
 //! Measurements: the engines against each other and their peers, and the tuning of the GPU kernel.
 
+mod ceiling;
 pub mod chart;
 pub mod check;
 mod duel;
@@ -44,8 +45,6 @@ pub enum Phase {
     Fresh,
     /// Its first 20,000 generations.
     Settling,
-    /// The generations after those.
-    Ash,
 }
 
 impl Phase {
@@ -58,7 +57,6 @@ impl Phase {
         let name = match self {
             Self::Fresh => "Fresh soup",
             Self::Settling => "Soup run for 20,000 generations",
-            Self::Ash => "The ash that is left",
         };
         format!("{name}: {} cell updates a second", self.rate_kind())
     }
@@ -114,6 +112,13 @@ pub(crate) struct Row<'a> {
     pub rates: Option<Rates>,
 }
 
+/// The most raw cell updates a second that the GPU's arithmetic allows, and the share that it made.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Ceiling {
+    pub rate: f64,
+    pub share: f64,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub processor: String,
@@ -123,6 +128,7 @@ pub struct Report {
     pub shape: Option<String>,
     pub bgolly: Option<String>,
     pub results: Vec<Measurement>,
+    pub ceiling: Option<Ceiling>,
     pub gardens: Vec<GardenMeasurement>,
     /// What was left out, and why.
     pub skipped: Vec<String>,

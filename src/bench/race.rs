@@ -5,7 +5,7 @@ use std::time::Instant;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::naive::NaiveBoard;
-use super::{Error, Measurement, Phase, Rates, Report, contender, golly, time};
+use super::{Ceiling, Error, Measurement, Phase, Rates, Report, contender, golly, time};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::{Engine, EngineError, EngineKind};
@@ -18,7 +18,6 @@ use crate::topology::{Topology, Torus};
 /// No tile of a dense soup has gone to sleep by then.
 const FRESH: u64 = 240;
 const SETTLING: u64 = 20_000;
-const ASH: u64 = 2400;
 /// A short case is run again and again until one timing has taken this many seconds.
 const LEAST_SECONDS: f64 = 0.05;
 /// The peers get boards of up to this many cells, and about this many cell updates.
@@ -55,18 +54,28 @@ pub fn race(plan: &Plan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error
         shape: gpu.as_ref().map(|gpu| settings.gpu_options(gpu).shape.to_string()),
         bgolly,
         results: Vec::new(),
+        ceiling: None,
         gardens: Vec::new(),
         skipped,
     };
+    let rule = settings.rule.unwrap_or_default().rule;
     for &torus in &plan.sizes {
-        let rule = settings.rule.unwrap_or_default().rule;
         let mut heat =
             Heat { plan, torus, rule, references: Vec::new(), report: &mut report, progress };
         heat.run(gpu.as_ref())?;
     }
     report.results.sort_by_key(|result| result.phase);
+    let for_life = gpu.as_ref().filter(|_| rule == Rule::LIFE);
+    report.ceiling = for_life.and_then(|gpu| ceiling(gpu, &settings.workers, &report.results));
     report.gardens = super::gardens::race(plan, gpu.as_ref(), progress)?;
     Ok(report)
+}
+
+fn ceiling(gpu: &Gpu, workers: &Workers, results: &[Measurement]) -> Option<Ceiling> {
+    let (rate, name) = (super::ceiling::of(&gpu.facts.name)?, contender(Some(gpu), workers));
+    let raw = results.iter().filter(|it| it.phase == Phase::Fresh && it.contender == name);
+    let best = raw.filter_map(|result| Some(result.rates?.median)).reduce(f64::max)?;
+    Some(Ceiling { rate, share: best / rate })
 }
 
 /// The contenders on one torus.
@@ -118,7 +127,7 @@ impl Heat<'_> {
     fn engine(&mut self, name: &str, engine: &mut dyn Engine) -> Result<(), Error> {
         let soup = &self.plan.settings.soup;
         self.announce(name);
-        // The warm-up compiles both of the GPU's kernels and finds its batch size.
+        // The warm-up finds the GPU's batch size.
         engine.sow(soup)?;
         engine.step(25)?;
         let mut rates = Vec::new();
@@ -133,7 +142,7 @@ impl Heat<'_> {
         }
         // Sleep saves about three quarters.
         let forecast = self.rate(SETTLING, 4.0 * rates[0]);
-        self.record(Phase::Fresh, name, (FRESH, FRESH), engine.survey()?.digest, rates);
+        self.record(Phase::Fresh, name, FRESH, engine.survey()?.digest, rates);
         if forecast > self.plan.patience_seconds {
             self.skip(
                 &format!("Settling on {name}"),
@@ -150,14 +159,7 @@ impl Heat<'_> {
             engine.sow(soup)?;
             rates.push(self.rate(SETTLING, time(engine, SETTLING)?));
         }
-        self.record(Phase::Settling, name, (SETTLING, SETTLING), engine.survey()?.digest, rates);
-
-        // Settling ended on a short pass, which woke everything.
-        engine.step(48)?;
-        let rates = (0..self.plan.repeats).map(|_| Ok(self.rate(ASH, time(engine, ASH)?)));
-        let rates = rates.collect::<Result<_, EngineError>>()?;
-        let end = SETTLING + 48 + ASH * u64::from(self.plan.repeats);
-        self.record(Phase::Ash, name, (ASH, end), engine.survey()?.digest, rates);
+        self.record(Phase::Settling, name, SETTLING, engine.survey()?.digest, rates);
         Ok(())
     }
 
@@ -203,7 +205,7 @@ impl Heat<'_> {
         self.announce(name);
         let runs = (0..self.plan.repeats).map(|_| run()).collect::<Result<Vec<_>, _>>()?;
         let rates = runs.iter().map(|&(seconds, _)| self.rate(generations, seconds)).collect();
-        self.record(Phase::Fresh, name, (generations, generations), runs[0].1, rates);
+        self.record(Phase::Fresh, name, generations, runs[0].1, rates);
         Ok(())
     }
 
@@ -212,17 +214,18 @@ impl Heat<'_> {
         (self.progress)(&message);
     }
 
-    /// Notes timings of `generations` each that left the board at generation `end`.
+    /// Notes timings of `generations` each, from a fresh soup.
     fn record(
         &mut self,
         phase: Phase,
         name: &str,
-        (generations, end): (u64, u64),
+        generations: u64,
         digest: Digest,
         rates: Vec<f64>,
     ) {
-        self.references.push((end, digest));
-        let is_right = self.references.iter().find(|&&(at, _)| at == end) == Some(&(end, digest));
+        self.references.push((generations, digest));
+        let is_right = self.references.iter().find(|&&(at, _)| at == generations)
+            == Some(&(generations, digest));
         self.report.results.push(Measurement {
             phase,
             rate_kind: phase.rate_kind(),
@@ -258,7 +261,7 @@ mod tests {
             heat.record(
                 Phase::Fresh,
                 "",
-                (9, 9),
+                9,
                 Digest::of_cell(Point::new(x, 0)),
                 vec![3.0, 1.0, 8.0],
             );

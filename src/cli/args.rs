@@ -1,6 +1,7 @@
 //! The command line's grammar, and the settings it stands for.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
@@ -11,8 +12,8 @@ use super::idle::Given;
 use super::lab::LabArgs;
 use super::record::Record;
 use super::run::Run;
-use super::values;
 use super::weave::Weave;
+use super::{terminal, values};
 use crate::census::Naturalist;
 use crate::engine::EngineKind;
 use crate::engine::cpu::Workers;
@@ -178,7 +179,9 @@ impl Shared {
                 EngineChoice::Hashlife => Some(EngineKind::HashLife),
             },
             adapter: self.adapter.clone(),
-            gpu: None,
+            on_distrust: Arc::new(|cause| {
+                terminal::note(format_args!("warning: the GPU is not used: {cause}"))
+            }),
             workers: Workers::new(self.threads.map(usize::from)),
             memory: self.memory,
             soup: Soup::new(&self.seed, self.density.unwrap_or(0.5)),
@@ -187,6 +190,7 @@ impl Shared {
             horizon: None,
             terrain: self.terrain.clone(),
             max_period: self.max_period,
+            ..Settings::default()
         }
     }
 }

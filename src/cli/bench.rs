@@ -9,11 +9,11 @@ use super::args::Shared;
 use super::terminal::{self, Spinner};
 use super::values;
 use crate::bench::tune::Tuning;
-use crate::bench::{self, GardenMeasurement, Measurement, Plan, Report, Row};
+use crate::bench::{self, Ceiling, GardenMeasurement, Measurement, Plan, Report, Row};
 use crate::figures::{grouped, metric};
 use crate::gpu::Class;
 use crate::render::Theme;
-use crate::simulation::{Settings, tuning};
+use crate::simulation::Settings;
 use crate::topology::Torus;
 
 #[derive(clap::Args)]
@@ -62,8 +62,15 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
             outcome.checks_passed = Some(bench::check::check(&gpu, &settings, progress)?);
         }
         let found = bench::tune::tune(&gpu, &settings, progress)?;
-        let file = tuning::remember(&gpu.facts, found.best)
-            .context("cannot remember the fastest shape")?;
+        let known = &settings.known_adapters;
+        let file = known.remember_tuned(&gpu.facts, found.best);
+        let file = file.context("cannot remember the fastest shape")?;
+        // Whatever failed before is checked again at its next use.
+        known.revise(&gpu.facts, |record| {
+            record.checks.retain(|_, has_passed| *has_passed);
+            record.life = Some(found.speed);
+            record.garden = None;
+        });
         (outcome.tuning, outcome.tuning_file) = (Some(found), Some(file.display().to_string()));
         settings.gpu = Some(gpu);
     }
@@ -115,6 +122,10 @@ impl Outcome {
         if let Some(report) = &self.report {
             parts.push(machine(report));
             parts.extend(report.results.chunk_by(|a, b| a.phase == b.phase).map(phase_table));
+            parts.extend(report.ceiling.map(|Ceiling { rate, share }| {
+                let (rate, percent) = (metric(rate), 100.0 * share);
+                format!("At its best the GPU made {percent:.0}% of its arithmetic ceiling, {rate}.")
+            }));
             let gardens = report.gardens.iter().map(GardenMeasurement::row);
             parts.extend(
                 (!report.gardens.is_empty())

@@ -4,15 +4,17 @@ use std::io;
 use std::sync::Arc;
 
 use super::cpu::Archive;
+use super::gpu::TexelCopy;
 use super::{Engine, Result};
 use crate::formats::frame::Frame;
 use crate::formats::{CellWriter, snapshot};
 use crate::geometry::Rect;
+use crate::gpu::Backup;
 use crate::memory::Bytes;
 use crate::pattern::{Header, Tree};
 use crate::soup::Soup;
 
-/// It lives in the host's memory, so it outlasts a lost device. Clones share their cells.
+/// Clones share their cells. The GPU's stay on its device until they are [secured](Self::secure).
 #[derive(Clone)]
 pub struct Checkpoint(pub(super) Form);
 
@@ -21,6 +23,7 @@ pub struct Checkpoint(pub(super) Form);
 pub(super) enum Form {
     Snapshot(Arc<[u8]>),
     Tiles(Arc<Archive>),
+    Texels(Arc<TexelCopy>),
     Tree(Arc<Tree>),
     Soup(Soup),
 }
@@ -40,11 +43,22 @@ impl Checkpoint {
         Self(Form::Soup(soup))
     }
 
-    /// The most that it takes.
+    /// Waits until the cells are in the host's memory, where they outlast a lost device.
+    pub fn secure(&self) -> Result<()> {
+        Ok(self.backup().map_or(Ok(()), Backup::secure)?)
+    }
+
+    /// The texels, if it was the GPU that kept it.
+    pub(crate) fn backup(&self) -> Option<&Backup> {
+        if let Form::Texels(copy) = &self.0 { Some(&copy.backup) } else { None }
+    }
+
+    /// The most that it takes in the host's memory.
     pub fn size(&self) -> Bytes {
         Bytes(match &self.0 {
             Form::Snapshot(bytes) => bytes.len() as u64,
             Form::Tiles(tiles) => tiles.bytes,
+            Form::Texels(copy) => copy.backup.size().0,
             Form::Tree(tree) => tree.bytes(),
             Form::Soup(_) => 0,
         })
@@ -62,6 +76,10 @@ impl Checkpoint {
             Form::Tiles(tiles) => {
                 engine.clear()?;
                 tiles.pour(|cells| engine.set(&cells, true))
+            }
+            Form::Texels(copy) => {
+                engine.clear()?;
+                copy.pour(|cells| engine.set(&cells, true))
             }
             Form::Snapshot(bytes) => {
                 engine.clear()?;

@@ -1,12 +1,13 @@
 //! The engines that step a board, behind one interface.
 
+pub mod auto;
 mod checkpoint;
 pub(crate) mod circuit;
 pub mod cpu;
 pub mod gpu;
 pub mod hashlife;
 mod interleave;
-pub mod relay;
+mod texels;
 pub(crate) mod vector;
 mod view;
 
@@ -37,6 +38,12 @@ pub trait Engine: Send {
 
     /// The processor that does the work, as users should see it.
     fn processor(&self) -> String;
+
+    /// About how many cells it computes for a generation, which is all but those that sleep. An
+    /// engine that cannot tell says 0.
+    fn busy_cells(&self) -> u64 {
+        0
+    }
 
     /// Steps at most `generations`, stopping soon after `deadline`, and returns how many were
     /// taken. That may be none: a pass that outlasts the deadline is carried on by the next call.

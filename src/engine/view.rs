@@ -136,6 +136,22 @@ impl Canvas {
         self.write(&self.texture, view, texels);
     }
 
+    /// Lets `shade` fill it with shaders that run on `gpu`, which need not be its own device.
+    pub(crate) fn shade_on(
+        &mut self,
+        gpu: &Gpu,
+        view: &View,
+        shade: impl FnOnce(&mut Self) -> Result<(), GpuError>,
+    ) -> Result<(), GpuError> {
+        if self.gpu.is(gpu) {
+            return shade(self);
+        }
+        let mut other = Self::new(gpu);
+        shade(&mut other)?;
+        self.upload(view, other.channels, &other.read::<u32>()?);
+        Ok(())
+    }
+
     /// Marks the view that was last shaded.
     pub(crate) fn mark(&mut self, view: &View, marks: &[[u8; 2]]) {
         let size = self.texture.texture().size();
@@ -160,7 +176,7 @@ impl Canvas {
     /// Reads back what was last shaded, four bytes to a block.
     pub fn read<T: Pod>(&self) -> Result<Vec<T>, GpuError> {
         let Some(view) = self.view else { return Ok(Vec::new()) };
-        self.gpu.read_texels(self.gpu.encoder(), &self.texture, view.texels()).finish(&self.gpu)
+        self.gpu.read_texels(self.gpu.encoder(), &self.texture, view.texels()).wait()
     }
 }
 

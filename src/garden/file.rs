@@ -5,11 +5,12 @@ use std::io::{self, Read, Write};
 use serde::{Deserialize, Serialize};
 
 use super::cell::Cell;
-use super::{BAND_CELLS, Error, Events, Garden, Ground, Home, Rules, Tally};
+use super::stepper::Stepper;
+use super::{Error, Events, Garden, Ground, Home, Rules, Tally};
 use crate::formats::frame::{self, Frame};
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+pub(super) struct Record {
     /// `None` for the fenced plot.
     size: Option<[u32; 2]>,
     seed: [u32; 2],
@@ -20,17 +21,40 @@ struct Record {
 }
 
 impl Garden {
+    /// All but the cells.
+    pub(super) fn record(&self) -> Record {
+        let Stepper { ground, seed, generation, tally, .. } = *self.race.leader();
+        let size = (ground != Ground::Fenced).then(|| ground.size());
+        Record {
+            size,
+            seed,
+            generation,
+            rules: self.rules,
+            lived: tally.lived,
+            events: self.events,
+        }
+    }
+
+    /// Takes on all of `record` but its size. Returns the stepper, for its cells to be replaced and
+    /// counted.
+    pub(super) fn adopt(&mut self, record: &Record) -> Result<&mut Stepper, Error> {
+        self.set_rules(record.rules)?;
+        self.events = record.events;
+        let stepper = self.race.edit();
+        (stepper.seed, stepper.generation) = (record.seed, record.generation);
+        stepper.tally = Tally { lived: record.lived, ..Tally::default() };
+        Ok(stepper)
+    }
+
     /// Writes everything that its future depends on, unless `cancelled`.
     pub fn write(&mut self, out: impl Write, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        let size = (self.ground != Ground::Fenced).then(|| self.ground.size());
-        let Self { seed, generation, rules, events, .. } = *self;
-        let record = Record { size, seed, generation, rules, lived: self.tally.lived, events };
-        let mut out = frame::begin(out, frame::GARDEN, &record)?;
-        for band in self.ground.stored().bands(BAND_CELLS) {
+        let mut out = frame::begin(out, frame::GARDEN, &self.record())?;
+        let stepper = self.race.inspect();
+        for band in stepper.bands() {
             if cancelled() {
                 return Err(io::Error::other("it was cancelled").into());
             }
-            let mut cells = self.bed.read(band)?;
+            let mut cells = stepper.bed.read(band)?;
             cells.iter_mut().for_each(|cell| cell.0 = cell.0.to_le());
             out.write_all(bytemuck::cast_slice(&cells))?;
         }
@@ -46,33 +70,30 @@ impl Garden {
     }
 
     pub fn read(frame: Frame, home: &Home) -> Result<Self, Error> {
-        let mut garden = Self::bare(Self::ground_of(&frame)?, Rules::default(), [0; 2], home)?;
+        let mut garden = Self::bare(Self::ground_of(&frame)?, Rules::default(), home)?;
         garden.reread(frame)?;
         Ok(garden)
     }
 
     /// Becomes a snapshot that has the same ground.
     pub(crate) fn reread(&mut self, mut frame: Frame) -> Result<(), Error> {
-        let Record { seed, generation, rules, lived, events, .. } = frame.record()?;
-        self.set_rules(rules)?;
-        (self.seed, self.generation, self.events) = (seed, generation, events);
-        let mut is_sound = generation < Self::LAST_GENERATION && lived < 32;
-        for band in self.ground.stored().bands(BAND_CELLS) {
+        let record: Record = frame.record()?;
+        let (stepper, turn) = (self.adopt(&record)?, record.generation % 2 == 1);
+        let mut is_sound = record.generation < Self::LAST_GENERATION && record.lived < 32;
+        for band in stepper.bands() {
             let mut cells = vec![Cell::default(); band.area() as usize];
             frame
                 .stream
                 .read_exact(bytemuck::cast_slice_mut(&mut cells))
                 .map_err(frame::damaged)?;
             cells.iter_mut().for_each(|cell| cell.0 = u32::from_le(cell.0));
-            let turn = self.turn();
             is_sound = cells.iter().fold(is_sound, |all, cell| all & cell.is_sound(turn));
-            self.bed.write(band, &cells)?;
+            stepper.bed.write(band, &cells)?;
         }
         frame.end()?;
         if !is_sound {
             return Err(frame::damaged("it holds what no garden can").into());
         }
-        self.tally = self.bed.count(&self.table, Tally { lived, ..Tally::default() })?;
-        Ok(())
+        Ok(stepper.recount()?)
     }
 }

@@ -1,15 +1,16 @@
 //! A garden on the GPU. Nothing is read back within a batch of generations, and only tallies after it.
 
-use super::Bed;
 use super::cell::Cell;
+use super::stepper::Bed;
 use super::table::{Day, Table, Tally};
 use crate::engine::{Canvas, Channels, Result, View};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Kernel, Shader, shader_text};
+use crate::gpu::{Backup, Gpu, Kernel, Pacer, Readback, Region, Shader, shader_text};
+use crate::memory::Bytes;
 use crate::topology::Topology;
 
 /// The most generations in a batch.
-pub const BATCH: usize = 256;
+const BATCH: usize = 256;
 
 pub fn shaders() -> [Shader; 4] {
     macro_rules! shader {
@@ -40,12 +41,16 @@ pub struct GpuBed {
     /// Plants, turns and counts, each bound for the texture that it leaves or finds in front.
     stages: [(Kernel, [wgpu::BindGroup; 2]); 3],
     shade: Kernel,
+    /// Its quota is the generations in the next batch.
+    pacer: Pacer,
 }
 
 impl GpuBed {
     pub const BYTES_PER_CELL: u64 = 8;
 
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let [plants, turns, count, shade] = shaders().map(|shader| gpu.kernel(&shader));
+        let (plants, turns, count, shade) = (plants?, turns?, count?, shade?);
         Ok(gpu.allocating(|| {
             let table = gpu.buffer("table", size_of::<Table>() as u64, wgpu::BufferUsages::UNIFORM);
             let tallies = gpu.buffer(
@@ -61,32 +66,41 @@ impl GpuBed {
                     wgpu::TextureUsages::STORAGE_BINDING,
                 )
             });
-            let [plants, turns, count, shade] = shaders().map(|shader| Kernel::new(gpu, &shader));
             let growing = [0, 1]
                 .map(|front| plants.bind(gpu, &[&table, &textures[1 - front], &textures[front]]));
             let [turning, counting] = [&turns, &count].map(|kernel| {
                 textures.each_ref().map(|cells| kernel.bind(gpu, &[&table, cells, &tallies]))
             });
             let stages = [(plants, growing), (turns, turning), (count, counting)];
-            Self { gpu: gpu.clone(), size, table, tallies, textures, front: 0, stages, shade }
+            let pacer = Pacer::new(1, 1..BATCH as u32);
+            Self {
+                gpu: gpu.clone(),
+                size,
+                table,
+                tallies,
+                textures,
+                front: 0,
+                stages,
+                shade,
+                pacer,
+            }
         })?)
     }
 
-    /// Runs `record`, which fills `count` tallies after `before`, and reads those.
+    /// Runs `record`, which fills `count` tallies after `before`, and reads them all.
     fn tallied(
         &mut self,
         table: &Table,
         before: Tally,
         count: usize,
         record: impl FnOnce(&mut Self, &mut wgpu::ComputePass),
-    ) -> Result<Vec<Tally>> {
+    ) -> Readback {
         let (gpu, mut tallies) = (self.gpu.clone(), vec![Tally::default(); count + 1]);
         tallies[0] = before;
         gpu.queue.write_buffer(&self.table, 0, bytemuck::bytes_of(table));
         gpu.queue.write_buffer(&self.tallies, 0, bytemuck::cast_slice(&tallies));
-        let encoder = gpu.compute(|pass| record(self, pass));
-        let readback = gpu.read_buffers(encoder, &[(&self.tallies, size_of_val(&*tallies) as u64)]);
-        Ok(readback.finish(&gpu)?.split_off(1))
+        let commands = gpu.compute(|pass| record(self, pass));
+        gpu.read_buffer(commands, &self.tallies, size_of_val(&*tallies) as u64)
     }
 
     fn run(
@@ -111,8 +125,12 @@ impl GpuBed {
 }
 
 impl Bed for GpuBed {
+    fn batch(&self) -> u64 {
+        self.pacer.quota().into()
+    }
+
     fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
-        self.tallied(table, before, days.len(), |bed, pass| {
+        let mut readback = self.tallied(table, before, days.len(), |bed, pass| {
             for (tally, day) in (1..).zip(days) {
                 bed.front ^= 1;
                 bed.run(pass, 0, &[day.sprouting], [1, 16]);
@@ -126,40 +144,57 @@ impl Bed for GpuBed {
                 }
                 bed.run_count(pass, tally);
             }
-        })
+        });
+        let tallies = readback.wait()?.split_off(1);
+        self.pacer.learn(days.len() as u32, readback.timing());
+        Ok(tallies)
     }
 
     fn count(&mut self, table: &Table, before: Tally) -> Result<Tally> {
-        Ok(self.tallied(table, before, 1, |bed, pass| bed.run_count(pass, 1))?[0])
+        Ok(self.tallied(table, before, 1, |bed, pass| bed.run_count(pass, 1)).wait()?[1])
     }
 
     fn read(&mut self, region: Rect) -> Result<Vec<Cell>> {
         let gpu = &self.gpu;
-        Ok(gpu.read_texels(gpu.encoder(), &self.textures[self.front], region).finish(gpu)?)
+        Ok(gpu.read_texels(gpu.encoder(), &self.textures[self.front], region).wait()?)
     }
 
     fn write(&mut self, region: Rect, cells: &[Cell]) -> Result<()> {
         self.gpu.write_texels(&self.textures[self.front], region, cells);
         // Uploads wait in memory until they are submitted.
-        Ok(self.gpu.wait(self.gpu.submit(self.gpu.encoder()))?)
+        Ok(self.gpu.run(self.gpu.encoder())?)
+    }
+
+    fn backup(&self, bands: &[Rect], room: Bytes) -> Option<Result<Backup>> {
+        let regions = bands.iter().map(|&texels| Region { texture: 0, texels }).collect();
+        Some(
+            Backup::new(&self.gpu, &[&self.textures[self.front]], regions, room)
+                .map_err(Into::into),
+        )
+    }
+
+    fn restore(&mut self, backup: &Backup, _: &[Rect]) -> Result<()> {
+        Ok(backup.restore::<Cell>(&self.gpu, &[&self.textures[self.front]])?)
     }
 
     fn shade(
         &mut self,
-        _: &Table,
+        table: &Table,
         topology: Topology,
         view: &View,
         canvas: &mut Canvas,
     ) -> Result<()> {
-        canvas.prepare(view, Channels::Garden);
-        let gpu = &self.gpu;
-        let bindings =
-            self.shade.bind(gpu, &[&self.table, &self.textures[self.front], canvas.texture()]);
-        gpu.submit(gpu.compute(|pass| {
-            view.spans(topology).for_each(|span| {
-                self.shade.run(pass, &bindings, &span.job(view), span.blocks.area() as u32)
-            });
-        }));
-        Ok(gpu.check()?)
+        let (gpu, cells) = (&self.gpu, &self.textures[self.front]);
+        gpu.queue.write_buffer(&self.table, 0, bytemuck::bytes_of(table));
+        Ok(canvas.shade_on(gpu, view, |canvas| {
+            canvas.prepare(view, Channels::Garden);
+            let bindings = self.shade.bind(gpu, &[&self.table, cells, canvas.texture()]);
+            gpu.submit(gpu.compute(|pass| {
+                for span in view.spans(topology) {
+                    self.shade.run(pass, &bindings, &span.job(view), span.blocks.area() as u32);
+                }
+            }));
+            gpu.check()
+        })?)
     }
 }

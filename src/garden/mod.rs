@@ -4,6 +4,7 @@
 //! for bit. `docs/garden.md` has the rules.
 
 mod cell;
+mod checkpoint;
 mod cpu;
 mod file;
 mod gpu;
@@ -12,11 +13,14 @@ mod plan;
 mod rules;
 mod shade;
 mod sow;
+mod stepper;
 pub(crate) mod table;
+pub(crate) mod trial;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use cell::{Animal, Cell, Doing, Kind, Stage, Thing};
+pub(crate) use checkpoint::Checkpoint;
 use fearless_simd::dispatch;
 pub use gpu::shaders;
 use ground::GRAIN;
@@ -24,21 +28,24 @@ pub use ground::Ground;
 pub use plan::{Plan, Terrain};
 pub use rules::{Knob, Plants, Rules, Species, Value};
 use serde::{Deserialize, Serialize};
+pub(crate) use stepper::Stepper;
+use table::Table;
 pub use table::Tally;
-use table::{Day, Table};
 
+use crate::engine::auto::{Race, Racer};
 use crate::engine::cpu::Workers;
-use crate::engine::{self, Canvas, EngineError, EngineKind, View};
+use crate::engine::{Canvas, EngineError, EngineKind, View};
 use crate::formats::FormatError;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
 use crate::memory::Bytes;
 use crate::pattern::Cells;
 use crate::soup::Soup;
-use crate::topology::Topology;
 
 /// The cells that are moved to or from a bed at a time.
 const BAND_CELLS: i64 = 1 << 20;
+/// The most generations whose tallies are returned at once.
+const MOST_TALLIES: u64 = 1 << 16;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -77,20 +84,15 @@ pub struct Home {
     pub memory: Bytes,
 }
 
-/// Holds and steps a garden's cells. Regions are measured from the top-left one.
-trait Bed: Send {
-    /// Returns a tally for each of `days`.
-    fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> engine::Result<Vec<Tally>>;
-    fn count(&mut self, table: &Table, before: Tally) -> engine::Result<Tally>;
-    fn read(&mut self, region: Rect) -> engine::Result<Vec<Cell>>;
-    fn write(&mut self, region: Rect, cells: &[Cell]) -> engine::Result<()>;
-    fn shade(
-        &mut self,
-        table: &Table,
-        topology: Topology,
-        view: &View,
-        canvas: &mut Canvas,
-    ) -> engine::Result<()>;
+impl Home {
+    pub(crate) fn check_room(&self, ground: Ground) -> Result<(), Error> {
+        let (needed, [width, height]) = (ground.memory(self.gpu.is_some()), ground.size());
+        match self.gpu.as_ref().map(|gpu| gpu.facts.max_texture_side) {
+            _ if needed > self.memory => Err(Error::TooBig { needed, budget: self.memory }),
+            Some(widest) if width.max(height) > widest => Err(Error::TooWideForGpu(widest)),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// What has happened to each kind of animal since the start.
@@ -102,17 +104,9 @@ pub struct Events {
 }
 
 pub struct Garden {
-    ground: Ground,
     rules: Rules,
-    table: Table,
-    seed: [u32; 2],
-    generation: u64,
-    tally: Tally,
     events: Events,
-    bed: Box<dyn Bed>,
-    home: Home,
-    /// How long a generation took in the last batch.
-    pace: Duration,
+    race: Race<Stepper>,
 }
 
 impl Rules {
@@ -146,50 +140,35 @@ impl Garden {
         if picture[0] > plot.width || picture[1] > plot.height {
             return Err(Error::Picture(picture));
         }
-        let mut garden = Self::bare(ground, plan.rules, soup.key, home)?;
-        let mut cells = Vec::new();
-        for band in ground.stored().bands(BAND_CELLS) {
+        let mut garden = Self::bare(ground, plan.rules, home)?;
+        let (stepper, mut cells) = (garden.race.edit(), Vec::new());
+        stepper.seed = soup.key;
+        for band in stepper.bands() {
             cells.resize(band.area() as usize, Cell::default());
             home.workers.for_chunks(&mut cells, band.width as usize, |y, row| {
                 let y = band.y + y as i64;
                 dispatch!(home.workers.level, _ => plan.sow(ground, soup.key, y, row))
             })?;
-            garden.bed.write(band, &cells)?;
+            stepper.bed.write(band, &cells)?;
         }
-        garden.recount()?;
+        stepper.recount()?;
         Ok(garden)
     }
 
-    fn bare(ground: Ground, rules: Rules, seed: [u32; 2], home: &Home) -> Result<Self, Error> {
+    /// Ground with nothing on it, not even rocks.
+    pub(crate) fn bare(ground: Ground, rules: Rules, home: &Home) -> Result<Self, Error> {
         let rules = rules.check()?;
-        let size = ground.size();
-        let needed = ground.memory(home.gpu.is_some());
-        let bed: Box<dyn Bed> = match &home.gpu {
-            _ if needed > home.memory => return Err(Error::TooBig { needed, budget: home.memory }),
-            Some(gpu) if size[0].max(size[1]) > gpu.facts.max_texture_side => {
-                return Err(Error::TooWideForGpu(gpu.facts.max_texture_side));
-            }
-            Some(gpu) => Box::new(gpu::GpuBed::new(gpu, size)?),
-            None => Box::new(cpu::CpuBed::new(size, home.workers.clone())),
-        };
-        let (generation, tally, events) = Default::default();
-        let (table, home) = (Table::new(&rules, ground), home.clone());
-        Ok(Self {
-            ground,
-            rules,
-            table,
-            seed,
-            generation,
-            tally,
-            events,
-            bed,
-            home,
-            pace: Duration::MAX,
-        })
+        let race = Race::new(Stepper::new(ground, &rules, home)?);
+        Ok(Self { rules, events: Events::default(), race })
+    }
+
+    /// The garden stays in its first home unless rivals are admitted to this.
+    pub(crate) fn race(&mut self) -> &mut Race<Stepper> {
+        &mut self.race
     }
 
     pub fn ground(&self) -> Ground {
-        self.ground
+        self.race.leader().ground
     }
 
     pub fn rules(&self) -> &Rules {
@@ -197,12 +176,12 @@ impl Garden {
     }
 
     pub fn generation(&self) -> u64 {
-        self.generation
+        self.race.leader().generation
     }
 
     /// What is in it now, and what happened in the last generation.
     pub fn tally(&self) -> Tally {
-        self.tally
+        self.race.leader().tally
     }
 
     pub fn events(&self) -> Events {
@@ -210,31 +189,21 @@ impl Garden {
     }
 
     pub fn engine_kind(&self) -> EngineKind {
-        if self.home.gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu }
+        self.race.leader().kind()
     }
 
     pub fn processor(&self) -> String {
-        self.home
-            .gpu
-            .as_ref()
-            .map_or_else(|| self.home.workers.to_string(), |gpu| gpu.facts.label())
-    }
-
-    fn turn(&self) -> bool {
-        self.generation % 2 == 1
+        let Home { gpu, workers, .. } = &self.race.leader().home;
+        gpu.as_ref().map_or_else(|| workers.to_string(), |gpu| gpu.facts.label())
     }
 
     /// Steps at least one and at most `generations`, stopping soon after `deadline`. Returns the
     /// tally of each.
     pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<Vec<Tally>, Error> {
-        let started = Instant::now();
-        let fits =
-            deadline.saturating_duration_since(started).as_nanos() / self.pace.as_nanos().max(1);
-        let count = (fits.clamp(1, gpu::BATCH as u128) as u64).min(generations);
-        let days: Vec<_> = (self.generation..self.generation + count)
-            .map(|generation| Day::new(self.seed, generation))
-            .collect();
-        let tallies = self.bed.step(&self.table, self.tally, &days)?;
+        let taken = self.race.advance(generations.min(MOST_TALLIES), deadline)?;
+        // A stepper that has just taken the lead has also logged the generations that it caught up on.
+        let mut log = std::mem::take(&mut self.race.inspect().log);
+        let tallies = log.split_off(log.len() - taken as usize);
         for tally in &tallies {
             let Events { births, arrivals, deaths } = &mut self.events;
             for (sums, counts) in
@@ -244,30 +213,25 @@ impl Garden {
                     .zip(counts)
                     .for_each(|(sum, count)| *sum = sum.saturating_add(count.into()));
             }
-            (self.tally, self.pace) = (*tally, started.elapsed() / count as u32);
         }
-        self.generation += count;
         Ok(tallies)
     }
 
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.rules = rules.check()?;
-        self.table = Table::new(&rules, self.ground);
-        Ok(())
-    }
-
-    fn recount(&mut self) -> Result<(), Error> {
-        self.tally = self.bed.count(&self.table, self.tally)?;
+        self.race.edit().table = Table::new(&rules, self.ground());
         Ok(())
     }
 
     /// The cells of `region`, which may cross seams, in reading order. Beyond a fence is rock.
     pub fn cells(&mut self, region: Rect) -> Result<Vec<Cell>, Error> {
         let mut cells = vec![Cell::new(Stage::Rock, 0); region.area() as usize];
-        let (topology, bounds) = (self.ground.topology(), self.ground.bounds());
+        let (topology, bounds) = (self.ground().topology(), self.ground().bounds());
         for piece in topology.pieces(region) {
             let Some(part) = piece.board.intersection(bounds) else { continue };
-            for (place, cell) in part.points().zip(self.bed.read(part.moved(-topology.anchor()))?) {
+            for (place, cell) in
+                part.points().zip(self.race.inspect().bed.read(part.moved(-topology.anchor()))?)
+            {
                 let Point { x, y } = place + piece.offset() - region.corner();
                 cells[(y * region.width + x) as usize] = cell;
             }
@@ -281,19 +245,20 @@ impl Garden {
         region: Option<Rect>,
         change: impl Fn(Point, Cell) -> Cell,
     ) -> Result<(), Error> {
-        let anchor = self.ground.topology().anchor();
-        let region = region.and_then(|region| region.intersection(self.ground.bounds()));
+        let anchor = self.ground().topology().anchor();
+        let region = region.and_then(|region| region.intersection(self.ground().bounds()));
+        let stepper = self.race.edit();
         for band in region.into_iter().flat_map(|region| region.bands(BAND_CELLS)) {
-            let cells = band.points().zip(self.bed.read(band.moved(-anchor))?);
+            let cells = band.points().zip(stepper.bed.read(band.moved(-anchor))?);
             let cells: Vec<_> = cells.map(|(place, cell)| change(place, cell)).collect();
-            self.bed.write(band.moved(-anchor), &cells)?;
+            stepper.bed.write(band.moved(-anchor), &cells)?;
         }
-        self.recount()
+        Ok(stepper.recount()?)
     }
 
     /// Puts `thing` in each of `places` that is in the garden.
     pub fn place(&mut self, places: &Cells, thing: Thing) -> Result<(), Error> {
-        let (rules, turn) = (self.rules, self.turn());
+        let (rules, turn) = (self.rules, self.generation() % 2 == 1);
         self.change(places.bounds(), |place, cell| {
             if places.contains(place) { rules.put(thing, cell, turn) } else { cell }
         })
@@ -301,8 +266,8 @@ impl Garden {
 
     /// Leaves only the rocks, and forgets what has lived here, so that nothing comes back by itself.
     pub fn clear(&mut self) -> Result<(), Error> {
-        self.tally.lived = 0;
-        self.change(Some(self.ground.bounds()), |_, cell| {
+        self.race.edit().tally.lived = 0;
+        self.change(Some(self.ground().bounds()), |_, cell| {
             if cell.stage() == Stage::Rock { cell } else { Cell::default() }
         })
     }
@@ -310,18 +275,19 @@ impl Garden {
     /// Of every cell, down to each animal's energy. It is equal on every engine and machine.
     pub fn digest(&mut self) -> Result<String, Error> {
         let mut digest = 0u64;
-        for band in self.ground.stored().bands(BAND_CELLS) {
+        for band in self.race.leader().bands() {
             let stir = |digest: u64, cell: &Cell| {
                 (digest.rotate_left(23) ^ u64::from(cell.0))
                     .wrapping_add(1)
                     .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             };
-            digest = self.bed.read(band)?.iter().fold(digest, stir);
+            digest = self.race.inspect().bed.read(band)?.iter().fold(digest, stir);
         }
         Ok(format!("{digest:016x}"))
     }
 
     pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        Ok(self.bed.shade(&self.table, self.ground.topology(), view, canvas)?)
+        let Stepper { bed, table, ground, .. } = self.race.inspect();
+        Ok(bed.shade(table, ground.topology(), view, canvas)?)
     }
 }

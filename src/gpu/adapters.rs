@@ -12,7 +12,10 @@ pub fn instance() -> wgpu::Instance {
     // wgpu would check each indirect dispatch with a dispatch of its own. Ours are bounded by the
     // size of a slice, which is cut to the device's limit.
     descriptor.flags = wgpu::InstanceFlags::empty();
-    wgpu::Instance::new(descriptor.with_env())
+    let mut descriptor = descriptor.with_env();
+    // Beyond the budget that the system gives a process, a card pages to main memory and crawls.
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(100);
+    wgpu::Instance::new(descriptor)
 }
 
 /// The adapters that can run our shaders, likeliest to be fast first.
@@ -23,12 +26,16 @@ pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The adapter with the given number or with `choice` in its name; with no choice, the first.
-pub(super) fn choose(
-    adapters: Vec<wgpu::Adapter>,
+/// The adapter with the given number or with `choice` in its name; with no choice, the first. It
+/// must be able to draw to `surface`, if there is one.
+pub fn find_adapter(
+    instance: &wgpu::Instance,
     choice: Option<&str>,
-    usable: impl Fn(&wgpu::Adapter) -> bool,
+    surface: Option<&wgpu::Surface>,
 ) -> Result<wgpu::Adapter, GpuError> {
+    let usable =
+        |adapter: &wgpu::Adapter| surface.is_none_or(|it| adapter.is_surface_supported(it));
+    let adapters = adapters(instance);
     let count = adapters.len();
     let matches = |number: usize, adapter: &wgpu::Adapter| {
         let Some(choice) = choice else { return true };
@@ -78,6 +85,8 @@ pub struct AdapterFacts {
     /// The PCI vendor number.
     pub vendor: u32,
     pub max_texture_side: u32,
+    /// The bytes that the adapter says are its own. They count only for a discrete card.
+    pub memory: u64,
 }
 
 impl AdapterFacts {
@@ -89,6 +98,7 @@ impl AdapterFacts {
             driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
             vendor: info.vendor,
             max_texture_side: adapter.limits().max_texture_dimension_2d,
+            memory: super::card_memory::of(adapter).0,
             name: info.name,
         }
     }
@@ -101,11 +111,11 @@ impl AdapterFacts {
         }
     }
 
-    /// A cautious guess at the memory a board may take: wgpu cannot say how much a GPU has, and a
-    /// software adapter is killed, not refused, when it takes too much.
+    /// The most memory that a board may take. What other programs hold on a card shows only when an
+    /// allocation is refused. A software adapter is killed, not refused, when it takes too much.
     pub fn memory_budget(&self) -> Bytes {
         match self.class {
-            Class::Discrete => Bytes(6 << 30),
+            Class::Discrete => Bytes(self.memory.saturating_sub(super::HEADROOM)),
             Class::Integrated => Bytes(Bytes::spare().0 / 2),
             Class::Software => Bytes::spare(),
         }

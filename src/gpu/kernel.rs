@@ -27,25 +27,31 @@ impl Shader {
 }
 
 /// A compute shader with one entry point, whose bindings are numbered from 0 in group 0.
+#[derive(Clone)]
 pub struct Kernel {
     pipeline: wgpu::ComputePipeline,
-    max_workgroups: u32,
 }
 
 impl Kernel {
     /// The workgroup size of every shader that [`Self::run`] dispatches: see `shared/dispatch.wgsl`.
     pub const WORKGROUP: u32 = 64;
+    const ROW_OF_WORKGROUPS: u32 = 1024;
 
-    pub fn new(gpu: &Gpu, shader: &Shader) -> Self {
+    pub(super) fn new(gpu: &Gpu, shader: &Shader, cache: Option<&wgpu::PipelineCache>) -> Self {
         let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(shader.name),
             layout: None,
             module: &shader.module(gpu),
             entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
+            // On Metal and DirectX one invocation would clear it all while the others wait. So each
+            // of our shaders writes its workgroup memory before reading it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache,
         });
-        Self { pipeline, max_workgroups: gpu.device.limits().max_compute_workgroups_per_dimension }
+        Self { pipeline }
     }
 
     pub(crate) fn bind(&self, gpu: &Gpu, resources: &[&dyn Bindable]) -> wgpu::BindGroup {
@@ -61,9 +67,13 @@ impl Kernel {
         invocations: u32,
     ) {
         self.select(pass, bindings, immediates);
-        let workgroups = invocations.div_ceil(Self::WORKGROUP).max(1);
-        let rows = workgroups.div_ceil(self.max_workgroups);
-        pass.dispatch_workgroups(workgroups.div_ceil(rows), rows, 1);
+        Self::dispatch(pass, invocations.div_ceil(Self::WORKGROUP));
+    }
+
+    /// Runs at least `workgroups` workgroups of the kernel that has been selected.
+    pub fn dispatch(pass: &mut wgpu::ComputePass, workgroups: u32) {
+        let rows = workgroups.div_ceil(Self::ROW_OF_WORKGROUPS);
+        pass.dispatch_workgroups(workgroups.min(Self::ROW_OF_WORKGROUPS), rows, 1);
     }
 
     /// Makes this the kernel of the pass's next dispatch.

@@ -1,19 +1,32 @@
-//! The graphics device: opening it, submitting to it, and turning its failures into errors.
+//! The graphics device: opening it, allocating on it, and turning its failures into errors.
 
 mod adapters;
+mod backup;
+mod card_memory;
+mod disk_cache;
 mod kernel;
+mod pacer;
+mod pipelines;
 mod readback;
+mod submission;
 
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
 
+pub(crate) use adapters::find_adapter;
 pub use adapters::{AdapterFacts, Class, adapters, instance};
+pub(crate) use backup::{Backup, Region};
 pub use kernel::Shader;
 pub(crate) use kernel::{Bindable, Kernel, shader_text};
+pub(crate) use pacer::Pacer;
 pub(crate) use readback::Readback;
+pub use submission::{Commands, receipt_shader};
 
 use crate::panics;
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;
+/// An allocation must leave this many bytes free on a card, for pictures and readbacks.
+const HEADROOM: u64 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
@@ -28,6 +41,13 @@ pub enum GpuError {
     Open(String),
     #[error("the GPU ran out of memory; try a smaller --size, or --engine cpu")]
     OutOfMemory,
+    #[error("the board is too large for a copy of it to be kept in main memory")]
+    NoRoomOnHost,
+    #[error(
+        "{adapter} gave wrong results when it was checked against the CPU; a newer driver may mend \
+         that, and `toruslife bench --full` checks it again"
+    )]
+    FailedCheck { adapter: String },
     #[error("the graphics device was lost; its driver may have been reset ({0})")]
     Lost(String),
     #[error("the graphics driver reported an error: {0}")]
@@ -44,28 +64,28 @@ pub struct Gpu {
     /// The loss of the device, and the first other failure, which may be a symptom of it. wgpu
     /// reports them through callbacks, and panics if there are none.
     faults: Arc<[OnceLock<GpuError>; 2]>,
-    /// Held for writing while a surface is configured, which fails if anything is submitted.
-    submissions: Arc<RwLock<()>>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    submissions: submission::Submissions,
+    pipelines: pipelines::Pipelines,
+    /// What all backups take on the device.
+    backup_bytes: AtomicU64,
 }
 
 impl Gpu {
     /// Opens the adapter named by `choice` (a number or part of a name), or the best one.
     pub fn open(choice: Option<&str>) -> Result<Self, GpuError> {
-        Self::open_for(&instance(), choice, None)
+        Self::on(find_adapter(&instance(), choice, None)?)
     }
 
-    /// As [`Self::open`], among the adapters that can draw to `surface`.
-    pub(crate) fn open_for(
-        instance: &wgpu::Instance,
-        choice: Option<&str>,
-        surface: Option<&wgpu::Surface>,
-    ) -> Result<Self, GpuError> {
-        let adapter = adapters::choose(adapters(instance), choice, |adapter| {
-            surface.is_none_or(|surface| adapter.is_surface_supported(surface))
-        })?;
+    /// Opens a device on `adapter`.
+    pub fn on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("toruslife"),
-            required_features: FEATURES,
+            required_features: FEATURES | adapter.features() & wgpu::Features::PIPELINE_CACHE,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -85,7 +105,12 @@ impl Gpu {
                 .get_or_init(|| GpuError::Lost(format!("{reason:?} {message}").trim().into()));
         });
         let facts = AdapterFacts::of(&adapter);
-        Ok(Self { adapter, device, queue, facts, faults, submissions: Arc::default() })
+        Ok(Self { adapter, device, queue, facts, faults, shared: Arc::default() })
+    }
+
+    /// Whether both are the same device, so that one can use the other's textures.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     /// Fails if the device has reported anything wrong.
@@ -97,58 +122,39 @@ impl Gpu {
         self.faults.iter().find_map(OnceLock::get).cloned().map_or(Ok(()), Err)
     }
 
+    /// Gives the device up for good. Returns the error that every later check will.
+    fn fail(&self, error: GpuError) -> GpuError {
+        self.faults[0].get_or_init(|| error).clone()
+    }
+
     /// Runs `allocate`. Running out of memory in it is an error that leaves the device usable.
     pub(crate) fn allocating<T>(&self, allocate: impl FnOnce() -> T) -> Result<T, GpuError> {
-        let out_of_memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        // Whatever is built on a failed allocation is invalid in turn.
-        let invalid = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let made = allocate();
-        match (pollster::block_on(invalid.pop()), pollster::block_on(out_of_memory.pop())) {
-            (_, Some(_)) => Err(GpuError::OutOfMemory),
-            (Some(error), None) => self.check().and(Err(GpuError::Driver(error.to_string()))),
-            (None, None) => self.check().map(|()| made),
+        self.catching(|| {
+            let made = allocate();
+            if self.facts.class == Class::Discrete {
+                self.buffer("headroom", HEADROOM, wgpu::BufferUsages::empty()).destroy();
+            }
+            made
+        })
+    }
+
+    /// Runs `make`, and returns any error that it causes instead of failing the device.
+    fn catching<T>(&self, make: impl FnOnce() -> T) -> Result<T, GpuError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [OutOfMemory, Internal, Validation].map(|it| self.device.push_error_scope(it));
+        let made = make();
+        // Whatever is built on a failure is invalid in turn, so the last of these is the cause.
+        let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+        match errors.last() {
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(GpuError::OutOfMemory),
+            Some(error) => self.check().and(Err(GpuError::Driver(error.to_string()))),
+            None => self.check().map(|()| made),
         }
-    }
-
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
-    }
-
-    /// An encoder holding one compute pass that `record` fills.
-    pub(crate) fn compute(
-        &self,
-        record: impl FnOnce(&mut wgpu::ComputePass),
-    ) -> wgpu::CommandEncoder {
-        let mut encoder = self.encoder();
-        record(&mut encoder.begin_compute_pass(&Default::default()));
-        encoder
-    }
-
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        let _shared = self.submissions.read();
-        self.queue.submit([encoder.finish()])
-    }
-
-    /// Blocks until a submission has run.
-    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
-        let answered =
-            self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
-        self.check()?;
-        if answered { Ok(()) } else { Err(GpuError::Lost("it stopped answering".into())) }
     }
 
     /// `Device::poll` reports a lost device by panicking.
     fn poll(&self, until: wgpu::PollType) -> bool {
         matches!(panics::expected(|| self.device.poll(until)), Some(Ok(_)))
-    }
-
-    pub(crate) fn configure(
-        &self,
-        surface: &wgpu::Surface,
-        configuration: &wgpu::SurfaceConfiguration,
-    ) {
-        let _exclusive = self.submissions.write();
-        surface.configure(&self.device, configuration);
     }
 
     /// A zeroed buffer that shaders and copies can read and write, and that serves for `usage`.

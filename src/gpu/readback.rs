@@ -1,27 +1,83 @@
-//! Copying data between the host and the device.
+//! Copies data between the host and the device.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+use std::task::Poll;
+use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 
-use super::{Gpu, GpuError};
+use super::submission::SUM_BYTES;
+use super::{Commands, Gpu, GpuError};
 use crate::geometry::Rect;
 
-/// Data on its way back from the device. Other work can be done before [`Self::finish`].
+/// A wait naps for a sixteenth of the time that it has taken so far, within these limits.
+const NAPS: Range<Duration> = Duration::from_micros(20)..Duration::from_micros(500);
+
+/// Data on its way back from the device.
 #[must_use]
 pub struct Readback {
+    gpu: Gpu,
+    /// It holds the data, and then the receipt that `submission.rs` describes.
     staging: wgpu::Buffer,
-    submission: wgpu::SubmissionIndex,
-    mapped: std::sync::mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
-    /// Texture copies pad their rows: the bytes wanted from each, and the bytes in each.
+    expected_sum: u32,
+    /// Whether the buffer could be mapped, once that is known.
+    is_mapped: Arc<OnceLock<bool>>,
+    /// Texture copies pad their rows. These are the bytes wanted from each, and the bytes in each.
     row_bytes: (usize, usize),
+    timing: Timing,
+}
+
+/// When the device had some work, as far as the host can tell.
+#[derive(Clone, Debug)]
+pub struct Timing {
+    pub submitted: Instant,
+    /// It was last seen unfinished at the start of this range, and first seen finished at its end.
+    pub finished: Range<Instant>,
 }
 
 impl Readback {
-    pub fn finish<T: Pod>(self, gpu: &Gpu) -> Result<Vec<T>, GpuError> {
-        let lost = || GpuError::Lost("a readback failed".into());
-        gpu.wait(self.submission)?;
-        // Another thread's poll may be the one that runs the callback.
-        self.mapped.recv().map_err(|_| lost())?.map_err(|_| lost())?;
-        let bytes = self.staging.get_mapped_range(..).map_err(|_| lost())?;
+    /// Looks whether the data has come, without waiting. It is an error if any work was lost.
+    pub fn poll<T: Pod>(&mut self) -> Poll<Result<Vec<T>, GpuError>> {
+        let asked = Instant::now();
+        let is_answering = self.gpu.poll(wgpu::PollType::Poll);
+        self.gpu.check()?;
+        self.timing.finished.end = Instant::now();
+        match self.is_mapped.get() {
+            Some(true) => Poll::Ready(self.data()),
+            None if is_answering => {
+                self.timing.finished.start = asked;
+                Poll::Pending
+            }
+            _ => Poll::Ready(Err(self.gpu.fail(GpuError::Lost("it stopped answering".into())))),
+        }
+    }
+
+    /// Polls until the data has come. Waiting inside wgpu would hold a lock that a window needs in
+    /// order to present a frame.
+    pub fn wait<T: Pod>(&mut self) -> Result<Vec<T>, GpuError> {
+        let started = Instant::now();
+        loop {
+            match self.poll() {
+                Poll::Ready(data) => return data,
+                Poll::Pending => {
+                    std::thread::sleep((started.elapsed() / 16).clamp(NAPS.start, NAPS.end))
+                }
+            }
+        }
+    }
+
+    pub fn timing(&self) -> &Timing {
+        &self.timing
+    }
+
+    fn data<T: Pod>(&self) -> Result<Vec<T>, GpuError> {
+        let lost = |why: &str| self.gpu.fail(GpuError::Lost(why.into()));
+        let mapped = self.staging.get_mapped_range(..).map_err(|_| lost("a readback failed"))?;
+        let (bytes, sum) = mapped.split_at(mapped.len() - SUM_BYTES as usize);
+        if sum != bytemuck::bytes_of(&self.expected_sum) {
+            return Err(lost("it did not do all of the work that it was given"));
+        }
         let (wanted, padded) = self.row_bytes;
         let mut items = vec![T::zeroed(); bytes.len() / padded * wanted / size_of::<T>()];
         let rows = bytemuck::cast_slice_mut::<T, u8>(&mut items).chunks_exact_mut(wanted);
@@ -33,35 +89,37 @@ impl Readback {
 }
 
 impl Gpu {
-    /// Submits `encoder`, then reads the first `bytes` of each buffer, end to end.
-    pub(crate) fn read_buffers(
-        &self,
-        mut encoder: wgpu::CommandEncoder,
-        buffers: &[(&wgpu::Buffer, u64)],
-    ) -> Readback {
-        let size = buffers.iter().map(|(_, bytes)| bytes).sum();
-        let staging = self.staging(size);
-        let mut offset = 0;
-        for &(buffer, bytes) in buffers {
-            encoder.copy_buffer_to_buffer(buffer, 0, &staging, offset, bytes);
-            offset += bytes;
-        }
-        self.start_readback(encoder, staging, (size as usize, size as usize))
+    /// Submits work, and waits until it has been done.
+    pub fn run(&self, commands: impl Into<Commands>) -> Result<(), GpuError> {
+        self.start_readback(commands.into(), self.staging(0), (1, 1)).wait::<u8>().map(drop)
     }
 
-    /// Submits `encoder`, then reads a rectangle of texels in reading order.
+    /// Submits work, and then reads the first `bytes` of a buffer.
+    pub(crate) fn read_buffer(
+        &self,
+        commands: impl Into<Commands>,
+        buffer: &wgpu::Buffer,
+        bytes: u64,
+    ) -> Readback {
+        let (mut commands, staging) = (commands.into(), self.staging(bytes));
+        commands.encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, bytes);
+        self.start_readback(commands, staging, (bytes as usize, bytes as usize))
+    }
+
+    /// Submits work, and then reads a rectangle of texels in reading order.
     pub(crate) fn read_texels(
         &self,
-        mut encoder: wgpu::CommandEncoder,
+        commands: impl Into<Commands>,
         view: &wgpu::TextureView,
         texels: Rect,
     ) -> Readback {
+        let mut commands = commands.into();
         let (source, extent, wanted) = region(view, texels);
         let padded = wanted.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let staging = self.staging(u64::from(padded) * u64::from(extent.height));
         let target = wgpu::TexelCopyBufferInfo { buffer: &staging, layout: layout(padded) };
-        encoder.copy_texture_to_buffer(source, target, extent);
-        self.start_readback(encoder, staging, (wanted as usize, padded as usize))
+        commands.encoder.copy_texture_to_buffer(source, target, extent);
+        self.start_readback(commands, staging, (wanted as usize, padded as usize))
     }
 
     /// Replaces a rectangle of texels, ahead of the next submission.
@@ -70,10 +128,10 @@ impl Gpu {
         self.queue.write_texture(target, bytemuck::cast_slice(data), layout(row_bytes), extent);
     }
 
-    fn staging(&self, size: u64) -> wgpu::Buffer {
+    fn staging(&self, bytes: u64) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("readback"),
-            size,
+            size: bytes + SUM_BYTES,
             usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         })
@@ -81,15 +139,17 @@ impl Gpu {
 
     fn start_readback(
         &self,
-        encoder: wgpu::CommandEncoder,
+        commands: Commands,
         staging: wgpu::Buffer,
         row_bytes: (usize, usize),
     ) -> Readback {
-        let submission = self.submit(encoder);
-        let (done, mapped) = std::sync::mpsc::channel();
-        // Nobody listens if the readback was dropped.
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = done.send(outcome));
-        Readback { staging, submission, mapped, row_bytes }
+        let expected_sum =
+            self.submit_with_receipt(commands, Some((&staging, staging.size() - SUM_BYTES)));
+        let (now, is_mapped) = (Instant::now(), Arc::new(OnceLock::new()));
+        let answer = is_mapped.clone();
+        staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = answer.set(outcome.is_ok()));
+        let timing = Timing { submitted: now, finished: now..now };
+        Readback { gpu: self.clone(), staging, expected_sum, is_mapped, row_bytes, timing }
     }
 }
 

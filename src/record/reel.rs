@@ -28,7 +28,6 @@ pub struct Reel {
 impl Reel {
     pub fn new(gpu: &Gpu, output: &Output, encoder: Box<dyn Encoder>) -> Self {
         let (frames, inbox) = mpsc::sync_channel(2);
-        let for_thread = gpu.clone();
         Self {
             gpu: gpu.clone(),
             output: output.clone(),
@@ -41,7 +40,7 @@ impl Reel {
             ),
             damage: (gpu.facts.class == Class::Software && !output.is_live).then(Damage::default),
             frames: Some(frames),
-            thread: Some(thread::spawn(move || encode(&for_thread, inbox, encoder))),
+            thread: Some(thread::spawn(move || encode(inbox, encoder))),
         }
     }
 
@@ -105,14 +104,13 @@ impl Drop for Reel {
 }
 
 fn encode(
-    gpu: &Gpu,
     inbox: mpsc::Receiver<Option<(Readback, u64)>>,
     mut encoder: Box<dyn Encoder>,
 ) -> io::Result<()> {
     let (pixels, ready) = mpsc::sync_channel(1);
     thread::scope(|scope| {
         scope.spawn(move || {
-            let fetch = |(frame, times): (Readback, u64)| (frame.finish(gpu), times);
+            let fetch = |(mut frame, times): (Readback, u64)| (frame.wait(), times);
             inbox.into_iter().try_for_each(|frame| pixels.send(frame.map(fetch)))
         });
         for frame in ready {

@@ -3,22 +3,34 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 
-use super::pass::{self, Covers};
+use super::pass::{self, Cover};
 use super::theme::{Theme, rgba};
 use crate::engine::{Canvas, Channels, View};
 use crate::gpu::{Bindable, Gpu, GpuError, Shader, shader_text};
 use crate::topology::Topology;
 
-pub fn shaders() -> [Shader; 3] {
-    [
-        Shader { name: "develop", text: shader_text!("shared/cover", "develop").into() },
-        Shader {
-            name: "develop_painted",
-            text: shader_text!("shared/cover", "develop_painted").into(),
-        },
-        Shader { name: "mark", text: shader_text!("shared/cover", "mark").into() },
-    ]
-}
+const PLAIN: Cover = Cover {
+    shader: || Shader { name: "develop", text: shader_text!("shared/cover", "develop").into() },
+    entry_point: "develop_plain",
+    formats: &[Rgba8Unorm],
+};
+const WITH_MEMORY: Cover =
+    Cover { entry_point: "develop_with_memory", formats: &[Rgba8Unorm, Rgba16Float], ..PLAIN };
+const GARDEN: Cover = Cover {
+    shader: || Shader {
+        name: "develop_painted",
+        text: shader_text!("shared/cover", "develop_painted").into(),
+    },
+    entry_point: "develop_garden",
+    ..PLAIN
+};
+const COLOUR: Cover = Cover { entry_point: "develop_colour", ..GARDEN };
+const MARKS: Cover = Cover {
+    shader: || Shader { name: "mark", text: shader_text!("shared/cover", "mark").into() },
+    entry_point: "mark",
+    ..PLAIN
+};
+pub const COVERS: [Cover; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
 
 /// See `shaders/develop.wgsl`.
 #[repr(C)]
@@ -54,7 +66,6 @@ pub struct Exposure {
 
 pub struct Film {
     gpu: Gpu,
-    covers: [Covers; 3],
     pub(super) channels: Channels,
     uniform: wgpu::Buffer,
     pub(super) colours: wgpu::TextureView,
@@ -68,7 +79,6 @@ impl Film {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
-            covers: shaders().map(Covers::new),
             channels: Channels::Density,
             uniform: gpu.buffer(
                 "exposure",
@@ -114,21 +124,18 @@ impl Film {
         let mut encoder = gpu.encoder();
         let targets = [&self.colours, &self.memories[1]];
         let mut pass = pass::begin(&mut encoder, &targets[..1 + usize::from(has_memory)], None);
-        let ([life, painted, marking], plain) = (&mut self.covers, &[Rgba8Unorm]);
         let resources: [&dyn Bindable; 3] = [&self.uniform, canvas.texture(), &self.memories[0]];
         let (cover, resources) = match self.channels {
-            Channels::Density if has_memory => {
-                (life.get(gpu, "develop_with_memory", &[Rgba8Unorm, Rgba16Float]), &resources[..])
-            }
-            Channels::Density => (life.get(gpu, "develop_plain", plain), &resources[..2]),
-            Channels::Garden => (painted.get(gpu, "develop_garden", plain), &resources[1..2]),
-            Channels::Colour => (painted.get(gpu, "develop_colour", plain), &resources[1..2]),
+            Channels::Density if has_memory => (WITH_MEMORY, &resources[..]),
+            Channels::Density => (PLAIN, &resources[..2]),
+            Channels::Garden => (GARDEN, &resources[1..2]),
+            Channels::Colour => (COLOUR, &resources[1..2]),
         };
         cover.draw(gpu, &mut pass, resources, [view.texels()]);
         if let Some(marks) = canvas.marks() {
             drop(pass);
             pass = pass::begin(&mut encoder, &targets[..1], None);
-            marking.get(gpu, "mark", plain).draw(gpu, &mut pass, &[marks], [view.texels()]);
+            MARKS.draw(gpu, &mut pass, &[marks], [view.texels()]);
         }
         drop(pass);
         gpu.submit(encoder);
@@ -138,7 +145,7 @@ impl Film {
 
     /// The colours of `view`, which is the one that it holds.
     pub(super) fn read(&self, view: View) -> Result<Vec<u32>, GpuError> {
-        self.gpu.read_texels(self.gpu.encoder(), &self.colours, view.texels()).finish(&self.gpu)
+        self.gpu.read_texels(self.gpu.encoder(), &self.colours, view.texels()).wait()
     }
 
     fn uniform_for(&self, view: View, exposure: Exposure) -> Uniform {

@@ -11,24 +11,43 @@ mod theme;
 pub use camera::{Camera, Pixels};
 pub(crate) use damage::Damage;
 pub use film::{Exposure, Film};
-use pass::Covers;
+use pass::Cover;
 use scene::Scene;
 pub use theme::Theme;
 use theme::rgba;
 
+use crate::background::Background;
 use crate::engine::Channels;
 use crate::geometry::Rect;
 use crate::gpu::{Gpu, Shader, shader_text};
 
-fn present_shader() -> Shader {
-    Shader {
+/// The ways to lay a film on a target: as the plane, as a torus, and as a garden's sprites.
+fn present_covers(formats: &[wgpu::TextureFormat]) -> [Cover<'_>; 3] {
+    let shader = || Shader {
         name: "present",
         text: shader_text!("shared/cover", "shared/sprites", "present").into(),
-    }
+    };
+    ["paint_plane", "paint_torus", "paint_sprites"].map(|entry_point| Cover {
+        shader,
+        entry_point,
+        formats,
+    })
 }
 
 pub fn shaders() -> Vec<Shader> {
-    film::shaders().into_iter().chain([present_shader()]).collect()
+    let covers = film::COVERS.into_iter().chain(present_covers(&[]));
+    let mut shaders: Vec<_> = covers.map(|cover| (cover.shader)()).collect();
+    shaders.dedup_by_key(|shader| shader.name);
+    shaders
+}
+
+/// Compiles every pipeline that a window may need, so that no frame has to.
+pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Background<()> {
+    let (gpu, formats) = (gpu.clone(), [format]);
+    Background::spawn(move |is_wanted| {
+        let covers = film::COVERS.into_iter().chain(present_covers(&formats));
+        covers.take_while(|_| is_wanted()).for_each(|cover| _ = cover.pipeline(&gpu));
+    })
 }
 
 /// A film as a camera sees it. It may have been exposed for an earlier camera; what it holds is
@@ -66,7 +85,6 @@ impl Lettering {
 pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    covers: Covers,
     /// One for each pane.
     scenes: Vec<wgpu::Buffer>,
     sampler: wgpu::Sampler,
@@ -83,7 +101,6 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             format,
-            covers: Covers::new(present_shader()),
             scenes: Vec::new(),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter,
@@ -135,12 +152,13 @@ impl Renderer {
         let scene = Scene::of(shot, view, exposure, size).at(pixels.corner());
         gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
         let is_close = view.level == 0 && shot.camera.scale() > 6.0;
-        let entry_point = match exposure.topology.torus() {
-            _ if is_close && shot.film.channels == Channels::Garden => "paint_sprites",
-            Some(_) => "paint_torus",
-            None => "paint_plane",
+        let formats = [self.format];
+        let [plane, torus, sprites] = present_covers(&formats);
+        let cover = match exposure.topology.torus() {
+            _ if is_close && shot.film.channels == Channels::Garden => sprites,
+            Some(_) => torus,
+            None => plane,
         };
-        let cover = self.covers.get(gpu, entry_point, &[self.format]);
         let patches = patches.iter().filter_map(|patch| patch.intersection(pixels));
         cover.draw(gpu, pass, &[uniform, &shot.film.colours, &self.sampler], patches);
     }

@@ -1,40 +1,29 @@
 //! Passes that run one fragment shader over parts of a target.
 
+use wgpu::TextureFormat;
+
 use crate::geometry::Rect;
 use crate::gpu::{Bindable, Gpu, Shader};
 
-/// The pipelines of one module, each made when it is first needed.
-pub struct Covers {
-    shader: Shader,
-    made: Vec<(&'static str, Cover)>,
+/// A fragment shader, and the formats of its targets.
+#[derive(Clone, Copy)]
+pub struct Cover<'a> {
+    pub shader: fn() -> Shader,
+    pub entry_point: &'static str,
+    pub formats: &'a [TextureFormat],
 }
 
-impl Covers {
-    pub fn new(shader: Shader) -> Self {
-        Self { shader, made: Vec::new() }
+impl Cover<'_> {
+    /// Compiles the pipeline, unless the device has it already.
+    pub fn pipeline(self, gpu: &Gpu) -> wgpu::RenderPipeline {
+        let key = format!("{} {:?}", self.entry_point, self.formats);
+        gpu.render_pipeline(&key, |cache| self.compile(gpu, cache))
     }
 
-    pub fn get(
-        &mut self,
-        gpu: &Gpu,
-        entry_point: &'static str,
-        formats: &[wgpu::TextureFormat],
-    ) -> &Cover {
-        let at = self.made.iter().position(|&(name, _)| name == entry_point).unwrap_or_else(|| {
-            self.made.push((entry_point, Cover::new(gpu, &self.shader, entry_point, formats)));
-            self.made.len() - 1
-        });
-        &self.made[at].1
-    }
-}
-
-pub struct Cover(wgpu::RenderPipeline);
-
-impl Cover {
-    fn new(gpu: &Gpu, shader: &Shader, entry_point: &str, formats: &[wgpu::TextureFormat]) -> Self {
-        let module = &shader.module(gpu);
-        let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
-        Self(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+    fn compile(self, gpu: &Gpu, cache: Option<&wgpu::PipelineCache>) -> wgpu::RenderPipeline {
+        let (module, entry_point) = (&(self.shader)().module(gpu), self.entry_point);
+        let targets: Vec<_> = self.formats.iter().map(|&format| Some(format.into())).collect();
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry_point),
             layout: None,
             vertex: wgpu::VertexState {
@@ -53,19 +42,20 @@ impl Cover {
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,
-            cache: None,
-        }))
+            cache,
+        })
     }
 
     pub fn draw(
-        &self,
+        self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
         resources: &[&dyn Bindable],
         patches: impl IntoIterator<Item = Rect>,
     ) {
-        pass.set_pipeline(&self.0);
-        pass.set_bind_group(0, &gpu.bind(&self.0.get_bind_group_layout(0), resources), &[]);
+        let pipeline = self.pipeline(gpu);
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
         for Rect { x, y, width, height } in patches {
             pass.set_scissor_rect(x as u32, y as u32, width as u32, height as u32);
             pass.draw(0..3, 0..1);

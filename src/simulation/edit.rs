@@ -136,7 +136,7 @@ impl Simulation {
     /// Replaces the rule and the cells.
     pub(super) fn take_up(&mut self, rule: Rule, cells: &Checkpoint) -> Result<(), Error> {
         if rule != self.header.rule {
-            self.engine = self.settings.engine_for(rule, self.header.topology)?;
+            self.engine = self.settings.engine_for(rule, self.header.topology, cells.backup())?;
             self.header.rule = rule;
         }
         self.sown = None;

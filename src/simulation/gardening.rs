@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::world::{Facet, Moment, State};
@@ -10,41 +9,14 @@ use super::{Edit, Error, Settings, World, weaving};
 use crate::engine::{Canvas, EngineKind, View};
 use crate::formats::frame::Frame;
 use crate::formats::{AtomicFile, FileKind, Format};
-use crate::garden::{self, Garden, Ground, Home, Plan};
+use crate::garden::{self, Checkpoint, Garden, Ground, Plan};
 use crate::geometry::{Point, Rect};
-use crate::gpu::Class;
-use crate::memory::Bytes;
 use crate::pattern::Generation;
 use crate::topology::Topology;
-
-/// Below this many cells, or cell updates, a garden is not worth a GPU's while.
-const GPU_CELLS: u64 = 1 << 18;
-const GPU_UPDATES: u64 = 1 << 28;
 
 pub struct GardenWorld {
     title: String,
     garden: Garden,
-}
-
-/// What `settings` would step a garden on.
-fn home_for(ground: Ground, settings: &Settings) -> Result<Home, Error> {
-    let cells = ground.size().map(u64::from).into_iter().product::<u64>();
-    let is_large = cells >= GPU_CELLS
-        && cells.saturating_mul(settings.horizon.unwrap_or(u64::MAX)) >= GPU_UPDATES;
-    let budget =
-        |gpu: &crate::gpu::Gpu| settings.memory.unwrap_or_else(|| gpu.facts.memory_budget());
-    let gpu = match settings.engine {
-        Some(EngineKind::HashLife) => return Err(Error::NotForGardens("HashLife")),
-        Some(EngineKind::Gpu) => Some(settings.open_gpu()?),
-        None if is_large => settings.open_gpu().ok().filter(|gpu| {
-            let fits = ground.memory(true) <= budget(gpu)
-                && ground.size().iter().all(|&side| side <= gpu.facts.max_texture_side);
-            fits && gpu.facts.class != Class::Software
-        }),
-        _ => None,
-    };
-    let memory = gpu.as_ref().map_or_else(|| settings.memory.unwrap_or_else(Bytes::spare), budget);
-    Ok(Home { gpu, workers: settings.workers.clone(), memory })
 }
 
 pub(super) fn planted(
@@ -58,12 +30,12 @@ pub(super) fn planted(
     let ground = settings
         .size
         .map_or(Ok(Ground::Fenced), |size| Ground::torus([size.width(), size.height()]))?;
-    let home = home_for(ground, settings)?;
     let terrain =
         settings.terrain.as_deref().map(|name| weaving::terrain(name, ground.size(), settings));
     let plan =
         Plan { terrain: terrain.transpose()?.unwrap_or(plan.terrain.clone()), ..plan.clone() };
-    Ok(GardenWorld { title, garden: Garden::new(&plan, ground, &settings.soup, &home)? })
+    let plant = |home: &_| Garden::new(&plan, ground, &settings.soup, home);
+    Ok(GardenWorld { title, garden: settings.garden_for(ground, None, plant)? })
 }
 
 pub(super) fn opened(
@@ -75,16 +47,22 @@ pub(super) fn opened(
         garden::Error::Format(error) => Error::Format(error.in_file(&title)),
         other => other.into(),
     };
-    let home = home_for(Garden::ground_of(&frame).map_err(named)?, settings)?;
-    Ok(GardenWorld { garden: Garden::read(frame, &home).map_err(named)?, title })
+    let ground = Garden::ground_of(&frame).map_err(named)?;
+    let bare = |home: &_| Garden::bare(ground, Default::default(), home);
+    let mut garden = settings.garden_for(ground, None, bare)?;
+    garden.reread(frame).map_err(named)?;
+    Ok(GardenWorld { garden, title })
 }
 
 pub(super) fn revived(
     title: String,
-    bytes: &Arc<[u8]>,
+    checkpoint: &Checkpoint,
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
-    opened(title, Frame::of_bytes(bytes.clone())?, settings)
+    let bare = |home: &_| Garden::bare(checkpoint.ground, Default::default(), home);
+    let mut garden = settings.garden_for(checkpoint.ground, checkpoint.backup(), bare)?;
+    garden.restore(checkpoint)?;
+    Ok(GardenWorld { garden, title })
 }
 
 impl World for GardenWorld {
@@ -140,18 +118,16 @@ impl World for GardenWorld {
     }
 
     fn moment(&mut self) -> Result<Moment, Error> {
-        let mut bytes = Vec::new();
-        self.garden.write(&mut bytes, &|| false)?;
         Ok(Moment {
             title: self.title.clone(),
             generation: self.generation(),
-            state: State::Garden(bytes.into()),
+            state: State::Garden(self.garden.checkpoint()?),
         })
     }
 
     fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        let State::Garden(bytes) = &moment.state else { return Ok(()) };
-        Ok(self.garden.reread(Frame::of_bytes(bytes.clone())?)?)
+        let State::Garden(checkpoint) = &moment.state else { return Ok(()) };
+        Ok(self.garden.restore(checkpoint)?)
     }
 
     fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {

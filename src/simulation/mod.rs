@@ -1,8 +1,10 @@
 //! A source opened on an engine. The window and every command go through here.
 
+mod choosing;
 mod edit;
 mod fork;
 mod gardening;
+mod known_adapters;
 mod open;
 mod outer;
 mod save;
@@ -11,7 +13,7 @@ mod source;
 mod stand_in;
 mod study;
 mod timeline;
-pub(crate) mod tuning;
+mod vetting;
 mod weaving;
 mod world;
 
@@ -21,6 +23,7 @@ use std::time::Instant;
 
 pub use edit::Edit;
 pub use fork::Fork;
+pub use known_adapters::KnownAdapters;
 pub use settings::Settings;
 pub use source::{Origin, Source, Start};
 pub use timeline::{Standing, Timeline};
@@ -100,15 +103,19 @@ impl Error {
         move |cause| Self::Save { path: path.to_owned(), cause }
     }
 
+    /// The cause, if that is the GPU.
+    fn of_the_gpu(&self) -> Option<&GpuError> {
+        match self {
+            Self::Engine(EngineError::Gpu(cause))
+            | Self::Garden(garden::Error::Engine(EngineError::Gpu(cause)))
+            | Self::Census(crate::census::Error::Engine(EngineError::Gpu(cause))) => Some(cause),
+            _ => None,
+        }
+    }
+
     /// Whether the graphics device failed, so that whatever was on it is gone.
     pub(crate) fn is_of_the_device(&self) -> bool {
-        let (Self::Engine(cause)
-        | Self::Garden(garden::Error::Engine(cause))
-        | Self::Census(crate::census::Error::Engine(cause))) = self
-        else {
-            return false;
-        };
-        matches!(cause, EngineError::Gpu(GpuError::Lost(_) | GpuError::Driver(_)))
+        matches!(self.of_the_gpu(), Some(GpuError::Lost(_) | GpuError::Driver(_)))
     }
 }
 

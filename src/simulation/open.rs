@@ -37,9 +37,9 @@ impl Simulation {
             }
             (None, None) if is_gpu => {
                 header.topology = Topology::Torus(roomy_torus(bounds, settings)?);
-                settings.engine_for(header.rule, header.topology)?
+                settings.engine_for(header.rule, header.topology, None)?
             }
-            _ => settings.engine_for(header.rule, header.topology)?,
+            _ => settings.engine_for(header.rule, header.topology, None)?,
         };
         let sown = contents.is_none().then_some(settings.soup);
         match contents {
@@ -80,7 +80,7 @@ impl Simulation {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let settings = Settings { horizon: None, ..settings.clone() };
-        let mut engine = settings.engine_for(header.rule, header.topology)?;
+        let mut engine = settings.engine_for(header.rule, header.topology, cells.backup())?;
         engine.restore(cells, settings.cpu_options().memory)?;
         Ok(Self { title, header, engine, last: None, machine: None, sown: None, settings })
     }

@@ -48,7 +48,7 @@ impl StandIn {
         let torus =
             torus_of(side(pattern.width, pattern.height), side(pattern.height, pattern.width))?;
         let centre = pattern.corner() + Point::new(pattern.width / 2, pattern.height / 2);
-        Ok(Self { torus: settings.engine_for(rule, Topology::Torus(torus))?, centre })
+        Ok(Self { torus: settings.engine_for(rule, Topology::Torus(torus), None)?, centre })
     }
 }
 

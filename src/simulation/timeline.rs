@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{Edit, Error, Moment, Settings, World};
 use crate::engine::EngineKind;
+use crate::gpu::{Backup, GpuError};
 use crate::memory::Bytes;
 use crate::pattern::Generation;
 
@@ -70,7 +71,13 @@ pub struct Timeline {
 impl Timeline {
     /// `settings` are those that `world` was opened with. Its past may take a quarter of their
     /// memory, up to 2 GiB.
-    pub fn new(mut world: Box<dyn World>, settings: Settings) -> Result<Self, Error> {
+    pub fn new(world: Box<dyn World>, settings: Settings) -> Result<Self, Error> {
+        let timeline = Self::unsecured(world, settings)?;
+        timeline.marks[0].moment.secure().map(|()| timeline)
+    }
+
+    /// As [`Self::new`], but its start may be lost with the graphics device.
+    fn unsecured(mut world: Box<dyn World>, settings: Settings) -> Result<Self, Error> {
         let budget = Bytes((settings.cpu_options().memory.0 / 4).min(2 << 30));
         let (started, moment) = (Instant::now(), world.moment()?);
         let (deeds, undone, last_id, goal, work) = Default::default();
@@ -131,10 +138,23 @@ impl Timeline {
         self.furthest = self.furthest.max(self.generation());
         self.do_due_deeds()?;
         self.work += started.elapsed();
-        if taken > 0 && self.work > (WORTH * self.mark_cost).max(LEAST_WORK) {
+        if taken > 0 && self.is_mark_due() {
             self.mark()?;
         }
         Ok(taken)
+    }
+
+    fn is_mark_due(&self) -> bool {
+        // Moments from a GPU travel to the host one at a time, and for at most half of the time.
+        let mut backups = self.marks[1..].iter().filter_map(|mark| mark.moment.backup());
+        self.work > (WORTH * self.mark_cost).max(LEAST_WORK)
+            && backups.all(|backup| backup.time_to_host().is_some_and(|took| self.work > 2 * took))
+    }
+
+    /// Drops the moments that did not reach the host. The first is kept in any case.
+    fn drop_failed_marks(&mut self) {
+        let has_failed = |mark: &mut Mark| mark.moment.backup().is_some_and(Backup::has_failed);
+        self.marks.extract_if(1.., has_failed).for_each(drop);
     }
 
     fn do_due_deeds(&mut self) -> Result<(), Error> {
@@ -153,14 +173,26 @@ impl Timeline {
         let Some(done) = self.done else { return Ok(()) };
         let (started, now) = (Instant::now(), self.generation());
         self.work = Duration::ZERO;
+        self.drop_failed_marks();
         let Err(at) = self
             .marks
             .binary_search_by_key(&(now, done), |mark| (mark.moment.generation(), mark.done))
         else {
             return Ok(());
         };
-        self.marks.insert(at, Mark { moment: self.world.moment()?, done });
+        let moment = self.world.moment();
         self.mark_cost = started.elapsed();
+        match moment {
+            Err(error) if error.of_the_gpu() == Some(&GpuError::NoRoomOnHost) => return Ok(()),
+            moment => self.marks.insert(at, Mark { moment: moment?, done }),
+        }
+        // A step back starts from this moment or the one before, so those two stay on the device too.
+        for (number, mark) in self.marks.iter().enumerate() {
+            match mark.moment.backup() {
+                Some(backup) if number == at || number + 1 == at => backup.send_to_host(),
+                backup => backup.into_iter().for_each(Backup::leave_device),
+            }
+        }
         // Marks are left thinner the further they are from now.
         while self.marks.len() > 1 && (self.memory() > self.budget || self.marks.len() > 512) {
             let time = |at: usize| {
@@ -191,6 +223,7 @@ impl Timeline {
     /// Works towards the goal until soon after `deadline`. Returns whether it has been reached.
     pub fn pursue(&mut self, deadline: Instant) -> Result<bool, Error> {
         let Some(goal) = self.goal else { return Ok(true) };
+        self.drop_failed_marks();
         let Mark { moment, done } = self.mark_before(goal);
         let (moment, done, now) = (moment.clone(), *done, self.generation());
         if self.done.is_none() || now > goal || moment.generation().0 > now.0 + 2 * RUN_UP {
@@ -306,6 +339,7 @@ impl Timeline {
         let engine = self.world.topology().torus().map(|_| EngineKind::Cpu);
         let settings = Settings { engine, gpu: None, ..self.settings.clone() };
         let goal = self.goal.unwrap_or(self.generation());
+        self.marks.extract_if(1.., |mark| mark.moment.secure().is_err()).for_each(drop);
         let mark = self.mark_before(goal);
         let (world, done) = (mark.moment.revive(&settings)?, mark.done);
         self.adopt(world, settings);
@@ -330,7 +364,7 @@ impl Timeline {
             // A GPU may have no room for a second.
             Err(_) => (moment.revive(&on_the_cpu)?, on_the_cpu),
         };
-        let mut branch = Self::new(world, settings)?;
+        let mut branch = Self::unsecured(world, settings)?;
         branch.deeds = self.deeds[self.done.unwrap_or(0)..].to_vec();
         (branch.last_id, branch.budget) = (self.last_id, Bytes(self.budget.0 / 2));
         Ok(branch)

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Edit, Error, Settings, Simulation, Weaving, gardening};
-use crate::engine::{Canvas, Checkpoint, EngineKind, View};
-use crate::garden::Garden;
+use crate::engine::{Canvas, Checkpoint, EngineError, EngineKind, View};
+use crate::garden::{self, Garden};
 use crate::geometry::Rect;
+use crate::gpu::Backup;
 use crate::memory::Bytes;
 use crate::pattern::{Generation, Header};
 use crate::topology::Topology;
@@ -92,7 +93,7 @@ pub trait World: Send {
     }
 }
 
-/// A whole world at one time, packed in the host's memory. Clones share it.
+/// A whole world at one time. Clones share it.
 #[derive(Clone)]
 pub struct Moment {
     pub(super) title: String,
@@ -103,7 +104,7 @@ pub struct Moment {
 #[derive(Clone)]
 pub(super) enum State {
     Life(Arc<Header>, Checkpoint),
-    Garden(Arc<[u8]>),
+    Garden(garden::Checkpoint),
     Weave(Arc<Weaving>),
 }
 
@@ -112,11 +113,26 @@ impl Moment {
         self.generation
     }
 
+    /// The texels, if it was kept on a GPU.
+    pub(super) fn backup(&self) -> Option<&Backup> {
+        match &self.state {
+            State::Life(_, cells) => cells.backup(),
+            State::Garden(garden) => garden.backup(),
+            State::Weave(_) => None,
+        }
+    }
+
+    /// Waits until it is in the host's memory, where it outlasts a lost device.
+    pub fn secure(&self) -> Result<(), Error> {
+        Ok(self.backup().map_or(Ok(()), Backup::secure).map_err(EngineError::from)?)
+    }
+
+    /// What it takes in the host's memory.
     pub fn size(&self) -> Bytes {
         match &self.state {
             State::Life(_, cells) => cells.size(),
             State::Weave(weaving) => Bytes(weaving.loom.bytes() as u64),
-            State::Garden(bytes) => Bytes(bytes.len() as u64),
+            State::Garden(garden) => garden.size(),
         }
     }
 
@@ -128,7 +144,7 @@ impl Moment {
                 Box::new(Simulation::revived(title, Header::clone(header), cells, settings)?)
             }
             State::Weave(weaving) => Box::new(Weaving::clone(weaving)),
-            State::Garden(bytes) => Box::new(gardening::revived(title, bytes, settings)?),
+            State::Garden(garden) => Box::new(gardening::revived(title, garden, settings)?),
         })
     }
 }

@@ -208,7 +208,7 @@ fn the_full_benchmark_checks_tunes_remembers_and_draws() {
     let full = bench("--full --svg chart.svg");
     assert!(full["checks_passed"].as_u64() > Some(50));
     let results = full["results"].as_array().unwrap();
-    assert_eq!(results.len(), 5 + 3 + 3);
+    assert_eq!(results.len(), 5 + 3);
     for result in results {
         assert!(result["rates"]["median"].as_f64() > Some(0.0), "{result}");
         assert_eq!(result["rate_kind"] == "raw", result["phase"] == "fresh");

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use proptest::prelude::*;
+use toruslife::engine::auto::{AutoEngine, Clock};
 use toruslife::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
 use toruslife::engine::hashlife::HashLife;
-use toruslife::engine::relay::Relay;
-use toruslife::engine::{Engine, Survey, View};
+use toruslife::engine::{Checkpoint, Engine, Survey, View};
 use toruslife::geometry::{Point, Rect};
 use toruslife::memory::Bytes;
 use toruslife::pattern::Cells;
@@ -130,6 +130,11 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
     let mut other = CpuEngine::new(rule, topology, CpuOptions::default()).unwrap();
     other.set(&expected, true).unwrap();
     let mut kept = vec![(other.checkpoint().unwrap(), expected.clone())];
+    let mut assert_passes_on = |checkpoint: &Checkpoint, cells: &Cells| {
+        other.restore(checkpoint, Bytes(1 << 30)).unwrap();
+        other.step(1).unwrap();
+        assert!(other.cells(Rect::EVERYWHERE).unwrap() == naive::step(cells, rule, topology, 1));
+    };
     for (turn, action) in actions.into_iter().enumerate() {
         match action {
             Action::Step(generations) => {
@@ -140,7 +145,14 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
                 let taken = engine.advance(48, Instant::now()).unwrap();
                 expected = naive::step(&expected, rule, topology, taken);
             }
-            Action::Keep => kept.push((engine.checkpoint().unwrap(), expected.clone())),
+            Action::Keep => {
+                let checkpoint = engine.checkpoint().unwrap();
+                if turn % 2 == 0 {
+                    checkpoint.secure().unwrap();
+                }
+                assert_passes_on(&checkpoint, &expected);
+                kept.push((checkpoint, expected.clone()));
+            }
             Action::Return(number) => {
                 let (checkpoint, cells) = &kept[number % kept.len()];
                 engine.restore(checkpoint, Bytes(1 << 30)).unwrap();
@@ -231,14 +243,12 @@ fn check_gpu(cases: u32, rules: &[&str], adjust: impl Strategy<Value = (Limits, 
 
 const ROOMY: Limits = Limits { texture_side: 8192, texture_bytes: 1 << 28, binding_bytes: 1 << 27 };
 
+/// The streaming kernel takes every pass of its depth, or those with many busy tiles, or none.
 fn shapes(depth: u32, gates: Gates) -> impl Strategy<Value = Shape> {
-    prop::sample::select(&[16, 48, 128][..]).prop_map(move |strip_rows| Shape {
-        depth,
-        strip_rows,
-        min_tiles: 0,
-        workgroup: 64,
-        gates,
-    })
+    let min_tiles = prop::sample::select(&[0, 0, 6, u32::MAX][..]);
+    (prop::sample::select(&[16, 48, 128][..]), min_tiles).prop_map(
+        move |(strip_rows, min_tiles)| Shape { depth, strip_rows, min_tiles, workgroup: 64, gates },
+    )
 }
 
 #[test]
@@ -315,8 +325,10 @@ fn hashlife_matches_the_oracle_with_every_instruction_set() {
 }
 
 #[test]
-fn the_relay_matches_the_oracle() {
+fn auto_matches_the_oracle_on_the_plane() {
     check(30, (plane_scripts(), any::<bool>()), |(script, is_open_ended)| {
-        play(&mut Relay::new(script.rule, CpuOptions::default(), is_open_ended).unwrap(), script);
+        let (options, clock) = (CpuOptions::default(), Clock::default());
+        let engine = AutoEngine::on_the_plane(script.rule, options, clock, is_open_ended);
+        play(&mut engine.unwrap(), script);
     });
 }

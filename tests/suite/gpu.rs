@@ -1,17 +1,27 @@
-//! What is particular to the GPU engine: slices of a pass, memory, and a device that fails.
+//! What is particular to the GPU engine: dispatches, checkpoints, memory, and a device that fails.
 
 use std::time::Instant;
 
 use toruslife::engine::cpu::{CpuEngine, CpuOptions};
-use toruslife::engine::gpu::{GpuEngine, GpuOptions};
-use toruslife::engine::{Engine, EngineError};
+use toruslife::engine::gpu::{Counts, GpuEngine, GpuOptions, Limits, Shape};
+use toruslife::engine::{Canvas, Engine, EngineError, EngineKind, View};
+use toruslife::geometry::{Point, Rect};
 use toruslife::gpu::{Gpu, GpuError};
 use toruslife::memory::Bytes;
+use toruslife::pattern::Generation;
 use toruslife::rule::Rule;
+use toruslife::simulation::{Settings, Source, Timeline};
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
 
+use crate::idle_card::idle_card;
+use crate::naive::{GLIDER, drawn};
 use crate::needs;
+use crate::support::on;
+
+fn assert_lost<T: std::fmt::Debug>(outcome: Result<T, EngineError>) {
+    assert!(matches!(outcome, Err(EngineError::Gpu(GpuError::Lost(_)))), "{outcome:?}");
+}
 
 fn torus(width: i64, height: i64) -> Torus {
     Torus::new(width, height).unwrap()
@@ -58,7 +68,7 @@ fn deep_passes_resume_once_a_single_step_is_finished() {
 fn ash_with_pulsars_falls_wholly_asleep() {
     let Some(gpu) = needs::gpu() else { return };
     let (mut engine, mut twin) = soups(gpu, torus(1024, 1024));
-    let pulsar = crate::naive::drawn("..o.. ooooo ..... ..... ..... ooooo ..o..", -3, -3);
+    let pulsar = drawn("..o.. ooooo ..... ..... ..... ooooo ..o..", -3, -3);
     for engine in [&mut engine as &mut dyn Engine, &mut twin] {
         engine.sow(&Soup::new("", 0.0)).unwrap();
         engine.set(&pulsar, true).unwrap();
@@ -104,5 +114,170 @@ fn a_lost_device_is_an_error_from_every_call() {
     ];
     for error in errors {
         assert!(matches!(error, Some(EngineError::Gpu(GpuError::Lost(_)))), "{error:?}");
+    }
+}
+
+#[test]
+fn work_that_was_never_done_is_an_error_and_not_a_settled_board() {
+    let engine = || {
+        let gpu = idle_card();
+        GpuEngine::new(&gpu, Rule::LIFE, torus(500, 400), GpuOptions::for_device(&gpu)).unwrap()
+    };
+    assert_lost(engine().step(1 << 40));
+    assert_lost(engine().population());
+    assert_lost(engine().survey());
+    assert_lost(engine().cells(Rect::EVERYWHERE));
+    assert_lost(engine().densities(&View { level: 0, blocks: Rect::new(0, 0, 9, 9) }));
+    assert_lost(engine().checkpoint().unwrap().secure());
+}
+
+#[test]
+fn one_lost_submission_fails_every_later_readback() {
+    let Some(_) = needs::gpu() else { return };
+    let gpu = Gpu::open(None).unwrap();
+    let (mut engine, _) = soups(&gpu, torus(200, 200));
+    engine.step(16).unwrap();
+    gpu.lose_a_submission();
+    assert_lost(engine.step(16));
+    assert_lost(engine.population());
+    assert!(gpu.check().is_err());
+}
+
+#[test]
+fn a_pass_is_one_dispatch_while_all_is_awake_and_otherwise_two() {
+    let Some(gpu) = needs::gpu() else { return };
+    let usual = GpuOptions::for_device(gpu);
+    let options = GpuOptions {
+        shape: Shape { depth: 8, strip_rows: 48, min_tiles: 50, ..usual.shape },
+        // The board is folded into three panels on its one sheet.
+        limits: Limits { texture_side: 300, ..usual.limits },
+        ..usual
+    };
+    let torus = Torus::shifted(1000, 700, Point::new(33, 0)).unwrap();
+    let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
+    engine.sow(&Soup::new("1", 0.5)).unwrap();
+    engine.step(80).unwrap();
+    assert_eq!(engine.counts(), Counts { passes: 10, dispatches: 10, streamed: 10 });
+
+    engine.clear().unwrap();
+    engine.set(&drawn(GLIDER, 490, 340), true).unwrap();
+    engine.step(24).unwrap();
+    let before = engine.counts();
+    engine.step(240).unwrap();
+    let (passes, dispatches) = (before.passes + 40, before.dispatches + 80);
+    assert_eq!(engine.counts(), Counts { passes, dispatches, streamed: before.streamed });
+}
+
+/// Each kernel then has several rows of workgroups, with a list of tiles and without.
+#[test]
+fn dispatches_of_more_than_one_row_miss_no_tile() {
+    let Some(gpu) = needs::gpu() else { return };
+    let (usual, torus) = (GpuOptions::for_device(gpu), torus(4000, 1600));
+    for min_tiles in [0, u32::MAX] {
+        let shape = Shape { depth: 2, strip_rows: 16, min_tiles, workgroup: 1, ..usual.shape };
+        let options = GpuOptions { shape, first_batch: Some(1 << 20), ..usual };
+        let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
+        let (_, mut twin) = soups(gpu, torus);
+        let half = twin.cells(Rect::new(-2000, -800, 4000, 800)).unwrap();
+        for engine in [&mut engine as &mut dyn Engine, &mut twin] {
+            engine.sow(&Soup::new("1", 0.37)).unwrap();
+            engine.step(2).unwrap();
+            engine.clear().and_then(|()| engine.set(&half, true)).unwrap();
+            (0..3).for_each(|_| engine.step(2).unwrap());
+        }
+        assert!(engine.counts().dispatches > engine.counts().passes);
+        assert_eq!(engine.survey().unwrap(), twin.survey().unwrap());
+    }
+}
+
+#[test]
+fn a_checkpoint_stays_on_the_device_if_there_is_room_and_outlasts_it_once_secured() {
+    let Some(shared) = needs::gpu() else { return };
+    let (gpu, torus) = (Gpu::open(None).unwrap(), torus(5000, 4000));
+    let (mut engine, mut twin) = soups(&gpu, torus);
+    let [secured, unsecured] = [(); 2].map(|()| engine.checkpoint().unwrap());
+    assert_eq!(secured.size(), Bytes(0));
+    secured.secure().unwrap();
+    assert!(secured.size().0 > 5000 * 4000 / 8);
+
+    let usual = GpuOptions::for_device(&gpu);
+    let cramped = GpuOptions { memory: usual.memory_for(torus), ..usual };
+    let mut cramped = GpuEngine::new(&gpu, Rule::LIFE, torus, cramped).unwrap();
+    cramped.restore(&unsecured, Bytes(0)).unwrap();
+    let read_at_once = cramped.checkpoint().unwrap();
+    assert_eq!(read_at_once.size(), secured.size());
+
+    gpu.device.destroy();
+    assert_lost(unsecured.secure());
+    let expected = twin.survey().unwrap();
+    let usual = GpuOptions::for_device(shared);
+    let split = GpuOptions { limits: Limits { texture_side: 900, ..usual.limits }, ..usual };
+    let [mut alike, mut folded] =
+        [usual, split].map(|options| GpuEngine::new(shared, Rule::LIFE, torus, options).unwrap());
+    for engine in [&mut twin as &mut dyn Engine, &mut alike, &mut folded] {
+        for checkpoint in [&secured, &read_at_once] {
+            engine.clear().and_then(|()| engine.restore(checkpoint, Bytes(0))).unwrap();
+            assert_eq!(engine.survey().unwrap(), expected);
+        }
+    }
+}
+
+#[test]
+fn a_timeline_replays_on_the_cpu_after_its_device_is_lost_in_mid_run() {
+    for (source, size, last) in [("soup", "2000x1500", 900), ("garden:food-chain", "256", 150)] {
+        let Some(gpu) = needs::gpu().map(|_| Gpu::open(None).unwrap()) else { return };
+        let open = |engine| {
+            let settings =
+                Settings { size: size.parse().ok(), gpu: Some(gpu.clone()), ..on(engine) };
+            let world = Source::from(source).read().unwrap().open(&settings).unwrap();
+            Timeline::new(world, settings).unwrap()
+        };
+        let populations_at = |timeline: &mut Timeline, generation| {
+            timeline.seek(Generation(generation));
+            timeline.arrive().unwrap();
+            timeline.world().populations().unwrap()
+        };
+        let (mut timeline, mut twin) = (open(EngineKind::Gpu), open(EngineKind::Cpu));
+        for generation in (0..=last).step_by(15).chain([last / 2, last - 1]) {
+            assert_eq!(
+                populations_at(&mut timeline, generation),
+                populations_at(&mut twin, generation)
+            );
+        }
+        gpu.device.destroy();
+        timeline.fall_back().unwrap();
+        for generation in [last, last / 3] {
+            assert_eq!(
+                populations_at(&mut timeline, generation),
+                populations_at(&mut twin, generation)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_card_may_use_all_of_its_memory_and_no_more() {
+    let gpu = idle_card();
+    let open =
+        |side| GpuEngine::new(&gpu, Rule::LIFE, torus(side, side), GpuOptions::for_device(&gpu));
+    let Some(EngineError::TooBig { budget, fits, .. }) = open(1 << 20).err() else { panic!() };
+    assert!(budget > Bytes(79 << 30) && fits > 500_000, "{budget} holds {fits}");
+    assert!(open(180_000).is_ok());
+}
+
+#[test]
+fn a_board_is_shaded_for_a_canvas_on_another_device() {
+    let (Some(shared), Ok(other)) = (needs::gpu(), Gpu::open(None)) else { return };
+    let view = View { level: 1, blocks: Rect::new(-3, -2, 40, 30) };
+    for source in ["soup", "garden:food-chain"] {
+        let settings =
+            Settings { size: "64".parse().ok(), gpu: Some(other.clone()), ..on(EngineKind::Gpu) };
+        let mut world = Source::from(source).read().unwrap().open(&settings).unwrap();
+        let [own, foreign] = [&other, shared].map(|gpu| {
+            let mut canvas = Canvas::new(gpu);
+            world.shade(&view, &mut canvas).unwrap();
+            canvas.read::<u32>().unwrap()
+        });
+        assert!(own == foreign && own.iter().any(|&texel| texel != 0));
     }
 }

@@ -3,6 +3,8 @@
 // Tests of windows and signals are for Linux, and so are their helpers.
 #![cfg_attr(not(target_os = "linux"), allow(unused))]
 
+mod auto;
+mod back_ends;
 mod bad_files;
 mod census;
 mod cli;
@@ -15,6 +17,7 @@ mod garden_runs;
 mod golly;
 mod gpu;
 mod identify;
+mod idle_card;
 mod known_values;
 mod lab;
 mod layers;

@@ -6,38 +6,64 @@ use toruslife::engine::gpu::{Gates, Shape, shaders};
 use toruslife::gpu::Shader;
 use toruslife::rule::Rule;
 
-fn every_shader() -> Vec<Shader> {
-    let shape = |depth, gates| Shape { depth, strip_rows: 128, min_tiles: 0, workgroup: 64, gates };
-    let mut all = shaders::all("B0136/S238".parse().unwrap(), shape(8, Gates::Binary));
-    for (depth, gates) in [1, 4, 6, 8].into_iter().zip(Gates::ALL) {
-        all.push(shaders::step(Rule::LIFE, shape(depth, gates), true));
+pub fn every_shader() -> Vec<Shader> {
+    let shape =
+        |depth, strip_rows, gates| Shape { depth, strip_rows, min_tiles: 0, workgroup: 256, gates };
+    let mut all = shaders::all("B0136/S238".parse().unwrap(), shape(8, 112, Gates::Binary));
+    for ((depth, rows), gates) in
+        [(1, 16), (4, 112), (6, 240), (8, 512)].into_iter().zip(Gates::ALL)
+    {
+        let shape = shape(depth, rows, gates);
+        all.extend([shaders::streaming(Rule::LIFE, shape), shaders::team(Rule::LIFE, shape)]);
     }
+    all.push(toruslife::gpu::receipt_shader());
     all.extend(toruslife::render::shaders());
     all.extend(toruslife::garden::shaders());
     all
 }
 
-#[test]
-fn every_shader_validates_and_translates() {
-    for Shader { name, text } in every_shader() {
-        let module = naga::front::wgsl::parse_str(&text)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&text, name)));
+/// A valid shader, as Metal and DirectX are given it.
+pub struct Translations {
+    pub module: naga::Module,
+    pub metal: String,
+    pub directx: String,
+}
+
+impl Translations {
+    pub fn of(Shader { name, text }: &Shader) -> Self {
+        let module = naga::front::wgsl::parse_str(text)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(text, name)));
         let info = Validator::new(ValidationFlags::all(), Capabilities::IMMEDIATES)
             .validate(&module)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(&text, name)));
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string_with_path(text, name)));
 
         spv::write_vec(&module, &info, &spv::Options::default(), None).expect(name);
 
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
-        let (_, metal) =
+        let (metal, outcome) =
             msl::write_string(&module, &info, &options, &Default::default()).expect(name);
-        assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}");
+        assert!(outcome.entry_point_names.iter().all(Result::is_ok), "{name}");
 
-        let options =
-            hlsl::Options { immediates_target: Some(Default::default()), ..Default::default() };
-        let (mut code, pipeline) = (String::new(), Default::default());
-        let directx = hlsl::Writer::new(&mut code, &options, &pipeline).write(&module, &info, None);
-        assert!(directx.expect(name).entry_point_names.iter().all(Result::is_ok), "{name}");
+        let options = hlsl::Options {
+            immediates_target: Some(Default::default()),
+            special_constants_binding: Some(Default::default()),
+            ..Default::default()
+        };
+        let (mut directx, pipeline) = (String::new(), Default::default());
+        let outcome =
+            hlsl::Writer::new(&mut directx, &options, &pipeline).write(&module, &info, None);
+        assert!(outcome.expect(name).entry_point_names.iter().all(Result::is_ok), "{name}");
+        Self { module, metal, directx }
+    }
+}
+
+#[test]
+fn every_shader_validates_and_translates() {
+    for shader in every_shader() {
+        let Translations { module, metal, directx } = Translations::of(&shader);
+        for name in module.entry_points.iter().map(|entry| &entry.name) {
+            assert!(metal.contains(name) && directx.contains(name), "{name}");
+        }
     }
 }
 

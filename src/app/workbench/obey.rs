@@ -129,6 +129,9 @@ impl Workbench {
                 self.say(t!("settled"));
             }
             Command::FellBack => self.notice = Some((t!("fell-back"), None)),
+            Command::Distrusted(cause) => {
+                self.notice = Some((t!("distrusted", cause = cause), None))
+            }
             Command::Interrupted => self.obey(Command::Failed(t!("interrupted")), context),
             Command::Halted(cause) => {
                 self.is_playing = false;

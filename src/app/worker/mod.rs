@@ -83,6 +83,9 @@ impl Link {
     ) -> Self {
         let ((work, inbox), (sender, commands)) = (mpsc::channel(), mpsc::channel());
         let courier = Courier { commands: sender, wake };
+        let for_warnings = courier.clone();
+        let warn = move |cause: &Error| for_warnings.send(Command::Distrusted(cause.to_string()));
+        let settings = Settings { on_distrust: Arc::new(warn), ..settings };
         let picture = Arc::new(Mutex::new(Picture::new(gpu)));
         let (for_thread, published, gpu) = (courier.clone(), picture.clone(), gpu.clone());
         let thread = std::thread::spawn(move || {

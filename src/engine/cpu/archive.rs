@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
-use super::atlas::{HEIGHT, WIDTH};
+use super::atlas::{HALO, HEIGHT, Slot, WIDTH};
 use super::tiles::Tiles;
 use super::{CpuEngine, read};
-use crate::engine::Result;
+use crate::engine::gpu::TexelCopy;
 use crate::engine::interleave::Row;
+use crate::engine::texels::Patch;
+use crate::engine::{Engine, Result};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::topology::Topology;
@@ -40,6 +42,12 @@ impl Tile {
         Self { cells, version, occupied, rows: rows.into() }
     }
 
+    fn unpacked(&self) -> [Row; HEIGHT as usize] {
+        let mut rows = [[0; 4]; HEIGHT as usize];
+        self.unpack(&mut rows);
+        rows
+    }
+
     /// Fills in `all`, which must be empty.
     fn unpack(&self, all: &mut [Row]) {
         let places = all.iter_mut().enumerate().filter(|(y, _)| self.occupied >> y & 1 == 1);
@@ -54,15 +62,26 @@ impl Archive {
         found.ok().map(|at| &self.tiles[at])
     }
 
+    /// Some of its cells as the GPU keeps them.
+    pub fn patch(&self, cells: Rect) -> Patch {
+        let mut patch = Patch::blank(cells);
+        for band in cells.in_grid(1, HEIGHT).rows().map(|band| band * HEIGHT) {
+            let is_before =
+                |tile: &Arc<Tile>| (tile.cells.y, tile.cells.right()) <= (band, cells.x);
+            let from = &self.tiles[self.tiles.partition_point(is_before)..];
+            for tile in
+                from.iter().take_while(|it| it.cells.y == band && it.cells.x < cells.right())
+            {
+                patch.copy_from(tile.cells, HALO, &tile.unpacked());
+            }
+        }
+        patch
+    }
+
     /// Hands `take` the cells, some at a time.
     pub fn pour(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
-        let unpacked = |tile: &Arc<Tile>| {
-            let mut rows = [[0; 4]; HEIGHT as usize];
-            tile.unpack(&mut rows);
-            (tile.cells, rows)
-        };
         let bands = self.tiles.chunk_by(|a, b| a.cells.y == b.cells.y);
-        let bands = bands.map(|band| band.iter().map(unpacked).collect());
+        let bands = bands.map(|band| band.iter().map(|it| (it.cells, it.unpacked())).collect());
         read::words(bands, self.topology, Rect::EVERYWHERE, POURED_WORDS, |words| {
             take(words.iter().copied().collect())
         })
@@ -88,6 +107,25 @@ impl CpuEngine {
             Arc::new(Archive { topology: source.atlas.topology, bytes: bytes.sum(), tiles });
         self.last_archive = Arc::downgrade(&archive);
         Ok(archive)
+    }
+
+    /// `copy` must be of this torus.
+    pub(super) fn copy_texels(&mut self, copy: &TexelCopy) -> Result<()> {
+        // The next pass is of a new depth, which wakes all that lives.
+        self.clear()?;
+        let (atlas, rows) = self.tiles.rewrite();
+        let stride = atlas.tile_rows();
+        for band in copy.bands() {
+            for patch in band? {
+                let slots = atlas.slots_under(patch.cells);
+                let (first, last) = (slots[0] as usize, slots[slots.len() - 1] as usize);
+                let rows = &mut rows[first * stride..(last + 1) * stride];
+                self.options.workers.for_chunks(rows, stride, |index, rows| {
+                    patch.copy_to(atlas.cells_at(atlas.place((first + index) as Slot)), HALO, rows)
+                })?;
+            }
+        }
+        Ok(())
     }
 
     /// `archive` must be of this topology.

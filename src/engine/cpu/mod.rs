@@ -138,6 +138,10 @@ impl Engine for CpuEngine {
         self.options.workers.to_string()
     }
 
+    fn busy_cells(&self) -> u64 {
+        self.pass.busy_cells
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         // Staying on the pool between passes keeps its threads from going to sleep. Getting there
         // takes as long as a generation of some hundred tiles.
@@ -149,6 +153,8 @@ impl Engine for CpuEngine {
     fn sow(&mut self, soup: &Soup) -> Result<()> {
         self.tiles.atlas.topology.torus().ok_or(EngineError::NeedsTorus("a soup"))?;
         self.abandon_pass();
+        self.tiles.wake_all();
+        self.tiles.take_spare_pages();
         let (atlas, rows) = self.tiles.rewrite();
         let (stride, workers) = (atlas.tile_rows(), &self.options.workers);
         workers.for_chunks(&mut rows[stride..atlas.slots() * stride], stride, |index, rows| {
@@ -202,6 +208,9 @@ impl Engine for CpuEngine {
     fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
         match &cells.0 {
             Form::Tiles(tiles) if tiles.topology == self.tiles.atlas.topology => self.unpack(tiles),
+            Form::Texels(copy) if Some(copy.torus()) == self.tiles.atlas.topology.torus() => {
+                self.copy_texels(copy)
+            }
             _ => cells.pour_into(self, memory),
         }
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::atlas::{HALO, Slot};
+use super::atlas::{HALO, Slot, WIDTH};
 use super::kernel::Upcoming;
 use super::rows::Rows;
 use super::tiles::Source;
@@ -34,6 +34,8 @@ pub struct Pass {
     /// Empty between passes.
     jobs: Vec<Job>,
     done: usize,
+    /// The cells of its jobs.
+    pub busy_cells: u64,
 }
 
 impl CpuEngine {
@@ -101,6 +103,9 @@ impl CpuEngine {
         self.tiles.take_awake(&mut self.pass.jobs);
         (self.pass.depth, self.pass.done) = (depth, 0);
 
+        let rows: i64 = self.pass.jobs.iter().map(|job| job.rows.end - job.rows.start).sum();
+        self.pass.busy_cells = (rows * WIDTH) as u64;
+
         let atlas = &self.tiles.atlas;
         // A batch takes as long with lanes to spare, so a few jobs are shared out among them.
         let parts = self.options.workers.lanes() / self.pass.jobs.len().max(1);
@@ -118,7 +123,7 @@ impl CpuEngine {
     }
 
     fn run_slice(&mut self) {
-        let Pass { depth, jobs, done } = &mut self.pass;
+        let Pass { depth, jobs, done, .. } = &mut self.pass;
         let workers = &self.options.workers;
         let end = jobs.len().min(*done + SLICE * workers.threads());
         let (source, mut targets) = self.tiles.split(&mut jobs[std::mem::replace(done, end)..end]);

@@ -113,15 +113,17 @@ impl Tiles {
         &mut self.front[..self.atlas.slots() * self.atlas.tile_rows()]
     }
 
-    /// Every slot's current rows, to be replaced. All tiles wake.
+    /// Every slot's current rows, to be replaced.
     pub fn rewrite(&mut self) -> (&Atlas, &mut [Row]) {
         for slot in 1..self.atlas.slots() as Slot {
             self.touch(slot);
         }
-        self.wake_all();
-        // Taking the pages now keeps the first pass as quick as the rest.
-        self.back.iter_mut().step_by(128).for_each(|row| *row = [0; 4]);
         (&self.atlas, &mut self.front)
+    }
+
+    /// Takes the memory that a pass writes to, which keeps the first pass as quick as the rest.
+    pub fn take_spare_pages(&mut self) {
+        self.back.iter_mut().step_by(128).for_each(|row| *row = [0; 4]);
     }
 
     /// A row to be changed, after which [`Self::note_edit`] must be called.

@@ -4,31 +4,29 @@
 //! the other, in *sheets*: pairs of textures. Most boards are one panel on one sheet.
 //!
 //! ```text
-//!  g g g g g g     A panel is columns of 112 cells, one texel wide, inside a margin of ghosts (g):
-//!  g # # # + g     copies of the 8 cells beyond each edge. The last column (+) may be cut short,
-//!  g # # # + g     and then holds ghosts too. A *tile* is one column of one strip of rows.
-//!  g g g g g g
+//!  . . . . . .     A panel is columns of 112 cells, one texel wide, inside a margin (.) that is
+//!  . # # # + .     always empty. The last column (+) may be cut short. A *tile* is one column of
+//!  . # # # + .     one strip of rows. Tiles are numbered in reading order, panel by panel, and each
+//!  . . . . . .     sheet's first has a multiple of 32.
 //! ```
 //!
 //! Cells are measured here from the board's top-left corner.
 
 use std::ops::Range;
 
+use crate::engine::texels::{COLUMN, HALO};
 use crate::geometry::{Point, Rect, div_ceil};
+use crate::gpu::Region;
 use crate::memory::Bytes;
 use crate::topology::Torus;
 
-/// How far a tile sees beyond itself, which is the most generations that one pass can take.
-pub const HALO: i64 = 8;
-/// The cells that a texel owns.
-pub const COLUMN: i64 = 128 - 2 * HALO;
 const TEXEL_BYTES: i64 = 16;
 /// Panels start at multiples of 64 cells, so that no block of up to that size straddles two.
 const PANEL_GRAIN: Point = Point::new(4, 64);
 /// The margin, and spare rows for the kernel, which loads four at a time.
 const MARGIN: Point = Point::new(2, 2 * HALO + 3);
-/// The most that the tables of `ghosts.rs` take in one buffer for each ghost texel.
-const GHOST_BYTES: i64 = 96;
+/// The most that the tables of `seams.rs` take in one buffer for each texel that is imported.
+const IMPORT_BYTES: i64 = 48;
 
 /// The limits that decide how a board is folded and split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +46,10 @@ impl Limits {
 
     pub fn of(device: &wgpu::Device) -> Self {
         let limits = device.limits();
-        // At 1 GiB a sheet's block counts fit the smallest binding that any device allows.
+        // At 1 GiB a sheet's block counts fit the smallest binding that any device allows. The place
+        // of an import has 16 bits for each coordinate.
         Self {
-            texture_side: limits.max_texture_dimension_2d.into(),
+            texture_side: limits.max_texture_dimension_2d.min(1 << 15).into(),
             texture_bytes: limits.max_buffer_size.min(1 << 30) as i64,
             binding_bytes: limits.max_storage_buffer_binding_size.min(1 << 30) as i64,
         }
@@ -94,7 +93,7 @@ impl Layout {
         };
         let panels_per_sheet = fold
             .min(texels / (slot.x * slot.y))
-            .min(limits.binding_bytes / (ghost_texels(panel) * GHOST_BYTES))
+            .min(limits.binding_bytes / (most_imports(torus, panel) * IMPORT_BYTES))
             .max(1);
         Self { torus, strip_rows, panel, grid: Point::new(across, down), panels_per_sheet, pitch }
     }
@@ -139,16 +138,48 @@ impl Layout {
         }
     }
 
-    /// The tiles that can see cells in or around a panel: the first, and their columns and strips.
-    pub fn tiles_that_see(&self, cells: Rect, panel: Rect) -> (i64, Point) {
-        let seen_from = cells.grown(HALO).intersection(panel).expect("cells within the halo");
-        let tiles = seen_from.moved(-panel.corner()).in_grid(COLUMN, self.strip_rows);
-        (self.address(seen_from.corner()).tile, Point::new(tiles.width, tiles.height))
+    /// The number of a cell's tile among those of the whole board.
+    pub fn number_of(&self, address: Address) -> u32 {
+        self.first_tile(address.sheet) + address.tile as u32
     }
 
-    /// The panel that holds a cell.
-    pub fn panel_around(&self, cell: Point) -> Rect {
-        self.cells_of(cell.y / self.panel.y * self.grid.x + cell.x / COLUMN / self.panel.x)
+    fn first_tile(&self, sheet: usize) -> u32 {
+        32 * self.flag_words(0) * sheet as u32
+    }
+
+    /// The numbers of the tiles that hold some cells of one panel, a strip at a time.
+    pub fn rows_of_tiles(&self, cells: Rect) -> impl Iterator<Item = Range<u32>> + use<> {
+        let last = Point::new(cells.right() - 1, cells.bottom() - 1);
+        let [first, last] = [cells.corner(), last].map(|cell| self.number_of(self.address(cell)));
+        let across = cells.in_grid(COLUMN, 1).width as u32;
+        (first..=last).step_by(self.panel.x as usize).map(move |start| start..start + across)
+    }
+
+    /// The cells of each tile of `panel` that can see beyond it.
+    pub fn tiles_at_the_edge(&self, panel: Rect) -> impl Iterator<Item = Rect> + use<> {
+        let rows = self.strip_rows;
+        let grid = Rect::new(0, 0, panel.width, panel.height).in_grid(COLUMN, rows);
+        // The last column and the last strip may be thinner than a halo.
+        let is_near = |at: i64, count: i64| at == 0 || at >= count - 2;
+        let places = grid.points();
+        let near = places.filter(move |it| is_near(it.x, grid.width) || is_near(it.y, grid.height));
+        let tiles = near.filter_map(move |Point { x, y }| {
+            Rect::new(x * COLUMN, y * rows, COLUMN, rows).moved(panel.corner()).intersection(panel)
+        });
+        tiles.filter(move |tile| !panel.contains(tile.grown(HALO)))
+    }
+
+    /// The texels that hold some cells of one panel.
+    pub fn region_of(&self, cells: Rect) -> Region {
+        let Address { sheet, texel, .. } = self.address(cells.corner());
+        let columns = cells.in_grid(COLUMN, 1).width;
+        Region { texture: sheet, texels: Rect::new(texel.x, texel.y, columns, cells.height) }
+    }
+
+    /// Whether each cell has the same texel in both.
+    pub fn has_the_texels_of(&self, other: &Self) -> bool {
+        let texels = |it: &Self| (it.torus, it.panel, it.panels_per_sheet);
+        texels(self) == texels(other)
     }
 
     pub fn columns(&self) -> i64 {
@@ -171,6 +202,17 @@ impl Layout {
 
     pub fn tiles(&self, sheet: usize) -> u32 {
         (self.panel_count(sheet) * self.panel.x * self.strips()) as u32
+    }
+
+    /// A sheet's share of one plane of flags, 32 tiles to a word.
+    pub fn flag_words(&self, sheet: usize) -> u32 {
+        self.tiles(sheet).div_ceil(32)
+    }
+
+    /// The length of one plane of flags.
+    pub fn all_flag_words(&self) -> u32 {
+        let last = self.sheets() - 1;
+        self.first_tile(last) / 32 + self.flag_words(last)
     }
 
     /// The size of a sheet's counts of blocks of 16 by 16 cells.
@@ -198,20 +240,22 @@ impl Layout {
             self.panel.x,
             self.strips(),
             self.strip_rows,
-            self.tiles(sheet).div_ceil(32).into(),
+            self.all_flag_words().into(),
+            self.first_tile(sheet).into(),
         ];
         std::array::from_fn(|field| fields.get(field).map_or(0, |&value| value as u32))
     }
 
-    /// Close for any board; a ghost is taken to cost two texels in the tables.
+    /// What the board takes, or a little more.
     pub fn memory(&self) -> Bytes {
         let of_sheet = |sheet| {
             let [width, height] = self.texture_size(sheet).map(u64::from);
-            let ghosts = self.panel_count(sheet) * ghost_texels(self.panel) * 2 * TEXEL_BYTES;
+            let importers = if self.sheets() > 1 { self.panel_count(sheet) } else { 0 };
+            let imports = importers * most_imports(self.torus, self.panel) * (TEXEL_BYTES + 4);
             2 * width * height * TEXEL_BYTES as u64
                 + self.fine_bytes(sheet)
-                + 5 * u64::from(self.tiles(sheet))
-                + ghosts as u64
+                + 13 * u64::from(self.tiles(sheet))
+                + imports as u64
         };
         let last = self.sheets() - 1;
         Bytes(last as u64 * of_sheet(0) + of_sheet(last) + 4 * self.coarse_blocks())
@@ -228,9 +272,12 @@ fn share(total: i64, most: i64, grain: i64) -> (i64, i64) {
     (size, div_ceil(total, size))
 }
 
-fn ghost_texels(panel: Point) -> i64 {
-    let slot = panel + MARGIN;
-    3 * slot.y + 2 * HALO * slot.x
+/// The most texels that the tiles of a panel can see beyond its edge.
+fn most_imports(torus: Torus, panel: Point) -> i64 {
+    // Beside a tile are up to two columns on each side, and more copies of a very narrow board.
+    let beside = 4 + 2 * HALO / torus.width();
+    // The windows of the shortest strips are twice as tall as they are.
+    beside * 2 * (panel.y + HALO) + 2 * HALO * (4 * panel.x + beside)
 }
 
 #[cfg(test)]

@@ -1,24 +1,31 @@
 //! The GPU engine: bit-packed ping-pong textures, stepped many generations a pass.
 
-mod ghosts;
+pub(crate) mod check;
 mod layout;
 mod passes;
 mod pyramid;
+mod seams;
 pub mod shaders;
 mod shape;
 mod sheet;
 mod stepper;
 mod transfer;
+pub(crate) mod trial;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use layout::Layout;
 pub use layout::Limits;
+pub use passes::Counts;
 use pyramid::Pyramid;
 pub use shape::{Gates, Shape};
-use sheet::{Board, Sheet};
+use sheet::Board;
 use stepper::Stepper;
+pub(super) use transfer::TexelCopy;
 
+use super::checkpoint::{Checkpoint, Form};
+use super::texels::COLUMN;
 use super::{Canvas, Engine, EngineKind, Result, Survey, View, WordSink, check_budget};
 use crate::geometry::Rect;
 use crate::gpu::{Gpu, Kernel};
@@ -38,6 +45,8 @@ pub struct GpuOptions {
     pub sleep: bool,
     /// How many runs of 32 tiles the first batch covers, before there are timings to go by.
     pub first_batch: Option<u32>,
+    /// Whether stepping may start, on the team kernel, while the streaming one is being compiled.
+    pub starts_early: bool,
 }
 
 impl GpuOptions {
@@ -48,11 +57,12 @@ impl GpuOptions {
             memory: gpu.facts.memory_budget(),
             sleep: true,
             first_batch: None,
+            starts_early: false,
         }
     }
 
     fn layout(&self, torus: Torus) -> Layout {
-        Layout::new(torus, self.shape.strip_rows_on(torus), self.limits)
+        Layout::new(torus, self.shape.strip_rows.into(), self.limits)
     }
 
     /// What a torus would take on the device.
@@ -66,6 +76,8 @@ pub struct GpuEngine {
     stepper: Stepper,
     /// Made when it is first needed: a headless run does without.
     pyramid: Option<Pyramid>,
+    /// What the budget leaves for checkpoints on the device.
+    spare_memory: Bytes,
 }
 
 impl GpuEngine {
@@ -76,16 +88,21 @@ impl GpuEngine {
     pub fn new(gpu: &Gpu, rule: Rule, torus: Torus, options: GpuOptions) -> Result<Self> {
         assert!(options.shape.is_valid(), "{:?} is out of range", options.shape);
         check_budget(torus, options.memory, |torus| options.memory_for(torus))?;
-        let layout = options.layout(torus);
-        let engine = gpu.allocating(|| {
-            let sheets =
-                (0..layout.sheets()).map(|number| Sheet::new(gpu, &layout, number)).collect();
-            let board = Board { gpu: gpu.clone(), layout, sheets, front: 0 };
-            let stepper =
-                Stepper::new(&board, rule, options.shape, options.sleep, options.first_batch);
-            Self { board, stepper, pyramid: None }
-        })?;
-        Ok(engine)
+        let board = Board::new(gpu, options.layout(torus))?;
+        let stepper = Stepper::new(&board, rule, &options)?;
+        let spare_memory = Bytes(options.memory.0 - board.layout.memory().0);
+        Ok(Self { board, stepper, pyramid: None, spare_memory })
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.stepper.passes.counts
+    }
+
+    /// Gets ready for every cell to be replaced, and returns the board.
+    fn start_afresh(&mut self) -> &Board {
+        self.stepper.start_afresh(&self.board);
+        self.mark_stale();
+        &self.board
     }
 
     fn mark_stale(&mut self) {
@@ -97,7 +114,7 @@ impl GpuEngine {
     fn pyramid(&mut self) -> Result<(&mut Pyramid, &Board)> {
         let pyramid = match self.pyramid.take() {
             Some(pyramid) => pyramid,
-            None => self.board.gpu.allocating(|| Pyramid::new(&self.board))?,
+            None => Pyramid::new(&self.board)?,
         };
         Ok((self.pyramid.insert(pyramid), &self.board))
     }
@@ -112,6 +129,11 @@ impl Engine for GpuEngine {
         self.board.gpu.facts.label()
     }
 
+    fn busy_cells(&self) -> u64 {
+        self.stepper.passes.busy_tiles().ceil() as u64
+            * (COLUMN * self.board.layout.strip_rows) as u64
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         let taken = self.stepper.advance(&mut self.board, generations, deadline)?;
         if taken > 0 {
@@ -121,17 +143,28 @@ impl Engine for GpuEngine {
     }
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
-        self.stepper.start_afresh(&self.board);
-        self.mark_stale();
-        self.board.wake_all();
-        let gpu = &self.board.gpu;
-        let kernel = Kernel::new(gpu, &shaders::soup());
+        let board = self.start_afresh();
+        let kernel = board.gpu.kernel(&shaders::soup())?;
         let job = [soup.chance, soup.key[0], soup.key[1]];
-        for sheet in &self.board.sheets {
-            let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[self.board.front]]);
-            self.board.for_each_tile(sheet, &kernel, &bindings, &job)?;
+        for sheet in &board.sheets {
+            let bindings = kernel.bind(&board.gpu, &[&sheet.uniform, &sheet.textures[board.front]]);
+            board.for_each_tile(sheet, &kernel, &bindings, &job)?;
         }
         Ok(())
+    }
+
+    fn checkpoint(&mut self) -> Result<Checkpoint> {
+        Ok(Checkpoint(Form::Texels(Arc::new(TexelCopy::new(&self.board, self.spare_memory)?))))
+    }
+
+    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+        match &cells.0 {
+            Form::Texels(copy) if copy.fits(&self.board) => copy.restore(self.start_afresh()),
+            Form::Tiles(tiles) if tiles.topology.torus() == Some(self.board.layout.torus) => {
+                transfer::copy_tiles(self.start_afresh(), tiles)
+            }
+            _ => cells.pour_into(self, memory),
+        }
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
@@ -150,8 +183,8 @@ impl Engine for GpuEngine {
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        let Board { gpu, layout, sheets, front } = &self.board;
-        let kernel = Kernel::new(gpu, &shaders::survey());
+        let Board { gpu, layout, sheets, front, .. } = &self.board;
+        let kernel = gpu.kernel(&shaders::survey())?;
         let anchor = layout.torus.bounds().corner();
         let mut whole = Survey::default();
         let mut remainders = [0; 2];
@@ -159,10 +192,8 @@ impl Engine for GpuEngine {
             let bytes = 32 * u64::from(sheet.tiles.div_ceil(Kernel::WORKGROUP));
             let parts = gpu.buffer("surveys", bytes, wgpu::BufferUsages::empty());
             let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[*front], &parts]);
-            self.board.for_each_tile(sheet, &kernel, &bindings, &[])?;
-            for part in
-                gpu.read_buffers(gpu.encoder(), &[(&parts, bytes)]).finish::<[u32; 8]>(gpu)?
-            {
+            self.board.for_each_tile(sheet, &kernel, &bindings, &[Kernel::WORKGROUP])?;
+            for part in gpu.read_buffer(gpu.encoder(), &parts, bytes).wait::<[u32; 8]>()? {
                 let [left, top, right, bottom, first, second, population, _] = part.map(i64::from);
                 let bounds = (population > 0)
                     .then(|| Rect::spanning(left..right, top..bottom).moved(anchor));
@@ -188,6 +219,6 @@ impl Engine for GpuEngine {
 
     fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
         let (pyramid, board) = self.pyramid()?;
-        Ok(pyramid.shade(board, view, canvas)?)
+        Ok(canvas.shade_on(&board.gpu, view, |canvas| pyramid.shade(board, view, canvas))?)
     }
 }

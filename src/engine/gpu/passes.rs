@@ -1,4 +1,5 @@
-//! Records the dispatches of a pass: refresh the ghosts, list the awake tiles, step them.
+//! Records the dispatches of a pass: one that lists the awake tiles, and one that steps them. While
+//! most tiles are awake there is no list, and all of them are stepped.
 //!
 //! A tile whose cells and halo came out of a pass unchanged will come out of the next unchanged, and
 //! both textures already hold it, so it is not listed. That holds between passes of one depth only.
@@ -6,46 +7,67 @@
 use wgpu::{BindGroup, ComputePass};
 
 use super::sheet::{Board, Sheet};
-use super::{Shape, shaders};
-use crate::gpu::Kernel;
+use super::{GpuOptions, Shape, shaders};
+use crate::background::Background;
+use crate::engine::texels::HALO;
+use crate::gpu::{GpuError, Kernel, Shader};
 use crate::rule::Rule;
 
 /// Pulsars sleep at this depth as well as blinkers, so with it most ash falls wholly asleep.
 const QUIET_DEPTH: u32 = 6;
+/// When this share of the tiles changes, the rest are mostly their neighbours and awake too.
+const MOSTLY_AWAKE: f64 = 0.7;
+/// This stands for a dispatch that has no list, as in `shaders/shared/step.wgsl`.
+const UNLISTED: u32 = 2;
 
 /// One value for each of the two textures that can be in front.
 type ByFront<T> = [T; 2];
 
 pub struct Passes {
-    gather: Kernel,
-    scatter: Kernel,
     plan: Kernel,
-    /// One for each depth that has been needed.
-    steps: Vec<Step>,
+    /// Only a board of several sheets has this.
+    import: Option<Kernel>,
+    team: Step,
+    /// The team kernel does all the work until this one has been compiled.
+    streaming: Option<Step>,
+    awaited: Option<Shader>,
+    _compiler: Option<Background<()>>,
     bindings: Vec<SheetBindings>,
     shape: Shape,
     sleep: bool,
-    rule: Rule,
-    /// The depth of a full pass.
-    full_depth: u32,
+    has_b0: bool,
+    tiles: f64,
+    /// How many of those have lately changed in a pass.
+    busy_tiles: f64,
+    is_quiet: bool,
     /// The depth of the latest pass.
     depth: u32,
     unfinished: Option<Progress>,
+    pub counts: Counts,
+}
+
+/// How much work an engine has given its device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub passes: u64,
+    /// These are the dispatches of those passes.
+    pub dispatches: u64,
+    /// These are the dispatches of the streaming kernel.
+    pub streamed: u64,
 }
 
 struct Step {
-    depth: u32,
     kernel: Kernel,
+    tiles_per_workgroup: u32,
     /// For each sheet.
     bindings: Vec<ByFront<BindGroup>>,
 }
 
 struct SheetBindings {
-    /// For each sheet that ghosts come from.
-    gather: Vec<(u32, ByFront<BindGroup>)>,
-    scatter: BindGroup,
+    /// For each of the sheet's sources.
+    imports: Vec<ByFront<BindGroup>>,
     plan: BindGroup,
-    /// Which of its two dispatches the sheet's next slice uses.
+    /// Which of its two dispatches the sheet's next list uses.
     dispatch: u32,
 }
 
@@ -58,75 +80,101 @@ struct Progress {
     rouse: bool,
 }
 
+impl Step {
+    fn new(board: &Board, kernel: Kernel, tiles_per_workgroup: u32) -> Self {
+        let Board { gpu, flags, sheets, .. } = board;
+        let bind = |sheet: &Sheet| {
+            let Sheet { uniform, work, scraps_of_tiles, scraps, imports, textures, .. } = sheet;
+            [0, 1].map(|front| {
+                let (from, to) = (&textures[front], &textures[1 - front]);
+                kernel
+                    .bind(gpu, &[uniform, flags, work, scraps_of_tiles, scraps, imports, from, to])
+            })
+        };
+        Self { bindings: sheets.iter().map(bind).collect(), kernel, tiles_per_workgroup }
+    }
+}
+
 impl Passes {
-    pub fn new(board: &Board, rule: Rule, shape: Shape, sleep: bool) -> Self {
-        let gpu = &board.gpu;
-        let [gather, scatter, plan] = [shaders::gather(), shaders::scatter(), shaders::plan()]
-            .map(|shader| Kernel::new(gpu, &shader));
+    pub fn new(board: &Board, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
+        let (Board { gpu, flags, sheets, .. }, shape) = (board, options.shape);
+        let awaited = (board.tiles() >= shape.min_tiles).then(|| shaders::streaming(rule, shape));
+        let compiler = gpu.compile_ahead(awaited.iter().cloned().collect());
+        let team = Step::new(board, gpu.kernel(&shaders::team(rule, shape))?, 1);
+        let plan = gpu.kernel(&shaders::plan())?;
+        let import = (sheets.len() > 1).then(|| gpu.kernel(&shaders::import())).transpose()?;
+        if let Some(shader) = awaited.as_ref().filter(|_| !options.starts_early) {
+            gpu.kernel(shader)?;
+        }
         let bind_sheet = |sheet: &Sheet| {
-            let Sheet { uniform, flags, work, ghosts, slots, scraps, textures, .. } = sheet;
-            let gather_from = |&number: &usize| {
-                let Sheet { uniform, flags, textures, .. } = &board.sheets[number];
-                let bind =
-                    |texture| gather.bind(gpu, &[uniform, flags, ghosts, slots, scraps, texture]);
-                (number as u32, [bind(&textures[0]), bind(&textures[1])])
+            let bind_source = |import: &Kernel, number: usize| {
+                let bind = |from| import.bind(gpu, &[&sheet.import_places, &sheet.imports, from]);
+                [bind(&sheets[number].textures[0]), bind(&sheets[number].textures[1])]
             };
-            let [first, second] = textures;
+            let sources = sheet.sources.iter();
             SheetBindings {
-                gather: sheet.sources.iter().map(gather_from).collect(),
-                scatter: scatter.bind(gpu, &[uniform, flags, ghosts, slots, first, second]),
-                plan: plan.bind(gpu, &[uniform, flags, work]),
+                imports: sources
+                    .filter_map(|it| Some(bind_source(import.as_ref()?, it.0)))
+                    .collect(),
+                plan: plan.bind(gpu, &[&sheet.uniform, flags, &sheet.work]),
                 dispatch: 0,
             }
         };
-        let bindings = board.sheets.iter().map(bind_sheet).collect();
-        let (steps, full_depth) = (Vec::new(), shape.depth);
-        let mut passes = Self {
-            gather,
-            scatter,
+        Ok(Self {
+            bindings: sheets.iter().map(bind_sheet).collect(),
             plan,
-            steps,
-            bindings,
+            import,
+            team,
+            streaming: None,
+            awaited,
+            _compiler: compiler,
             shape,
-            sleep,
-            rule,
-            full_depth,
+            sleep: options.sleep,
+            has_b0: rule.has_b0(),
+            tiles: board.tiles().into(),
+            busy_tiles: 0.0,
+            is_quiet: false,
             depth: 0,
             unfinished: None,
-        };
-        for depth in [1, full_depth] {
-            passes.step_for(board, depth);
-        }
-        passes
-    }
-
-    /// Compiles the kernel of a depth if it is new, and returns its place in `steps`.
-    fn step_for(&mut self, Board { gpu, sheets, .. }: &Board, depth: u32) -> usize {
-        self.steps.iter().position(|step| step.depth == depth).unwrap_or_else(|| {
-            let kernel = Kernel::new(
-                gpu,
-                &shaders::step(self.rule, Shape { depth, ..self.shape }, self.sleep),
-            );
-            let bind = |Sheet { uniform, flags, work, textures, .. }: &Sheet| {
-                [0, 1].map(|front| {
-                    kernel
-                        .bind(gpu, &[uniform, flags, work, &textures[front], &textures[1 - front]])
-                })
-            };
-            let bindings = sheets.iter().map(bind).collect();
-            self.steps.push(Step { depth, kernel, bindings });
-            self.steps.len() - 1
+            counts: Counts::default(),
         })
     }
 
-    /// Chooses the depth of full passes, given the share of tiles that they have lately stepped.
-    pub fn adapt(&mut self, board: &Board, awake: f64) {
-        // On a small board, one pulsar keeps a large share awake.
-        let tiles: f64 = board.sheets.iter().map(|sheet| f64::from(sheet.tiles)).sum();
-        if awake < (0.03 + 16.0 / tiles).min(0.2) {
-            self.full_depth = QUIET_DEPTH;
-        } else if awake > 0.25 {
-            self.full_depth = self.shape.depth;
+    /// Takes the streaming kernel into use if it has become ready.
+    pub fn look_for_kernel(&mut self, board: &Board) -> Result<(), GpuError> {
+        if let Some(kernel) = self.awaited.as_ref().and_then(|it| board.gpu.kernel_if_ready(it)) {
+            self.streaming = Some(Step::new(board, kernel?, self.shape.workgroup));
+            self.awaited = None;
+        }
+        Ok(())
+    }
+
+    /// The tiles that a pass has to step, as far as is known.
+    pub fn busy_tiles(&self) -> f64 {
+        if self.sleep { self.busy_tiles } else { self.tiles }
+    }
+
+    /// To be called when every cell has been replaced.
+    pub fn expect_all_busy(&mut self) {
+        (self.busy_tiles, self.is_quiet) = (self.tiles, false);
+    }
+
+    /// Takes in how many tiles have lately changed in a pass of some depth.
+    pub fn adapt(&mut self, depth: u32, changed_tiles: f64) {
+        self.busy_tiles = changed_tiles;
+        if depth == self.full_depth() {
+            // On a small board, one pulsar keeps a large share awake.
+            let quiet_share = (0.03 + 16.0 / self.tiles).min(0.2);
+            let limit = if self.is_quiet { 0.25 } else { quiet_share };
+            self.is_quiet = self.busy_tiles() < limit * self.tiles;
+        }
+    }
+
+    fn full_depth(&self) -> u32 {
+        match self.is_quiet {
+            true => QUIET_DEPTH,
+            false if self.tiles >= self.shape.min_tiles.into() => self.shape.depth,
+            false => HALO as u32,
         }
     }
 
@@ -139,8 +187,7 @@ impl Passes {
     pub fn depth_for(&self, generations: u64) -> u32 {
         match self.unfinished {
             Some(_) if u64::from(self.depth) <= generations => self.depth,
-            _ if u64::from(self.full_depth) <= generations => self.full_depth,
-            _ => 1,
+            _ => generations.min(self.full_depth().into()) as u32,
         }
     }
 
@@ -164,56 +211,64 @@ impl Passes {
         depth: u32,
         quota: u32,
     ) -> u32 {
-        let (front, step) = (board.front, self.step_for(board, depth));
         let mut progress = self.unfinished.take().unwrap_or_else(|| {
-            self.refresh_ghosts(pass, board);
-            Progress {
-                sheet: 0,
-                word: 0,
-                rouse: std::mem::replace(&mut self.depth, depth) != depth,
-            }
+            self.record_imports(pass, board);
+            let rouse = std::mem::replace(&mut self.depth, depth) != depth;
+            Progress { sheet: 0, word: 0, rouse }
         });
-        let (sheet, bindings) = (&board.sheets[progress.sheet], &mut self.bindings[progress.sheet]);
-        let most = u32::from(u16::MAX) * self.shape.workgroup / 32;
-        let words = (sheet.flag_words() - progress.word).min(quota).min(most);
-
-        let all_ones_if = |condition: bool| if condition { !0 } else { 0 };
-        let job = [
-            front as u32,
-            bindings.dispatch,
-            progress.word,
-            words,
-            self.shape.workgroup,
-            all_ones_if(progress.rouse),
-            all_ones_if(!self.sleep || progress.rouse && self.rule.has_b0()),
-        ];
-        self.plan.run(pass, &bindings.plan, &job, words);
-        let Step { kernel, bindings: groups, .. } = &self.steps[step];
-        kernel.select(pass, &groups[progress.sheet][front], &[1 - front as u32, bindings.dispatch]);
-        pass.dispatch_workgroups_indirect(&sheet.work, Sheet::dispatch_offset(bindings.dispatch));
-        bindings.dispatch ^= 1;
+        let flag_words = board.sheets[progress.sheet].flag_words();
+        let words = (flag_words - progress.word).min(quota);
+        self.record_slice(pass, board, progress, words);
 
         progress.word += words;
-        if progress.word == sheet.flag_words() {
+        if progress.word == flag_words {
             (progress.sheet, progress.word) = (progress.sheet + 1, 0);
         }
         if progress.sheet < board.sheets.len() {
             self.unfinished = Some(progress);
         } else {
-            board.front = 1 - front;
+            board.front ^= 1;
+            self.counts.passes += 1;
         }
         words
     }
 
-    fn refresh_ghosts(&self, pass: &mut ComputePass, board: &Board) {
-        let plane = board.front as u32;
-        for (sheet, bindings) in board.sheets.iter().zip(&self.bindings) {
-            for (source, groups) in &bindings.gather {
-                self.gather.run(pass, &groups[board.front], &[plane, *source], sheet.ghost_count);
-            }
+    fn record_slice(&mut self, pass: &mut ComputePass, board: &Board, at: Progress, words: u32) {
+        let busy_tiles = self.busy_tiles();
+        let streams = self.depth == self.shape.depth && busy_tiles >= self.shape.min_tiles.into();
+        let streaming = self.streaming.as_ref().filter(|_| streams);
+        let Step { kernel, tiles_per_workgroup, bindings } = streaming.unwrap_or(&self.team);
+        let (bindings, plane) = (&bindings[at.sheet][board.front], board.front as u32);
+        self.counts.streamed += u64::from(streaming.is_some());
+        self.counts.dispatches += 1;
+        if busy_tiles >= MOSTLY_AWAKE * self.tiles {
+            kernel.select(pass, bindings, &[plane, self.depth, UNLISTED, 32 * at.word, 32 * words]);
+            return Kernel::dispatch(pass, (32 * words).div_ceil(*tiles_per_workgroup));
         }
+
+        let SheetBindings { plan, dispatch, .. } = &mut self.bindings[at.sheet];
+        let [occupied, all] = [at.rouse, at.rouse && self.has_b0].map(|is| if is { !0 } else { 0 });
+        let job = [plane, *dispatch, at.word, words, *tiles_per_workgroup, occupied, all];
+        self.plan.run(pass, plan, &job, words);
+        self.counts.dispatches += 1;
+        kernel.select(pass, bindings, &[plane, self.depth, *dispatch, 0, 0]);
+        let work = &board.sheets[at.sheet].work;
+        pass.dispatch_workgroups_indirect(work, Sheet::dispatch_offset(*dispatch));
+        *dispatch ^= 1;
+    }
+
+    fn record_imports(&mut self, pass: &mut ComputePass, board: &Board) {
+        let Some(import) = &self.import else { return };
         for (sheet, bindings) in board.sheets.iter().zip(&self.bindings) {
-            self.scatter.run(pass, &bindings.scatter, &[plane], sheet.ghost_count);
+            for ((_, range), groups) in sheet.sources.iter().zip(&bindings.imports) {
+                import.run(
+                    pass,
+                    &groups[board.front],
+                    &[range.start, range.end],
+                    range.len() as u32,
+                );
+                self.counts.dispatches += 1;
+            }
         }
     }
 }

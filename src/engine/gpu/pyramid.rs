@@ -4,7 +4,7 @@
 use wgpu::{Buffer, BufferUsages};
 
 use super::shaders;
-use super::sheet::{Board, Sheet};
+use super::sheet::Board;
 use crate::engine::{Canvas, Channels, View};
 use crate::gpu::{GpuError, Kernel};
 use crate::topology::Topology;
@@ -23,25 +23,27 @@ pub struct Pyramid {
 }
 
 impl Pyramid {
-    pub fn new(board: &Board) -> Self {
+    pub fn new(board: &Board) -> Result<Self, GpuError> {
         let Board { gpu, layout, .. } = board;
         let counts = |label, bytes| gpu.buffer(label, bytes, BufferUsages::empty());
-        Self {
-            count: Kernel::new(gpu, &shaders::count()),
-            shade: Kernel::new(gpu, &shaders::shade()),
+        let (count, shade) = (gpu.kernel(&shaders::count())?, gpu.kernel(&shaders::shade())?);
+        gpu.allocating(|| Self {
+            count,
+            shade,
             fine: (0..layout.sheets())
                 .map(|sheet| counts("fine", layout.fine_bytes(sheet)))
                 .collect(),
             coarse: counts("coarse", 4 * layout.coarse_blocks()),
             shares: counts("shares", 4 * SHARES),
             stale: true,
-        }
+        })
     }
 
     fn refresh(&mut self, board: &Board) -> Result<(), GpuError> {
         if std::mem::take(&mut self.stale) {
             for (sheet, fine) in board.sheets.iter().zip(&self.fine) {
-                let (Sheet { uniform, flags, .. }, cells) = (sheet, &sheet.textures[board.front]);
+                let (uniform, flags) = (&sheet.uniform, &board.flags);
+                let cells = &sheet.textures[board.front];
                 let bindings = self
                     .count
                     .bind(&board.gpu, &[uniform, flags, cells, fine, &self.coarse, &self.shares]);
@@ -54,8 +56,7 @@ impl Pyramid {
     pub fn population(&mut self, board: &Board) -> Result<u128, GpuError> {
         self.refresh(board)?;
         let gpu = &board.gpu;
-        let shares =
-            gpu.read_buffers(gpu.encoder(), &[(&self.shares, 4 * SHARES)]).finish::<u32>(gpu)?;
+        let shares = gpu.read_buffer(gpu.encoder(), &self.shares, 4 * SHARES).wait::<u32>()?;
         Ok(shares.into_iter().map(u128::from).sum())
     }
 

@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::{Gates, Shape};
 use crate::engine::circuit::{AndOrLife, BinaryLife, Circuit, SelectLife, Sum, TernaryLife, Wire};
+use crate::engine::texels::HALO;
 use crate::gpu::{Shader, shader_text};
 use crate::pattern::digest::{PRIMES, ROW_FACTOR};
 use crate::rule::Rule;
@@ -19,12 +20,8 @@ macro_rules! board_shader {
     };
 }
 
-pub(super) fn gather() -> Shader {
-    board_shader!("gather", "shared/flags", "shared/ghosts")
-}
-
-pub(super) fn scatter() -> Shader {
-    board_shader!("scatter", "shared/flags", "shared/ghosts")
+pub(super) fn import() -> Shader {
+    Shader { name: "import", text: shader_text!("shared/dispatch", "import").into() }
 }
 
 pub(super) fn plan() -> Shader {
@@ -55,14 +52,36 @@ pub(super) fn survey() -> Shader {
         constant("INVERSES", &|p| p.wrapping_pow((1 << 31) - 1)),
         factor("ONE", 1),
         factor("TWO", 2),
+        factor("QUARTER_FACTOR", 1 << 28),
         factor("ROW_FACTOR", ROW_FACTOR),
     ];
     fill(board_shader!("survey"), [("constants", constants.to_vec())])
 }
 
-/// The stepping kernel. Without `sleep` it keeps no track of what changes.
-pub fn step(rule: Rule, shape: Shape, sleep: bool) -> Shader {
-    let Shape { depth, workgroup, gates, .. } = shape;
+macro_rules! step_shader {
+    ($name:literal) => {
+        board_shader!($name, "shared/flags", "shared/rule", "shared/window", "shared/step")
+    };
+}
+
+/// The kernel that steps a tile to an invocation.
+pub fn streaming(rule: Rule, Shape { depth, workgroup, gates, .. }: Shape) -> Shader {
+    let constants =
+        vec![format!("const DEPTH = {depth}u;"), format!("const STEP_WORKGROUP = {workgroup}u;")];
+    let stages = (0..depth).map(|n| format!("stage{n}: Stage,")).collect();
+    let chain =
+        (0..depth).map(|n| format!("chain.stage{n} = advance(chain.stage{n}, &rows);")).collect();
+    let shader = with_gates(step_shader!("step_streaming"), rule, gates);
+    fill(shader, [("constants", constants), ("stages", stages), ("chain", chain)])
+}
+
+/// The kernel that steps a tile to a workgroup.
+pub fn team(rule: Rule, Shape { strip_rows, gates, .. }: Shape) -> Shader {
+    let constants = vec![format!("const TEAM = {}u;", (strip_rows + 2 * HALO as u32) / 4)];
+    fill(with_gates(step_shader!("step_team"), rule, gates), [("constants", constants)])
+}
+
+fn with_gates(shader: Shader, rule: Rule, gates: Gates) -> Shader {
     let (sums, next) = match (rule, gates) {
         (Rule::LIFE, Gates::Binary) => print(BinaryLife),
         (Rule::LIFE, Gates::Ternary) => print(TernaryLife),
@@ -70,33 +89,13 @@ pub fn step(rule: Rule, shape: Shape, sleep: bool) -> Shader {
         (Rule::LIFE, Gates::Select) => print(SelectLife),
         _ => print(rule),
     };
-    let constants = vec![
-        format!("const DEPTH = {depth}u;"),
-        format!("const STEP_WORKGROUP = {workgroup}u;"),
-        format!("const SLEEP = {sleep};"),
-    ];
-    let stages = (0..depth).map(|n| format!("stage{n}: Stage,")).collect();
-    let chain =
-        (0..depth).map(|n| format!("chain.stage{n} = advance(chain.stage{n}, &rows);")).collect();
-    fill(
-        board_shader!("step", "shared/flags"),
-        [
-            ("constants", constants),
-            ("sums", sums),
-            ("next", next),
-            ("stages", stages),
-            ("chain", chain),
-        ],
-    )
+    fill(shader, [("sums", sums), ("next", next)])
 }
 
-/// Every shader that an engine with these settings may compile.
+/// Every shader that an engine with these settings may compile, in the order of its need for them.
 pub fn all(rule: Rule, shape: Shape) -> Vec<Shader> {
-    let steps = [true, false].map(|sleep| step(rule, shape, sleep));
-    [gather(), scatter(), plan(), count(), shade(), soup(), survey()]
-        .into_iter()
-        .chain(steps)
-        .collect()
+    let (team, streaming) = (team(rule, shape), streaming(rule, shape));
+    vec![team, plan(), import(), soup(), count(), shade(), survey(), streaming]
 }
 
 fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> Shader {

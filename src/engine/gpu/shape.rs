@@ -1,13 +1,11 @@
-//! The shape of the stepping kernel, and what suits each vendor's hardware.
+//! The shape of the stepping kernels, and what suits each vendor's hardware.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{COLUMN, HALO};
-use crate::geometry::div_ceil;
+use crate::engine::texels::HALO;
 use crate::gpu::{AdapterFacts, Class};
-use crate::topology::Torus;
 
 /// The gates that Life is built from, each a circuit of `engine/circuit.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,13 +24,14 @@ impl Gates {
 /// Choices that change how fast the GPU steps, and never what it computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
-    /// Generations in a pass, from 1 to 8. Each costs 20 registers.
+    /// Generations in a pass of the streaming kernel, from 1 to 8. Each costs 20 registers.
     pub depth: u32,
     /// Rows in a tile, a multiple of 16 up to 512. Each tile steps 16 rows more than it keeps.
     pub strip_rows: u32,
-    /// Strips are shortened until a board has this many tiles, to keep a large GPU busy.
+    /// Fewer busy tiles than this cannot fill the GPU at one to an invocation, as the streaming
+    /// kernel has them. The team kernel then gives each a workgroup.
     pub min_tiles: u32,
-    /// Invocations in a workgroup, from 1 to 256.
+    /// Invocations in a workgroup of the streaming kernel, from 1 to 256.
     pub workgroup: u32,
     pub gates: Gates,
 }
@@ -43,8 +42,8 @@ impl Shape {
         const NVIDIA: u32 = 0x10de;
         const AMD: u32 = 0x1002;
         let min_tiles = match facts.class {
-            Class::Discrete => 1 << 16,
-            Class::Integrated => 1 << 13,
+            Class::Discrete => 1 << 15,
+            Class::Integrated => 1 << 12,
             Class::Software => 0,
         };
         let (depth, gates) = match (facts.class, facts.vendor) {
@@ -54,9 +53,9 @@ impl Shape {
             // Apple and Intel give a thread about 128 registers.
             _ => (4, Gates::Binary),
         };
-        let (strip_rows, workgroup) =
-            if facts.class == Class::Software { (96, 32) } else { (128, 64) };
-        Self { depth, strip_rows, min_tiles, workgroup, gates }
+        let workgroup = if facts.class == Class::Software { 32 } else { 64 };
+        // With its halo, such a strip is four rows for each of a team of 32.
+        Self { depth, strip_rows: 112, min_tiles, workgroup, gates }
     }
 
     pub fn is_valid(&self) -> bool {
@@ -65,18 +64,20 @@ impl Shape {
             && self.strip_rows.is_multiple_of(16)
             && (1..=256).contains(&self.workgroup)
     }
-
-    pub(super) fn strip_rows_on(&self, torus: Torus) -> i64 {
-        let texels = div_ceil(torus.width(), COLUMN) * torus.height();
-        let rows = texels / i64::from(self.min_tiles.max(1));
-        (rows / 16 * 16).clamp(16, self.strip_rows.into())
-    }
 }
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { depth, strip_rows, workgroup, gates, .. } = self;
+        let Self { depth, strip_rows, min_tiles, workgroup, gates } = self;
         let gates = format!("{gates:?}").to_lowercase();
-        write!(f, "depth {depth}, strips of {strip_rows}, workgroups of {workgroup}, {gates} gates")
+        write!(
+            f,
+            "depth {depth}, strips of {strip_rows}, workgroups of {workgroup}, {gates} gates"
+        )?;
+        match *min_tiles {
+            0 => Ok(()),
+            u32::MAX => write!(f, ", always in teams"),
+            tiles => write!(f, ", in teams below {tiles} tiles"),
+        }
     }
 }

@@ -1,87 +1,103 @@
-//! The textures and buffers of one sheet.
+//! The textures and buffers of a board, and of each of its sheets.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferUsages, TextureView};
 
-use super::ghosts::GhostTables;
 use super::layout::Layout;
+use super::seams::Seams;
+use crate::engine::texels::{HALO, Texel};
+use crate::geometry::Rect;
 use crate::gpu::{Class, Gpu, GpuError, Kernel};
+use crate::topology::Topology;
 
 pub struct Sheet {
     pub uniform: Buffer,
     /// The source and the destination of a pass, by turns.
     pub textures: [TextureView; 2],
     pub tiles: u32,
-    /// See `shaders/shared/flags.wgsl`.
-    pub flags: Buffer,
     /// See `shaders/plan.wgsl`.
     pub work: Buffer,
-    pub ghosts: Buffer,
-    pub ghost_count: u32,
+    /// These are the tables of [`Seams`].
+    pub scraps_of_tiles: Buffer,
     pub scraps: Buffer,
-    pub slots: Buffer,
-    /// The sheets that this one's ghosts come from.
-    pub sources: BTreeSet<usize>,
+    pub import_places: Buffer,
+    pub imports: Buffer,
+    pub sources: Vec<(usize, Range<u32>)>,
 }
 
 impl Sheet {
-    /// The start of `work`: the running total, then two empty dispatches.
-    const WORK_HEADER: [u32; 9] = [0, 0, 1, 1, 0, 0, 1, 1, 0];
+    /// The start of `work` is two empty dispatches.
+    const WORK_HEADER: [u32; 8] = [0, 0, 1, 0, 0, 0, 1, 0];
 
-    pub fn new(gpu: &Gpu, layout: &Layout, number: usize) -> Self {
-        let plain = BufferUsages::empty();
-        let tables = GhostTables::new(layout, number);
-        let tiles = layout.tiles(number);
-        let flag_words = u64::from(tiles.div_ceil(32));
-        let work_words = Self::WORK_HEADER.len() as u64 + 32 * flag_words;
+    fn new(gpu: &Gpu, layout: &Layout, number: usize) -> Self {
+        let seams = Seams::new(layout, number);
+        let work_words = Self::WORK_HEADER.len() as u64 + 32 * u64::from(layout.flag_words(number));
         let work = gpu.buffer("work", 4 * work_words, BufferUsages::INDIRECT);
         gpu.queue.write_buffer(&work, 0, bytemuck::cast_slice(&Self::WORK_HEADER));
+        let import_bytes = seams.imports.len().max(1) * size_of::<Texel>();
         Self {
             uniform: gpu.buffer_of("sheet", &layout.uniform(number), BufferUsages::UNIFORM),
             textures: [(); 2].map(|()| {
                 let (size, format) = (layout.texture_size(number), wgpu::TextureFormat::Rgba32Uint);
                 gpu.texture("cells", size, format, wgpu::TextureUsages::STORAGE_BINDING)
             }),
-            tiles,
-            flags: gpu.buffer("flags", 4 * 4 * flag_words, plain),
+            tiles: layout.tiles(number),
             work,
-            ghosts: gpu.buffer_of("ghosts", &tables.ghosts, plain),
-            ghost_count: tables.ghosts.len() as u32,
-            scraps: gpu.buffer_of("scraps", &tables.scraps, plain),
-            slots: gpu.buffer("slots", 16 * u64::from(tables.slots), plain),
-            sources: tables.sources,
+            scraps_of_tiles: table(gpu, "scraps of tiles", &seams.scraps_of_tiles),
+            scraps: table(gpu, "scraps", &seams.scraps),
+            import_places: table(gpu, "import places", &seams.imports),
+            imports: gpu.buffer("imports", import_bytes as u64, BufferUsages::empty()),
+            sources: seams.sources,
         }
     }
 
-    /// The length of one plane of flags, 32 tiles to a word.
+    /// The sheet's share of one plane of flags, 32 tiles to a word.
     pub fn flag_words(&self) -> u32 {
         self.tiles.div_ceil(32)
     }
 
     /// Where the arguments of one of the two dispatches start in `work`.
     pub fn dispatch_offset(dispatch: u32) -> u64 {
-        4 + 16 * u64::from(dispatch)
-    }
-
-    /// Wakes `tiles`, and the others that share their words of flags.
-    pub fn wake(&self, gpu: &Gpu, plane: usize, tiles: Range<u32>) {
-        let words = tiles.start / 32..tiles.end.div_ceil(32);
-        let offset = 4 * u64::from(plane as u32 * self.flag_words() + words.start);
-        gpu.queue.write_buffer(&self.flags, offset, &vec![0xff; 4 * words.len()]);
+        16 * u64::from(dispatch)
     }
 }
 
-/// Sheets, and which of their textures is current. That also names the plane of awake flags.
+/// A buffer cannot be bound unless it holds at least one item.
+fn table<T: Pod>(gpu: &Gpu, label: &str, items: &[T]) -> Buffer {
+    let blank = [Zeroable::zeroed()];
+    gpu.buffer_of(label, if items.is_empty() { &blank } else { items }, BufferUsages::empty())
+}
+
 pub struct Board {
     pub gpu: Gpu,
     pub layout: Layout,
     pub sheets: Vec<Sheet>,
+    /// See `shaders/shared/flags.wgsl`.
+    pub flags: Buffer,
+    /// Which texture of each sheet is current. That also names the plane of awake flags.
     pub front: usize,
 }
 
 impl Board {
+    pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self, GpuError> {
+        let bytes = 4 + 4 * 4 * u64::from(layout.all_flag_words());
+        let flags = gpu.allocating(|| gpu.buffer("flags", bytes, BufferUsages::empty()))?;
+        let sheet = |number| gpu.allocating(|| Sheet::new(gpu, &layout, number));
+        let sheets = (0..layout.sheets()).map(sheet).collect::<Result<_, _>>()?;
+        Ok(Self { gpu: gpu.clone(), layout, sheets, flags, front: 0 })
+    }
+
+    pub fn tiles(&self) -> u32 {
+        self.sheets.iter().map(|sheet| sheet.tiles).sum()
+    }
+
+    /// The current texture of each sheet.
+    pub fn cells(&self) -> Vec<&TextureView> {
+        self.sheets.iter().map(|sheet| &sheet.textures[self.front]).collect()
+    }
+
     /// How many runs of 32 tiles the device can go through in some milliseconds.
     pub fn cautious_words(&self) -> u32 {
         if self.gpu.facts.class == Class::Software { 128 } else { 4096 }
@@ -99,15 +115,36 @@ impl Board {
         let slice = 32 * self.cautious_words();
         (0..sheet.tiles).step_by(slice as usize).try_for_each(|first| {
             let (job, tiles) = ([&[first], job].concat(), slice.min(sheet.tiles - first));
-            self.gpu.wait(
-                self.gpu.submit(self.gpu.compute(|pass| kernel.run(pass, bindings, &job, tiles))),
-            )
+            self.gpu.run(self.gpu.compute(|pass| kernel.run(pass, bindings, &job, tiles)))
         })
     }
 
     pub fn wake_all(&self) {
-        for sheet in &self.sheets {
-            sheet.wake(&self.gpu, self.front, 0..sheet.tiles);
-        }
+        self.wake(0..self.layout.all_flag_words());
+    }
+
+    /// Wakes the tiles that can see `cells`, and the others that share their words of flags.
+    pub fn wake_around(&self, cells: Rect) {
+        let (layout, anchor) = (&self.layout, self.layout.torus.bounds().corner());
+        let pieces = Topology::Torus(layout.torus).pieces(cells.grown(HALO).moved(anchor));
+        let parts = pieces.flat_map(|piece| layout.by_panel(piece.board.moved(-anchor)));
+        let rows = parts.flat_map(|part| layout.rows_of_tiles(part));
+        let mut runs: Vec<_> = rows.map(|tiles| tiles.start / 32..tiles.end.div_ceil(32)).collect();
+        runs.sort_unstable_by_key(|words| words.start);
+        runs.dedup_by(|next, kept| {
+            let is_joined = next.start <= kept.end;
+            kept.end = if is_joined { kept.end.max(next.end) } else { kept.end };
+            is_joined
+        });
+        runs.into_iter().for_each(|words| self.wake(words));
+    }
+
+    fn wake(&self, words: Range<u32>) {
+        let first = 1 + self.front as u32 * self.layout.all_flag_words() + words.start;
+        self.gpu.queue.write_buffer(
+            &self.flags,
+            4 * u64::from(first),
+            &vec![0xff; 4 * words.len()],
+        );
     }
 }

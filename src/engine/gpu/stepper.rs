@@ -1,65 +1,70 @@
-//! Submits passes in batches sized by measured time, so that the queue is never blocked for long:
-//! it also draws the window, and desktops reset a GPU that is busy for two seconds.
+//! Submits passes in batches, and learns from each how busy the board is and whether it has settled.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::Shape;
+use super::GpuOptions;
 use super::passes::Passes;
 use super::sheet::Board;
-use crate::gpu::{GpuError, Readback};
+use crate::gpu::{GpuError, Pacer, Readback};
 use crate::rule::Rule;
 
-/// How long a batch should take.
-const BATCH: Duration = Duration::from_millis(8);
 /// What a slice is charged at least, in words of flags, for its dispatches.
 const SLICE_CHARGE: u32 = 16;
+/// A batch covers fewer than 2^32 tiles, so the count of those that changed cannot come full circle.
+const MOST_WORDS: u32 = 1 << 25;
 
 pub struct Stepper {
-    passes: Passes,
-    /// The words of flags that the next batch may cover.
-    quota: u32,
+    pub passes: Passes,
+    /// Its quota is the words of flags that the next batch may cover.
+    pacer: Pacer,
     /// A quota that is safe when every tile is awake.
     cautious_quota: u32,
-    /// Each sheet's count of the tiles it has ever listed.
-    listed: Vec<u32>,
-    /// A whole pass of this depth found nothing awake, so no later one will.
+    sleep: bool,
+    /// The device's count of the tiles that have ever changed.
+    changed_tiles: u32,
+    /// The tiles that changed and the words that were covered since the passes last adapted.
+    sample: (u64, u64),
+    /// A whole pass of this depth changed nothing, so no later one will.
     settled_at: Option<u32>,
 }
 
 /// A batch that the GPU has been given.
 struct Batch {
-    listed: Readback,
-    started: Instant,
+    changed_tiles: Readback,
+    depth: u32,
+    /// The words of flags that it covers, and what it is charged for them.
     words: u32,
-    /// Its depth, if it holds a pass from start to finish.
-    whole_pass: Option<u32>,
-    /// The tiles that it would step if all were awake, unless a change of depth has roused them.
-    tiles: Option<u32>,
+    charge: u32,
+    /// Whether it holds a pass from start to finish.
+    has_whole_pass: bool,
 }
 
 impl Stepper {
-    pub fn new(board: &Board, rule: Rule, shape: Shape, sleep: bool, slice: Option<u32>) -> Self {
-        let cautious_quota = slice.unwrap_or(board.cautious_words());
-        Self {
-            passes: Passes::new(board, rule, shape, sleep),
-            quota: cautious_quota,
+    pub fn new(board: &Board, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
+        let cautious_quota = options.first_batch.unwrap_or(board.cautious_words());
+        Ok(Self {
+            passes: Passes::new(board, rule, options)?,
+            pacer: Pacer::new(cautious_quota, SLICE_CHARGE..MOST_WORDS),
             cautious_quota,
-            listed: vec![0; board.sheets.len()],
+            sleep: options.sleep,
+            changed_tiles: 0,
+            sample: (0, 0),
             settled_at: None,
-        }
+        })
     }
 
     /// To be called before cells are changed by hand.
     pub fn disturb(&mut self, board: &Board) {
         self.passes.abandon(board);
-        self.quota = self.quota.min(self.cautious_quota);
-        self.settled_at = None;
+        self.pacer.hold_to(self.cautious_quota);
+        (self.settled_at, self.sample) = (None, (0, 0));
     }
 
     /// To be called before every cell is replaced.
     pub fn start_afresh(&mut self, board: &Board) {
         self.disturb(board);
-        self.passes.adapt(board, 1.0);
+        self.passes.expect_all_busy();
+        board.wake_all();
     }
 
     pub fn advance(
@@ -71,82 +76,64 @@ impl Stepper {
         let mut remaining = generations;
         // The next batch is recorded while the last one runs.
         let mut running: Option<Batch> = None;
-        let mut idle_since = Instant::now();
         while remaining > 0 {
             let depth = self.passes.depth_for(remaining);
             if depth != self.passes.depth() {
-                self.land(board, running.take(), &mut idle_since)?;
+                self.land(board, running.take())?;
                 self.disturb(board);
             }
             if self.settled_at == Some(depth) && self.passes.is_between_passes() {
                 remaining %= u64::from(depth);
                 continue;
             }
-            let next = self.submit(board, depth, &mut remaining);
-            self.land(board, running.replace(next), &mut idle_since)?;
-            if Instant::now() + BATCH >= deadline {
+            self.passes.look_for_kernel(board)?;
+            let next = self.submit(board, &mut remaining);
+            self.land(board, running.replace(next))?;
+            if Instant::now() + Pacer::BATCH >= deadline {
                 break;
             }
         }
-        self.land(board, running, &mut idle_since)?;
+        self.land(board, running)?;
         Ok(generations - remaining)
     }
 
     /// Submits passes of one depth until the quota or the generations run out.
-    fn submit(&mut self, board: &mut Board, depth: u32, remaining: &mut u64) -> Batch {
-        let (started, gpu) = (Instant::now(), board.gpu.clone());
-        let (mut words, mut covered, mut whole_pass) = (0, 0, None);
-        let is_steady =
-            self.passes.is_between_passes() && depth == self.passes.depth() && depth > 1;
-        let encoder = gpu.compute(|pass| {
+    fn submit(&mut self, board: &mut Board, remaining: &mut u64) -> Batch {
+        let (gpu, quota) = (board.gpu.clone(), self.pacer.quota());
+        let (depth, of_a_pass) = (self.passes.depth_for(*remaining), board.layout.all_flag_words());
+        let (mut words, mut charge, mut has_whole_pass) = (0, 0, false);
+        let commands = gpu.compute(|pass| {
             let mut from_the_start = self.passes.is_between_passes();
-            while words < self.quota && *remaining > 0 && self.passes.depth_for(*remaining) == depth
-            {
-                let slice = self.passes.record(pass, board, depth, self.quota - words);
-                (words, covered) = (words + slice.max(SLICE_CHARGE), covered + slice);
+            while charge < quota && self.passes.depth_for(*remaining) == depth {
+                let slice = self.passes.record(pass, board, depth, quota - charge);
+                (words, charge) = (words + slice, charge + slice.max(SLICE_CHARGE));
                 if self.passes.is_between_passes() {
                     *remaining -= u64::from(depth);
-                    whole_pass = from_the_start.then_some(depth);
-                    from_the_start = true;
+                    has_whole_pass = std::mem::replace(&mut from_the_start, true);
                     // Better a short batch than a sliver of a pass, which cannot fill the GPU.
-                    let of_a_pass: u32 = board.sheets.iter().map(|sheet| sheet.flag_words()).sum();
-                    if of_a_pass <= self.quota && words + of_a_pass > self.quota {
+                    if of_a_pass <= quota && charge + of_a_pass > quota {
                         break;
                     }
                 }
             }
         });
-        let tiles = (is_steady && whole_pass.is_some()).then_some(32 * covered);
-        let totals: Vec<_> = board.sheets.iter().map(|sheet| (&sheet.work, 4)).collect();
-        Batch { listed: gpu.read_buffers(encoder, &totals), started, words, whole_pass, tiles }
+        let changed_tiles = gpu.read_buffer(commands, &board.flags, 4);
+        Batch { changed_tiles, depth, words, charge, has_whole_pass }
     }
 
     /// Waits for a batch, and learns from it.
-    fn land(
-        &mut self,
-        board: &Board,
-        batch: Option<Batch>,
-        idle_since: &mut Instant,
-    ) -> Result<(), GpuError> {
-        let Some(batch) = batch else { return Ok(()) };
-        let listed: Vec<u32> = batch.listed.finish(&board.gpu)?;
-        self.settled_at = self.settled_at.or(batch.whole_pass.filter(|_| listed == self.listed));
-        let stepped = listed
-            .iter()
-            .zip(&self.listed)
-            .map(|(now, before)| f64::from(now.wrapping_sub(*before)));
-        if let Some(tiles) = batch.tiles.filter(|_| self.settled_at.is_none()) {
-            self.passes.adapt(board, stepped.sum::<f64>() / f64::from(tiles));
+    fn land(&mut self, board: &Board, batch: Option<Batch>) -> Result<(), GpuError> {
+        let Some(mut batch) = batch else { return Ok(()) };
+        let total: u32 = batch.changed_tiles.wait()?[0];
+        self.pacer.learn(batch.charge, batch.changed_tiles.timing());
+        let changed = total.wrapping_sub(std::mem::replace(&mut self.changed_tiles, total));
+        if changed == 0 && batch.has_whole_pass && self.sleep {
+            self.settled_at = Some(batch.depth);
         }
-        self.listed = listed;
-
-        let took = batch.started.max(*idle_since).elapsed();
-        *idle_since = Instant::now();
-        let would_fit = f64::from(batch.words) * BATCH.div_duration_f64(took);
-        // A batch that was short of work and of time says nothing against the quota.
-        if took > BATCH || would_fit > self.quota.into() {
-            self.quota =
-                (would_fit as u32).clamp(SLICE_CHARGE, 2 * self.quota.clamp(SLICE_CHARGE, 1 << 24));
+        self.sample = (self.sample.0 + u64::from(changed), self.sample.1 + u64::from(batch.words));
+        let passes = self.sample.1 as f64 / f64::from(board.layout.all_flag_words());
+        if passes >= 1.0 {
+            self.passes.adapt(batch.depth, std::mem::take(&mut self.sample).0 as f64 / passes);
         }
         Ok(())
     }

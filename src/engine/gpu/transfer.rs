@@ -1,81 +1,56 @@
 //! Moves cells between the host and the board, a band of rows at a time.
 
-use super::layout::{COLUMN, HALO};
+use super::layout::Layout;
 use super::sheet::Board;
-use crate::engine::interleave::{self, Row};
+use crate::engine::cpu::Archive;
+use crate::engine::texels::{self, Patch, Texel};
 use crate::engine::{Result, WordSink};
-use crate::geometry::{Point, Rect};
-use crate::gpu::Readback;
+use crate::geometry::Rect;
+use crate::gpu::{Backup, Region};
+use crate::memory::Bytes;
 use crate::pattern::{Cells, Word};
+use crate::topology::Torus;
 
 /// About 2 MiB of texels.
 const BAND_CELLS: i64 = 1 << 24;
 
-/// The texels that hold some cells of one panel.
-struct Patch {
-    /// Measured from the board's corner.
-    cells: Rect,
-    sheet: usize,
-    texels: Rect,
+/// Cuts cells of the board into bands, and each band into the parts that lie in one panel.
+fn bands(layout: &Layout, cells: Rect) -> impl Iterator<Item = impl Iterator<Item = Rect>> {
+    cells.bands(BAND_CELLS).map(|band| layout.by_panel(band))
 }
 
-impl Patch {
-    fn new(board: &Board, cells: Rect) -> Self {
-        let address = board.layout.address(cells.corner());
-        let columns = cells.in_grid(COLUMN, 1).width;
-        let texels = Rect::new(address.texel.x, address.texel.y, columns, cells.height);
-        Self { cells, sheet: address.sheet, texels }
-    }
-
-    fn fetch(&self, board: &Board) -> Readback {
-        let texture = &board.sheets[self.sheet].textures[board.front];
-        board.gpu.read_texels(board.gpu.encoder(), texture, self.texels)
-    }
-
-    /// Where the texel of a column and row is among those fetched.
-    fn index(&self, column: i64, y: i64) -> usize {
-        ((y - self.cells.y) * self.texels.width + column - self.cells.x / COLUMN) as usize
-    }
+fn fetch(board: &Board, cells: Rect) -> Result<Patch> {
+    let Region { texture, texels } = board.layout.region_of(cells);
+    let texture = &board.sheets[texture].textures[board.front];
+    Ok(Patch::new(cells, board.gpu.read_texels(board.gpu.encoder(), texture, texels).wait()?))
 }
 
-/// The cells of `column` that lie in `cells`.
-fn own_cells(column: i64, cells: Rect) -> std::ops::Range<i64> {
-    (column * COLUMN).max(cells.x)..((column + 1) * COLUMN).min(cells.right())
+fn upload(board: &Board, patch: &Patch) {
+    let Region { texture, texels } = board.layout.region_of(patch.cells);
+    board.gpu.write_texels(&board.sheets[texture].textures[board.front], texels, &patch.texels);
+}
+
+/// Hands `sink` the live cells of each band.
+fn stream(
+    bands: impl Iterator<Item = Result<Vec<Patch>>>,
+    torus: Torus,
+    mut sink: impl FnMut(&[Word]) -> Result<()>,
+) -> Result<()> {
+    let mut words = Vec::new();
+    for band in bands {
+        words.clear();
+        texels::append_words(&mut words, &band?, torus.bounds().corner());
+        sink(&words)?;
+    }
+    Ok(())
 }
 
 pub fn read(board: &Board, region: Rect, sink: &mut WordSink) -> Result<()> {
-    let anchor = board.layout.torus.bounds().corner();
-    let Some(region) = region.moved(-anchor).intersection(board.layout.board()) else {
-        return Ok(());
-    };
-    let mut words = Vec::new();
-    for band in region.bands(BAND_CELLS) {
-        let mut patches = Vec::new();
-        for patch in board.layout.by_panel(band).map(|cells| Patch::new(board, cells)) {
-            patches.push((patch.fetch(board).finish::<[u32; 4]>(&board.gpu)?, patch));
-        }
-        for side_by_side in patches.chunk_by(|(_, a), (_, b)| a.cells.y == b.cells.y) {
-            for y in side_by_side[0].1.cells.rows() {
-                for (texels, patch) in side_by_side {
-                    for column in patch.cells.in_grid(COLUMN, 1).columns() {
-                        let row = texels[patch.index(column, y)].map(u64::from);
-                        let (left, own) = (column * COLUMN - HALO, own_cells(column, patch.cells));
-                        let own = own.start + anchor.x..own.end + anchor.x;
-                        interleave::append_words(
-                            &mut words,
-                            row,
-                            left + anchor.x,
-                            y + anchor.y,
-                            own,
-                        );
-                    }
-                }
-            }
-        }
-        sink(&words)?;
-        words.clear();
-    }
-    Ok(())
+    let layout = &board.layout;
+    let region = region.moved(-layout.torus.bounds().corner()).intersection(layout.board());
+    let bands = region.into_iter().flat_map(|region| bands(layout, region));
+    let patches = bands.map(|parts| parts.map(|cells| fetch(board, cells)).collect());
+    stream(patches, layout.torus, |words| Ok(sink(words)?))
 }
 
 pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {
@@ -86,25 +61,66 @@ pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {
         let Some(touched) = touched.and_then(|rect| rect.intersection(board.layout.board())) else {
             continue;
         };
-        for patch in board.layout.by_panel(touched).map(|cells| Patch::new(board, cells)) {
-            let mut texels: Vec<[u32; 4]> = patch.fetch(board).finish(&board.gpu)?;
-            let inside = words.clone().filter(|word| patch.cells.rows().contains(&word.y));
-            let inside = inside.map(|word| word.clipped(patch.cells.columns()));
-            interleave::cut_into_rows(inside, (COLUMN, HALO), |Point { x: column, y }, cells| {
-                let texel = &mut texels[patch.index(column, y)];
-                let mut row: Row = texel.map(u64::from);
-                interleave::paint(&mut row, cells, alive);
-                *texel = row.map(|bits| bits as u32);
-            });
-            let sheet = &board.sheets[patch.sheet];
-            board.gpu.write_texels(&sheet.textures[board.front], patch.texels, &texels);
-            let panel = board.layout.panel_around(patch.cells.corner());
-            let (first, Point { x: columns, y: strips }) =
-                board.layout.tiles_that_see(patch.cells, panel);
-            for start in (0..strips).map(|strip| first + strip * board.layout.columns()) {
-                sheet.wake(&board.gpu, board.front, start as u32..(start + columns) as u32);
-            }
+        for part in board.layout.by_panel(touched) {
+            let mut patch = fetch(board, part)?;
+            patch.paint(words.clone(), alive);
+            upload(board, &patch);
         }
+        board.wake_around(touched);
     }
     Ok(())
+}
+
+/// Replaces every cell with those of the CPU's tiles, which must be of the same torus.
+pub fn copy_tiles(board: &Board, tiles: &Archive) -> Result<()> {
+    for parts in bands(&board.layout, board.layout.board()) {
+        let patches: Vec<_> = parts.map(|cells| tiles.patch(cells)).collect();
+        // Uploads wait in memory until they have been done, so the last band's is seen to first.
+        board.gpu.run(board.gpu.encoder())?;
+        patches.iter().for_each(|patch| upload(board, patch));
+    }
+    Ok(())
+}
+
+/// A board's raw texels, put by.
+pub struct TexelCopy {
+    layout: Layout,
+    pub backup: Backup,
+}
+
+impl TexelCopy {
+    /// `room` is what all of the device's backups may take.
+    pub(super) fn new(board: &Board, room: Bytes) -> Result<Self> {
+        let layout = board.layout;
+        let regions = bands(&layout, layout.board()).flatten().map(|cells| layout.region_of(cells));
+        let backup = Backup::new(&board.gpu, &board.cells(), regions.collect(), room)?;
+        Ok(Self { layout, backup })
+    }
+
+    pub fn torus(&self) -> Torus {
+        self.layout.torus
+    }
+
+    pub(super) fn fits(&self, board: &Board) -> bool {
+        self.layout.has_the_texels_of(&board.layout)
+    }
+
+    /// The board must be one that it [fits](Self::fits).
+    pub(super) fn restore(&self, board: &Board) -> Result<()> {
+        Ok(self.backup.restore::<Texel>(&board.gpu, &board.cells())?)
+    }
+
+    /// All of the board, from top to bottom.
+    pub fn bands(&self) -> impl Iterator<Item = Result<Vec<Patch>>> {
+        let mut regions = 0..;
+        bands(&self.layout, self.layout.board()).map(move |parts| {
+            let patch = |(cells, region)| Ok(Patch::new(cells, self.backup.read(region)?));
+            parts.zip(&mut regions).map(patch).collect()
+        })
+    }
+
+    /// Hands `take` the cells, some at a time.
+    pub fn pour(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
+        stream(self.bands(), self.torus(), |words| take(words.iter().copied().collect()))
+    }
 }

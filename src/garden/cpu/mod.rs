@@ -12,8 +12,9 @@ use fearless_simd::dispatch;
 use turns::Band;
 
 use super::cell::Cell;
+use super::shade;
+use super::stepper::Bed;
 use super::table::{Day, TILE, Table, Tally};
-use super::{Bed, shade};
 use crate::engine::cpu::Workers;
 use crate::engine::{Canvas, Channels, Result, View};
 use crate::geometry::{Point, Rect};

@@ -1,0 +1,26 @@
+// The rule as a circuit over rows of 128 cells. `src/engine/gpu/shaders.rs` fills in the gates.
+
+// How many of each cell and its west and east neighbours are alive, in binary.
+struct Sum {
+    ones: vec4u,
+    twos: vec4u,
+}
+
+struct Rows {
+    upper: vec4u,
+    lower: vec4u,
+}
+
+fn sum_of(row: vec4u) -> Sum {
+    let west = vec2(row.w << 1u, row.y);
+    let left = row.xz;
+    let right = row.yw;
+    let east = vec2(row.z, row.x >> 1u);
+    //#sums
+    return Sum(vec4(left_ones, right_ones).xzyw, vec4(left_twos, right_twos).xzyw);
+}
+
+// The next state of `rows`, given their sums and those of the rows above and below.
+fn next(above: Sum, upper: Sum, lower: Sum, below: Sum, rows: Rows) -> Rows {
+    //#next
+}

@@ -1,0 +1,82 @@
+// Loads a tile's window: its own cells and a halo of 8 all round. Rows are counted from the top of the
+// halo. Errors creep in from a window's edges at one cell a generation, so they never pass the halo.
+//
+// The margin around a panel is empty. What lies beyond the panel's edge comes from scraps, which the
+// host lists in `src/engine/gpu/seams.rs`, so that no shader knows about shifts or other sheets.
+
+// The part of a window that comes from one column beyond the edge of the tile's panel.
+struct Scrap {
+    // It fills these cells of these rows, each from the cell `offset` further east.
+    cells: vec4u,
+    first_row: u32,
+    rows: u32,
+    offset: i32,
+    // Its first texel is `place` from the tile's or, if it is imported, at `place.x` in `imports`.
+    is_imported: u32,
+    place: vec2u,
+    // It lies in some tiles, one above the other. The first is numbered from the tile's own number.
+    first_tile: u32,
+    // The low half counts those tiles. The high half is the zone of this tile that they can see.
+    tiles_and_zone: u32,
+}
+
+// The start and the end of each tile's scraps.
+@group(0) @binding(3) var<storage, read> scraps_of_tiles: array<vec2u>;
+@group(0) @binding(4) var<storage, read> scraps: array<Scrap>;
+@group(0) @binding(5) var<storage, read> imports: array<vec4u>;
+@group(0) @binding(6) var source: texture_2d<u32>;
+
+struct FourRows {
+    first: Rows,
+    second: Rows,
+}
+
+fn load_from_panel(texel: vec2u) -> vec4u {
+    return textureLoad(source, texel, 0)
+        | (textureLoad(source, texel - vec2(1u, 0u), 0) >> vec4(COLUMN / 4u))
+        | (textureLoad(source, texel + vec2(1u, 0u), 0) << vec4(COLUMN / 4u));
+}
+
+// Moves cells `offset` places west. What comes round the ends is for the caller to mask.
+fn slide(row: vec4u, offset: i32) -> vec4u {
+    let by_one = select(row, row.yzwx, (offset & 1) != 0);
+    let turned = select(by_one, by_one.zwxy, (offset & 2) != 0);
+    let bits = bitcast<vec4u>((offset + vec4(0, 1, 2, 3)) >> vec4(2u)) & vec4(31u);
+    return (turned >> bits) | (turned << ((32u - bits) & vec4(31u)));
+}
+
+fn load_from_scrap(tile: Tile, scrap: Scrap, y: u32) -> vec4u {
+    // A row above the scrap wraps round to a huge number. Loading regardless lets four loads overlap.
+    let row = min(y - scrap.first_row, scrap.rows - 1u);
+    var cells: vec4u;
+    if scrap.is_imported != 0u {
+        cells = imports[scrap.place.x + row];
+    } else {
+        cells = textureLoad(source, tile.texel + scrap.place + vec2(0u, row), 0);
+    }
+    return slide(cells, scrap.offset) & select(vec4(0u), scrap.cells, y - scrap.first_row == row);
+}
+
+// Rows `y` to `y + 3` of the window of a tile whose scraps are `listed`.
+fn load_rows(tile: Tile, listed: vec2u, y: u32) -> FourRows {
+    let top = tile.texel + vec2(0u, y - HALO);
+    var rows = FourRows(
+        Rows(load_from_panel(top), load_from_panel(top + vec2(0u, 1u))),
+        Rows(load_from_panel(top + vec2(0u, 2u)), load_from_panel(top + vec2(0u, 3u))),
+    );
+    for (var i = listed.x; i < listed.y; i++) {
+        let scrap = scraps[i];
+        if y + 3u - scrap.first_row < scrap.rows + 3u {
+            rows.first.upper |= load_from_scrap(tile, scrap, y);
+            rows.first.lower |= load_from_scrap(tile, scrap, y + 1u);
+            rows.second.upper |= load_from_scrap(tile, scrap, y + 2u);
+            rows.second.lower |= load_from_scrap(tile, scrap, y + 3u);
+        }
+    }
+    return rows;
+}
+
+// Every bit that is alive in any channel of any of the rows.
+fn any_life(rows: FourRows) -> u32 {
+    return any_channel(rows.first.upper | rows.first.lower | rows.second.upper | rows.second.lower);
+}

@@ -1,0 +1,60 @@
+// Steps a tile to a workgroup, by any number of generations up to the halo. A few hundred tiles fill a
+// large card this way, with no more halo than the streaming kernel has.
+//
+// Each member of the team keeps four rows of the window in registers. Once a generation it shows the
+// sums of its first and last rows to the members above and below it.
+//
+// DirectX's older compiler allows a barrier only where it can see that all members reach it, so no
+// member ever returns early.
+
+//#constants
+
+// Ones and twos have an array each, so that neighbours' accesses fall in different banks.
+var<workgroup> top_ones: array<vec4u, TEAM>;
+var<workgroup> top_twos: array<vec4u, TEAM>;
+var<workgroup> bottom_ones: array<vec4u, TEAM>;
+var<workgroup> bottom_twos: array<vec4u, TEAM>;
+var<workgroup> team_outcome: atomic<u32>;
+
+@compute @workgroup_size(TEAM)
+fn step_tiles(invocation: Invocation) {
+    let member = invocation.member;
+    let index = tile_to_step(workgroup_of(invocation));
+    let tile = tile_at(index);
+    var rows: FourRows;
+    if 4u * member < window_rows(tile) {
+        rows = load_rows(tile, scraps_of_tiles[index], 4u * member);
+    }
+    let seen = any_life(rows);
+    if member == 0u {
+        atomicStore(&team_outcome, 0u);
+    }
+
+    // The members at the ends take their own sums, which spoils only the halo.
+    let north = max(member, 1u) - 1u;
+    let south = min(member + 1u, TEAM - 1u);
+    for (var generation = 0u; generation < job.depth; generation++) {
+        let top = sum_of(rows.first.upper);
+        let bottom = sum_of(rows.second.lower);
+        top_ones[member] = top.ones;
+        top_twos[member] = top.twos;
+        bottom_ones[member] = bottom.ones;
+        bottom_twos[member] = bottom.twos;
+        workgroupBarrier();
+        let above = Sum(bottom_ones[north], bottom_twos[north]);
+        let below = Sum(top_ones[south], top_twos[south]);
+        workgroupBarrier();
+        let second = sum_of(rows.first.lower);
+        let third = sum_of(rows.second.upper);
+        rows = FourRows(next(above, top, second, third, rows.first), next(second, third, bottom, below, rows.second));
+    }
+
+    let own = mask(0u, tile.size.x);
+    store_rows(tile, own, 4u * member - HALO, rows.first);
+    store_rows(tile, own, 4u * member - HALO + 2u, rows.second);
+    atomicOr(&team_outcome, outcome_of(tile, seen));
+    workgroupBarrier();
+    if member == 0u && index != NO_TILE {
+        finish(index, tile, atomicLoad(&team_outcome));
+    }
+}

@@ -1,0 +1,40 @@
+//! Work on a thread of its own, which never outlives its owner.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+
+/// Says whether the result of some work is still wanted.
+pub type IsWanted<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// Dropping it asks the work to stop, and waits for that. Graphics drivers may crash if the process
+/// ends while another thread is inside them.
+pub struct Background<T> {
+    thread: Option<JoinHandle<T>>,
+    is_wanted: Arc<AtomicBool>,
+}
+
+impl<T: Send + 'static> Background<T> {
+    pub fn spawn(work: impl FnOnce(IsWanted) -> T + Send + 'static) -> Self {
+        let is_wanted = Arc::new(AtomicBool::new(true));
+        let flag = is_wanted.clone();
+        let thread = std::thread::spawn(move || work(&|| flag.load(Ordering::Relaxed)));
+        Self { thread: Some(thread), is_wanted }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// Waits for the result. There is none if the work panicked, or if it has been taken already.
+    pub fn take(&mut self) -> Option<T> {
+        self.thread.take()?.join().ok()
+    }
+}
+
+impl<T> Drop for Background<T> {
+    fn drop(&mut self) {
+        self.is_wanted.store(false, Ordering::Relaxed);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}

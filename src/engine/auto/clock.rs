@@ -1,0 +1,90 @@
+//! Says what stepping costs. Every choice between engines goes by this and by nothing else.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Racer;
+use crate::engine::{EngineKind, Result};
+
+/// A stretch of stepping that has just been done.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    pub engine: EngineKind,
+    pub generations: u64,
+    /// See [`Engine::busy_cells`](crate::engine::Engine::busy_cells).
+    pub busy_cells: u64,
+    pub elapsed: Duration,
+}
+
+/// By default work costs the time that it took.
+#[derive(Clone, Default)]
+pub struct Clock(Option<Arc<dyn Fn(Work) -> f64 + Send + Sync>>);
+
+/// Some work, added up.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pace {
+    pub generations: u64,
+    pub updates: f64,
+    pub seconds: f64,
+}
+
+impl Pace {
+    /// Generations a second.
+    pub fn rate(self) -> f64 {
+        (self.generations as f64).max(1.0) / self.seconds
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.generations = self.generations.saturating_add(more.generations);
+        self.updates += more.updates;
+        self.seconds += more.seconds;
+    }
+}
+
+impl Clock {
+    /// A clock by which work costs as many seconds as `cost` says. With one, a test can have any
+    /// processor be the faster.
+    pub fn new(cost: impl Fn(Work) -> f64 + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(cost)))
+    }
+
+    /// Steps as [`Racer::advance`] does.
+    pub(crate) fn advance(
+        &self,
+        racer: &mut impl Racer,
+        generations: u64,
+        deadline: Instant,
+    ) -> Result<Pace> {
+        let started = Instant::now();
+        let generations = racer.advance(generations, deadline)?;
+        let (engine, busy_cells, elapsed) = (racer.kind(), racer.busy_cells(), started.elapsed());
+        let work = Work { engine, generations, busy_cells, elapsed };
+        let seconds = self.0.as_ref().map_or(elapsed.as_secs_f64(), |cost| cost(work));
+        Ok(Pace { generations, updates: generations as f64 * busy_cells as f64, seconds })
+    }
+
+    /// The seconds that `generations` take.
+    pub(crate) fn time(&self, racer: &mut impl Racer, generations: u64) -> Result<f64> {
+        let mut pace = Pace::default();
+        while pace.generations < generations {
+            let deadline = Instant::now() + Duration::from_millis(200);
+            pace.add(self.advance(racer, generations - pace.generations, deadline)?);
+        }
+        Ok(pace.seconds.max(1e-9))
+    }
+
+    /// Generations a second, over a multiple of `stride` that is long enough to tell.
+    pub(crate) fn rate_of(&self, racer: &mut impl Racer, stride: u64) -> Result<f64> {
+        const ENOUGH_SECONDS: f64 = 0.002;
+        // The first steps also pay for what the driver has put off.
+        self.time(racer, stride)?;
+        let mut generations = stride;
+        loop {
+            let seconds = self.time(racer, generations)?;
+            if seconds >= ENOUGH_SECONDS || generations >= 64 * stride {
+                return Ok(generations as f64 / seconds);
+            }
+            generations *= 4;
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The engine called `auto`, which follows its board to whichever other engine is fastest for it.
+
+mod clock;
+mod plane;
+mod processors;
+mod race;
+
+use std::time::Instant;
+
+pub use clock::{Clock, Work};
+use plane::Algorithms;
+pub use processors::Speed;
+pub(crate) use processors::{Card, CardState, Processors};
+pub(crate) use race::{Race, Racer};
+
+use super::checkpoint::{Checkpoint, Form};
+use super::cpu::CpuOptions;
+use super::{Canvas, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use crate::geometry::Rect;
+use crate::memory::Bytes;
+use crate::pattern::{Cells, Tree};
+use crate::rule::Rule;
+use crate::soup::Soup;
+
+pub struct AutoEngine {
+    race: Race<Box<dyn Engine>>,
+    /// On the plane, some patterns show which engine they need before any race.
+    plane: Option<Algorithms>,
+}
+
+impl AutoEngine {
+    /// An empty plane, on tiles or HashLife. A run `is_open_ended` if requests are only its next few
+    /// steps, as in a window.
+    pub fn on_the_plane(
+        rule: Rule,
+        options: CpuOptions,
+        clock: Clock,
+        is_open_ended: bool,
+    ) -> Result<Self> {
+        let algorithms = Algorithms { rule, options };
+        let mut race = Race::new(algorithms.tiles()?);
+        race.admit(algorithms.clone(), clock, is_open_ended);
+        Ok(Self { race, plane: Some(algorithms) })
+    }
+
+    pub(crate) fn on_a_torus(race: Race<Box<dyn Engine>>) -> Self {
+        Self { race, plane: None }
+    }
+
+    fn leader(&self) -> &dyn Engine {
+        &**self.race.leader()
+    }
+}
+
+impl Engine for AutoEngine {
+    fn kind(&self) -> EngineKind {
+        self.leader().kind()
+    }
+
+    fn processor(&self) -> String {
+        self.leader().processor()
+    }
+
+    fn busy_cells(&self) -> u64 {
+        self.leader().busy_cells()
+    }
+
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+        self.race.advance(generations, deadline)
+    }
+
+    fn sow(&mut self, soup: &Soup) -> Result<()> {
+        self.race.edit().sow(soup)
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.race.edit().clear()
+    }
+
+    fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
+        if self.kind() == EngineKind::Cpu
+            && self.plane.as_ref().is_some_and(|plane| plane.is_too_thin_for_tiles(cells))
+        {
+            self.race.hand_over()?;
+        }
+        self.race.edit().set(cells, alive)
+    }
+
+    /// A tree was saved by HashLife, most likely because it suits it.
+    fn plant(&mut self, tree: &Tree, memory: Bytes) -> Result<()> {
+        if let Some(plane) = self.plane.as_ref().filter(|_| self.kind() != EngineKind::HashLife) {
+            self.race.appoint(plane.hashlife()?);
+        }
+        self.race.edit().plant(tree, memory)
+    }
+
+    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+        let is_own_form = matches!(cells.0, Form::Tiles(_)) && self.kind() == EngineKind::Cpu;
+        let is_direct = is_own_form || self.plane.is_none();
+        match is_direct.then(|| self.race.edit().restore(cells, memory)) {
+            Some(Err(EngineError::Outgrown(_))) | None => cells.pour_into(self, memory),
+            Some(outcome) => outcome,
+        }
+    }
+
+    fn tree(&mut self) -> Result<Tree> {
+        self.race.inspect().tree()
+    }
+
+    fn checkpoint(&mut self) -> Result<Checkpoint> {
+        self.race.inspect().checkpoint()
+    }
+
+    fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
+        self.race.inspect().read(region, sink)
+    }
+
+    fn population(&mut self) -> Result<u128> {
+        self.race.inspect().population()
+    }
+
+    fn survey(&mut self) -> Result<Survey> {
+        self.race.inspect().survey()
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.race.inspect().bounds()
+    }
+
+    fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
+        self.race.inspect().densities(view)
+    }
+
+    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
+        self.race.inspect().shade(view, canvas)
+    }
+}

@@ -1,0 +1,63 @@
+//! The rivals on the plane: tiles and HashLife.
+
+use super::race::{Prospect, Rivals, Run};
+use crate::engine::cpu::{CpuEngine, CpuOptions};
+use crate::engine::hashlife::HashLife;
+use crate::engine::{Engine, EngineKind, Result};
+use crate::pattern::Cells;
+use crate::rule::Rule;
+use crate::topology::Topology;
+
+/// The seconds it takes to copy a live cell from one engine to the other, at worst.
+const COPY_SECONDS: f64 = 40e-9;
+/// The seconds that tiles spend on a live cell in a generation, in a typical machine or soup.
+const TILE_SECONDS: f64 = 0.2e-9;
+
+#[derive(Clone)]
+pub struct Algorithms {
+    pub rule: Rule,
+    pub options: CpuOptions,
+}
+
+impl Algorithms {
+    pub fn tiles(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(CpuEngine::new(self.rule, Topology::Plane, self.options.clone())?))
+    }
+
+    pub fn hashlife(&self) -> Result<Box<dyn Engine>> {
+        Ok(Box::new(HashLife::new(self.rule, &self.options)?))
+    }
+
+    /// A long thin line or a sprinkle of far-flung cells would take a tile for every few words.
+    pub fn is_too_thin_for_tiles(&self, cells: &Cells) -> bool {
+        let tiles = CpuEngine::memory_on_the_plane(cells).0;
+        tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64)
+            || 2 * tiles > self.options.memory.0
+    }
+}
+
+impl Rivals<Box<dyn Engine>> for Algorithms {
+    fn prospect(&mut self, leader: &mut Box<dyn Engine>, run: Run) -> Result<Option<Prospect>> {
+        let population = leader.population()? as f64;
+        let has_a_chance =
+            leader.kind() == EngineKind::Cpu || run.recent.rate() * population * TILE_SECONDS < 0.5;
+        let copy_seconds = population * COPY_SECONDS;
+        Ok(has_a_chance.then_some(Prospect {
+            copy_seconds,
+            trial_seconds: None,
+            is_promising: false,
+        }))
+    }
+
+    fn copy(&mut self, leader: &mut Box<dyn Engine>) -> Result<Box<dyn Engine>> {
+        let is_hashlife = leader.kind() == EngineKind::HashLife;
+        let mut other = if is_hashlife { self.tiles() } else { self.hashlife() }?;
+        other.plant(&leader.tree()?, self.options.memory)?;
+        Ok(other)
+    }
+
+    /// A prospect counts the population, which is too dear to do at a steady pace.
+    fn look_interval(&self) -> f64 {
+        f64::INFINITY
+    }
+}

@@ -1,0 +1,299 @@
+//! Keeps a board on whichever of two steppers is faster for it as it now is.
+//!
+//! Nothing about a board says for sure which that is, so it is measured. When a run looks long and the
+//! other stepper has a chance, that one gets a copy of the board and a share of the time. If it
+//! overtakes at a better rate it takes the lead. If its time runs out it is dropped, and the next
+//! challenge comes later. All challenges together take a small share of a run.
+
+use std::time::{Duration, Instant};
+
+use super::clock::{Clock, Pace};
+use crate::engine::{Engine, EngineError, EngineKind, Result};
+
+/// The seconds that the leader steps between two looks at a challenge.
+pub(super) const TURN: f64 = 500e-6;
+/// A challenge may take this share of the time that the run looks like needing.
+const STAKE: f64 = 1.0 / 12.0;
+/// One that is likely to be won may take this share, unless the last was lost.
+const BOLD_STAKE: f64 = 0.5;
+/// A new leader is not challenged back for this many seconds.
+const GRACE: f64 = 0.25;
+
+/// Something that steps a board.
+pub(crate) trait Racer: Send {
+    fn kind(&self) -> EngineKind;
+    /// See [`Engine::advance`].
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
+    /// See [`Engine::busy_cells`].
+    fn busy_cells(&self) -> u64;
+}
+
+impl Racer for Box<dyn Engine> {
+    fn kind(&self) -> EngineKind {
+        (**self).kind()
+    }
+
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+        (**self).advance(generations, deadline)
+    }
+
+    fn busy_cells(&self) -> u64 {
+        (**self).busy_cells()
+    }
+}
+
+/// Knows the two steppers of a race.
+pub(crate) trait Rivals<R>: Send {
+    /// What a challenge to `leader` would be like, unless the other stepper has no chance for now.
+    fn prospect(&mut self, leader: &mut R, run: Run) -> Result<Option<Prospect>>;
+
+    /// The other stepper, with a copy of the board.
+    fn copy(&mut self, leader: &mut R) -> Result<R>;
+
+    /// The most seconds of stepping that may pass before it is asked for a prospect again.
+    fn look_interval(&self) -> f64;
+}
+
+/// How a run is going.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    /// This is the leader's work since the last prospect.
+    pub recent: Pace,
+    /// These are the seconds that it has stepped, and that it looks like going on for.
+    pub spent: f64,
+    pub ahead: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prospect {
+    pub copy_seconds: f64,
+    /// A rival that steps at a steady rate shows within these seconds whether it is faster. HashLife
+    /// has none: it starts slowly and gains without limit.
+    pub trial_seconds: Option<f64>,
+    /// Whether the rival is expected to win by far.
+    pub is_promising: bool,
+}
+
+pub(crate) struct Race<R> {
+    leader: Runner<R>,
+    /// Without these the leader runs alone.
+    rivals: Option<Box<dyn Rivals<R>>>,
+    challenge: Option<Challenge<R>>,
+    clock: Clock,
+    /// Whether requests are only the next few steps of a run of unknown length, as in a window.
+    is_open_ended: bool,
+    recent: Pace,
+    /// The leader took over because the other ran out of memory, and has yet to get anywhere.
+    has_fled: bool,
+    has_lost: bool,
+    /// The leader's seconds after which a challenge is next considered.
+    patience: f64,
+    /// The most seconds that the next challenge by HashLife or to it may take.
+    longest_challenge: f64,
+}
+
+struct Runner<R> {
+    racer: R,
+    /// This is its work since it took the lead or was last challenged.
+    pace: Pace,
+}
+
+struct Challenge<R> {
+    rival: Runner<R>,
+    prospect: Prospect,
+    seconds: f64,
+}
+
+impl<R: Racer> Runner<R> {
+    fn new(racer: R) -> Self {
+        Self { racer, pace: Pace::default() }
+    }
+
+    /// Steps for about `seconds`.
+    fn run(&mut self, clock: &Clock, generations: u64, seconds: f64, by: Instant) -> Result<Pace> {
+        let end = Instant::now() + Duration::from_secs_f64(seconds.clamp(TURN, 3600.0));
+        let turn = clock.advance(&mut self.racer, generations, by.min(end))?;
+        self.pace.add(turn);
+        Ok(turn)
+    }
+}
+
+impl<R: Racer> Race<R> {
+    pub fn new(leader: R) -> Self {
+        Self {
+            leader: Runner::new(leader),
+            rivals: None,
+            challenge: None,
+            clock: Clock::default(),
+            is_open_ended: false,
+            recent: Pace::default(),
+            has_fled: false,
+            has_lost: false,
+            patience: TURN,
+            longest_challenge: 1.0,
+        }
+    }
+
+    /// Lets the leader be challenged from now on.
+    pub fn admit(&mut self, rivals: impl Rivals<R> + 'static, clock: Clock, is_open_ended: bool) {
+        self.rivals = Some(Box::new(rivals));
+        (self.clock, self.is_open_ended) = (clock, is_open_ended);
+    }
+
+    pub fn leader(&self) -> &R {
+        &self.leader.racer
+    }
+
+    /// The leader, for what leaves its board as it is.
+    pub fn inspect(&mut self) -> &mut R {
+        &mut self.leader.racer
+    }
+
+    /// The leader, for changing its board. That ends any challenge.
+    pub fn edit(&mut self) -> &mut R {
+        (self.challenge, self.recent) = (None, Pace::default());
+        &mut self.leader.racer
+    }
+
+    /// Gives the lead to `racer`, which is not challenged back at once.
+    pub fn appoint(&mut self, racer: R) {
+        (self.leader, self.challenge) = (Runner::new(racer), None);
+        (self.recent, self.has_lost, self.patience) = (Pace::default(), false, GRACE);
+    }
+
+    /// Moves the board to the other stepper, with no contest.
+    pub fn hand_over(&mut self) -> Result<()> {
+        if let Some(rivals) = &mut self.rivals {
+            (self.leader, self.challenge) =
+                (Runner::new(rivals.copy(&mut self.leader.racer)?), None);
+        }
+        Ok(())
+    }
+
+    /// See [`Engine::advance`].
+    pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+        if self.rivals.is_none() {
+            return self.leader.racer.advance(generations, deadline);
+        }
+        let mut taken = 0;
+        while taken < generations {
+            let is_challenged = self.challenge.is_some();
+            let seconds =
+                if is_challenged { TURN } else { self.patience - self.leader.pace.seconds };
+            let turn = match self.leader.run(&self.clock, generations - taken, seconds, deadline) {
+                Ok(turn) => turn,
+                Err(EngineError::Outgrown(_)) if taken == 0 && !self.has_fled => {
+                    self.has_fled = true;
+                    self.hand_over().map(|()| Pace::default())?
+                }
+                // Generations already taken are reported before any error, unless they went with it.
+                Err(error) if taken == 0 || matches!(error, EngineError::Gpu(_)) => {
+                    return Err(error);
+                }
+                Err(_) => break,
+            };
+            self.recent.add(turn);
+            self.has_fled &= turn.generations == 0;
+            taken += turn.generations;
+            let remaining = generations - taken;
+            if remaining > 0 || self.is_open_ended {
+                match self.challenge.take() {
+                    Some(challenge) => {
+                        taken += self.run_rival(challenge, turn, remaining, deadline)
+                    }
+                    None if self.leader.pace.seconds >= self.patience => {
+                        self.consider_a_challenge(remaining)?
+                    }
+                    None => {}
+                }
+            }
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        Ok(taken)
+    }
+
+    fn consider_a_challenge(&mut self, remaining: u64) -> Result<()> {
+        let Some(rivals) = &mut self.rivals else { return Ok(()) };
+        let (recent, spent) = (std::mem::take(&mut self.recent), self.leader.pace.seconds);
+        let ahead = remaining as f64 / recent.rate() + if self.is_open_ended { spent } else { 0.0 };
+        self.patience = spent + spent.min(rivals.look_interval());
+        if STAKE * ahead > self.longest_challenge {
+            self.longest_challenge = self.longest_challenge.max(spent);
+        }
+        let run = Run { recent, spent, ahead };
+        let Some(prospect) = rivals.prospect(&mut self.leader.racer, run)? else { return Ok(()) };
+        let stake =
+            ahead * if prospect.is_promising && !self.has_lost { BOLD_STAKE } else { STAKE };
+        let (seconds, is_affordable) = match prospect.trial_seconds {
+            Some(trial) => (trial, stake > prospect.copy_seconds + trial),
+            None => {
+                let seconds = stake.min(self.longest_challenge);
+                (seconds, seconds > 2.0 * (TURN + prospect.copy_seconds))
+            }
+        };
+        if is_affordable {
+            match rivals.copy(&mut self.leader.racer) {
+                Ok(rival) => {
+                    self.challenge =
+                        Some(Challenge { rival: Runner::new(rival), prospect, seconds });
+                    self.leader.pace = Pace::default();
+                }
+                // A board that the other stepper cannot hold is no contest.
+                Err(_) => self.lose(prospect, seconds),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the rival a turn to match the leader's. Returns how far ahead it is if it takes over.
+    fn run_rival(
+        &mut self,
+        mut challenge: Challenge<R>,
+        leaders_turn: Pace,
+        remaining: u64,
+        deadline: Instant,
+    ) -> u64 {
+        let Challenge { rival, prospect, seconds } = &mut challenge;
+        let (ours, is_steady) = (self.leader.pace, prospect.trial_seconds.is_some());
+        let turn = match rival.racer.kind() {
+            EngineKind::HashLife => 8.0 * TURN,
+            _ if is_steady => 2.0 * leaders_turn.seconds,
+            _ => TURN,
+        };
+        let to_go =
+            ours.generations.saturating_add(remaining).saturating_sub(rival.pace.generations);
+        let has_failed = rival.run(&self.clock, to_go, turn, deadline).is_err();
+        let theirs = rival.pace;
+        // Steady rates may be close, so a verdict takes more than one turn and a clear gap.
+        let (least_seconds, margin) = if is_steady { (*seconds / 4.0, 1.15) } else { (0.0, 1.0) };
+        let is_faster = ours.generations > 0
+            && ours.seconds >= least_seconds
+            && theirs.rate() > margin * ours.rate();
+        let lead = theirs.generations.checked_sub(ours.generations);
+        match lead.filter(|&lead| lead <= remaining && !has_failed) {
+            Some(lead) if is_faster || lead == remaining && !self.is_open_ended => {
+                let cost = theirs.seconds + if is_steady { prospect.copy_seconds } else { 0.0 };
+                self.appoint(challenge.rival.racer);
+                self.patience = self.patience.max(4.0 * cost);
+                return lead;
+            }
+            _ if !has_failed && theirs.seconds < *seconds => self.challenge = Some(challenge),
+            _ => self.lose(*prospect, *seconds),
+        }
+        0
+    }
+
+    /// Puts off the next challenge after one of so many `seconds` has come to nothing.
+    fn lose(&mut self, prospect: Prospect, seconds: f64) {
+        let pause = match prospect.trial_seconds {
+            Some(_) => (prospect.copy_seconds + seconds) / STAKE,
+            // A run that is too long for even the longest challenge is worth a longer one soon.
+            None if seconds >= self.longest_challenge => seconds,
+            None => seconds / STAKE,
+        };
+        (self.has_lost, self.patience) = (true, self.leader.pace.seconds + pause);
+        self.longest_challenge = self.longest_challenge.max(2.0 * seconds);
+    }
+}

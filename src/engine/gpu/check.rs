@@ -1,0 +1,79 @@
+//! Checks what a driver makes of the shaders, against the CPU.
+
+use super::{GpuEngine, GpuOptions, Limits, Shape};
+use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
+use crate::engine::{Engine, Result, View};
+use crate::geometry::{Point, Rect};
+use crate::gpu::Gpu;
+use crate::memory::Bytes;
+use crate::pattern::Cells;
+use crate::rule::Rule;
+use crate::soup::Soup;
+use crate::topology::{Topology, Torus};
+
+/// Whether every shader of an engine gives the CPU's results on a small board with awkward seams.
+pub fn passes_check(gpu: &Gpu, rule: Rule, shape: Shape) -> Result<bool> {
+    let torus = Torus::shifted(1013, i64::from(shape.strip_rows) + 201, Point::new(77, 0));
+    let (torus, memory) = (torus.expect("a valid torus"), Bytes(64 << 20));
+    let usual = GpuOptions::for_device(gpu);
+    let options = GpuOptions {
+        // Each kernel takes some of the passes: the streaming one those of its own depth.
+        shape: Shape { min_tiles: 0, ..shape },
+        limits: Limits { texture_bytes: 32_000, ..usual.limits },
+        memory,
+        ..usual
+    };
+    let on_cpu = CpuOptions { workers: Workers::new(Some(1)), memory, sleep: true };
+    agree(
+        &mut GpuEngine::new(gpu, rule, torus, options)?,
+        &mut CpuEngine::new(rule, Topology::Torus(torus), on_cpu)?,
+        torus,
+        [19, 24, 1, 29],
+    )
+}
+
+/// Whether two engines report the same after each of some `steps`. The first is taken on a busy
+/// soup, and the others on a thin one into which gliders are sent across the seams.
+pub fn agree(
+    first: &mut dyn Engine,
+    second: &mut dyn Engine,
+    torus: Torus,
+    steps: [u64; 4],
+) -> Result<bool> {
+    let bounds = torus.bounds();
+    let turns = [(Some(0.37), 0), (Some(0.02), 3), (None, 5), (None, 8)];
+    for ((density, level), generations) in turns.into_iter().zip(steps) {
+        let corner = Point::new(bounds.right() - 3, bounds.bottom() - 3 + 9 * i64::from(level));
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y));
+        let glider: Cells = glider.into_iter().map(|cell| torus.wrap(corner + cell)).collect();
+        let report = |engine: &mut dyn Engine| -> Result<_> {
+            density.map_or(Ok(()), |density| engine.sow(&Soup::new("check", density)))?;
+            engine.set(&glider, true)?;
+            engine.step(generations)?;
+            let shades = engine.densities(&View { level, blocks: Rect::new(-20, -20, 64, 64) })?;
+            let lit: Vec<bool> = shades.into_iter().map(|density| density > 0.0).collect();
+            Ok((engine.survey()?, engine.population()?, engine.cells(bounds)?, lit))
+        };
+        if report(first)? != report(second)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engine_that_is_wrong_in_one_rare_case_does_not_agree() {
+        let torus = Torus::new(300, 200).unwrap();
+        let agrees_under = |rule: &str| {
+            let [mut life, mut other] = [Rule::LIFE, rule.parse().unwrap()].map(|rule| {
+                CpuEngine::new(rule, Topology::Torus(torus), CpuOptions::default()).unwrap()
+            });
+            agree(&mut life, &mut other, torus, [19, 24, 1, 29]).unwrap()
+        };
+        assert_eq!(["B3/S23", "B38/S23", "B3/S238"].map(agrees_under), [true, false, false]);
+    }
+}

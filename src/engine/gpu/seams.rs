@@ -1,0 +1,136 @@
+//! Works out what each tile sees beyond the edge of its panel, as tables for
+//! `shaders/shared/window.wgsl` and `shaders/import.wgsl`.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
+
+use super::layout::Layout;
+use crate::engine::interleave;
+use crate::engine::texels::{COLUMN, HALO};
+use crate::geometry::{Point, Rect};
+use crate::topology::Topology;
+
+/// See `shaders/shared/window.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct Scrap {
+    cells: [u32; 4],
+    first_row: u32,
+    rows: u32,
+    offset: i32,
+    is_imported: u32,
+    place: [u32; 2],
+    first_tile: u32,
+    tiles_and_zone: u32,
+}
+
+/// The seams of one sheet.
+#[derive(Default)]
+pub struct Seams {
+    /// The start and the end of each tile's scraps. Places and tiles in a scrap are measured from its
+    /// tile, so all the tiles along a straight seam can share one list.
+    pub scraps_of_tiles: Vec<[u32; 2]>,
+    pub scraps: Vec<Scrap>,
+    /// The place of each texel that is imported from another sheet.
+    pub imports: Vec<u32>,
+    /// Those sheets, each with its range of `imports`.
+    pub sources: Vec<(usize, Range<u32>)>,
+}
+
+/// A scrap whose place among the imports is not yet known.
+struct Import {
+    scrap: usize,
+    sheet: usize,
+    texel: Point,
+}
+
+impl Seams {
+    pub fn new(layout: &Layout, sheet: usize) -> Self {
+        let scraps_of_tiles = vec![[0; 2]; 32 * layout.flag_words(sheet) as usize];
+        let mut seams = Self { scraps_of_tiles, ..Self::default() };
+        let (mut lists, mut list, mut imports) = (FxHashMap::default(), Vec::new(), Vec::new());
+        for panel in layout.panels_of(sheet).map(|number| layout.cells_of(number)) {
+            for tile in layout.tiles_at_the_edge(panel) {
+                let start = seams.scraps.len();
+                list.clear();
+                for (part, seen_at) in parts_beyond(layout, panel, tile) {
+                    let (scrap, from) = (Scrap::new(layout, tile, part, seen_at), part.corner());
+                    if scrap.is_imported == 1 {
+                        let from = layout.address(from);
+                        let scrap = start + list.len();
+                        imports.push(Import { scrap, sheet: from.sheet, texel: from.texel });
+                    }
+                    list.push(scrap);
+                }
+                let is_shared = list.iter().all(|scrap| scrap.is_imported == 0);
+                let range = lists.get(&list).copied().unwrap_or_else(|| {
+                    seams.scraps.extend(&list);
+                    let range = [start as u32, seams.scraps.len() as u32];
+                    lists.extend(is_shared.then(|| (list.clone(), range)));
+                    range
+                });
+                seams.scraps_of_tiles[layout.address(tile.corner()).tile as usize] = range;
+            }
+        }
+        seams.place_imports(imports);
+        seams
+    }
+
+    fn place_imports(&mut self, mut imports: Vec<Import>) {
+        imports.sort_by_key(|import| import.sheet);
+        for from_one_sheet in imports.chunk_by(|a, b| a.sheet == b.sheet) {
+            let first = self.imports.len() as u32;
+            for &Import { scrap, texel, .. } in from_one_sheet {
+                let scrap = &mut self.scraps[scrap];
+                scrap.place = [self.imports.len() as u32, 0];
+                let rows = (0..scrap.rows).map(|row| texel.y as u32 + row);
+                self.imports.extend(rows.map(|y| y << 16 | texel.x as u32));
+            }
+            self.sources.push((from_one_sheet[0].sheet, first..self.imports.len() as u32));
+        }
+    }
+}
+
+/// The cells beyond `panel` that `tile` can see, a column of a panel at a time. Each part comes with
+/// the rectangle in which it is seen.
+fn parts_beyond(layout: &Layout, panel: Rect, tile: Rect) -> impl Iterator<Item = (Rect, Rect)> {
+    let anchor = layout.torus.bounds().corner();
+    let pieces = Topology::Torus(layout.torus).pieces(tile.grown(HALO).moved(anchor));
+    pieces.flat_map(move |piece| {
+        let parts = layout.by_panel(piece.board.moved(-anchor));
+        let beyond = parts.filter(move |part| !panel.contains(part.moved(piece.offset())));
+        beyond.flat_map(by_column).map(move |part| (part, part.moved(piece.offset())))
+    })
+}
+
+fn by_column(cells: Rect) -> impl Iterator<Item = Rect> {
+    cells.in_grid(COLUMN, 1).columns().filter_map(move |column| {
+        Rect::new(column * COLUMN, cells.y, COLUMN, cells.height).intersection(cells)
+    })
+}
+
+impl Scrap {
+    fn new(layout: &Layout, tile: Rect, part: Rect, seen_at: Rect) -> Self {
+        let (own, top) = (layout.address(tile.corner()), layout.address(part.corner()));
+        let bottom = layout.address(Point::new(part.x, part.bottom() - 1));
+        let in_window = seen_at.moved(-tile.grown(HALO).corner());
+        let side = |seen: Range<i64>, own: Range<i64>| {
+            1 + u32::from(seen.start >= own.end) - u32::from(seen.end <= own.start)
+        };
+        let zone = 3 * side(seen_at.rows(), tile.rows()) + side(seen_at.columns(), tile.columns());
+        let tiles = 1 + (bottom.tile - top.tile) / layout.columns();
+        let place = top.texel - own.texel;
+        Self {
+            cells: interleave::mask(in_window.columns()).map(|bits| bits as u32),
+            first_row: in_window.y as u32,
+            rows: in_window.height as u32,
+            offset: (HALO + part.x % COLUMN - in_window.x) as i32,
+            is_imported: (top.sheet != own.sheet).into(),
+            place: [place.x as u32, place.y as u32],
+            first_tile: layout.number_of(top).wrapping_sub(layout.number_of(own)),
+            tiles_and_zone: zone << 16 | tiles as u32,
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Finds the fastest shape of the GPU kernels, one parameter at a time.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::{Gates, GpuEngine, GpuOptions, Shape};
+use crate::engine::auto::{Clock, Speed};
+use crate::engine::{Engine, Result};
+use crate::gpu::Gpu;
+use crate::pattern::Digest;
+use crate::rule::Rule;
+use crate::soup::Soup;
+use crate::topology::Torus;
+
+/// A whole number of passes at every depth that is tried.
+const STRIDE: u64 = 24;
+/// A soup this thin has about a third of its tiles awake after this many generations, as a dense one
+/// has after several thousand.
+const QUIET: (f64, u64) = (0.035, 2 * STRIDE);
+/// A shape must be this much faster to replace another: less is noise.
+const MARGIN: f64 = 1.03;
+
+/// How long a trial may take, and how carefully it times.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// No further shape is tried if that looks like ending later than this.
+    pub time: Duration,
+    /// Boards grow until a generation takes this many seconds, or until they are this wide.
+    pub generation_seconds: f64,
+    pub largest_side: i64,
+    /// Each timing is the best of so many, of so many generations.
+    pub repeats: u32,
+    pub generations: u64,
+}
+
+impl Effort {
+    /// This is for the first meeting with an adapter.
+    pub const QUICK: Self = Self {
+        time: Duration::from_millis(900),
+        generation_seconds: 60e-6,
+        largest_side: 32768,
+        repeats: 2,
+        generations: STRIDE,
+    };
+    pub const THOROUGH: Self = Self {
+        time: Duration::MAX,
+        generation_seconds: 250e-6,
+        repeats: 3,
+        generations: 5 * STRIDE,
+        ..Self::QUICK
+    };
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Trial {
+    pub shape: Shape,
+    /// Raw cell updates a second on a fresh soup.
+    pub fresh: f64,
+    /// Effective cell updates a second on a mostly settled one.
+    pub quiet: f64,
+    /// What the two soups came to.
+    #[serde(skip)]
+    pub digests: [Digest; 2],
+}
+
+impl Trial {
+    /// The rate over a run that is fresh for a third of its generations.
+    fn score(&self) -> f64 {
+        3.0 / (1.0 / self.fresh + 2.0 / self.quiet)
+    }
+}
+
+pub struct Findings {
+    /// The board that the shapes were tried on.
+    pub torus: Torus,
+    pub trials: Vec<Trial>,
+    pub best: Shape,
+    pub speed: Speed,
+}
+
+/// Times shapes on one device.
+pub struct Tuner<'a> {
+    pub gpu: &'a Gpu,
+    /// The search starts from the shape in these.
+    pub options: GpuOptions,
+    pub clock: &'a Clock,
+    pub effort: Effort,
+}
+
+impl Tuner<'_> {
+    /// Tries shapes on `torus`, or else on a board to suit the device. `may_try` is asked about each,
+    /// and can end the search. A shape whose results are not those of the first cannot be the best.
+    pub fn run(
+        &self,
+        torus: Option<Torus>,
+        may_try: &mut dyn FnMut(Shape) -> bool,
+    ) -> Result<Findings> {
+        let started = Instant::now();
+        let (largest, min_tiles, generations_per_second) = self.grow_boards()?;
+        let torus = torus.unwrap_or(largest);
+        let first = self.try_shape(torus, Shape { min_tiles, ..self.options.shape })?;
+        let (mut best, mut trials, mut longest) = (first, vec![first], Duration::ZERO);
+        // Those that gain most for the least compiling come first.
+        let variations: [fn(Shape) -> Vec<Shape>; 5] = [
+            |shape| [240, 112, 48].map(|strip_rows| Shape { strip_rows, ..shape }).into(),
+            |shape| Gates::ALL.map(|gates| Shape { gates, ..shape }).into(),
+            |shape| [8, 6, 4].map(|depth| Shape { depth, ..shape }).into(),
+            |shape| [32, 64, 128, 256].map(|workgroup| Shape { workgroup, ..shape }).into(),
+            |shape| [176, 368, 496].map(|strip_rows| Shape { strip_rows, ..shape }).into(),
+        ];
+        'search: for vary in variations {
+            for shape in vary(best.shape) {
+                if trials.iter().any(|trial| trial.shape == shape) {
+                    continue;
+                }
+                if started.elapsed() + longest > self.effort.time || !may_try(shape) {
+                    break 'search;
+                }
+                let (began, trial) = (Instant::now(), self.try_shape(torus, shape)?);
+                longest = longest.max(began.elapsed());
+                trials.push(trial);
+                if trial.digests == first.digests && trial.score() > MARGIN * best.score() {
+                    best = trial;
+                }
+            }
+        }
+        let speed = Speed { updates_per_second: best.fresh, generations_per_second };
+        Ok(Findings { torus, trials, best: best.shape, speed })
+    }
+
+    /// Races the two kernels on ever larger boards. Returns the last board, the tiles from which on
+    /// the streaming kernel is the faster, and the most generations that either made in a second.
+    fn grow_boards(&self) -> Result<(Torus, u32, f64)> {
+        let square = |side| Torus::new(side, side).expect("a side within range");
+        let (mut torus, mut min_tiles, mut top_rate) = (square(512), 0, 0.0f64);
+        loop {
+            let rate = |min_tiles| {
+                let shape = Shape { min_tiles, ..self.options.shape };
+                let options = GpuOptions { shape, sleep: false, ..self.options };
+                let mut engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
+                engine.sow(&Soup::new("trial", 0.5))?;
+                self.clock.rate_of(&mut (Box::new(engine) as Box<dyn Engine>), STRIDE)
+            };
+            let (in_teams, streaming) = (rate(u32::MAX)?, rate(0)?);
+            let tiles = self.options.layout(torus).all_flag_words() * 32;
+            // The next board has four times the tiles.
+            min_tiles = if in_teams > streaming { 2 * tiles } else { min_tiles };
+            top_rate = top_rate.max(in_teams).max(streaming);
+            let next = square(2 * torus.width());
+            if in_teams.max(streaming) * self.effort.generation_seconds < 1.0
+                || next.width() > self.effort.largest_side
+                || 4 * self.options.memory_for(next).0 > self.options.memory.0
+            {
+                // Nothing says that a kernel which lost on the largest board would ever win.
+                return Ok((
+                    torus,
+                    if in_teams > streaming { u32::MAX } else { min_tiles },
+                    top_rate,
+                ));
+            }
+            torus = next;
+        }
+    }
+
+    fn try_shape(&self, torus: Torus, shape: Shape) -> Result<Trial> {
+        let options = GpuOptions { shape, sleep: true, ..self.options };
+        let engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
+        let [(fresh, first), (quiet, second)] = self.course(Box::new(engine), torus)?;
+        Ok(Trial { shape, fresh, quiet, digests: [first, second] })
+    }
+
+    /// The best rate of an engine and the resulting digest, on a fresh soup and on a quiet one.
+    pub fn course(&self, mut engine: Box<dyn Engine>, torus: Torus) -> Result<[(f64, Digest); 2]> {
+        let Effort { repeats, generations, .. } = self.effort;
+        let mut run = |(density, lead_in)| -> Result<(f64, Digest)> {
+            let mut seconds = f64::MAX;
+            engine.sow(&Soup::new("trial", density))?;
+            engine.step(lead_in)?;
+            for _ in 0..repeats {
+                seconds = seconds.min(self.clock.time(&mut engine, generations)?);
+            }
+            let updates = torus.bounds().area() as f64 * generations as f64;
+            Ok((updates / seconds, engine.survey()?.digest))
+        };
+        Ok([run((0.5, 0))?, run(QUIET)?])
+    }
+}

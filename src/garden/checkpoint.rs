@@ -1,0 +1,66 @@
+//! A whole garden, put by so that either processor can take it up again.
+
+use std::sync::Arc;
+
+use super::file::Record;
+use super::{Error, Garden, Ground};
+use crate::formats::frame::Frame;
+use crate::gpu::Backup;
+use crate::memory::Bytes;
+
+/// Clones share their cells.
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub ground: Ground,
+    form: Form,
+}
+
+#[derive(Clone)]
+enum Form {
+    Snapshot(Arc<[u8]>),
+    Texels(Arc<(Record, Backup)>),
+}
+
+impl Checkpoint {
+    /// The texels, if it was the GPU that kept it.
+    pub fn backup(&self) -> Option<&Backup> {
+        if let Form::Texels(kept) = &self.form { Some(&kept.1) } else { None }
+    }
+
+    /// What it takes in the host's memory.
+    pub fn size(&self) -> Bytes {
+        match &self.form {
+            Form::Snapshot(bytes) => Bytes(bytes.len() as u64),
+            Form::Texels(kept) => kept.1.size(),
+        }
+    }
+}
+
+impl Garden {
+    pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
+        let (stepper, ground) = (self.race.leader(), self.ground());
+        let room = Bytes(stepper.home.memory.0.saturating_sub(ground.memory(true).0));
+        let form = match stepper.bed.backup(&stepper.bands(), room) {
+            Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
+            None => {
+                let mut bytes = Vec::new();
+                self.write(&mut bytes, &|| false)?;
+                Form::Snapshot(bytes.into())
+            }
+        };
+        Ok(Checkpoint { ground, form })
+    }
+
+    /// Goes to a checkpoint that has the same ground.
+    pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
+        match &checkpoint.form {
+            Form::Snapshot(bytes) => self.reread(Frame::of_bytes(bytes.clone())?),
+            Form::Texels(kept) => {
+                let stepper = self.adopt(&kept.0)?;
+                let bands = stepper.bands();
+                stepper.bed.restore(&kept.1, &bands)?;
+                Ok(stepper.recount()?)
+            }
+        }
+    }
+}

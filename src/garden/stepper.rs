@@ -1,0 +1,123 @@
+//! A garden's cells with all that decides their future, on either processor.
+
+use std::time::Instant;
+
+use super::cell::Cell;
+use super::table::{Day, Table, Tally};
+use super::{BAND_CELLS, Error, Ground, Home, Rules, cpu, gpu};
+use crate::engine::auto::Racer;
+use crate::engine::{Canvas, EngineKind, Result, View};
+use crate::geometry::Rect;
+use crate::gpu::Backup;
+use crate::memory::Bytes;
+use crate::topology::Topology;
+
+/// Holds and steps a garden's cells. Regions are measured from the top-left one.
+pub(super) trait Bed: Send {
+    /// The most generations that one call of [`Self::step`] should take.
+    fn batch(&self) -> u64 {
+        1
+    }
+
+    /// Returns a tally for each of `days`.
+    fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>>;
+    fn count(&mut self, table: &Table, before: Tally) -> Result<Tally>;
+    fn read(&mut self, region: Rect) -> Result<Vec<Cell>>;
+    fn write(&mut self, region: Rect, cells: &[Cell]) -> Result<()>;
+    fn shade(
+        &mut self,
+        table: &Table,
+        topology: Topology,
+        view: &View,
+        canvas: &mut Canvas,
+    ) -> Result<()>;
+
+    /// A copy of the cells with a region for each of `bands`, if they are on a device. `room` is
+    /// what all of its backups may take.
+    fn backup(&self, _bands: &[Rect], _room: Bytes) -> Option<Result<Backup>> {
+        None
+    }
+
+    fn restore(&mut self, backup: &Backup, bands: &[Rect]) -> Result<()> {
+        let mut bands = bands.iter().enumerate();
+        bands.try_for_each(|(region, &band)| self.write(band, &backup.read(region)?))
+    }
+}
+
+pub(crate) struct Stepper {
+    pub(super) ground: Ground,
+    pub(super) home: Home,
+    pub(super) bed: Box<dyn Bed>,
+    pub(super) table: Table,
+    pub(super) seed: [u32; 2],
+    pub(super) generation: u64,
+    pub(super) tally: Tally,
+    /// The tallies of the latest generations, until they are collected.
+    pub(super) log: Vec<Tally>,
+}
+
+impl Stepper {
+    /// Bare ground at generation 0.
+    pub(super) fn new(ground: Ground, rules: &Rules, home: &Home) -> Result<Self, Error> {
+        home.check_room(ground)?;
+        Ok(Self::on(ground, Table::new(rules, ground), home)?)
+    }
+
+    fn on(ground: Ground, table: Table, home: &Home) -> Result<Self> {
+        let bed: Box<dyn Bed> = match &home.gpu {
+            Some(gpu) => Box::new(gpu::GpuBed::new(gpu, ground.size())?),
+            None => Box::new(cpu::CpuBed::new(ground.size(), home.workers.clone())),
+        };
+        let (seed, generation, tally, log) = Default::default();
+        Ok(Self { ground, home: home.clone(), bed, table, seed, generation, tally, log })
+    }
+
+    /// The same garden in another home, which must have room for it.
+    pub fn copy_to(&mut self, home: &Home) -> Result<Self> {
+        let (Self { seed, generation, tally, .. }, log) = (&*self, self.log.clone());
+        let mut copy = Self {
+            seed: *seed,
+            generation: *generation,
+            tally: *tally,
+            log,
+            ..Self::on(self.ground, self.table, home)?
+        };
+        for band in self.bands() {
+            copy.bed.write(band, &self.bed.read(band)?)?;
+        }
+        Ok(copy)
+    }
+
+    /// All that is stored, in the parts that are moved at a time.
+    pub(super) fn bands(&self) -> Vec<Rect> {
+        self.ground.stored().bands(BAND_CELLS).collect()
+    }
+
+    pub(super) fn recount(&mut self) -> Result<()> {
+        self.tally = self.bed.count(&self.table, self.tally)?;
+        Ok(())
+    }
+}
+
+impl Racer for Stepper {
+    fn kind(&self) -> EngineKind {
+        if self.home.gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu }
+    }
+
+    /// Takes at least one generation, if any is asked for.
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+        let (first, goal) = (self.generation, self.generation.saturating_add(generations));
+        while self.generation < goal && (self.generation == first || Instant::now() < deadline) {
+            let end = goal.min(self.generation + self.bed.batch());
+            let days = Vec::from_iter((self.generation..end).map(|it| Day::new(self.seed, it)));
+            let tallies = self.bed.step(&self.table, self.tally, &days)?;
+            (self.generation, self.tally) = (end, tallies[tallies.len() - 1]);
+            self.log.extend(tallies);
+        }
+        Ok(self.generation - first)
+    }
+
+    fn busy_cells(&self) -> u64 {
+        self.ground.stored().area() as u64
+    }
+}

@@ -1,0 +1,45 @@
+//! Checks what a driver makes of the garden's shaders, and times them.
+
+use std::time::{Duration, Instant};
+
+use super::{Error, Garden, Ground, Home, Plan};
+use crate::engine::auto::{Clock, Speed};
+use crate::engine::cpu::Workers;
+use crate::gpu::Gpu;
+use crate::soup::Soup;
+
+/// Gardens grow until a generation takes this many seconds, or until they are this wide.
+const GENERATION_SECONDS: f64 = 2e-3;
+const LARGEST_SIDE: i64 = 2048;
+
+fn food_chain(size: [i64; 2], gpu: Option<&Gpu>) -> Result<Garden, Error> {
+    let ground = Ground::torus(size)?;
+    let home = Home { gpu: gpu.cloned(), workers: Workers::new(None), memory: ground.memory(true) };
+    let plan = Plan::preset("food-chain").unwrap_or_default();
+    Garden::new(&plan, ground, &Soup::new("trial", 0.5), &home)
+}
+
+/// Whether a small crowded garden goes exactly as it does on the CPU.
+pub fn passes_check(gpu: &Gpu) -> Result<bool, Error> {
+    let outcome = |gpu| -> Result<_, Error> {
+        let mut garden = food_chain([96, 80], gpu)?;
+        while garden.generation() < 40 {
+            garden.advance(40 - garden.generation(), Instant::now() + Duration::from_secs(1))?;
+        }
+        Ok((garden.digest()?, garden.tally(), garden.events()))
+    };
+    Ok(outcome(Some(gpu))? == outcome(None)?)
+}
+
+pub fn speed(gpu: &Gpu, clock: &Clock) -> Result<Speed, Error> {
+    let (mut side, mut top_rate) = (128, 0.0f64);
+    loop {
+        let rate = clock.rate_of(food_chain([side; 2], Some(gpu))?.race.edit(), 1)?;
+        top_rate = top_rate.max(rate);
+        if rate * GENERATION_SECONDS < 1.0 || side >= LARGEST_SIDE {
+            let updates_per_second = rate * (side * side) as f64;
+            return Ok(Speed { updates_per_second, generations_per_second: top_rate });
+        }
+        side *= 2;
+    }
+}

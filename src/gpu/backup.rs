@@ -1,0 +1,218 @@
+//! A copy of some textures that costs its owner next to no time.
+//!
+//! The copy is made on the device. If it must outlast the device, another thread then moves its raw
+//! texels to the host and packs them.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use bytemuck::Pod;
+use wgpu::TextureView;
+
+use super::{Gpu, GpuError, Readback};
+use crate::background::{Background, IsWanted};
+use crate::geometry::Rect;
+use crate::memory::Bytes;
+
+/// Some texels of one of the textures. They move to the host and back together.
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    pub texture: usize,
+    pub texels: Rect,
+}
+
+pub struct Backup {
+    gpu: Gpu,
+    regions: Arc<[Region]>,
+    on_device: Mutex<Option<Arc<DeviceCopy>>>,
+    on_host: Arc<OnceLock<Result<HostCopy, GpuError>>>,
+    mover: OnceLock<Background<()>>,
+}
+
+struct DeviceCopy {
+    gpu: Gpu,
+    textures: Vec<TextureView>,
+    bytes: u64,
+}
+
+impl Drop for DeviceCopy {
+    fn drop(&mut self) {
+        self.gpu.shared.backup_bytes.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+struct HostCopy {
+    /// Each region is one block of LZ4.
+    blocks: Vec<Box<[u8]>>,
+    bytes: u64,
+    took: Duration,
+}
+
+impl Backup {
+    /// Copies `textures`, of which `regions` cover all that matters. If the device's backups would
+    /// then take more than `room`, the texels are read back at once.
+    pub fn new(
+        gpu: &Gpu,
+        textures: &[&TextureView],
+        regions: Vec<Region>,
+        room: Bytes,
+    ) -> Result<Self, GpuError> {
+        let raw_bytes = textures.iter().map(|view| bytes_of(view)).sum();
+        let has_room = gpu.shared.backup_bytes.load(Ordering::Relaxed) + raw_bytes <= room.0;
+        let on_device = match has_room.then(|| DeviceCopy::new(gpu, textures, raw_bytes)) {
+            None | Some(Err(GpuError::OutOfMemory)) => None,
+            Some(copy) => Some(Arc::new(copy?)),
+        };
+        let on_host = match on_device {
+            Some(_) => OnceLock::new(),
+            None => Ok(HostCopy::new(gpu, textures, &regions, &|| true)?).into(),
+        };
+        Ok(Self {
+            gpu: gpu.clone(),
+            regions: regions.into(),
+            on_device: Mutex::new(on_device),
+            on_host: Arc::new(on_host),
+            mover: OnceLock::new(),
+        })
+    }
+
+    fn device_copy(&self) -> MutexGuard<'_, Option<Arc<DeviceCopy>>> {
+        self.on_device.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts moving the texels to the host, unless that has been done.
+    pub fn send_to_host(&self) {
+        let Some(copy) = self.device_copy().clone() else { return };
+        let (regions, on_host) = (self.regions.clone(), self.on_host.clone());
+        self.mover.get_or_init(|| {
+            Background::spawn(move |is_wanted| {
+                let textures = Vec::from_iter(&copy.textures);
+                _ = on_host.set(HostCopy::new(&copy.gpu, &textures, &regions, is_wanted));
+            })
+        });
+    }
+
+    /// As [`Self::send_to_host`], and frees the device's memory when that is done.
+    pub fn leave_device(&self) {
+        self.send_to_host();
+        *self.device_copy() = None;
+    }
+
+    /// Waits until the texels are on the host, where they outlast the device.
+    pub fn secure(&self) -> Result<(), GpuError> {
+        self.host_copy().map(drop)
+    }
+
+    fn host_copy(&self) -> Result<&HostCopy, GpuError> {
+        self.send_to_host();
+        self.on_host.wait().as_ref().map_err(GpuError::clone)
+    }
+
+    /// How long the move to the host took, once it is over.
+    pub fn time_to_host(&self) -> Option<Duration> {
+        Some(self.on_host.get()?.as_ref().map_or(Duration::ZERO, |copy| copy.took))
+    }
+
+    /// Whether the texels were to go to the host and never got there.
+    pub fn has_failed(&self) -> bool {
+        matches!(self.on_host.get(), Some(Err(_)))
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// What it takes on the host.
+    pub fn size(&self) -> Bytes {
+        Bytes(self.on_host.get().and_then(|copy| copy.as_ref().ok()).map_or(0, |copy| copy.bytes))
+    }
+
+    /// The texels of one of the regions, in reading order.
+    pub fn read<T: Pod>(&self, number: usize) -> Result<Vec<T>, GpuError> {
+        let Region { texture, texels } = self.regions[number];
+        let copy = self.device_copy().clone();
+        if let Some(copy) = copy.filter(|_| !matches!(self.on_host.get(), Some(Ok(_)))) {
+            return self
+                .gpu
+                .read_texels(self.gpu.encoder(), &copy.textures[texture], texels)
+                .wait();
+        }
+        let mut items = vec![T::zeroed(); texels.area() as usize];
+        let block = &self.host_copy()?.blocks[number];
+        lz4_flex::decompress_into(block, bytemuck::cast_slice_mut(&mut items))
+            .expect("a block that was packed here");
+        Ok(items)
+    }
+
+    /// Puts the texels, each a `T`, back in textures like those that they came from.
+    pub fn restore<T: Pod>(&self, gpu: &Gpu, textures: &[&TextureView]) -> Result<(), GpuError> {
+        let copy = self.device_copy().clone();
+        if let Some(copy) = copy.filter(|copy| copy.gpu.is(gpu)) {
+            return copy_textures(gpu, copy.textures.iter().zip(textures.iter().copied()));
+        }
+        self.regions.iter().enumerate().try_for_each(|(number, region)| {
+            gpu.write_texels(textures[region.texture], region.texels, &self.read::<T>(number)?);
+            // Uploads wait in memory until they have been done.
+            gpu.run(gpu.encoder())
+        })
+    }
+}
+
+impl DeviceCopy {
+    fn new(gpu: &Gpu, sources: &[&TextureView], bytes: u64) -> Result<Self, GpuError> {
+        let like = |view: &&TextureView| {
+            let texture = view.texture();
+            let size = [texture.width(), texture.height()];
+            gpu.texture("backup", size, texture.format(), wgpu::TextureUsages::empty())
+        };
+        let textures: Vec<_> = gpu.allocating(|| sources.iter().map(like).collect())?;
+        copy_textures(gpu, sources.iter().copied().zip(&textures))?;
+        gpu.shared.backup_bytes.fetch_add(bytes, Ordering::Relaxed);
+        Ok(Self { gpu: gpu.clone(), textures, bytes })
+    }
+}
+
+impl HostCopy {
+    fn new(
+        gpu: &Gpu,
+        textures: &[&TextureView],
+        regions: &[Region],
+        is_wanted: IsWanted,
+    ) -> Result<Self, GpuError> {
+        let (started, room) = (Instant::now(), Bytes::spare());
+        let fetch = |region: &Region| -> Readback {
+            gpu.read_texels(gpu.encoder(), textures[region.texture], region.texels)
+        };
+        // Looking ahead starts the next readback while this one is packed.
+        let mut readbacks = regions.iter().take_while(|_| is_wanted()).map(fetch).peekable();
+        let (mut blocks, mut bytes) = (Vec::new(), 0);
+        while let Some(mut readback) = readbacks.next() {
+            _ = readbacks.peek();
+            let block = Box::<[u8]>::from(&*lz4_flex::compress(&readback.wait()?));
+            bytes += block.len() as u64;
+            blocks.push(block);
+            // A card may well have more memory than its host.
+            if bytes > room.0 / 2 {
+                return Err(GpuError::NoRoomOnHost);
+            }
+        }
+        Ok(Self { blocks, bytes, took: started.elapsed() })
+    }
+}
+
+fn bytes_of(view: &TextureView) -> u64 {
+    view.texture().format().theoretical_memory_footprint(view.texture().size())
+}
+
+fn copy_textures<'a>(
+    gpu: &Gpu,
+    pairs: impl Iterator<Item = (&'a TextureView, &'a TextureView)>,
+) -> Result<(), GpuError> {
+    let mut encoder = gpu.encoder();
+    for (from, to) in pairs.map(|(from, to)| (from.texture(), to.texture())) {
+        encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+    }
+    gpu.submit(encoder);
+    gpu.check()
+}

@@ -1,0 +1,248 @@
+//! Chooses the processor for a board or a garden, and under `auto` sets up the race between the two.
+
+use super::vetting::Task;
+use super::{Error, Settings};
+use crate::background::IsWanted;
+use crate::engine::auto::{AutoEngine, Card, CardState, Processors, Race, Racer, Speed};
+use crate::engine::cpu::CpuEngine;
+use crate::engine::gpu::{GpuEngine, GpuOptions};
+use crate::engine::hashlife::HashLife;
+use crate::engine::{self, Engine, EngineError, EngineKind};
+use crate::garden::{self, Garden, Ground, Home, Stepper};
+use crate::gpu::{self, AdapterFacts, Backup, Class, Gpu, GpuError};
+use crate::memory::Bytes;
+use crate::rule::Rule;
+use crate::topology::{Topology, Torus};
+
+/// Rough costs of a kind of board. They only say when a race is worth holding.
+struct Costs {
+    /// Below this many cells a GPU has too little to do in a dispatch.
+    least_cells: u128,
+    /// The seconds that a cell takes to pass from one processor to the other.
+    copy_seconds: f64,
+    /// The cell updates that a thread makes in a second.
+    thread_speed: f64,
+}
+
+const LIFE: Costs = Costs { least_cells: 1 << 20, copy_seconds: 0.12e-9, thread_speed: 150e9 };
+const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_speed: 200e6 };
+
+impl Settings {
+    /// An empty board on the engine that was asked for. `from` is the backup, if there is one, of the
+    /// cells that it is about to be given.
+    pub(super) fn engine_for(
+        &self,
+        rule: Rule,
+        topology: Topology,
+        from: Option<&Backup>,
+    ) -> Result<Box<dyn Engine>, Error> {
+        let (options, is_open_ended) = (|| self.cpu_options(), self.horizon.is_none());
+        Ok(match (self.engine, topology) {
+            (_, Topology::Plane) if rule.has_b0() => return Err(Error::B0OnThePlane(rule)),
+            (Some(EngineKind::Cpu), _) => Box::new(CpuEngine::new(rule, topology, options())?),
+            (Some(EngineKind::HashLife), Topology::Torus(_)) => return Err(Error::HashLifeOnTorus),
+            (Some(EngineKind::HashLife), _) => Box::new(HashLife::new(rule, &options())?),
+            (Some(EngineKind::Gpu), Topology::Torus(torus)) => {
+                self.torus_on(Some(&self.vetted_gpu(Task::Life(rule), from)?), rule, torus)?
+            }
+            (Some(EngineKind::Gpu), _) => return Err(EngineError::NeedsTorus("the GPU").into()),
+            (None, Topology::Torus(torus)) => self.auto_on_a_torus(rule, torus, from)?,
+            (None, Topology::Plane) => Box::new(AutoEngine::on_the_plane(
+                rule,
+                options(),
+                self.clock.clone(),
+                is_open_ended,
+            )?),
+        })
+    }
+
+    /// An empty board on a GPU, or else on the CPU.
+    fn torus_on(
+        &self,
+        gpu: Option<&Gpu>,
+        rule: Rule,
+        torus: Torus,
+    ) -> engine::Result<Box<dyn Engine>> {
+        let Some(gpu) = gpu else {
+            return Ok(Box::new(CpuEngine::new(rule, Topology::Torus(torus), self.cpu_options())?));
+        };
+        // A software adapter would step on the very cores that are compiling.
+        let starts_early = gpu.facts.class != Class::Software;
+        let options = GpuOptions { starts_early, ..self.gpu_options(gpu) };
+        Ok(Box::new(GpuEngine::new(gpu, rule, torus, options)?))
+    }
+
+    fn auto_on_a_torus(
+        &self,
+        rule: Rule,
+        torus: Torus,
+        from: Option<&Backup>,
+    ) -> Result<Box<dyn Engine>, Error> {
+        let (task, cells) = (Task::Life(rule), torus.bounds().area());
+        let make = |gpu: Option<&Gpu>| self.torus_on(gpu, rule, torus);
+        if cells < LIFE.least_cells {
+            return Ok(make(None)?);
+        }
+        let (first, card) = self.start(task, from, make)?;
+        let settings = self.clone();
+        let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
+            let mut rival = settings.torus_on(gpu, rule, torus)?;
+            rival.restore(&leader.checkpoint()?, settings.cpu_options().memory)?;
+            Ok(rival)
+        };
+        let mut race = Race::new(first);
+        self.admit(&mut race, task, (&LIFE, cells), card, copy);
+        Ok(Box::new(AutoEngine::on_a_torus(race)))
+    }
+
+    /// A garden that `make` puts in the home it is given. `from` is as for [`Self::engine_for`].
+    pub(super) fn garden_for(
+        &self,
+        ground: Ground,
+        from: Option<&Backup>,
+        mut make: impl FnMut(&Home) -> Result<Garden, garden::Error>,
+    ) -> Result<Garden, Error> {
+        let mut make = |gpu: Option<&Gpu>| make(&self.home_on(gpu));
+        let cells = ground.bounds().area();
+        let (mut garden, card) = match self.engine {
+            Some(EngineKind::HashLife) => return Err(Error::NotForGardens("HashLife")),
+            Some(EngineKind::Gpu) => return Ok(make(Some(&self.vetted_gpu(Task::Garden, from)?))?),
+            None if cells >= GARDEN.least_cells => self.start(Task::Garden, from, make)?,
+            _ => return Ok(make(None)?),
+        };
+        let settings = self.clone();
+        let copy = move |gpu: Option<&Gpu>, leader: &mut Stepper| {
+            let home = settings.home_on(gpu);
+            home.check_room(ground).map_err(|_| EngineError::Outgrown(home.memory))?;
+            leader.copy_to(&home)
+        };
+        self.admit(garden.race(), Task::Garden, (&GARDEN, cells), card, copy);
+        Ok(garden)
+    }
+
+    fn home_on(&self, gpu: Option<&Gpu>) -> Home {
+        let usual = || gpu.map_or_else(Bytes::spare, |gpu| gpu.facts.memory_budget());
+        let memory = self.memory.unwrap_or_else(usual);
+        Home { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
+    }
+
+    /// The GPU that was asked for by name, once it has passed its check.
+    fn vetted_gpu(&self, task: Task, from: Option<&Backup>) -> Result<Gpu, Error> {
+        let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
+        self.vet(&gpu, task, &|| true).map(|_| gpu)
+    }
+
+    /// The device that holds a backup, unless it has failed or these settings name another.
+    fn device_of(&self, backup: Option<&Backup>) -> Option<Gpu> {
+        let gpu = backup?.gpu();
+        let is_allowed = self.gpu.as_ref().map_or(self.adapter.is_none(), |ours| ours.is(gpu));
+        (is_allowed && gpu.check().is_ok()).then(|| gpu.clone())
+    }
+
+    /// Makes the first stepper of a race, and returns the card too if it is on one. That is so if the
+    /// cells are on the card already, or if only the card has room for them.
+    fn start<T, E: Refusal>(
+        &self,
+        task: Task,
+        from: Option<&Backup>,
+        mut make: impl FnMut(Option<&Gpu>) -> Result<T, E>,
+    ) -> Result<(T, Option<(Gpu, Speed)>), E> {
+        let holder = self.device_of(from).filter(|gpu| gpu.facts.class != Class::Software);
+        if let Some(gpu) = holder
+            && let Some(speed) = self.vetted_speed(&gpu.facts, task)
+            && let Ok(first) = make(Some(&gpu))
+        {
+            return Ok((first, Some((gpu, speed))));
+        }
+        match make(None) {
+            Err(refusal) if refusal.is_for_size() => {
+                let card = self.find_card(task, 0.0, &|| true);
+                let first = card.as_ref().and_then(|(gpu, _)| make(Some(gpu)).ok());
+                Ok((first.ok_or(refusal)?, card))
+            }
+            outcome => Ok((outcome?, None)),
+        }
+    }
+
+    /// Lets the CPU and a card race. `copy` puts the leader's board on a GPU, or else on the CPU.
+    fn admit<R: Racer + 'static>(
+        &self,
+        race: &mut Race<R>,
+        task: Task,
+        (costs, cells): (&Costs, u128),
+        card: Option<(Gpu, Speed)>,
+        copy: impl Fn(Option<&Gpu>, &mut R) -> engine::Result<R> + Clone + Send + 'static,
+    ) {
+        let (settings, copy_to_cpu) = (self.clone(), copy.clone());
+        let ready = move |(gpu, speed): (Gpu, Speed)| Card {
+            speed,
+            copy_to: Box::new(move |leader| copy(Some(&gpu), leader)),
+        };
+        let card = match card {
+            Some(card) => CardState::Ready(ready(card)),
+            None => CardState::Unopened {
+                open: Box::new(move |cpu, wanted| settings.find_card(task, cpu, wanted).map(ready)),
+                is_at_hand: self.gpu.is_some(),
+            },
+        };
+        let rivals = Processors {
+            card,
+            copy_to_cpu: Box::new(move |leader| copy_to_cpu(None, leader)),
+            copy_seconds: 0.005 + costs.copy_seconds * cells as f64,
+            cpu_guess: costs.thread_speed * self.workers.threads() as f64,
+            cpu_best: None,
+        };
+        race.admit(rivals, self.clock.clone(), self.horizon.is_none());
+    }
+
+    /// A card that is right and ready, unless it is known not to beat a CPU that makes `cpu_speed`
+    /// cell updates a second. Whatever stands in a card's way, the CPU is there.
+    fn find_card(&self, task: Task, cpu_speed: f64, is_wanted: IsWanted) -> Option<(Gpu, Speed)> {
+        let has_a_chance = |facts: &AdapterFacts| {
+            facts.class != Class::Software
+                && self.known_speed(facts, task).is_none_or(|speed| speed.could_beat(cpu_speed))
+        };
+        let gpu = match &self.gpu {
+            Some(gpu) => has_a_chance(&gpu.facts).then(|| gpu.clone())?,
+            None => {
+                let adapter =
+                    gpu::find_adapter(&gpu::instance(), self.adapter.as_deref(), None).ok();
+                Gpu::on(adapter.filter(|it| has_a_chance(&AdapterFacts::of(it)) && is_wanted())?)
+                    .ok()?
+            }
+        };
+        let vetted = self.vet(&gpu, task, is_wanted).and_then(|speed| {
+            let shaders = task.shaders(self.known_adapters.shape(&gpu.facts));
+            let mut wanted = shaders.iter().take_while(|_| is_wanted());
+            wanted
+                .try_for_each(|shader| gpu.kernel(shader).map(drop))
+                .map_err(EngineError::from)?;
+            Ok(speed)
+        });
+        match vetted {
+            Ok(speed) => Some((gpu, speed?)),
+            Err(cause) if cause.of_the_gpu() == Some(&GpuError::OutOfMemory) => None,
+            Err(cause) => {
+                (self.on_distrust)(&cause);
+                None
+            }
+        }
+    }
+}
+
+/// An error that may say only that a board is too large.
+trait Refusal {
+    fn is_for_size(&self) -> bool;
+}
+
+impl Refusal for EngineError {
+    fn is_for_size(&self) -> bool {
+        matches!(self, Self::TooBig { .. })
+    }
+}
+
+impl Refusal for garden::Error {
+    fn is_for_size(&self) -> bool {
+        matches!(self, Self::TooBig { .. })
+    }
+}
