@@ -30,7 +30,7 @@ impl Screen {
         let instance = gpu::instance();
         // With no driver at all, the surface is the first thing to fail.
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let gpu = Gpu::on(gpu::find_adapter(&instance, adapter, Some(&surface))?)?;
+        let gpu = Gpu::for_window(&instance, adapter, &surface)?;
         let mut configuration =
             surface.get_default_config(&gpu.adapter, 0, 0).ok_or(GpuError::NoAdapter)?;
         // The renderer writes sRGB values itself.

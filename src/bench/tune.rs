@@ -28,11 +28,18 @@ pub fn tune(
     progress: &mut dyn FnMut(&str),
 ) -> Result<Tuning, Error> {
     let options = GpuOptions { shape: Shape::for_adapter(&gpu.facts), ..settings.gpu_options(gpu) };
-    let tuner = Tuner { gpu, options, clock: &settings.clock, effort: Effort::THOROUGH };
-    let Findings { torus, trials, best, speed } = tuner.run(settings.size, &mut |shape| {
+    let tuner = Tuner {
+        gpu,
+        options,
+        clock: &settings.clock,
+        effort: Effort::THOROUGH,
+        is_wanted: &|| true,
+    };
+    let found = tuner.run(settings.size, &mut |shape| {
         progress(&format!("trying {shape}"));
         true
     })?;
+    let Findings { torus, trials, best, speed } = found.expect("findings that were always wanted");
     let on_cpu = CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.cpu_options())?;
     let expected = tuner.course(Box::new(on_cpu), torus)?.map(|(_, digest)| digest);
     if let Some(Trial { shape, .. }) = trials.iter().find(|trial| trial.digests != expected) {

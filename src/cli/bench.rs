@@ -68,7 +68,7 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
         // Whatever failed before is checked again at its next use.
         known.revise(&gpu.facts, |record| {
             record.checks.retain(|_, has_passed| *has_passed);
-            record.life = Some(found.speed);
+            (record.shape, record.life) = (Some(found.best), Some(found.speed));
             record.garden = None;
         });
         (outcome.tuning, outcome.tuning_file) = (Some(found), Some(file.display().to_string()));

@@ -39,6 +39,11 @@ pub trait Engine: Send {
     /// The processor that does the work, as users should see it.
     fn processor(&self) -> String;
 
+    /// The GPU engine that holds the board, if one does.
+    fn on_gpu(&self) -> Option<&gpu::GpuEngine> {
+        None
+    }
+
     /// About how many cells it computes for a generation, which is all but those that sleep. An
     /// engine that cannot tell says 0.
     fn busy_cells(&self) -> u64 {
@@ -102,6 +107,11 @@ pub trait Engine: Send {
     /// out within `memory`.
     fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
         cells.pour_into(self, memory)
+    }
+
+    /// Puts the cells on `other`, which must be of the same torus.
+    fn copy_to_gpu(&mut self, other: &mut gpu::GpuEngine, memory: Bytes) -> Result<()> {
+        other.restore(&self.checkpoint()?, memory)
     }
 
     /// Steps exactly `generations`, however long it takes.

@@ -39,7 +39,7 @@ impl Checkpoint {
 impl Garden {
     pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         let (stepper, ground) = (self.race.leader(), self.ground());
-        let room = Bytes(stepper.home.memory.0.saturating_sub(ground.memory(true).0));
+        let room = Bytes(stepper.home.memory.0.saturating_sub(ground.memory(true).0) / 2);
         let form = match stepper.bed.backup(&stepper.bands(), room) {
             Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
             None => {

@@ -51,7 +51,8 @@ impl GpuBed {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let [plants, turns, count, shade] = shaders().map(|shader| gpu.kernel(&shader));
         let (plants, turns, count, shade) = (plants?, turns?, count?, shade?);
-        Ok(gpu.allocating(|| {
+        let bytes = Bytes(u64::from(size[0]) * u64::from(size[1]) * Self::BYTES_PER_CELL);
+        Ok(gpu.allocating(bytes, || {
             let table = gpu.buffer("table", size_of::<Table>() as u64, wgpu::BufferUsages::UNIFORM);
             let tallies = gpu.buffer(
                 "tallies",

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{Error, Garden, Ground, Home, Plan};
-use crate::engine::auto::{Clock, Speed};
+use crate::background::IsWanted;
+use crate::engine::auto::{Clock, Speed, has_filled_device};
 use crate::engine::cpu::Workers;
 use crate::gpu::Gpu;
 use crate::soup::Soup;
@@ -31,15 +32,17 @@ pub fn passes_check(gpu: &Gpu) -> Result<bool, Error> {
     Ok(outcome(Some(gpu))? == outcome(None)?)
 }
 
-pub fn speed(gpu: &Gpu, clock: &Clock) -> Result<Speed, Error> {
-    let (mut side, mut top_rate) = (128, 0.0f64);
-    loop {
+/// There is none if it ceased to be wanted.
+pub fn speed(gpu: &Gpu, clock: &Clock, is_wanted: IsWanted) -> Result<Option<Speed>, Error> {
+    let (mut side, mut top_rate, mut last_rate) = (128, 0.0f64, 0.0);
+    while is_wanted() {
         let rate = clock.rate_of(food_chain([side; 2], Some(gpu))?.race.edit(), 1)?;
         top_rate = top_rate.max(rate);
-        if rate * GENERATION_SECONDS < 1.0 || side >= LARGEST_SIDE {
+        if has_filled_device(rate, last_rate, GENERATION_SECONDS) || side >= LARGEST_SIDE {
             let updates_per_second = rate * (side * side) as f64;
-            return Ok(Speed { updates_per_second, generations_per_second: top_rate });
+            return Ok(Some(Speed { updates_per_second, generations_per_second: top_rate }));
         }
-        side *= 2;
+        (side, last_rate) = (2 * side, rate);
     }
+    Ok(None)
 }

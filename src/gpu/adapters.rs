@@ -1,6 +1,7 @@
 //! Finding the graphics adapters and choosing one.
 
 use serde::Serialize;
+use sysinfo::System;
 use wgpu::DeviceType;
 
 use super::GpuError;
@@ -12,10 +13,7 @@ pub fn instance() -> wgpu::Instance {
     // wgpu would check each indirect dispatch with a dispatch of its own. Ours are bounded by the
     // size of a slice, which is cut to the device's limit.
     descriptor.flags = wgpu::InstanceFlags::empty();
-    let mut descriptor = descriptor.with_env();
-    // Beyond the budget that the system gives a process, a card pages to main memory and crawls.
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(100);
-    wgpu::Instance::new(descriptor)
+    wgpu::Instance::new(descriptor.with_env())
 }
 
 /// The adapters that can run our shaders, likeliest to be fast first.
@@ -95,10 +93,14 @@ impl AdapterFacts {
         Self {
             class: Class::of(&info),
             backend: info.backend.to_string(),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            driver: match info.backend {
+                // Metal names no driver, because that comes with the system.
+                wgpu::Backend::Metal => System::long_os_version().unwrap_or_default(),
+                _ => format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            },
             vendor: info.vendor,
             max_texture_side: adapter.limits().max_texture_dimension_2d,
-            memory: super::card_memory::of(adapter).0,
+            memory: super::card_memory::of(adapter).total.0,
             name: info.name,
         }
     }
@@ -111,8 +113,8 @@ impl AdapterFacts {
         }
     }
 
-    /// The most memory that a board may take. What other programs hold on a card shows only when an
-    /// allocation is refused. A software adapter is killed, not refused, when it takes too much.
+    /// The most memory that a board may take. What other programs hold on a card is looked at when
+    /// it is allocated. A software adapter is killed, not refused, when it takes too much.
     pub fn memory_budget(&self) -> Bytes {
         match self.class {
             Class::Discrete => Bytes(self.memory.saturating_sub(super::HEADROOM)),

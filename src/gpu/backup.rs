@@ -26,7 +26,8 @@ pub struct Backup {
     gpu: Gpu,
     regions: Arc<[Region]>,
     on_device: Mutex<Option<Arc<DeviceCopy>>>,
-    on_host: Arc<OnceLock<Result<HostCopy, GpuError>>>,
+    /// This is the outcome of the move to the host, and how long that took.
+    on_host: Arc<OnceLock<(Result<HostCopy, GpuError>, Duration)>>,
     mover: OnceLock<Background<()>>,
 }
 
@@ -46,7 +47,6 @@ struct HostCopy {
     /// Each region is one block of LZ4.
     blocks: Vec<Box<[u8]>>,
     bytes: u64,
-    took: Duration,
 }
 
 impl Backup {
@@ -66,7 +66,7 @@ impl Backup {
         };
         let on_host = match on_device {
             Some(_) => OnceLock::new(),
-            None => Ok(HostCopy::new(gpu, textures, &regions, &|| true)?).into(),
+            None => (Ok(HostCopy::new(gpu, textures, &regions, &|| true)?), Duration::ZERO).into(),
         };
         Ok(Self {
             gpu: gpu.clone(),
@@ -87,8 +87,9 @@ impl Backup {
         let (regions, on_host) = (self.regions.clone(), self.on_host.clone());
         self.mover.get_or_init(|| {
             Background::spawn(move |is_wanted| {
-                let textures = Vec::from_iter(&copy.textures);
-                _ = on_host.set(HostCopy::new(&copy.gpu, &textures, &regions, is_wanted));
+                let (started, textures) = (Instant::now(), Vec::from_iter(&copy.textures));
+                let outcome = HostCopy::new(&copy.gpu, &textures, &regions, is_wanted);
+                _ = on_host.set((outcome, started.elapsed()));
             })
         });
     }
@@ -106,17 +107,17 @@ impl Backup {
 
     fn host_copy(&self) -> Result<&HostCopy, GpuError> {
         self.send_to_host();
-        self.on_host.wait().as_ref().map_err(GpuError::clone)
+        self.on_host.wait().0.as_ref().map_err(GpuError::clone)
     }
 
     /// How long the move to the host took, once it is over.
     pub fn time_to_host(&self) -> Option<Duration> {
-        Some(self.on_host.get()?.as_ref().map_or(Duration::ZERO, |copy| copy.took))
+        Some(self.on_host.get()?.1)
     }
 
     /// Whether the texels were to go to the host and never got there.
     pub fn has_failed(&self) -> bool {
-        matches!(self.on_host.get(), Some(Err(_)))
+        matches!(self.on_host.get(), Some((Err(_), _)))
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -125,14 +126,19 @@ impl Backup {
 
     /// What it takes on the host.
     pub fn size(&self) -> Bytes {
-        Bytes(self.on_host.get().and_then(|copy| copy.as_ref().ok()).map_or(0, |copy| copy.bytes))
+        Bytes(
+            self.on_host
+                .get()
+                .and_then(|(copy, _)| copy.as_ref().ok())
+                .map_or(0, |copy| copy.bytes),
+        )
     }
 
     /// The texels of one of the regions, in reading order.
     pub fn read<T: Pod>(&self, number: usize) -> Result<Vec<T>, GpuError> {
         let Region { texture, texels } = self.regions[number];
         let copy = self.device_copy().clone();
-        if let Some(copy) = copy.filter(|_| !matches!(self.on_host.get(), Some(Ok(_)))) {
+        if let Some(copy) = copy.filter(|_| !matches!(self.on_host.get(), Some((Ok(_), _)))) {
             return self
                 .gpu
                 .read_texels(self.gpu.encoder(), &copy.textures[texture], texels)
@@ -166,7 +172,8 @@ impl DeviceCopy {
             let size = [texture.width(), texture.height()];
             gpu.texture("backup", size, texture.format(), wgpu::TextureUsages::empty())
         };
-        let textures: Vec<_> = gpu.allocating(|| sources.iter().map(like).collect())?;
+        let textures: Vec<_> =
+            gpu.allocating(Bytes(bytes), || sources.iter().map(like).collect())?;
         copy_textures(gpu, sources.iter().copied().zip(&textures))?;
         gpu.shared.backup_bytes.fetch_add(bytes, Ordering::Relaxed);
         Ok(Self { gpu: gpu.clone(), textures, bytes })
@@ -180,7 +187,7 @@ impl HostCopy {
         regions: &[Region],
         is_wanted: IsWanted,
     ) -> Result<Self, GpuError> {
-        let (started, room) = (Instant::now(), Bytes::spare());
+        let room = Bytes::spare();
         let fetch = |region: &Region| -> Readback {
             gpu.read_texels(gpu.encoder(), textures[region.texture], region.texels)
         };
@@ -197,7 +204,7 @@ impl HostCopy {
                 return Err(GpuError::NoRoomOnHost);
             }
         }
-        Ok(Self { blocks, bytes, took: started.elapsed() })
+        Ok(Self { blocks, bytes })
     }
 }
 

@@ -10,7 +10,7 @@ mod pipelines;
 mod readback;
 mod submission;
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use adapters::find_adapter;
@@ -22,6 +22,7 @@ pub(crate) use pacer::Pacer;
 pub(crate) use readback::Readback;
 pub use submission::{Commands, receipt_shader};
 
+use crate::memory::Bytes;
 use crate::panics;
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;
@@ -73,6 +74,7 @@ struct Shared {
     pipelines: pipelines::Pipelines,
     /// What all backups take on the device.
     backup_bytes: AtomicU64,
+    has_window: AtomicBool,
 }
 
 impl Gpu {
@@ -108,6 +110,26 @@ impl Gpu {
         Ok(Self { adapter, device, queue, facts, faults, shared: Arc::default() })
     }
 
+    /// Opens a device that will draw to `surface`.
+    pub(crate) fn for_window(
+        instance: &wgpu::Instance,
+        choice: Option<&str>,
+        surface: &wgpu::Surface,
+    ) -> Result<Self, GpuError> {
+        let gpu = Self::on(find_adapter(instance, choice, Some(surface))?)?;
+        gpu.shared.has_window.store(true, Ordering::Relaxed);
+        Ok(gpu)
+    }
+
+    /// A device on the same adapter whose work can be timed. A window's is held up for most of each
+    /// frame by drivers that wait for the display.
+    pub(crate) fn undisturbed(&self) -> Result<Self, GpuError> {
+        match self.shared.has_window.load(Ordering::Relaxed) {
+            true => Ok(Self { facts: self.facts.clone(), ..Self::on(self.adapter.clone())? }),
+            false => Ok(self.clone()),
+        }
+    }
+
     /// Whether both are the same device, so that one can use the other's textures.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.shared, &other.shared)
@@ -127,15 +149,18 @@ impl Gpu {
         self.faults[0].get_or_init(|| error).clone()
     }
 
-    /// Runs `allocate`. Running out of memory in it is an error that leaves the device usable.
-    pub(crate) fn allocating<T>(&self, allocate: impl FnOnce() -> T) -> Result<T, GpuError> {
-        self.catching(|| {
-            let made = allocate();
-            if self.facts.class == Class::Discrete {
-                self.buffer("headroom", HEADROOM, wgpu::BufferUsages::empty()).destroy();
-            }
-            made
-        })
+    /// Runs `allocate`, which takes about `bytes`. If a card has not that much free, or refuses it,
+    /// that is an error which leaves the device usable.
+    pub(crate) fn allocating<T>(
+        &self,
+        bytes: Bytes,
+        allocate: impl FnOnce() -> T,
+    ) -> Result<T, GpuError> {
+        let is_card = self.facts.class == Class::Discrete;
+        match is_card.then(|| card_memory::of(&self.adapter).free).flatten() {
+            Some(free) if bytes.0 + HEADROOM > free.0 => Err(GpuError::OutOfMemory),
+            _ => self.catching(allocate),
+        }
     }
 
     /// Runs `make`, and returns any error that it causes instead of failing the device.

@@ -5,7 +5,7 @@
 //! sum on the device, and each readback brings that sum along. If an upload, a compute pass or the
 //! copy was lost, in that submission or in any before it, the sum is not the one that the host has.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::{Gpu, GpuError, Kernel, Shader, shader_text};
 
@@ -102,7 +102,13 @@ impl Gpu {
         surface.configure(&self.device, configuration);
     }
 
-    fn lock_submissions(&self) -> std::sync::MutexGuard<'_, Count> {
+    /// Behaves as if a submission had been dropped by the driver, to try what follows from that.
+    #[doc(hidden)]
+    pub fn lose_a_submission(&self) {
+        self.lock_submissions().add_one();
+    }
+
+    fn lock_submissions(&self) -> MutexGuard<'_, Count> {
         self.shared.submissions.count.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -129,13 +135,5 @@ impl Count {
         self.number = self.number.wrapping_add(1);
         self.sum = self.sum.wrapping_add(self.number);
         self.sum
-    }
-}
-
-impl Gpu {
-    /// Behaves as if a submission had been dropped by the driver, to try what follows from that.
-    #[doc(hidden)]
-    pub fn lose_a_submission(&self) {
-        self.lock_submissions().add_one();
     }
 }

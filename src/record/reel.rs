@@ -12,6 +12,9 @@ use crate::render::{Damage, Lettering, Renderer, Shot};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// A frame's pixels, and how many times it is shown.
+type Frame = (Box<Readback>, u64);
+
 /// Dropping it abandons the recording.
 pub struct Reel {
     gpu: Gpu,
@@ -20,8 +23,8 @@ pub struct Reel {
     target: wgpu::TextureView,
     /// Where finding what has changed is quicker than drawing it all.
     damage: Option<Damage>,
-    /// Each frame with how many times it is shown, and then `None` to finish the file.
-    frames: Option<SyncSender<Option<(Readback, u64)>>>,
+    /// Each frame is sent, and then `None` to finish the file.
+    frames: Option<SyncSender<Option<Frame>>>,
     thread: Option<JoinHandle<io::Result<()>>>,
 }
 
@@ -67,7 +70,7 @@ impl Reel {
         };
         let [width, height] = self.output.size.map(i64::from);
         let frame = Some((
-            self.gpu.read_texels(drawing, &self.target, Rect::new(0, 0, width, height)),
+            self.gpu.read_texels(drawing, &self.target, Rect::new(0, 0, width, height)).into(),
             times,
         ));
         let sent = self.frames.as_ref().map(|frames| match self.output.is_live {
@@ -103,14 +106,11 @@ impl Drop for Reel {
     }
 }
 
-fn encode(
-    inbox: mpsc::Receiver<Option<(Readback, u64)>>,
-    mut encoder: Box<dyn Encoder>,
-) -> io::Result<()> {
+fn encode(inbox: mpsc::Receiver<Option<Frame>>, mut encoder: Box<dyn Encoder>) -> io::Result<()> {
     let (pixels, ready) = mpsc::sync_channel(1);
     thread::scope(|scope| {
         scope.spawn(move || {
-            let fetch = |(mut frame, times): (Readback, u64)| (frame.wait(), times);
+            let fetch = |(mut frame, times): Frame| (frame.wait(), times);
             inbox.into_iter().try_for_each(|frame| pixels.send(frame.map(fetch)))
         });
         for frame in ready {

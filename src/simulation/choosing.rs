@@ -39,11 +39,11 @@ impl Settings {
         let (options, is_open_ended) = (|| self.cpu_options(), self.horizon.is_none());
         Ok(match (self.engine, topology) {
             (_, Topology::Plane) if rule.has_b0() => return Err(Error::B0OnThePlane(rule)),
-            (Some(EngineKind::Cpu), _) => Box::new(CpuEngine::new(rule, topology, options())?),
+            (Some(EngineKind::Cpu), _) => self.cpu_engine(rule, topology)?,
             (Some(EngineKind::HashLife), Topology::Torus(_)) => return Err(Error::HashLifeOnTorus),
             (Some(EngineKind::HashLife), _) => Box::new(HashLife::new(rule, &options())?),
             (Some(EngineKind::Gpu), Topology::Torus(torus)) => {
-                self.torus_on(Some(&self.vetted_gpu(Task::Life(rule), from)?), rule, torus)?
+                Box::new(self.gpu_engine(&self.vetted_gpu(Task::Life(rule), from)?, rule, torus)?)
             }
             (Some(EngineKind::Gpu), _) => return Err(EngineError::NeedsTorus("the GPU").into()),
             (None, Topology::Torus(torus)) => self.auto_on_a_torus(rule, torus, from)?,
@@ -56,20 +56,14 @@ impl Settings {
         })
     }
 
-    /// An empty board on a GPU, or else on the CPU.
-    fn torus_on(
-        &self,
-        gpu: Option<&Gpu>,
-        rule: Rule,
-        torus: Torus,
-    ) -> engine::Result<Box<dyn Engine>> {
-        let Some(gpu) = gpu else {
-            return Ok(Box::new(CpuEngine::new(rule, Topology::Torus(torus), self.cpu_options())?));
-        };
+    fn gpu_engine(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<GpuEngine> {
         // A software adapter would step on the very cores that are compiling.
         let starts_early = gpu.facts.class != Class::Software;
-        let options = GpuOptions { starts_early, ..self.gpu_options(gpu) };
-        Ok(Box::new(GpuEngine::new(gpu, rule, torus, options)?))
+        GpuEngine::new(gpu, rule, torus, GpuOptions { starts_early, ..self.gpu_options(gpu) })
+    }
+
+    fn cpu_engine(&self, rule: Rule, topology: Topology) -> engine::Result<Box<dyn Engine>> {
+        Ok(Box::new(CpuEngine::new(rule, topology, self.cpu_options())?))
     }
 
     fn auto_on_a_torus(
@@ -79,16 +73,24 @@ impl Settings {
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
         let (task, cells) = (Task::Life(rule), torus.bounds().area());
-        let make = |gpu: Option<&Gpu>| self.torus_on(gpu, rule, torus);
+        let make = |gpu: Option<&Gpu>| match gpu {
+            Some(gpu) => Ok(Box::new(self.gpu_engine(gpu, rule, torus)?) as Box<dyn Engine>),
+            None => self.cpu_engine(rule, Topology::Torus(torus)),
+        };
         if cells < LIFE.least_cells {
             return Ok(make(None)?);
         }
         let (first, card) = self.start(task, from, make)?;
         let settings = self.clone();
         let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
-            let mut rival = settings.torus_on(gpu, rule, torus)?;
-            rival.restore(&leader.checkpoint()?, settings.cpu_options().memory)?;
-            Ok(rival)
+            let memory = settings.cpu_options().memory;
+            let Some(gpu) = gpu else {
+                let mut rival = settings.cpu_engine(rule, Topology::Torus(torus))?;
+                return rival.restore(&leader.checkpoint()?, memory).map(|()| rival);
+            };
+            let mut rival = settings.gpu_engine(gpu, rule, torus)?;
+            leader.copy_to_gpu(&mut rival, memory)?;
+            Ok(Box::new(rival) as Box<dyn Engine>)
         };
         let mut race = Race::new(first);
         self.admit(&mut race, task, (&LIFE, cells), card, copy);
@@ -212,11 +214,7 @@ impl Settings {
             }
         };
         let vetted = self.vet(&gpu, task, is_wanted).and_then(|speed| {
-            let shaders = task.shaders(self.known_adapters.shape(&gpu.facts));
-            let mut wanted = shaders.iter().take_while(|_| is_wanted());
-            wanted
-                .try_for_each(|shader| gpu.kernel(shader).map(drop))
-                .map_err(EngineError::from)?;
+            task.compile(&gpu, self.known_adapters.shape(&gpu.facts), is_wanted)?;
             Ok(speed)
         });
         match vetted {

@@ -11,6 +11,8 @@ use crate::topology::Topology;
 
 /// The cells that are compared at a time on a torus.
 const BAND_CELLS: i64 = 1 << 26;
+/// A GPU is asked where its two boards differ before more cells than this are read from it.
+const SEARCHED_CELLS: u128 = 1 << 20;
 
 pub struct Fork {
     pub twin: Timeline,
@@ -65,8 +67,16 @@ impl Fork {
         let (Some(ours), Some(theirs)) = (first.world().life(), self.twin.world().life()) else {
             return Ok(None);
         };
+        let on_gpu = ours.engine.on_gpu().zip(theirs.engine.on_gpu());
+        let on_gpu = on_gpu.filter(|_| region.area() > SEARCHED_CELLS);
+        let boxes = on_gpu.map_or(Ok(None), |(ours, theirs)| ours.boxes_of_differences(theirs))?;
+        let boxes = boxes.unwrap_or(vec![region]);
+        let bands = match topology {
+            Topology::Torus(_) => boxes.iter().flat_map(|part| part.bands(BAND_CELLS)).collect(),
+            Topology::Plane => boxes,
+        };
         let mut parts: [Vec<Word>; 2] = Default::default();
-        for band in topology.torus().map_or(vec![region], |_| region.bands(BAND_CELLS).collect()) {
+        for band in bands {
             let (ours, theirs) = match (ours.cells_across(band), theirs.cells_across(band)) {
                 (Err(Error::TooMuchAtOnce), _) | (_, Err(Error::TooMuchAtOnce)) => {
                     self.differences = Default::default();

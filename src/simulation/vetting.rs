@@ -29,9 +29,15 @@ impl Task {
         }
     }
 
+    /// Compiles the shaders, on two threads that start from either end, for as long as that is wanted.
+    pub fn compile(self, gpu: &Gpu, shape: Shape, is_wanted: IsWanted) -> Result<(), Error> {
+        let shaders = self.shaders(shape);
+        let _compiler = gpu.compile_ahead(shaders.iter().rev().cloned().collect());
+        let mut wanted = shaders.iter().take_while(|_| is_wanted());
+        Ok(wanted.try_for_each(|shader| gpu.kernel(shader).map(drop)).map_err(EngineError::from)?)
+    }
+
     fn passes_check(self, gpu: &Gpu, shape: Shape) -> Result<bool, Error> {
-        // The check starts on the first shaders while the last are compiled beside it.
-        let _compiler = gpu.compile_ahead(self.shaders(shape).into_iter().rev().collect());
         Ok(match self {
             Self::Life(rule) => gpu::check::passes_check(gpu, rule, shape)?,
             Self::Garden => garden::trial::passes_check(gpu)?,
@@ -46,11 +52,20 @@ impl Settings {
         if let Task::Life(_) = task { record.life } else { record.garden }
     }
 
+    /// The same, if its trial was seen through.
+    fn final_speed(&self, facts: &AdapterFacts, task: Task) -> Option<Speed> {
+        let has_shape = || self.known_adapters.recall(facts).shape.is_some();
+        self.known_speed(facts, task).filter(|_| matches!(task, Task::Garden) || has_shape())
+    }
+
     /// The same, if it has also passed the check for this very task.
     pub(super) fn vetted_speed(&self, facts: &AdapterFacts, task: Task) -> Option<Speed> {
-        let shaders = fingerprint(&task.shaders(self.known_adapters.shape(facts)));
-        let has_passed = self.known_adapters.recall(facts).checks.get(&shaders) == Some(&true);
-        self.known_speed(facts, task).filter(|_| has_passed)
+        let has_passed = self.verdict(facts, task, self.known_adapters.shape(facts)) == Some(true);
+        self.final_speed(facts, task).filter(|_| has_passed)
+    }
+
+    fn verdict(&self, facts: &AdapterFacts, task: Task, shape: Shape) -> Option<bool> {
+        self.known_adapters.recall(facts).checks.remove(&fingerprint(&task.shaders(shape)))
     }
 
     /// Checks and times what has not been. It is an error if the adapter fails, or has failed before.
@@ -66,31 +81,43 @@ impl Settings {
             return Ok(Some(speed));
         }
         let (_alone, started) = (known.lock_trials(), Instant::now());
-        if !self.is_right(gpu, task, known.shape(facts))? {
+        let is_timed = self.final_speed(facts, task).is_some();
+        let gpu =
+            &if is_timed { gpu.clone() } else { gpu.undisturbed().map_err(EngineError::from)? };
+        if self.check(gpu, task, known.shape(facts), is_wanted)? == Some(false) {
             let failure = GpuError::FailedCheck { adapter: facts.label() };
             return Err(EngineError::from(failure).into());
         }
         match task {
-            _ if self.known_speed(facts, task).is_some() || !is_wanted() => {}
+            _ if is_timed || !is_wanted() => {}
             Task::Life(_) => self.find_shape(gpu, task, started, is_wanted)?,
             Task::Garden => {
-                let speed = garden::trial::speed(gpu, &self.clock)?;
-                known.revise(facts, |record| record.garden = Some(speed));
+                let speed = garden::trial::speed(gpu, &self.clock, is_wanted)?;
+                known.revise(facts, |record| record.garden = speed);
             }
         }
-        Ok(self.known_speed(facts, task))
+        Ok(self.vetted_speed(facts, task))
     }
 
-    fn is_right(&self, gpu: &Gpu, task: Task, shape: Shape) -> Result<bool, Error> {
-        let shaders = fingerprint(&task.shaders(shape));
-        if let Some(&has_passed) = self.known_adapters.recall(&gpu.facts).checks.get(&shaders) {
-            return Ok(has_passed);
+    /// Whether the shaders give the CPU's results, unless that ceased to be wanted before it was known.
+    fn check(
+        &self,
+        gpu: &Gpu,
+        task: Task,
+        shape: Shape,
+        is_wanted: IsWanted,
+    ) -> Result<Option<bool>, Error> {
+        if let Some(verdict) = self.verdict(&gpu.facts, task, shape) {
+            return Ok(Some(verdict));
         }
-        let has_passed = task.passes_check(gpu, shape)?;
-        self.known_adapters.revise(&gpu.facts, |it| _ = it.checks.insert(shaders, has_passed));
-        Ok(has_passed)
+        task.compile(gpu, shape, is_wanted)?;
+        let verdict = is_wanted().then(|| task.passes_check(gpu, shape)).transpose()?;
+        let found = verdict.map(|has_passed| (fingerprint(&task.shaders(shape)), has_passed));
+        self.known_adapters.revise(&gpu.facts, |record| record.checks.extend(found));
+        Ok(verdict)
     }
 
+    /// A trial that is cut short leaves only the speed, so the next use takes it up again.
     fn find_shape(
         &self,
         gpu: &Gpu,
@@ -103,16 +130,16 @@ impl Settings {
         let options = GpuOptions { shape: first, ..GpuOptions::for_device(gpu) };
         // The check's time comes out of the trial's, but a slow compiler must leave it some.
         let whole = Effort::QUICK.time;
-        let effort = Effort {
-            time: whole.saturating_sub(started.elapsed()).max(whole / 2),
-            ..Effort::QUICK
+        let time = whole.saturating_sub(started.elapsed()).max(whole / 2);
+        let effort = Effort { time, ..Effort::QUICK };
+        let tuner = Tuner { gpu, options, clock: &self.clock, effort, is_wanted };
+        let Some(found) = tuner.run(None, &mut |_| !is_tuned && is_wanted())? else {
+            return Ok(());
         };
-        let tuner = Tuner { gpu, options, clock: &self.clock, effort };
-        let found = tuner.run(None, &mut |_| !is_tuned && is_wanted())?;
-        let is_usable = !is_tuned && self.is_right(gpu, task, found.best)?;
-        let shape = if is_usable { found.best } else { first };
-        known
-            .revise(facts, |record| (record.shape, record.life) = (Some(shape), Some(found.speed)));
+        let best = if is_tuned { first } else { found.best };
+        let verdict = self.check(gpu, task, best, is_wanted)?.filter(|_| is_wanted());
+        let shape = verdict.map(|has_passed| if has_passed { best } else { first });
+        known.revise(facts, |record| (record.shape, record.life) = (shape, Some(found.speed)));
         Ok(())
     }
 }

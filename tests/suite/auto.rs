@@ -16,7 +16,6 @@ use toruslife::simulation::{
     Edit, Fork, KnownAdapters, Settings, Simulation, Source, Timeline, World,
 };
 use toruslife::soup::Soup;
-use toruslife::topology::Torus;
 
 use crate::idle_card::idle_card;
 use crate::naive::{GLIDER, drawn};
@@ -29,6 +28,9 @@ const FAST: f64 = 50e9;
 const SLOW: f64 = 0.05e9;
 /// What a generation costs a card, however little there is to do.
 const LATENCY: f64 = 50e-6;
+const GARDEN: &str = "garden:food-chain";
+/// A garden's cell costs as much as this many of Life's.
+const GARDEN_WEIGHT: f64 = 1000.0;
 
 /// A machine with a card, which keeps account of what each processor is asked to do.
 struct Machine {
@@ -42,6 +44,12 @@ struct Machine {
 
 impl Machine {
     fn with_card(speed: f64) -> Option<Self> {
+        Self::for_source("soup", speed)
+    }
+
+    fn for_source(source: &str, speed: f64) -> Option<Self> {
+        let (size, weight) =
+            if source == GARDEN { ("512", GARDEN_WEIGHT) } else { ("1100x1000", 1.0) };
         let mut gpu = needs::gpu()?.clone();
         (gpu.facts.class, gpu.facts.memory) = (Class::Discrete, 4 << 30);
         let (card_speed, folder) =
@@ -50,15 +58,16 @@ impl Machine {
             (Arc::<Mutex<[f64; 2]>>::default(), Arc::<Mutex<Vec<_>>>::default());
         let (speed, account, told) = (card_speed.clone(), seconds.clone(), warnings.clone());
         let clock = Clock::new(move |Work { engine, generations, busy_cells, .. }| {
+            let updates = weight * busy_cells as f64;
             let each = match engine {
-                Gpu => LATENCY + busy_cells as f64 / speed.load(Ordering::Relaxed) as f64,
-                _ => busy_cells as f64 / CPU_SPEED,
+                Gpu => LATENCY + updates / speed.load(Ordering::Relaxed) as f64,
+                _ => updates / CPU_SPEED,
             };
             account.lock().unwrap()[usize::from(engine == Gpu)] += each * generations as f64;
             each * generations as f64
         });
         let settings = Settings {
-            size: Torus::new(1100, 1000).ok(),
+            size: size.parse().ok(),
             gpu: Some(gpu),
             known_adapters: KnownAdapters::in_folder(Some(folder.path().into())),
             on_distrust: Arc::new(move |cause| told.lock().unwrap().push(cause.to_string())),
@@ -66,12 +75,6 @@ impl Machine {
             ..Settings::default()
         };
         Some(Self { settings, card_speed, seconds, warnings, folder })
-    }
-
-    /// The same, for gardens.
-    fn gardening(mut self) -> Self {
-        self.settings.size = Torus::new(512, 512).ok();
-        self
     }
 
     fn on(&self, engine: EngineKind) -> Settings {
@@ -175,10 +178,19 @@ fn a_card_is_checked_and_timed_once_and_behind_the_run() {
 }
 
 #[test]
+fn a_trial_that_was_cut_short_is_taken_up_again() {
+    let Some(machine) = Machine::with_card(FAST).map(|it| it.knowing("soup")) else { return };
+    machine.change_record(|record| assert!(record["shape"].take().is_object()));
+    open("soup", &machine.on(Gpu));
+    machine.change_record(|record| assert!(record["shape"].is_object()));
+}
+
+#[test]
 fn a_card_that_is_known_to_be_slow_is_given_no_work() {
-    for (source, stride) in [("soup", 24), ("garden:food-chain", 60)] {
-        let Some(machine) = Machine::with_card(SLOW) else { return };
-        let machine = if source == "soup" { machine } else { machine.gardening() }.knowing(source);
+    for (source, stride) in [("soup", 24), (GARDEN, 2)] {
+        let Some(machine) = Machine::for_source(source, SLOW).map(|it| it.knowing(source)) else {
+            return;
+        };
         let mut world = open(source, &machine.settings);
         for _ in 0..20 {
             world.step(stride).unwrap();
@@ -219,18 +231,19 @@ fn a_card_that_is_slower_than_it_was_loses_its_races_and_costs_little() {
 
 #[test]
 fn a_card_that_failed_its_check_is_not_used_and_that_is_said() {
-    for source in ["soup", "garden:food-chain"] {
-        let Some(machine) = Machine::with_card(FAST) else { return };
-        let machine = if source == "soup" { machine } else { machine.gardening() }.knowing(source);
+    for source in ["soup", GARDEN] {
+        let Some(machine) = Machine::for_source(source, FAST).map(|it| it.knowing(source)) else {
+            return;
+        };
         machine.change_record(|record| {
             record["checks"].as_object_mut().unwrap().values_mut().for_each(|it| *it = json!(false))
         });
         let mut world = open(source, &machine.settings);
         eventually("there is a warning", || {
-            world.step(24).unwrap();
+            world.step(4).unwrap();
             !machine.warnings.lock().unwrap().is_empty()
         });
-        world.step(240).unwrap();
+        world.step(48).unwrap();
         assert_eq!((world.engine_kind(), machine.take_seconds()[1]), (Cpu, 0.0));
         let warnings = machine.warnings.lock().unwrap().clone();
         assert!(warnings.len() == 1 && warnings[0].contains("wrong results"), "{warnings:?}");
@@ -269,15 +282,16 @@ fn a_card_that_is_too_small_leaves_the_board_on_the_cpu() {
 
 #[test]
 fn a_garden_goes_to_a_fast_card_and_back_and_misses_no_tally() {
-    let source = "garden:food-chain";
-    let Some(machine) = Machine::with_card(FAST) else { return };
-    let machine = machine.gardening().knowing(source);
+    let source = GARDEN;
+    let Some(machine) = Machine::for_source(source, FAST).map(|it| it.knowing(source)) else {
+        return;
+    };
     let mut world = open(source, &machine.settings);
     let (garden, mut tallies) = (world.garden().unwrap(), Vec::new());
     for (winner, card_speed) in [(Gpu, FAST), (Cpu, SLOW / 4.0)] {
         machine.card_speed.store(card_speed as u64, Ordering::Relaxed);
         eventually("the garden moves", || {
-            tallies.extend(garden.advance(10, Instant::now() + Duration::from_secs(9)).unwrap());
+            tallies.extend(garden.advance(3, Instant::now() + Duration::from_secs(9)).unwrap());
             garden.engine_kind() == winner
         });
     }

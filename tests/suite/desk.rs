@@ -70,6 +70,12 @@ impl Desk {
         self.settle();
     }
 
+    /// As [`Self::click`], for a control that may move while a board opens behind the test's back.
+    pub fn activate(&mut self, label: &str) {
+        self.0.get_all_by_label(label).last().unwrap().click_accesskit();
+        self.settle();
+    }
+
     pub fn choose(&mut self, menu: &str, item: &str) {
         self.click(menu);
         self.0.get_by_label_contains(item).click();

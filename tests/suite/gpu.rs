@@ -10,7 +10,7 @@ use toruslife::gpu::{Gpu, GpuError};
 use toruslife::memory::Bytes;
 use toruslife::pattern::Generation;
 use toruslife::rule::Rule;
-use toruslife::simulation::{Settings, Source, Timeline};
+use toruslife::simulation::{Edit, Fork, Settings, Source, Timeline};
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
 
@@ -253,6 +253,29 @@ fn a_timeline_replays_on_the_cpu_after_its_device_is_lost_in_mid_run() {
             );
         }
     }
+}
+
+#[test]
+fn a_fork_that_is_compared_on_the_device_has_the_differences_that_the_cpu_finds() {
+    let Some(gpu) = needs::gpu() else { return };
+    let [on_gpu, on_cpu] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
+        let settings =
+            Settings { size: "1500x900".parse().ok(), gpu: Some(gpu.clone()), ..on(engine) };
+        let world = Source::from("block").read().unwrap().open(&settings).unwrap();
+        let mut timeline = Timeline::new(world, settings).unwrap();
+        // The twin gets an R-pentomino where both seams cross.
+        timeline.edit(Edit::Paint(drawn(".oo oo.", 747, 447).into(), true), false).unwrap();
+        let mut fork = Fork::new(&mut timeline, Point::new(748, 449)).unwrap().unwrap();
+        // Going back leaves the whole board to be compared.
+        [400, 250, 30].map(|generation| {
+            timeline.seek(Generation(generation));
+            timeline.arrive().unwrap();
+            fork.compare(&mut timeline).unwrap();
+            fork.differences().clone()
+        })
+    });
+    assert!(on_gpu == on_cpu);
+    assert!(on_cpu.iter().all(|[first, twin]| first.population() + twin.population() > 0));
 }
 
 #[test]

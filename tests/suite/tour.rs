@@ -90,13 +90,13 @@ fn the_notebook_fills_the_lamp_lights_and_the_register_counts() {
     desk.wait_for("Tried: 48 of 48");
 
     desk.click("Signal");
-    desk.click("AND");
-    desk.click("Input A");
+    desk.activate("AND");
+    desk.activate("Input A");
     desk.wait_for("The lamp is dark.");
-    desk.click("Input B");
+    desk.activate("Input B");
     desk.wait_for("The lamp is lit.");
 
-    desk.click("Remember");
+    desk.activate("Remember");
     desk.wait_for("Push: add 1");
     desk.click("Pull: take 1");
     assert_eq!(desk.cells(), Register::holding(0));

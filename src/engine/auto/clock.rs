@@ -75,16 +75,25 @@ impl Clock {
 
     /// Generations a second, over a multiple of `stride` that is long enough to tell.
     pub(crate) fn rate_of(&self, racer: &mut impl Racer, stride: u64) -> Result<f64> {
-        const ENOUGH_SECONDS: f64 = 0.002;
-        // The first steps also pay for what the driver has put off.
-        self.time(racer, stride)?;
+        const ENOUGH_SECONDS: f64 = 0.001;
+        // The first steps pay for what the driver has put off, and other work can hold up any.
+        let mut best_of_three = |generations| {
+            (0..3)
+                .try_fold(f64::MAX, |best, _| self.time(racer, generations).map(|it| it.min(best)))
+        };
         let mut generations = stride;
         loop {
-            let seconds = self.time(racer, generations)?;
+            let seconds = best_of_three(generations)?;
             if seconds >= ENOUGH_SECONDS || generations >= 64 * stride {
                 return Ok(generations as f64 / seconds);
             }
             generations *= 4;
         }
     }
+}
+
+/// Whether a board was large enough to show a device's speed: a generation took more than `seconds`,
+/// and clearly longer than on the board before, which had a quarter of the cells.
+pub(crate) fn has_filled_device(rate: f64, rate_before: f64, seconds: f64) -> bool {
+    rate * seconds < 1.0 && rate < rate_before / 2.0
 }

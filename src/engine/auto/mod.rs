@@ -4,9 +4,12 @@ mod clock;
 mod plane;
 mod processors;
 mod race;
+#[cfg(test)]
+mod tests;
 
 use std::time::Instant;
 
+pub(crate) use clock::has_filled_device;
 pub use clock::{Clock, Work};
 use plane::Algorithms;
 pub use processors::Speed;
@@ -15,6 +18,7 @@ pub(crate) use race::{Race, Racer};
 
 use super::checkpoint::{Checkpoint, Form};
 use super::cpu::CpuOptions;
+use super::gpu::GpuEngine;
 use super::{Canvas, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
 use crate::geometry::Rect;
 use crate::memory::Bytes;
@@ -59,6 +63,10 @@ impl Engine for AutoEngine {
 
     fn processor(&self) -> String {
         self.leader().processor()
+    }
+
+    fn on_gpu(&self) -> Option<&GpuEngine> {
+        self.leader().on_gpu()
     }
 
     fn busy_cells(&self) -> u64 {

@@ -216,7 +216,11 @@ impl<R: Racer> Race<R> {
 
     fn consider_a_challenge(&mut self, remaining: u64) -> Result<()> {
         let Some(rivals) = &mut self.rivals else { return Ok(()) };
-        let (recent, spent) = (std::mem::take(&mut self.recent), self.leader.pace.seconds);
+        let (recent, spent) = (self.recent, self.leader.pace.seconds);
+        // The time that has gone into a long pass counts when that pass ends.
+        if recent.generations > 0 {
+            self.recent = Pace::default();
+        }
         let ahead = remaining as f64 / recent.rate() + if self.is_open_ended { spent } else { 0.0 };
         self.patience = spent + spent.min(rivals.look_interval());
         if STAKE * ahead > self.longest_challenge {
@@ -262,24 +266,27 @@ impl<R: Racer> Race<R> {
             _ if is_steady => 2.0 * leaders_turn.seconds,
             _ => TURN,
         };
-        let to_go =
-            ours.generations.saturating_add(remaining).saturating_sub(rival.pace.generations);
-        let has_failed = rival.run(&self.clock, to_go, turn, deadline).is_err();
-        let theirs = rival.pace;
         // Steady rates may be close, so a verdict takes more than one turn and a clear gap.
         let (least_seconds, margin) = if is_steady { (*seconds / 4.0, 1.15) } else { (0.0, 1.0) };
-        let is_faster = ours.generations > 0
-            && ours.seconds >= least_seconds
-            && theirs.rate() > margin * ours.rate();
+        let can_tell = ours.generations > 0 && ours.seconds >= least_seconds;
+        let is_faster = |theirs: Pace| can_tell && theirs.rate() > margin * ours.rate();
+        let may_run = |theirs: Pace| theirs.seconds < *seconds || is_steady && is_faster(theirs);
+        let goal = ours.generations.saturating_add(remaining);
+        let to_go = goal.saturating_sub(rival.pace.generations);
+        let has_failed =
+            may_run(rival.pace) && rival.run(&self.clock, to_go, turn, deadline).is_err();
+        let theirs = rival.pace;
+        // A card steps in whole batches, and may use up its time before the leader has shown its own.
+        let is_open = !has_failed && (may_run(theirs) || is_steady && !can_tell);
         let lead = theirs.generations.checked_sub(ours.generations);
         match lead.filter(|&lead| lead <= remaining && !has_failed) {
-            Some(lead) if is_faster || lead == remaining && !self.is_open_ended => {
+            Some(lead) if is_faster(theirs) || lead == remaining && !self.is_open_ended => {
                 let cost = theirs.seconds + if is_steady { prospect.copy_seconds } else { 0.0 };
                 self.appoint(challenge.rival.racer);
                 self.patience = self.patience.max(4.0 * cost);
                 return lead;
             }
-            _ if !has_failed && theirs.seconds < *seconds => self.challenge = Some(challenge),
+            _ if is_open => self.challenge = Some(challenge),
             _ => self.lose(*prospect, *seconds),
         }
         0

@@ -28,7 +28,9 @@ use tiles::Tiles;
 pub use workers::Workers;
 
 use super::checkpoint::{Checkpoint, Form};
+use super::gpu::GpuEngine;
 use super::interleave::{self, Row};
+use super::texels::Patch;
 use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink, check_budget};
 use crate::geometry::{Point, Rect};
 use crate::memory::Bytes;
@@ -213,6 +215,20 @@ impl Engine for CpuEngine {
             }
             _ => cells.pour_into(self, memory),
         }
+    }
+
+    /// A checkpoint on the way would take half as much memory again as the board does.
+    fn copy_to_gpu(&mut self, other: &mut GpuEngine, _: Bytes) -> Result<()> {
+        let source = self.tiles.source();
+        other.fill(|cells| {
+            let mut patch = Patch::blank(cells);
+            for (tile, rows) in
+                source.atlas.slots_under(cells).into_iter().map(|it| source.tile(it))
+            {
+                patch.copy_from(tile, HALO, rows);
+            }
+            patch
+        })
     }
 
     fn population(&mut self) -> Result<u128> {

@@ -2,6 +2,7 @@
 
 use super::{GpuEngine, GpuOptions, Limits, Shape};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
+use crate::engine::texels::COLUMN;
 use crate::engine::{Engine, Result, View};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
@@ -24,12 +25,19 @@ pub fn passes_check(gpu: &Gpu, rule: Rule, shape: Shape) -> Result<bool> {
         ..usual
     };
     let on_cpu = CpuOptions { workers: Workers::new(Some(1)), memory, sleep: true };
-    agree(
-        &mut GpuEngine::new(gpu, rule, torus, options)?,
-        &mut CpuEngine::new(rule, Topology::Torus(torus), on_cpu)?,
-        torus,
-        [19, 24, 1, 29],
-    )
+    let mut engine = GpuEngine::new(gpu, rule, torus, options)?;
+    let mut twin = CpuEngine::new(rule, Topology::Torus(torus), on_cpu)?;
+    if !agree(&mut engine, &mut twin, torus, [19, 24, 1, 29])? {
+        return Ok(false);
+    }
+
+    // A copy in which one cell has been flipped must differ there, and only there.
+    let mut copy = GpuEngine::new(gpu, rule, torus, options)?;
+    copy.restore(&engine.checkpoint()?, memory)?;
+    let cell = Rect::of_cell(Point::new(300, 77));
+    copy.set(&cell.points().collect(), twin.cells(cell)?.is_empty())?;
+    let boxes = engine.boxes_of_differences(&copy)?.unwrap_or_default();
+    Ok(matches!(boxes[..], [only] if only.contains(cell) && only.width <= COLUMN))
 }
 
 /// Whether two engines report the same after each of some `steps`. The first is taken on a busy

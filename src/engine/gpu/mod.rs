@@ -1,6 +1,7 @@
 //! The GPU engine: bit-packed ping-pong textures, stepped many generations a pass.
 
 pub(crate) mod check;
+mod compare;
 mod layout;
 mod passes;
 mod pyramid;
@@ -25,7 +26,7 @@ use stepper::Stepper;
 pub(super) use transfer::TexelCopy;
 
 use super::checkpoint::{Checkpoint, Form};
-use super::texels::COLUMN;
+use super::texels::{COLUMN, Patch};
 use super::{Canvas, Engine, EngineKind, Result, Survey, View, WordSink, check_budget};
 use crate::geometry::Rect;
 use crate::gpu::{Gpu, Kernel};
@@ -76,7 +77,7 @@ pub struct GpuEngine {
     stepper: Stepper,
     /// Made when it is first needed: a headless run does without.
     pyramid: Option<Pyramid>,
-    /// What the budget leaves for checkpoints on the device.
+    /// Checkpoints on the device may take this much, which is half of what the budget leaves.
     spare_memory: Bytes,
 }
 
@@ -90,12 +91,17 @@ impl GpuEngine {
         check_budget(torus, options.memory, |torus| options.memory_for(torus))?;
         let board = Board::new(gpu, options.layout(torus))?;
         let stepper = Stepper::new(&board, rule, &options)?;
-        let spare_memory = Bytes(options.memory.0 - board.layout.memory().0);
+        let spare_memory = Bytes((options.memory.0 - board.layout.memory().0) / 2);
         Ok(Self { board, stepper, pyramid: None, spare_memory })
     }
 
     pub fn counts(&self) -> Counts {
         self.stepper.passes.counts
+    }
+
+    /// Replaces every cell. `patch_of` gives the texels of any part of the board.
+    pub(crate) fn fill(&mut self, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
+        transfer::fill(self.start_afresh(), patch_of)
     }
 
     /// Gets ready for every cell to be replaced, and returns the board.
@@ -129,6 +135,10 @@ impl Engine for GpuEngine {
         self.board.gpu.facts.label()
     }
 
+    fn on_gpu(&self) -> Option<&GpuEngine> {
+        Some(self)
+    }
+
     fn busy_cells(&self) -> u64 {
         self.stepper.passes.busy_tiles().ceil() as u64
             * (COLUMN * self.board.layout.strip_rows) as u64
@@ -150,7 +160,7 @@ impl Engine for GpuEngine {
             let bindings = kernel.bind(&board.gpu, &[&sheet.uniform, &sheet.textures[board.front]]);
             board.for_each_tile(sheet, &kernel, &bindings, &job)?;
         }
-        Ok(())
+        Ok(board.gpu.run(board.gpu.encoder())?)
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
@@ -161,7 +171,7 @@ impl Engine for GpuEngine {
         match &cells.0 {
             Form::Texels(copy) if copy.fits(&self.board) => copy.restore(self.start_afresh()),
             Form::Tiles(tiles) if tiles.topology.torus() == Some(self.board.layout.torus) => {
-                transfer::copy_tiles(self.start_afresh(), tiles)
+                self.fill(|cells| tiles.patch(cells))
             }
             _ => cells.pour_into(self, memory),
         }

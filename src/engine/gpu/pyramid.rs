@@ -7,6 +7,7 @@ use super::shaders;
 use super::sheet::Board;
 use crate::engine::{Canvas, Channels, View};
 use crate::gpu::{GpuError, Kernel};
+use crate::memory::Bytes;
 use crate::topology::Topology;
 
 const SHARES: u64 = 4096;
@@ -27,7 +28,8 @@ impl Pyramid {
         let Board { gpu, layout, .. } = board;
         let counts = |label, bytes| gpu.buffer(label, bytes, BufferUsages::empty());
         let (count, shade) = (gpu.kernel(&shaders::count())?, gpu.kernel(&shaders::shade())?);
-        gpu.allocating(|| Self {
+        let bytes = (0..layout.sheets()).map(|sheet| layout.fine_bytes(sheet)).sum();
+        gpu.allocating(Bytes(bytes), || Self {
             count,
             shade,
             fine: (0..layout.sheets())

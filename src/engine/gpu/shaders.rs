@@ -36,6 +36,10 @@ pub(super) fn shade() -> Shader {
     board_shader!("shade", "shared/span")
 }
 
+pub(super) fn compare() -> Shader {
+    board_shader!("compare")
+}
+
 pub(super) fn soup() -> Shader {
     board_shader!("soup", "shared/mix")
 }
@@ -95,7 +99,7 @@ fn with_gates(shader: Shader, rule: Rule, gates: Gates) -> Shader {
 /// Every shader that an engine with these settings may compile, in the order of its need for them.
 pub fn all(rule: Rule, shape: Shape) -> Vec<Shader> {
     let (team, streaming) = (team(rule, shape), streaming(rule, shape));
-    vec![team, plan(), import(), soup(), count(), shade(), survey(), streaming]
+    vec![team, plan(), import(), soup(), count(), shade(), survey(), compare(), streaming]
 }
 
 fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> Shader {

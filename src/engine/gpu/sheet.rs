@@ -82,11 +82,12 @@ pub struct Board {
 
 impl Board {
     pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self, GpuError> {
-        let bytes = 4 + 4 * 4 * u64::from(layout.all_flag_words());
-        let flags = gpu.allocating(|| gpu.buffer("flags", bytes, BufferUsages::empty()))?;
-        let sheet = |number| gpu.allocating(|| Sheet::new(gpu, &layout, number));
-        let sheets = (0..layout.sheets()).map(sheet).collect::<Result<_, _>>()?;
-        Ok(Self { gpu: gpu.clone(), layout, sheets, flags, front: 0 })
+        gpu.allocating(layout.memory(), || {
+            let bytes = 4 + 4 * 4 * u64::from(layout.all_flag_words());
+            let flags = gpu.buffer("flags", bytes, BufferUsages::empty());
+            let sheets = (0..layout.sheets()).map(|it| Sheet::new(gpu, &layout, it)).collect();
+            Self { gpu: gpu.clone(), layout, sheets, flags, front: 0 }
+        })
     }
 
     pub fn tiles(&self) -> u32 {
@@ -104,7 +105,8 @@ impl Board {
     }
 
     /// Runs `kernel` on every tile of a sheet, a slice at a time so that frames can be drawn in
-    /// between. Its immediates are the slice's first tile, and then `job`.
+    /// between. The last slice of a board of one sheet is not waited for. Its immediates are the slice's first tile, and then
+    /// `job`.
     pub fn for_each_tile(
         &self,
         sheet: &Sheet,
@@ -115,7 +117,12 @@ impl Board {
         let slice = 32 * self.cautious_words();
         (0..sheet.tiles).step_by(slice as usize).try_for_each(|first| {
             let (job, tiles) = ([&[first], job].concat(), slice.min(sheet.tiles - first));
-            self.gpu.run(self.gpu.compute(|pass| kernel.run(pass, bindings, &job, tiles)))
+            let commands = self.gpu.compute(|pass| kernel.run(pass, bindings, &job, tiles));
+            if first + tiles < sheet.tiles || self.sheets.len() > 1 {
+                return self.gpu.run(commands);
+            }
+            self.gpu.submit(commands);
+            Ok(())
         })
     }
 

@@ -2,7 +2,6 @@
 
 use super::layout::Layout;
 use super::sheet::Board;
-use crate::engine::cpu::Archive;
 use crate::engine::texels::{self, Patch, Texel};
 use crate::engine::{Result, WordSink};
 use crate::geometry::Rect;
@@ -71,10 +70,9 @@ pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {
     Ok(())
 }
 
-/// Replaces every cell with those of the CPU's tiles, which must be of the same torus.
-pub fn copy_tiles(board: &Board, tiles: &Archive) -> Result<()> {
+pub fn fill(board: &Board, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
     for parts in bands(&board.layout, board.layout.board()) {
-        let patches: Vec<_> = parts.map(|cells| tiles.patch(cells)).collect();
+        let patches: Vec<_> = parts.map(&patch_of).collect();
         // Uploads wait in memory until they have been done, so the last band's is seen to first.
         board.gpu.run(board.gpu.encoder())?;
         patches.iter().for_each(|patch| upload(board, patch));

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::{Gates, GpuEngine, GpuOptions, Shape};
-use crate::engine::auto::{Clock, Speed};
+use crate::background::IsWanted;
+use crate::engine::auto::{Clock, Speed, has_filled_device};
 use crate::engine::{Engine, Result};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
@@ -86,18 +87,22 @@ pub struct Tuner<'a> {
     pub options: GpuOptions,
     pub clock: &'a Clock,
     pub effort: Effort,
+    pub is_wanted: IsWanted<'a>,
 }
 
 impl Tuner<'_> {
     /// Tries shapes on `torus`, or else on a board to suit the device. `may_try` is asked about each,
     /// and can end the search. A shape whose results are not those of the first cannot be the best.
+    /// There are no findings if they ceased to be wanted before the device's speed was known.
     pub fn run(
         &self,
         torus: Option<Torus>,
         may_try: &mut dyn FnMut(Shape) -> bool,
-    ) -> Result<Findings> {
+    ) -> Result<Option<Findings>> {
         let started = Instant::now();
-        let (largest, min_tiles, generations_per_second) = self.grow_boards()?;
+        let Some((largest, min_tiles, generations_per_second)) = self.grow_boards()? else {
+            return Ok(None);
+        };
         let torus = torus.unwrap_or(largest);
         let first = self.try_shape(torus, Shape { min_tiles, ..self.options.shape })?;
         let (mut best, mut trials, mut longest) = (first, vec![first], Duration::ZERO);
@@ -117,8 +122,11 @@ impl Tuner<'_> {
                 if started.elapsed() + longest > self.effort.time || !may_try(shape) {
                     break 'search;
                 }
-                let (began, trial) = (Instant::now(), self.try_shape(torus, shape)?);
+                let (began, trial) = (Instant::now(), self.try_shape(torus, shape));
                 longest = longest.max(began.elapsed());
+                // A shape that the driver refuses is passed over, if the device has come to no harm.
+                self.gpu.check()?;
+                let Ok(trial) = trial else { continue };
                 trials.push(trial);
                 if trial.digests == first.digests && trial.score() > MARGIN * best.score() {
                     best = trial;
@@ -126,15 +134,15 @@ impl Tuner<'_> {
             }
         }
         let speed = Speed { updates_per_second: best.fresh, generations_per_second };
-        Ok(Findings { torus, trials, best: best.shape, speed })
+        Ok(Some(Findings { torus, trials, best: best.shape, speed }))
     }
 
     /// Races the two kernels on ever larger boards. Returns the last board, the tiles from which on
     /// the streaming kernel is the faster, and the most generations that either made in a second.
-    fn grow_boards(&self) -> Result<(Torus, u32, f64)> {
+    fn grow_boards(&self) -> Result<Option<(Torus, u32, f64)>> {
         let square = |side| Torus::new(side, side).expect("a side within range");
-        let (mut torus, mut min_tiles, mut top_rate) = (square(512), 0, 0.0f64);
-        loop {
+        let (mut torus, mut min_tiles, mut top_rate, mut last_rate) = (square(512), 0, 0.0f64, 0.0);
+        while (self.is_wanted)() {
             let rate = |min_tiles| {
                 let shape = Shape { min_tiles, ..self.options.shape };
                 let options = GpuOptions { shape, sleep: false, ..self.options };
@@ -146,21 +154,19 @@ impl Tuner<'_> {
             let tiles = self.options.layout(torus).all_flag_words() * 32;
             // The next board has four times the tiles.
             min_tiles = if in_teams > streaming { 2 * tiles } else { min_tiles };
-            top_rate = top_rate.max(in_teams).max(streaming);
-            let next = square(2 * torus.width());
-            if in_teams.max(streaming) * self.effort.generation_seconds < 1.0
+            let (rate, next) = (in_teams.max(streaming), square(2 * torus.width()));
+            top_rate = top_rate.max(rate);
+            if has_filled_device(rate, last_rate, self.effort.generation_seconds)
                 || next.width() > self.effort.largest_side
                 || 4 * self.options.memory_for(next).0 > self.options.memory.0
             {
                 // Nothing says that a kernel which lost on the largest board would ever win.
-                return Ok((
-                    torus,
-                    if in_teams > streaming { u32::MAX } else { min_tiles },
-                    top_rate,
-                ));
+                min_tiles = if in_teams > streaming { u32::MAX } else { min_tiles };
+                return Ok(Some((torus, min_tiles, top_rate)));
             }
-            torus = next;
+            (torus, last_rate) = (next, rate);
         }
+        Ok(None)
     }
 
     fn try_shape(&self, torus: Torus, shape: Shape) -> Result<Trial> {
