@@ -11,7 +11,7 @@ use super::clock::{Clock, Pace};
 use crate::engine::{Engine, EngineError, EngineKind, Result};
 
 /// The seconds that the leader steps between two looks at a challenge.
-pub(super) const TURN: f64 = 500e-6;
+const TURN: f64 = 500e-6;
 /// A challenge may take this share of the time that the run looks like needing.
 const STAKE: f64 = 1.0 / 12.0;
 /// One that is likely to be won may take this share, unless the last was lost.
