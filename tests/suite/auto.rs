@@ -178,6 +178,21 @@ fn a_card_is_checked_and_timed_once_and_behind_the_run() {
 }
 
 #[test]
+fn a_tuning_file_of_version_1_gives_the_shape_which_is_then_checked() {
+    let Some(machine) = Machine::with_card(FAST) else { return };
+    let facts = &machine.settings.gpu.as_ref().unwrap().facts;
+    let shape = json!({
+        "depth": 6, "strip_rows": 128, "min_tiles": 65536, "workgroup": 64, "gates": "andor"
+    });
+    let name = format!("{} on {}", facts.name, facts.backend);
+    let file = json!({ "version": 1, "shapes": { name: shape } });
+    fs::write(machine.folder.path().join("tuning.json"), file.to_string()).unwrap();
+    open("soup", &machine.on(Gpu));
+    let known = &machine.settings.known_adapters;
+    assert_eq!((json!(known.shape(facts)), known.has_passed(facts)), (shape, Some(true)));
+}
+
+#[test]
 fn a_trial_that_was_cut_short_is_taken_up_again() {
     let Some(machine) = Machine::with_card(FAST).map(|it| it.knowing("soup")) else { return };
     machine.change_record(|record| assert!(record["shape"].take().is_object()));
