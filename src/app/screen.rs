@@ -21,7 +21,7 @@ pub struct Screen {
     /// Its width is 0 when the surface must be configured before the next frame.
     configuration: wgpu::SurfaceConfiguration,
     renderer: Renderer,
-    _compiler: Background<()>,
+    _compiler: Option<Background<()>>,
     title: String,
 }
 

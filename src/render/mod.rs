@@ -19,7 +19,7 @@ use theme::rgba;
 use crate::background::Background;
 use crate::engine::Channels;
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Shader, shader_text};
+use crate::gpu::{Class, Gpu, Shader, shader_text};
 
 /// The ways to lay a film on a target: as the plane, as a torus, and as a garden's sprites.
 fn present_covers(formats: &[wgpu::TextureFormat]) -> [Cover<'_>; 3] {
@@ -41,13 +41,17 @@ pub fn shaders() -> Vec<Shader> {
     shaders
 }
 
-/// Compiles every pipeline that a window may need, so that no frame has to.
-pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Background<()> {
+/// Compiles every pipeline that a window may need, so that no frame has to. A software adapter would
+/// do that on the very cores that draw the first frames, so there it is left until each is needed.
+pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Option<Background<()>> {
+    if gpu.facts.class == Class::Software {
+        return None;
+    }
     let (gpu, formats) = (gpu.clone(), [format]);
-    Background::spawn(move |is_wanted| {
+    Some(Background::spawn(move |is_wanted| {
         let covers = film::COVERS.into_iter().chain(present_covers(&formats));
         covers.take_while(|_| is_wanted()).for_each(|cover| _ = cover.pipeline(&gpu));
-    })
+    }))
 }
 
 /// A film as a camera sees it. It may have been exposed for an earlier camera; what it holds is

@@ -335,7 +335,9 @@ fn the_window_opens_on_the_region_that_is_asked_for() {
 fn a_hidden_window_comes_back_and_one_that_is_taken_away_keeps_its_edits() {
     let Some(mut desktop) = Desktop::open("block", "") else { return };
     desktop.wait_for_a_picture();
-    desktop.xdotool("key 2 mousemove 800 500 click 1");
+    // The overlay counts as a picture, and is drawn before the board is there to be edited.
+    desktop.wait_for_title("toruslife - block");
+    desktop.xdotool("sleep 1 key 2 sleep 1 mousemove 800 500 sleep 1 click 1");
     desktop.wait_for_title("toruslife - block *");
     let window = desktop.window.clone();
     desktop.xdotool(&format!("key v windowunmap --sync {window} sleep 1"));
