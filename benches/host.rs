@@ -12,7 +12,6 @@ use anyhow::ensure;
 use toruslife::engine::Engine;
 use toruslife::engine::gpu::{GpuEngine, GpuOptions, Shape};
 use toruslife::gpu::Gpu;
-use toruslife::memory::Bytes;
 use toruslife::rule::Rule;
 use toruslife::topology::Torus;
 
@@ -63,7 +62,7 @@ fn main() -> anyhow::Result<()> {
         let copy = median(|gpu| {
             let (mut first, started) = (engine(&gpu, side, true)?, Instant::now());
             let mut second = engine(&gpu, side, true)?;
-            second.restore(&first.checkpoint()?, Bytes(0))?;
+            second.restore(&first.checkpoint()?)?;
             Ok(started.elapsed())
         })?;
         let (awake, listed) = (1e6 * generation(false)?, 1e6 * generation(true)?);

@@ -16,6 +16,14 @@ pub fn expected<T>(call: impl FnOnce() -> T) -> Option<T> {
     outcome.ok()
 }
 
+/// For a fault of our own that must not cost the user their work. The error is the panic's message.
+pub fn caught<T>(call: impl FnOnce() -> T) -> Result<T, String> {
+    panic::catch_unwind(AssertUnwindSafe(call)).map_err(|panic| {
+        let words = panic.downcast_ref::<&str>().copied();
+        words.or(panic.downcast_ref::<String>().map(String::as_str)).unwrap_or_default().to_owned()
+    })
+}
+
 /// Keeps [`expected`] panics off standard error. It wraps the process's panic hook, so only the
 /// program calls it.
 pub fn hush() {

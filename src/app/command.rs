@@ -1,5 +1,6 @@
 //! Everything that changes the workbench: what panels return, and what work in the background ends in.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::actions::Action;
@@ -8,9 +9,9 @@ use super::panels::LabNews;
 use super::sketch::Ghost;
 use crate::census::{Census, Finding};
 use crate::engine::EngineKind;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::lab::{self, Lab};
-use crate::pattern::{Cells, Generation, Pattern};
+use crate::pattern::{Cells, Generation, LeftOut, Pattern};
 use crate::record::Key;
 use crate::rule::Rule;
 use crate::simulation::{Edit, Error, Origin, Settings, Source, Start};
@@ -23,11 +24,15 @@ pub enum Command {
     Seek(Generation),
     /// With whether it is undone together with the last.
     Edit(Edit, bool),
+    /// Turns the selection in a region, and lays it down with its corner at a place.
+    Carry(Rect, Orientation, Point),
     /// Asks first, if there are unsaved edits.
     Open(Opening),
     /// Does something that loses the board, without asking.
     Regardless(Box<Command>),
     SaveAs(PathBuf),
+    /// Saves over a file that holds more than the board does.
+    SaveOver(PathBuf),
     /// Saves, and then does something that loses the board.
     SaveThen(Box<Command>),
     /// A dialog was cancelled.
@@ -67,8 +72,16 @@ pub enum Command {
     /// The cells of a selection that is being dragged.
     Lifted(Ghost),
     Copied(String),
-    /// With the number of the last edit that had been sent.
-    Saved(PathBuf, u64),
+    /// With the number of the last edit that had been sent, and what the file leaves out.
+    Saved(PathBuf, u64, BTreeSet<LeftOut>),
+    /// Nothing was saved, because the file holds these and the board does not.
+    WouldLose(PathBuf, BTreeSet<LeftOut>),
+    /// The board that was to be saved has been replaced.
+    TooLateToSave,
+    /// An edit in the past has cut off so many later ones.
+    EditsCutOff(usize),
+    /// A pattern that was pasted held these, which its cells do not.
+    NotPasted(BTreeSet<LeftOut>),
     Found(Option<Finding>),
     /// With the number of its board.
     Counted(Census, Generation, u64),
@@ -133,7 +146,7 @@ impl Opening {
 
     pub fn of(source: impl Into<Source>) -> Self {
         let source = source.into();
-        Self::new(move |_| source.read())
+        Self::new(move |settings| source.read_within(settings.budget().available()))
     }
 }
 
@@ -147,6 +160,7 @@ pub struct Opened {
     pub speed: Speed,
     pub is_playing: bool,
     pub kind: BoardKind,
+    pub left_out: BTreeSet<LeftOut>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -43,6 +43,8 @@ pub enum WindowError {
     NoDisplay(String),
     #[error("the window was taken away")]
     Destroyed,
+    #[error("the window was told to close")]
+    Stopped,
     #[error("the window failed")]
     Broken,
     #[error("{cause}\nyour edits are kept in {}", .path.display())]
@@ -53,6 +55,15 @@ pub enum WindowError {
     Gpu(#[from] GpuError),
     #[error(transparent)]
     Simulation(#[from] simulation::Error),
+}
+
+/// How the window is to be closed from outside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closing {
+    /// The user is asked about unsaved edits.
+    Asking,
+    /// Nobody is there to ask, so unsaved edits are kept under a new name.
+    Unattended,
 }
 
 /// winit starts its messages with a place in its own source, which is no help to a user.
@@ -87,14 +98,14 @@ impl Launch {
     }
 
     /// Shows it until the window is closed. `on_open` is given a way to ask for that, from any thread.
-    pub fn run(self, on_open: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<(), WindowError> {
+    pub fn run(self, on_open: impl FnOnce(Box<dyn Fn(Closing) + Send>)) -> Result<(), WindowError> {
         let mut events = EventLoop::with_user_event();
         // The system's own Quit would not ask about unsaved edits.
         #[cfg(target_os = "macos")]
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut events, false);
         let events = events.build().map_err(no_display)?;
         let proxy = events.create_proxy();
-        on_open(Box::new(move || _ = proxy.send_event(Nudge::Close)));
+        on_open(Box::new(move |how| _ = proxy.send_event(Nudge::Close(how))));
         let (adapter, proxy) = (self.settings.adapter.clone(), events.create_proxy());
         let mut app = App {
             waiting: Some(self),
@@ -115,7 +126,7 @@ impl Launch {
 
 enum Nudge {
     Redraw,
-    Close,
+    Close(Closing),
 }
 
 struct App {
@@ -178,8 +189,8 @@ impl App {
             }
         }
         if let Some(ending) = workbench.take_ending() {
-            self.close(events);
             ending?;
+            self.close(events);
         }
         Ok(())
     }
@@ -221,9 +232,13 @@ impl ApplicationHandler<Nudge> for App {
     }
 
     fn user_event(&mut self, events: &ActiveEventLoop, nudge: Nudge) {
+        if matches!(nudge, Nudge::Close(Closing::Unattended)) && !events.exiting() {
+            self.fail(events, WindowError::Stopped);
+            self.failure.take_if(|failure| matches!(failure, WindowError::Stopped));
+        }
         let (Some(workbench), Some(screen)) = (&mut self.workbench, &self.screen) else { return };
         // A hidden window draws no frames, so it cannot wait for one to close.
-        if matches!(nudge, Nudge::Close) && workbench.ask_to_close() {
+        if matches!(nudge, Nudge::Close(_)) && workbench.ask_to_close() {
             return self.close(events);
         }
         screen.window.request_redraw();
@@ -232,7 +247,7 @@ impl ApplicationHandler<Nudge> for App {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
         match event {
-            WindowEvent::CloseRequested => self.user_event(events, Nudge::Close),
+            WindowEvent::CloseRequested => self.user_event(events, Nudge::Close(Closing::Asking)),
             WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => {
                 self.redraw(events).unwrap_or_else(|error| self.fail(events, error))

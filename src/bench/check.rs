@@ -32,18 +32,20 @@ const BOARDS: [&str; 10] = [
 pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> Result<u32, Error> {
     let (usual, soup) = (settings.gpu_options(gpu), Soup::new("check", 0.37));
     // Between them these try both kernels, whichever the tuned shape would use on a small board.
-    let whole = GpuOptions { shape: Shape { min_tiles: u32::MAX, ..usual.shape }, ..usual };
+    let whole = GpuOptions { shape: Shape { min_tiles: u32::MAX, ..usual.shape }, ..usual.clone() };
     let split = GpuOptions {
         shape: Shape { min_tiles: 0, ..usual.shape },
         limits: Limits { texture_side: 400, texture_bytes: 40_000, ..usual.limits },
-        ..usual
+        ..usual.clone()
     };
     let mut comparisons = 0;
     let mut compare = |agrees: bool, case: &str| {
         comparisons += 1;
         if agrees { Ok(()) } else { Err(Error::Wrong(case.to_owned())) }
     };
-    for (name, options) in BOARDS.into_iter().flat_map(|name| [(name, whole), (name, split)]) {
+    for (name, options) in
+        BOARDS.into_iter().flat_map(|name| [(name, whole.clone()), (name, split.clone())])
+    {
         progress(&format!("checking {name}"));
         let Rulestring { rule, topology, .. } = name.parse().expect("a valid rule");
         let torus = topology.torus().expect("a torus");

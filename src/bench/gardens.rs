@@ -74,7 +74,10 @@ fn race_on(
         generations,
         rates,
     };
-    let home = |gpu, workers| Home { gpu, workers, memory: settings.cpu_options().memory };
+    let home = |gpu: Option<Gpu>, workers| {
+        let memory = gpu.as_ref().map_or_else(|| settings.budget(), |gpu| settings.budget_on(gpu));
+        Home { gpu, workers, memory }
+    };
     let plant = |home: &Home| Garden::new(&food_chain, ground, &settings.soup, home);
 
     let mut first = plant(&home(None, Workers::new(Some(1))))?;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
-use super::catalogue::{Catalogue, GLANCE, QUICK_SIDE, Specimen};
+use super::catalogue::{Catalogue, GLANCE, MEMORY_PER_THREAD, QUICK_SIDE, Specimen};
 use super::dish::Dish;
 use super::tally::{Count, Place, Tally};
 use super::{Error, KeepGoing, Naturalist, Result, scrutiny};
@@ -270,7 +270,8 @@ impl Naturalist {
             }
             Err(Error::Stopped)
         };
-        self.workers.on_each_thread(chunks.len() > 8, count)?.into_iter().collect()
+        let memory = (&self.memory, MEMORY_PER_THREAD);
+        self.workers.on_each_thread(chunks.len() > 8, memory, count)?.into_iter().collect()
     }
 }
 

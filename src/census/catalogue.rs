@@ -9,6 +9,7 @@ use super::dish::{Clump, Dish, Shape};
 use super::object::{Motion, Object};
 use super::separate;
 use crate::geometry::Rect;
+use crate::memory::Bytes;
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
@@ -20,6 +21,8 @@ pub const QUICK_PERIOD: u64 = 16;
 pub const QUICK_SIDE: i64 = 48;
 /// The shapes that are remembered before all are forgotten.
 const SHAPES: usize = 1 << 15;
+/// A thread that names things takes about this much once it remembers that many.
+pub const MEMORY_PER_THREAD: Bytes = Bytes(24 << 20);
 
 /// An object that does not split.
 #[derive(Debug)]

@@ -88,7 +88,8 @@ impl Naturalist {
                 nature: Nature::Repeats { motion, apgcode, parts },
             });
         }
-        run.engine.restore(&start, self.memory)?;
+        run.engine.restore(&start)?;
+        drop(start);
 
         let mut marks = Marks::default();
         let nature = match self.fate(run, seen_by(limit), |run| marks.keep_up(run, limit))? {

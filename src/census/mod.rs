@@ -9,6 +9,7 @@ mod culture;
 mod dish;
 mod flight;
 mod growth;
+mod haul;
 mod identify;
 mod names;
 mod object;
@@ -20,21 +21,22 @@ mod tally;
 mod watch;
 
 pub use board::{Census, Sighting};
+pub(crate) use catalogue::MEMORY_PER_THREAD;
 pub use catalogue::Specimen;
 pub use culture::Culture;
 pub use growth::{Growth, Habit};
+pub use haul::{Haul, HaulError};
 pub use identify::{Identity, Nature};
 pub use names::{entry_of, name_of};
 pub use object::{Motion, Object};
 pub use scrutiny::Finding;
-pub use search::{Haul, HaulError};
 pub use settle::Settled;
 pub use tally::{Count, Place};
-pub use watch::{Calm, Progress, Run, Watch};
+pub use watch::{AtLook, Calm, Progress, Run, Watch};
 
 use crate::engine::EngineError;
 use crate::engine::cpu::{CpuOptions, Workers};
-use crate::memory::Bytes;
+use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::topology::Topology;
 
@@ -61,7 +63,7 @@ pub struct Naturalist {
     rule: Rule,
     topology: Topology,
     workers: Workers,
-    memory: Bytes,
+    memory: Budget,
     /// The longest period that is looked for.
     pub max_period: u64,
 }

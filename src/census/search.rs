@@ -1,15 +1,15 @@
 //! The soup search: runs Catagolue's numbered soups, and adds up what they leave.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
-
-use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use super::culture::Culture;
 use super::identify::Fate;
 use super::tally::{Count, Tally};
 use super::watch::{Progress, Run};
-use super::{Naturalist, Result};
+use super::{Error, Haul, KeepGoing, MEMORY_PER_THREAD, Naturalist, Result};
 use crate::engine::Engine;
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::soup;
@@ -17,97 +17,30 @@ use crate::topology::Topology;
 
 /// The soups that a thread takes at a time.
 const BATCH: u64 = 16;
+/// A thread adds its counts to the haul this often.
+const HAND_IN_EVERY: Duration = Duration::from_millis(500);
 /// The generations after which a soup is handed to an engine, which can tell steady growth.
 const IN_A_DISH: u64 = 48_000;
 /// What a soup that neither settles nor grows steadily is counted as.
 const UNSETTLED: &str = "zz_UNSETTLED";
 
-/// The outcome of a search, or of several put together. As JSON it is a file that can be merged.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Haul {
-    /// The version of the file's layout.
-    pub version: u32,
-    pub rule: String,
-    pub seed: String,
-    /// The most that each soup was given.
-    pub generations: u64,
-    /// The numbers of the soups that were run, in order.
-    pub ranges: Vec<Range<u64>>,
-    /// The commonest first, with the numbers of soups that leave them.
-    pub objects: Vec<Count<u64>>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum HaulError {
-    #[error("it is not the result of a soup search")]
-    Unreadable(#[from] serde_json::Error),
-    #[error("it is a version {0} result, and this toruslife reads version {VERSION}; upgrade it", VERSION = Haul::VERSION)]
-    Version(u32),
-    #[error("it is of {theirs}, and the others are of {ours}")]
-    Mismatch { ours: String, theirs: String },
-    #[error("soup {0} has been counted already")]
-    Overlap(u64),
-}
-
-impl Haul {
-    const VERSION: u32 = 1;
-
-    pub fn read(bytes: &[u8]) -> Result<Self, HaulError> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            version: u32,
-        }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        match serde_json::from_str::<Stamp>(&text)?.version {
-            Self::VERSION => Ok(serde_json::from_str(&text)?),
-            version => Err(HaulError::Version(version)),
-        }
-    }
-
-    pub fn soups(&self) -> u64 {
-        self.ranges
-            .iter()
-            .fold(0, |sum, range| sum.saturating_add(range.end.saturating_sub(range.start)))
-    }
-
-    /// The number of objects.
-    pub fn total(&self) -> u64 {
-        self.objects.iter().fold(0, |sum, kind| sum.saturating_add(kind.count))
-    }
-
-    /// The same search, before any soup.
-    pub fn emptied(&self) -> Self {
-        Self { ranges: Vec::new(), objects: Vec::new(), ..self.clone() }
-    }
-
-    /// Both together, if they are of other soups of the same search.
-    pub fn merge(self, other: Self) -> Result<Self, HaulError> {
-        let [ours, theirs] = [&self, &other].map(|haul| {
-            format!("seed {:?} under {} for {} generations", haul.seed, haul.rule, haul.generations)
-        });
-        if ours != theirs {
-            return Err(HaulError::Mismatch { ours, theirs });
-        }
-        let mut all = [self.ranges, other.ranges].concat();
-        all.sort_by_key(|range| range.start);
-        let mut ranges: Vec<Range<u64>> = Vec::new();
-        for range in all.into_iter().filter(|range| !range.is_empty()) {
-            match ranges.last_mut() {
-                Some(last) if range.start < last.end => {
-                    return Err(HaulError::Overlap(range.start));
-                }
-                Some(last) if range.start == last.end => last.end = range.end,
-                _ => ranges.push(range),
-            }
-        }
-        let objects = Count::merged(self.objects.into_iter().chain(other.objects));
-        Ok(Self { ranges, objects, ..self })
-    }
-}
-
 impl Naturalist {
+    /// A search of the soups of `seed`, each for at most about `limit` generations, before any soup.
+    pub fn empty_haul(&self, seed: &str, limit: u64) -> Haul {
+        Haul {
+            version: Haul::VERSION,
+            rule: self.rule.to_string(),
+            seed: seed.to_owned(),
+            generations: limit,
+            max_period: self.max_period,
+            ranges: Vec::new(),
+            objects: Vec::new(),
+        }
+    }
+
     /// Runs the soups of `seed` with these `numbers`, each for at most about `limit` generations.
-    /// `progress` is told how many have been begun; if it stops the search, those are finished.
+    /// `progress` is told how many have been begun. If it stops the search, the haul says which were
+    /// finished.
     pub fn search(
         &self,
         seed: &str,
@@ -115,61 +48,97 @@ impl Naturalist {
         limit: u64,
         progress: Progress,
     ) -> Result<Haul> {
+        let mut haul = self.empty_haul(seed, limit);
+        self.search_on(&mut haul, numbers, progress, &mut |_| {}).map(|()| haul)
+    }
+
+    /// Adds to `haul` the soups of `numbers` that it lacks. `at_update` is shown it as it grows. After a
+    /// failure it holds all the soups that were finished.
+    pub fn search_on(
+        &self,
+        haul: &mut Haul,
+        numbers: Range<u64>,
+        progress: Progress,
+        at_update: &mut (dyn FnMut(&Haul) + Send),
+    ) -> Result<()> {
         self.check_rule()?;
-        let next = AtomicU64::new(numbers.start);
-        let claim = || {
-            let advance = |first: u64| {
-                (first < numbers.end).then(|| first.saturating_add(BATCH).min(numbers.end))
-            };
-            let first = next.try_update(Ordering::Relaxed, Ordering::Relaxed, advance).ok()?;
-            Some(first..advance(first)?)
+        let (blank, gaps) = (haul.emptied(), haul.gaps_in(numbers.clone()));
+        let to_do: u64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
+        let (begun, has_failed) = (AtomicU64::new(haul.soups()), AtomicBool::new(false));
+        let keep_going = || !has_failed.load(Relaxed) && progress(begun.load(Relaxed));
+        let batches = Mutex::new(gaps.into_iter().flat_map(|gap| {
+            let end = gap.end;
+            gap.step_by(BATCH as usize)
+                .map(move |first| first..first.saturating_add(BATCH).min(end))
+        }));
+        let claim = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let shared = Mutex::new((haul, at_update));
+        let hand_in = |share: &mut Haul, tally: &mut Tally<u64>| {
+            share.objects.append(&mut tally.0);
+            let (haul, at_update) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            let sum = std::mem::replace(&mut **haul, blank.clone());
+            **haul =
+                sum.merge(std::mem::replace(share, blank.clone())).expect("soups that it lacked");
+            at_update(haul);
         };
-        let work = || -> Result<Vec<Count<u64>>> {
+        let work = || {
             let mut culture = Culture::new(self.rule, self.workers.level);
-            let (mut tally, mut others) = (Tally(Vec::new()), Vec::new());
-            while progress(next.load(Ordering::Relaxed) - numbers.start)
+            let (mut share, mut tally, mut since) =
+                (blank.clone(), Tally(Vec::new()), Instant::now());
+            let mut outcome = Ok(());
+            while keep_going()
                 && let Some(batch) = claim()
             {
-                for number in batch {
-                    match culture.ash(soup::numbered(seed, number), limit.min(IN_A_DISH)) {
+                begun.fetch_add(batch.end - batch.start, Relaxed);
+                let mut finished = batch.start..batch.start;
+                outcome = batch.into_iter().try_for_each(|number| {
+                    let soup = soup::numbered(&blank.seed, number);
+                    match culture.ash(soup, blank.generations.min(IN_A_DISH)) {
                         Some(ash) => ash.for_each(|specimen| tally.add(specimen, number)),
                         None => {
-                            others = Count::merged(
-                                others.into_iter().chain(self.on_an_engine(seed, number, limit)?),
-                            )
+                            share.objects.extend(self.on_an_engine(&blank, number, &keep_going)?)
                         }
                     }
+                    finished.end += 1;
+                    Ok(())
+                });
+                share.ranges.push(finished);
+                if outcome.is_err() {
+                    has_failed.store(true, Relaxed);
+                } else if since.elapsed() >= HAND_IN_EVERY {
+                    hand_in(&mut share, &mut tally);
+                    since = Instant::now();
                 }
             }
-            Ok([tally.0, others].concat())
+            hand_in(&mut share, &mut tally);
+            outcome
         };
-        let shares = self.workers.on_each_thread(numbers.end - numbers.start > BATCH, work)?;
-        let shares = shares.into_iter().collect::<Result<Vec<_>>>()?;
-        Ok(Haul {
-            version: Haul::VERSION,
-            rule: self.rule.to_string(),
-            seed: seed.to_owned(),
-            generations: limit,
-            ranges: std::iter::once(numbers.start..next.into_inner()).collect(),
-            objects: Count::merged(shares.into_iter().flatten()),
-        })
+        let memory = (&self.memory, MEMORY_PER_THREAD);
+        let outcomes = self.workers.on_each_thread(to_do > BATCH, memory, work)?;
+        outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Stopped))).collect()
     }
 
     /// The rare soup that outgrows a dish. Of an endless one, what it has laid so far is counted too.
-    fn on_an_engine(&self, seed: &str, number: u64, limit: u64) -> Result<Vec<Count<u64>>> {
+    fn on_an_engine(
+        &self,
+        search: &Haul,
+        number: u64,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Count<u64>>> {
+        let (seed, limit) = (&search.seed, search.generations);
         let workers = Workers::new(Some(1));
         let alone = Self { workers: workers.clone(), topology: Topology::Plane, ..self.clone() };
         let mut engine = CpuEngine::new(
             self.rule,
             Topology::Plane,
-            CpuOptions { workers, memory: self.memory, sleep: true },
+            CpuOptions { workers, memory: self.memory.clone(), sleep: true },
         )?;
         engine.set(&soup::numbered(seed, number).collect(), true)?;
-        let mut run = Run { engine: &mut engine, generation: 0, progress: &|_| true };
+        let mut run = Run { engine: &mut engine, generation: 0, progress: &|_| keep_going() };
         let (census, endless) = match alone.fate(&mut run, limit, |_| Ok(()))? {
             Fate::Calm(calm) => (calm.census, None),
             Fate::Grows(growth) => {
-                (Some(alone.census(&mut engine, &|| true)?), Some(growth.apgcode()))
+                (Some(alone.census(&mut engine, keep_going)?), Some(growth.apgcode()))
             }
             Fate::Unknown => (None, Some(UNSETTLED.to_owned())),
         };

@@ -1,9 +1,9 @@
 //! Finds the very generation at which a board settled, by going back from where that was noticed.
 
 use super::board::Census;
-use super::watch::{Calm, LONGEST_CYCLE, Run, STRIDES, Watch};
+use super::watch::{AtLook, Calm, LONGEST_CYCLE, Run, STRIDES, Watch};
 use super::{Naturalist, Result};
-use crate::engine::{Checkpoint, Engine};
+use crate::engine::{Checkpoint, Engine, EngineError};
 
 /// Settling is seen some looks after it happens.
 pub(super) fn seen_by(generation: u64) -> u64 {
@@ -22,14 +22,19 @@ pub struct Settled {
 
 impl Naturalist {
     /// Steps to the generation at which the board settles, or to generation `limit`.
-    pub fn settle(&self, run: &mut Run, limit: u64) -> Result<Option<Settled>> {
+    /// `at_look` is shown the board now and then on the way.
+    pub fn settle(&self, run: &mut Run, limit: u64, at_look: AtLook) -> Result<Option<Settled>> {
         let mut marks = Marks::default();
-        let calm = self
-            .watch(run, &mut Watch::default(), seen_by(limit), |run| marks.keep_up(run, limit))?;
+        let calm = self.watch(run, &mut Watch::default(), seen_by(limit), |run| {
+            if run.generation <= limit {
+                at_look(run);
+            }
+            marks.keep_up(run, limit)
+        })?;
         let settled = calm.map(|calm| self.rewind(run, &calm, &marks)).transpose()?;
         let settled = settled.filter(|settled| settled.generation <= limit);
         if settled.is_none() {
-            self.go_back(run, marks.0.last().expect("the start is marked"))?;
+            self.go_back(run, marks.kept.last().expect("the start is marked"))?;
             run.step_to(limit)?;
         }
         Ok(settled)
@@ -47,7 +52,7 @@ impl Naturalist {
     }
 
     fn go_back(&self, run: &mut Run, (generation, checkpoint): &Mark) -> Result<()> {
-        run.engine.restore(checkpoint, self.memory)?;
+        run.engine.restore(checkpoint)?;
         run.generation = *generation;
         Ok(())
     }
@@ -67,7 +72,7 @@ impl Naturalist {
             }
         }
         let (mut calm_by, mut restless) = (calm.seen_at, None);
-        for mark in marks.0.iter().rev() {
+        for mark in marks.kept.iter().rev() {
             self.go_back(run, mark)?;
             if !calm.holds(run, cycle)? {
                 restless = Some(mark.clone());
@@ -81,7 +86,7 @@ impl Naturalist {
             let middle = (run.generation, run.engine.checkpoint()?);
             if calm.holds(run, cycle)? { calm_by = middle.0 } else { *mark = middle }
         }
-        self.go_back(run, restless.as_ref().unwrap_or(&marks.0[0]))?;
+        self.go_back(run, restless.as_ref().unwrap_or(&marks.kept[0]))?;
         run.step_to(calm_by)?;
         Ok(Settled { generation: calm_by, period: Some(cycle), ships })
     }
@@ -91,19 +96,29 @@ type Mark = (u64, Checkpoint);
 
 /// The board at the start, and at the last two times that the generation had doubled.
 #[derive(Default)]
-pub(super) struct Marks(Vec<Mark>);
+pub(super) struct Marks {
+    kept: Vec<Mark>,
+    is_out_of_room: bool,
+}
 
 impl Marks {
     pub fn keep_up(&mut self, run: &mut Run, limit: u64) -> Result<()> {
-        if self
-            .0
-            .last()
-            .is_none_or(|mark| ((2 * mark.0).max(1024)..=limit).contains(&run.generation))
+        if !self.is_out_of_room
+            && self
+                .kept
+                .last()
+                .is_none_or(|mark| ((2 * mark.0).max(1024)..=limit).contains(&run.generation))
         {
-            if self.0.len() == 3 {
-                self.0.remove(1);
+            if self.kept.len() == 3 {
+                self.kept.remove(1);
             }
-            self.0.push((run.generation, run.engine.checkpoint()?));
+            match run.engine.checkpoint() {
+                // Later marks only shorten the way back.
+                Err(EngineError::Outgrown(_)) if !self.kept.is_empty() => {
+                    self.is_out_of_room = true
+                }
+                checkpoint => self.kept.push((run.generation, checkpoint?)),
+            }
         }
         Ok(())
     }

@@ -24,6 +24,9 @@ pub(super) const LONGEST_CYCLE: u64 = 1 << 22;
 /// Told how far the work has come, several times a second. It may stop it.
 pub type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
+/// This may read a running board, but must not change it.
+pub type AtLook<'a> = &'a mut dyn FnMut(&mut Run);
+
 /// An engine, and how far it has been stepped.
 pub struct Run<'a> {
     pub engine: &'a mut dyn Engine,
@@ -187,7 +190,11 @@ impl Naturalist {
 
     /// Steps until some time after the board has settled, or to generation `limit`. Returns whether
     /// it has settled.
-    pub fn run_until_calm(&self, run: &mut Run, limit: u64) -> Result<bool> {
-        Ok(self.watch(run, &mut Watch::default(), limit, |_| Ok(()))?.is_some())
+    pub fn run_until_calm(&self, run: &mut Run, limit: u64, at_look: AtLook) -> Result<bool> {
+        let calm = self.watch(run, &mut Watch::default(), limit, |run| {
+            at_look(run);
+            Ok(())
+        });
+        Ok(calm?.is_some())
     }
 }

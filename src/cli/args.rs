@@ -19,6 +19,7 @@ use crate::engine::EngineKind;
 use crate::engine::cpu::Workers;
 use crate::geometry::Rect;
 use crate::memory::Bytes;
+use crate::meta::Rings;
 use crate::render::Theme;
 use crate::rule::Rulestring;
 use crate::simulation::Settings;
@@ -103,7 +104,7 @@ pub struct Shared {
     /// CPU threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// The most memory the board may take, such as 512M or 40G
+    /// The most memory to take, for the board with all its copies, such as 512M or 40G
     #[arg(long, global = true, value_name = "AMOUNT")]
     memory: Option<Bytes>,
     /// Any text; the same seed gives the same soup everywhere
@@ -118,7 +119,7 @@ pub struct Shared {
     /// Step every tile of a torus, settled or not
     #[arg(long, global = true)]
     no_sleep: bool,
-    /// For meta:SOURCE on the plane: the rings of dead metapixels around the pattern [default: 1]
+    /// For meta:SOURCE on the plane: a fixed field, with so many rings of dead metapixels around the pattern [default: it grows as needed]
     #[arg(long, global = true, value_name = "N")]
     pub ring: Option<u16>,
     /// For meta:SOURCE: count --gens, --step and --start in outer generations
@@ -153,6 +154,9 @@ impl Cli {
             (Some(Command::Record(_) | Command::Bench(_)), _) if self.theme.is_some() => {
                 Some("--theme must come after the command".into())
             }
+            (Some(command), _) if self.theme.is_some() && !matches!(command, Command::Tour) => {
+                Some("--theme is for the window, `tour`, `record` and `bench --svg`".into())
+            }
             _ => self.shared.settings().torus().err().map(|error| error.to_string()),
         }
     }
@@ -168,7 +172,9 @@ impl Shared {
         }
     }
 
+    /// Each call starts a budget of its own, so a command makes one and shares the result.
     pub fn settings(&self) -> Settings {
+        let usual = Settings::default();
         Settings {
             size: self.size,
             rule: self.rule,
@@ -186,11 +192,12 @@ impl Shared {
             memory: self.memory,
             soup: Soup::new(&self.seed, self.density.unwrap_or(0.5)),
             sleep: !self.no_sleep,
-            ring: self.ring.unwrap_or(1),
+            rings: self.ring.map_or(Rings::default(), Rings::Fixed),
+            still_life_density: self.density.unwrap_or(usual.still_life_density),
             horizon: None,
             terrain: self.terrain.clone(),
             max_period: self.max_period,
-            ..Settings::default()
+            ..usual
         }
     }
 }

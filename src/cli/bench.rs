@@ -10,6 +10,7 @@ use super::terminal::{self, Spinner};
 use super::values;
 use crate::bench::tune::Tuning;
 use crate::bench::{self, Ceiling, GardenMeasurement, Measurement, Plan, Report, Row};
+use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
 use crate::gpu::Class;
 use crate::render::Theme;
@@ -54,6 +55,15 @@ struct Outcome {
 pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
     super::check_writable(args.svg.as_deref())?;
     let (mut settings, mut outcome) = (shared.headless_settings(), Outcome::default());
+    shared.given.refuse_spare_adapter(&settings)?;
+    if settings.engine == Some(EngineKind::HashLife) {
+        shared
+            .given
+            .refuse(&["engine"], "hashlife cannot be used with bench, which measures tori")?;
+    } else if args.tune {
+        let idle = ["sizes", "repeats", "rule", "seed", "density"];
+        shared.given.refuse(&idle, "cannot be used with --tune")?;
+    }
     let spinner = Spinner::new();
     let progress = &mut |message: &str| spinner.show(message);
     if args.tune || args.full {
@@ -79,11 +89,13 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
     }
     drop(spinner);
 
-    terminal::say(terminal::either(shared.json, &outcome, outcome.text())?)?;
+    let chart = args.svg.as_ref().zip(outcome.report.as_ref());
+    let saved = chart.map_or(Ok(()), |(path, report)| {
+        super::save(path, bench::chart::svg(report, args.theme).as_bytes())
+    });
+    let printed = terminal::say(terminal::either(shared.json, &outcome, outcome.text())?);
+    super::all_of([saved, printed.map_err(Into::into)])?;
     let Some(report) = &outcome.report else { return Ok(()) };
-    if let Some(path) = &args.svg {
-        super::save(path, bench::chart::svg(report, args.theme).as_bytes())?;
-    }
     ensure!(
         report.results.iter().all(|result| result.rates.is_some())
             && report.gardens.iter().all(|result| result.rates.is_some()),

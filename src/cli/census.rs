@@ -5,18 +5,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::Context;
 use serde::Serialize;
 
 use super::args::{SOURCE_HELP, Shared};
-use super::counts::{csv, table};
-use super::terminal::{self, Progress};
-use super::values;
-use crate::census::{self, Haul, Naturalist, Place};
-use crate::figures::{counted, grouped, metric, parse_count};
+use super::counts::{Forms, Report, csv, table};
+use super::idle::{OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK};
+use super::progress_file::Saving;
+use super::stepping::{Job, Until};
+use super::{search, signals, terminal, values};
+use crate::census::{self, Naturalist, Place};
+use crate::figures::{counted, grouped, parse_count};
 use crate::formats;
 use crate::pattern::Generation;
-use crate::topology::Topology;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("subject").required(true)))]
@@ -41,6 +41,8 @@ pub struct Census {
     /// Also save the result, as .json or .csv
     #[arg(long, short, value_name = "FILE", value_parser = values::path(is_csv))]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
 }
 
 #[derive(Clone, Copy)]
@@ -77,15 +79,6 @@ fn is_csv(path: &Path) -> Result<bool, &'static str> {
 }
 
 #[derive(Serialize)]
-struct Report<T> {
-    #[serde(flatten)]
-    subject: T,
-    total: u64,
-    seconds: f64,
-    interrupted: bool,
-}
-
-#[derive(Serialize)]
 struct Board {
     generation: Generation,
     population: u128,
@@ -98,71 +91,69 @@ struct Board {
     counting_seconds: f64,
 }
 
-#[derive(Serialize)]
-struct Search {
-    soups: u64,
-    #[serde(flatten)]
-    haul: Haul,
-}
-
-/// A result in each form that it may be asked for.
-struct Forms {
-    text: String,
-    json: String,
-    csv: Vec<u8>,
-}
-
-/// The options that describe a board, which searches do not have.
-const OF_A_BOARD: &[&str] = &["terrain", "size", "density", "engine", "adapter", "ring", "outer"];
-
 pub fn run(args: &Census, shared: &Shared) -> anyhow::Result<()> {
     anyhow::ensure!(!(args.csv && shared.json), "give either --csv or --json");
-    super::check_writable(args.output.as_deref())?;
-    let forms = match (&args.source, args.soups) {
-        (Some(source), _) => of_a_board(source, args.gens, shared)?,
+    let (given, output) = (&shared.given, args.output.as_deref());
+    super::check_writable(output)?;
+    if output.is_none() {
+        given.refuse(&["save_every"], "needs a file for -o")?;
+    }
+    let deliver = |forms: Forms, output: Option<&Path>| {
+        // Neither a full disk nor a closed pipe keeps the result from the other.
+        let saved = output.map_or(Ok(()), |path| match is_csv(path) {
+            Ok(true) => super::save(path, &forms.csv),
+            _ => super::save(path, format!("{}\n", forms.json).as_bytes()),
+        });
+        let printed = match () {
+            () if args.csv => io::stdout().write_all(&forms.csv),
+            () => terminal::say(if shared.json { forms.json } else { forms.text }),
+        };
+        super::all_of([saved, printed.map_err(Into::into)])
+    };
+    match (&args.source, args.soups) {
+        (Some(source), _) => of_a_board(source, args, shared, |forms| deliver(forms, output)),
         (_, Some(soups)) => {
-            shared.given.refuse(OF_A_BOARD, "cannot be used with --soups")?;
-            of_soups(args.shard.map_or(0..soups, |shard| shard.of(soups)), args.gens, shared)?
+            let idle = [OF_THE_ENGINE, &["terrain", "size", "density", "ring", "outer"]].concat();
+            given.refuse(&idle, "cannot be used with --soups")?;
+            let numbers = args.shard.map_or(0..soups, |shard| shard.of(soups));
+            search::run(numbers, args.gens, (output, &args.saving), shared, deliver)
         }
         _ => {
-            let idle = [OF_A_BOARD, &["seed", "rule"]].concat();
-            shared.given.refuse(&idle, "cannot be used with --merge")?;
-            of_files(&args.merge)?
+            let idle = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK, &["save_every"]].concat();
+            given.refuse(&idle, "cannot be used with --merge")?;
+            deliver(search::merge(&args.merge, output.filter(|_| !args.saving.force))?, output)
         }
-    };
-    // Neither a full disk nor a closed pipe keeps the result from the other.
-    let saved = args.output.as_deref().map(|path| match is_csv(path) {
-        Ok(true) => super::save(path, &forms.csv),
-        _ => super::save(path, format!("{}\n", forms.json).as_bytes()),
-    });
-    let printed = match () {
-        () if args.csv => io::stdout().write_all(&forms.csv),
-        () => terminal::say(if shared.json { forms.json } else { forms.text }),
-    };
-    saved.transpose()?;
-    Ok(printed?)
+    }
 }
 
-fn of_a_board(source: &Path, gens: Option<u64>, shared: &Shared) -> anyhow::Result<Forms> {
-    let start = shared.given.read(source)?.into_life()?;
-    let gens = if shared.outer { gens.map(super::inner_generations).transpose()? } else { gens };
+fn of_a_board(
+    source: &Path,
+    args: &Census,
+    shared: &Shared,
+    deliver: impl FnOnce(Forms) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let settings = shared.headless_settings();
+    shared.given.refuse_spare_adapter(&settings)?;
+    shared.given.refuse(&["force"], "is for --soups and --merge")?;
+    let start = shared.given.read(source, &settings)?.into_life()?;
+    let gens = match args.gens {
+        Some(gens) if shared.outer => Some(super::inner_generations(gens)?),
+        Some(gens) => Some(gens),
+        None => shared.given.refuse(&["outer"], "needs --gens").map(|()| None)?,
+    };
     let limit = gens.unwrap_or(Naturalist::PATIENCE);
-    let mut simulation = super::open_for(start, limit, gens.is_none(), shared)?;
+    let mut simulation = super::open_for(start, limit, gens.is_none(), &settings)?;
     let rule = simulation.header().rule;
     anyhow::ensure!(!rule.has_b0(), census::Error::B0(rule));
-    terminal::catch_interrupts(|| {})?;
-    let (progress, started) = (Progress::new(limit, "generations"), Instant::now());
-    let settled = match gens {
-        Some(gens) => simulation.run(gens, |done| progress.update(done)).map(|_| None)?,
-        None => Some(
-            super::unless_stopped(simulation.run_until_calm(limit, &|done| progress.update(done)))?
-                == Some(true),
-        ),
-    };
-    drop(progress);
-    let (interrupts, stepped) = (terminal::interrupts(), Instant::now());
-    // The first Ctrl-C ends the run, and what is there is counted.
-    let census = simulation.census(&|| terminal::interrupts() <= interrupts)?;
+    let (until, started) =
+        (if gens.is_some() { Until::TheEnd } else { Until::Calm }, Instant::now());
+    let mut job = Job::new(&mut simulation, until, limit, args.output.as_deref(), &args.saving)?;
+    let outcome = job.run(&mut simulation, &settings)?;
+    let settled = gens.is_none().then_some(outcome.is_calm);
+    let stepped = Instant::now();
+    // The first request to stop ends the run, and what is there is counted.
+    let census = simulation.census(&|| !signals::is_save_given_up());
+    let census = census.map_err(|error| job.rescued(error, &mut simulation))?;
     let counting_seconds = stepped.elapsed().as_secs_f64();
 
     let generation = simulation.generation();
@@ -173,7 +164,7 @@ fn of_a_board(source: &Path, gens: Option<u64>, shared: &Shared) -> anyhow::Resu
         table(&census.objects, |all| all.iter().take(3).map(place).collect::<Vec<_>>().join(" "));
     text += &format!("\n\n{} at generation {}", counted(total, "object"), grouped(generation.0));
     text += match settled {
-        _ if interrupts > 0 => " (interrupted)",
+        _ if outcome.is_interrupted => " (interrupted)",
         Some(true) => ", by when it had settled",
         Some(false) => ", by when it had not settled",
         None => "",
@@ -193,74 +184,15 @@ fn of_a_board(source: &Path, gens: Option<u64>, shared: &Shared) -> anyhow::Resu
         subject,
         total,
         seconds: started.elapsed().as_secs_f64(),
-        interrupted: interrupts > 0,
+        interrupted: outcome.is_interrupted,
     };
-    Ok(Forms {
+    let delivered = deliver(Forms {
         text: text.trim_start_matches('\n').to_owned(),
         json: serde_json::to_string(&report)?,
         csv,
-    })
-}
-
-fn of_soups(numbers: Range<u64>, gens: Option<u64>, shared: &Shared) -> anyhow::Result<Forms> {
-    let (settings, rule) = (shared.settings(), shared.rule.unwrap_or_default());
-    anyhow::ensure!(
-        rule.topology == Topology::Plane,
-        "Catagolue's soups run on the plane; leave the torus out of --rule"
-    );
-    let mut naturalist = Naturalist::new(rule.rule, Topology::Plane, settings.cpu_options());
-    naturalist.max_period = settings.max_period;
-    terminal::catch_interrupts(|| {})?;
-    let (progress, started) = (Progress::new(numbers.end - numbers.start, "soups"), Instant::now());
-    let limit = gens.unwrap_or(Naturalist::PATIENCE);
-    let haul = naturalist.search(&shared.seed, numbers, limit, &|done| progress.update(done))?;
-    drop(progress);
-    of_a_haul(haul, Some(started.elapsed().as_secs_f64()))
-}
-
-fn of_files(paths: &[PathBuf]) -> anyhow::Result<Forms> {
-    let mut sum: Option<Haul> = None;
-    for path in paths {
-        let mut add = || -> anyhow::Result<Haul> {
-            let haul = Haul::read(&std::fs::read(path)?)?;
-            Ok(sum.take().unwrap_or_else(|| haul.emptied()).merge(haul)?)
-        };
-        sum = Some(add().with_context(|| format!("cannot merge {}", path.display()))?);
+    });
+    if delivered.as_ref().err().is_none_or(super::is_a_closed_pipe) {
+        job.finish(&mut simulation, &outcome, source);
     }
-    of_a_haul(sum.context("there is nothing to merge")?, None)
-}
-
-fn of_a_haul(haul: Haul, seconds: Option<f64>) -> anyhow::Result<Forms> {
-    let (soups, total, interrupted) = (haul.soups(), haul.total(), terminal::interrupts() > 0);
-    let source = |number: &u64| format!("soup:{}:{number}", haul.seed);
-    let mut text =
-        table(&haul.objects, |all| all.iter().take(2).map(source).collect::<Vec<_>>().join(" "));
-    let ranges = haul.ranges.iter().filter(|range| !range.is_empty());
-    let ranges: Vec<_> =
-        ranges.map(|range| format!("{} to {}", range.start, range.end - 1)).collect();
-    text += &format!(
-        "\n\n{} from {} of seed {:?}",
-        counted(total, "object"),
-        counted(soups, "soup"),
-        haul.seed
-    );
-    if !ranges.is_empty() {
-        text += &format!(" ({})", ranges.join(", "));
-    }
-    if let Some(seconds) = seconds.filter(|_| soups > 0) {
-        text += &format!(" in {seconds:.3} s, {} soups/s", metric(soups as f64 / seconds));
-    }
-    text += if interrupted { " (interrupted)" } else { "" };
-    let csv = csv(&haul.objects, 0, source)?;
-    let report = Report {
-        subject: Search { soups, haul },
-        total,
-        seconds: seconds.unwrap_or(0.0),
-        interrupted,
-    };
-    Ok(Forms {
-        text: text.trim_start_matches('\n').to_owned(),
-        json: serde_json::to_string(&report)?,
-        csv,
-    })
+    delivered
 }

@@ -1,4 +1,6 @@
-//! Counts of objects as a table and as CSV.
+//! Counts of objects as a table, as JSON and as CSV.
+
+use serde::Serialize;
 
 use super::terminal;
 use crate::census::Count;
@@ -12,6 +14,22 @@ const RARE_COUNT: u64 = 3;
 /// The characters of an apgcode that are shown, and the dots along the side of a picture.
 const CODE_WIDTH: usize = 44;
 const PICTURE_SIDE: i64 = 16;
+
+#[derive(Serialize)]
+pub struct Report<T> {
+    #[serde(flatten)]
+    pub subject: T,
+    pub total: u64,
+    pub seconds: f64,
+    pub interrupted: bool,
+}
+
+/// A result in each form that it may be asked for.
+pub struct Forms {
+    pub text: String,
+    pub json: String,
+    pub csv: Vec<u8>,
+}
 
 fn shares<E>(objects: &[Count<E>]) -> impl Iterator<Item = (&Count<E>, f64)> {
     let total: f64 = objects.iter().map(|kind| kind.count as f64).sum();
@@ -73,6 +91,12 @@ fn picture(code: &str) -> Vec<String> {
     lines.into_iter().map(|line| line.into_iter().filter_map(char::from_u32).collect()).collect()
 }
 
+/// A seed or a merged file must drive neither a terminal nor a spreadsheet.
+fn as_text(field: &str) -> String {
+    let is_a_formula = field.trim_start().starts_with(['=', '+', '-', '@']);
+    terminal::harmless(format_args!("{}{field}", if is_a_formula { "'" } else { "" }))
+}
+
 pub fn csv<E>(
     objects: &[Count<E>],
     active_cells: u64,
@@ -83,12 +107,12 @@ pub fn csv<E>(
     for (kind, share) in shares(objects) {
         let examples: Vec<_> = kind.examples.iter().map(&example).collect();
         csv.serialize((
-            &kind.apgcode,
+            as_text(&kind.apgcode),
             &kind.name,
             kind.count,
             share,
             kind.cells,
-            examples.join(" "),
+            as_text(&examples.join(" ")),
         ))?;
     }
     if active_cells > 0 {

@@ -1,7 +1,6 @@
 //! `toruslife run` on a garden.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,13 +8,16 @@ use anyhow::Context;
 use serde::Serialize;
 
 use super::args::Shared;
+use super::progress_file::ProgressFile;
 use super::run::Run;
+use super::series::Series;
 use super::terminal::{self, Progress};
+use super::{signals, stepping};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
-use crate::formats::{AtomicFile, FileKind, Format};
+use crate::formats::{self, FileKind, Format};
 use crate::garden::{Events, Garden, Ground, Kind, Tally};
-use crate::simulation::{Error, Origin, Settings};
+use crate::simulation::{Error, Origin, Settings, Source, World};
 
 #[derive(Serialize)]
 struct Report {
@@ -31,41 +33,76 @@ struct Report {
     steps: u64,
     seconds: f64,
     interrupted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_from: Option<u64>,
 }
 
-pub fn run(origin: Origin, args: &Run, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> anyhow::Result<()> {
     let is_snapshot =
         |path: &Path| FileKind::of(path).is_ok_and(|kind| kind.format == Format::Snapshot);
-    anyhow::ensure!(args.output.as_deref().is_none_or(is_snapshot), "a garden is saved as .tlife");
+    let output = args.output.as_deref();
+    anyhow::ensure!(output.is_none_or(is_snapshot), "a garden is saved as .tlife");
     let gens = args.gens.unwrap_or(0);
-    let mut world = origin.open(&Settings { horizon: Some(gens), ..shared.headless_settings() })?;
+    let mut world = origin.open(&Settings { horizon: Some(gens), ..settings })?;
     let garden = world.garden().context("a weave is made with `toruslife weave`, not run")?;
-    terminal::catch_interrupts(|| {})?;
+    let (first, mut series) = (garden.generation(), Series::new(args.csv.as_deref())?);
 
-    let is_printed = args.csv.as_deref().is_some_and(super::values::is_stdout);
-    let path = args.csv.as_deref().filter(|_| !is_printed);
-    let failed = Error::saving(path.unwrap_or(Path::new("")));
-    let file = path.map(AtomicFile::create).transpose().map_err(failed)?;
-    let out: Box<dyn Write> = match &file {
-        Some(file) => Box::new(file.file()),
-        None if is_printed => Box::new(io::stdout()),
-        None => Box::new(io::sink()),
-    };
-    let mut series = Series { out: io::BufWriter::new(out), outcome: Ok(()) };
-    let first = garden.generation();
+    // Rows that have been printed cannot be printed again, so such a run is not resumed.
+    let beside = output.or(args.csv.as_deref()).filter(|_| !series.is_printed);
+    if beside.is_none() {
+        shared.given.refuse(&["save_every"], "needs its outputs to be files")?;
+    }
+    let job = || Ok(format!("{} {gens} {}", garden.fingerprint()?, args.csv.is_some()));
+    let mut file = ProgressFile::beside(beside, &args.saving, job)?;
+    let resumed_from = file.resume(&["tlife"], |path| {
+        let Origin::SavedGarden(_, frame) = Source::Named(path.into()).read()? else {
+            anyhow::bail!("it is not a garden")
+        };
+        anyhow::ensure!(Garden::ground_of(&frame)? == garden.ground(), "it is of another run");
+        garden.reread(*frame)?;
+        let steps = garden.generation().checked_sub(first).filter(|&steps| steps <= gens);
+        series.resume(file.find("csv"), steps.context("it is of another run")?)?;
+        Ok(garden.generation())
+    })?;
+    if resumed_from.is_none() {
+        series.row("generation", Tally::NAMES);
+        series.row(first, garden.tally().populations());
+    }
+    signals::catch(|_| {})?;
+
+    let mut job = Job { world: &mut *world, series, file: &mut file, first, gens };
     // With nothing else to be saved, a series that cannot be written ends the run.
-    let seconds = step(garden, gens, &mut series, args.output.is_some())?;
-    let written = series.finish();
+    let stepped = job.step(output.is_some());
+    let is_resumable =
+        stepped.is_ok() && !job.is_done() && !super::is_the_same_file(&args.source, output);
+    if is_resumable && job.file.is_worth_keeping() {
+        job.save_progress();
+    }
+    let (is_printed, series) = (job.series.is_printed, job.series);
+    let seconds = match stepped {
+        Ok(seconds) => seconds,
+        Err(error) => {
+            let error = if output.is_some() {
+                stepping::rescued(error, &mut *world, output)
+            } else {
+                error.into()
+            };
+            return super::all_of([Err(error), series.salvage()]);
+        }
+    };
+    let saved = output.map_or(Ok(()), |path| super::save_world(&mut *world, path));
+    super::all_of([saved, series.finish()])?;
+    if is_resumable {
+        file.say_how_to_resume()
+    } else {
+        file.remove()
+    }
 
-    let report = Report::of(garden, garden.generation() - first, gens, seconds)?;
+    let garden = world.garden().expect("it was a garden before");
+    let steps = garden.generation() - resumed_from.unwrap_or(first);
+    let interrupted = garden.generation() - first < gens;
+    let report = Report { interrupted, resumed_from, ..Report::of(garden, steps, seconds)? };
     let text = terminal::either(shared.json, &report, report.text(garden))?;
-    if let Some(path) = &args.output {
-        world.save(path, &|| terminal::interrupts() > 1)?;
-    }
-    match file {
-        Some(file) => written.and_then(|()| file.commit()).map_err(failed)?,
-        None => written?,
-    }
     match is_printed {
         true => terminal::note(text),
         false => terminal::say(text)?,
@@ -73,52 +110,58 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Rows of populations. The first failure to write one is kept for later.
-struct Series<W> {
-    out: W,
-    outcome: io::Result<()>,
-}
-
-impl<W: Write> Series<W> {
-    fn finish(mut self) -> io::Result<()> {
-        self.outcome.and_then(|()| self.out.flush())
-    }
-
-    fn row(&mut self, first: impl ToString, rest: [impl ToString; 5]) {
-        if self.outcome.is_ok() {
-            self.outcome = writeln!(
-                self.out,
-                "{},{}",
-                first.to_string(),
-                rest.map(|field| field.to_string()).join(",")
-            );
-        }
-    }
-}
-
-/// Returns the seconds spent stepping.
-fn step(
-    garden: &mut Garden,
+struct Job<'a> {
+    world: &'a mut dyn World,
+    series: Series,
+    file: &'a mut ProgressFile,
+    first: u64,
     gens: u64,
-    series: &mut Series<impl Write>,
-    must_finish: bool,
-) -> anyhow::Result<f64> {
-    let (progress, mut taken, mut time) = (Progress::new(gens, "generations"), 0, Duration::ZERO);
-    series.row("generation", Tally::NAMES);
-    series.row(garden.generation(), garden.tally().populations());
-    while taken < gens && progress.update(taken) && (must_finish || series.outcome.is_ok()) {
-        let (started, next) = (Instant::now(), garden.generation() + 1);
-        let tallies = garden.advance(gens - taken, started + Duration::from_millis(100))?;
-        (taken, time) = (taken + tallies.len() as u64, time + started.elapsed());
-        (next..)
-            .zip(tallies)
-            .for_each(|(generation, tally)| series.row(generation, tally.populations()));
+}
+
+impl Job<'_> {
+    fn taken(&self) -> u64 {
+        self.world.generation().0 as u64 - self.first
     }
-    Ok(time.as_secs_f64())
+
+    fn is_done(&self) -> bool {
+        self.taken() == self.gens
+    }
+
+    /// Returns the seconds spent stepping.
+    fn step(&mut self, must_finish: bool) -> Result<f64, Error> {
+        let (progress, mut time) = (Progress::new(self.gens, "generations"), Duration::ZERO);
+        while !self.is_done()
+            && progress.update(self.taken())
+            && (must_finish || self.series.is_sound())
+        {
+            if self.file.is_due() {
+                self.save_progress();
+            }
+            let (started, left) = (Instant::now(), self.gens - self.taken());
+            let garden = self.world.garden().expect("it was a garden before");
+            let next = garden.generation() + 1;
+            let tallies = garden.advance(left, started + super::SLICE)?;
+            time += started.elapsed();
+            for (generation, tally) in (next..).zip(tallies) {
+                self.series.row(generation, tally.populations());
+            }
+        }
+        Ok(time.as_secs_f64())
+    }
+
+    /// The rows go first, so that they always reach as far as the garden does.
+    fn save_progress(&mut self) {
+        let extensions: &[&str] =
+            if self.series.is_a_file() { &["csv", "tlife"] } else { &["tlife"] };
+        self.file.save(extensions, |path| match &*formats::extension(path) {
+            "csv" => self.series.copy_to(path).map_err(Error::saving(path)),
+            _ => self.world.save(path, &signals::is_save_given_up),
+        });
+    }
 }
 
 impl Report {
-    fn of(garden: &mut Garden, steps: u64, wanted: u64, seconds: f64) -> anyhow::Result<Self> {
+    fn of(garden: &mut Garden, steps: u64, seconds: f64) -> anyhow::Result<Self> {
         let Events { births, arrivals, deaths } = garden.events();
         let [births, arrivals, deaths] = [births, arrivals, deaths]
             .map(|counts| Tally::NAMES[2..].iter().copied().zip(counts).collect());
@@ -133,7 +176,8 @@ impl Report {
             processor: garden.processor(),
             steps,
             seconds,
-            interrupted: steps < wanted,
+            interrupted: false,
+            resumed_from: None,
         })
     }
 

@@ -7,8 +7,9 @@ use serde::Serialize;
 use super::args::{SOURCE_HELP, Shared};
 use super::terminal::{self, Progress};
 use crate::census::{self, Count, Growth, Habit, Identity, Naturalist, Nature, Place};
+use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
-use crate::simulation::{Settings, Simulation};
+use crate::simulation::Simulation;
 
 #[derive(clap::Args)]
 pub struct Identify {
@@ -36,10 +37,12 @@ struct Report {
 }
 
 pub fn run(args: &Identify, shared: &Shared) -> anyhow::Result<()> {
-    shared.given.refuse(&["outer"], "cannot be used with identify")?;
-    let start = shared.given.read(&args.source)?.into_life()?;
-    // Single steps of a small pattern are no work for a GPU.
-    let mut simulation = Simulation::new(start, &Settings { engine: None, ..shared.settings() })?;
+    let settings = shared.settings();
+    if settings.engine == Some(EngineKind::Gpu) {
+        shared.given.refuse(&["engine"], "gpu cannot be used with identify")?;
+    }
+    let start = shared.given.read(&args.source, &settings)?.into_life()?;
+    let mut simulation = Simulation::new(start, &settings)?;
     let progress = Progress::new(args.gens, "generations");
     let Identity { nature, entry } =
         simulation.identify(args.gens, &|done| progress.update(done))?;

@@ -3,7 +3,18 @@
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
-use crate::simulation::{Origin, Source};
+use super::args::Command;
+use super::terminal;
+use crate::engine::EngineKind;
+use crate::pattern::LeftOut;
+use crate::simulation::{Origin, Settings, Source, Start};
+use crate::weave::Design;
+
+/// These options say what is on a board, and these what steps it.
+pub const OF_THE_CELLS: &[&str] = &["size", "rule", "seed", "density", "terrain", "ring", "outer"];
+pub const OF_THE_ENGINE: &[&str] = &["engine", "adapter", "no_sleep"];
+/// These hold for any work at all.
+pub const OF_THE_WORK: &[&str] = &["threads", "memory", "max_period"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("--{} {reason}", .option.replace('_', "-"))]
@@ -34,22 +45,100 @@ impl Given {
         typed.map_or(Ok(()), |option| Err(Idle { option, reason }))
     }
 
+    /// Refuses the shared options that `command` has no use for, whatever its source.
+    pub fn refuse_for(&self, command: Option<&Command>) -> Result<(), Idle> {
+        let all = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK].concat();
+        let (idle, reason) = match command {
+            None => (vec!["outer", "json"], "cannot be used with the window"),
+            Some(Command::Tour) => (
+                [OF_THE_CELLS, &["engine", "no_sleep", "json"]].concat(),
+                "cannot be used with tour",
+            ),
+            Some(Command::Run(_) | Command::Census(_)) => return Ok(()),
+            Some(Command::Record(_)) => (vec!["max_period"], "cannot be used with record"),
+            // Single steps of a small pattern are no work for a GPU.
+            Some(Command::Identify(_)) => {
+                (vec!["outer", "adapter"], "cannot be used with identify")
+            }
+            Some(Command::Lab(_)) => (
+                vec!["seed", "density", "terrain", "ring", "outer", "max_period"],
+                "cannot be used with lab",
+            ),
+            Some(Command::Weave(_)) => (
+                vec!["terrain", "ring", "outer", "engine", "no_sleep"],
+                "cannot be used with weave",
+            ),
+            Some(Command::Bench(_)) => {
+                (vec!["terrain", "ring", "outer", "max_period"], "cannot be used with bench")
+            }
+            Some(Command::Patterns { .. } | Command::Adapters) => {
+                (all, "cannot be used with a listing")
+            }
+            Some(Command::Completions { .. }) => {
+                ([all, vec!["json"]].concat(), "cannot be used with completions")
+            }
+        };
+        self.refuse(&idle, reason)
+    }
+
+    /// For a command that draws nothing, and so needs an adapter only to step on.
+    pub fn refuse_spare_adapter(&self, settings: &Settings) -> Result<(), Idle> {
+        match settings.engine {
+            Some(EngineKind::Gpu) => Ok(()),
+            _ => self.refuse(&["adapter"], "is for --engine gpu"),
+        }
+    }
+
     /// Reads a source, unless an option was typed that means nothing for its kind.
-    pub fn read(&self, source: impl Into<Source>) -> anyhow::Result<Origin> {
-        let origin = source.into().read()?;
+    pub fn read(&self, source: impl Into<Source>, settings: &Settings) -> anyhow::Result<Origin> {
+        let origin = source.into().read_within(settings.budget().limit())?;
         if !matches!(&origin, Origin::Life(start) if start.is_meta) {
-            self.refuse(&["outer", "zoom_out"], "needs metapixels; put meta: before the source")?;
+            self.refuse(
+                &["outer", "zoom_out", "ring"],
+                "needs metapixels; put meta: before the source",
+            )?;
         }
         if let Origin::SavedGarden(..) = origin {
             let idle = ["seed", "size", "terrain"];
             self.refuse(&idle, "does not apply to a garden once it is planted")?;
         }
-        match origin {
-            Origin::Garden(..) | Origin::SavedGarden(..) => {
-                self.refuse(&["density", "rule", "until_settled"], "does not apply to a garden")?
-            }
-            _ => self.refuse(&["terrain"], "is for gardens")?,
+        if let Origin::Garden(..) | Origin::SavedGarden(..) = origin {
+            let idle = ["density", "rule", "until_settled", "no_sleep", "follow", "force"];
+            self.refuse(&idle, "does not apply to a garden")?;
+        } else {
+            self.refuse(&["terrain"], "is for gardens")?;
+        }
+        match &origin {
+            Origin::Life(start) => self.refuse_for_life(start, settings)?,
+            Origin::Weave(_, design) => self.refuse_for_a_weave(design)?,
+            _ => {}
+        }
+        if let Origin::Life(Start { title, contents: Some(contents), .. }) = &origin
+            && contents.header().left_out.contains(&LeftOut::Pastes)
+        {
+            terminal::note(format_args!(
+                "warning: {title} has {}, which are left out",
+                LeftOut::Pastes
+            ));
         }
         Ok(origin)
+    }
+
+    fn refuse_for_life(&self, start: &Start, settings: &Settings) -> Result<(), Idle> {
+        if start.contents.is_some() {
+            self.refuse(&["seed", "density"], "is for a soup, and this source has its own cells")?;
+        }
+        match start.is_on_a_torus(settings) {
+            true => self.refuse(&["ring"], "is for the plane; a torus is all metapixels"),
+            false if settings.engine == Some(EngineKind::Gpu) => Ok(()),
+            false => self.refuse(&["no_sleep"], "is for a torus"),
+        }
+    }
+
+    pub fn refuse_for_a_weave(&self, design: &Design) -> Result<(), Idle> {
+        self.refuse(&["engine", "no_sleep", "follow"], "does not apply to a weave")?;
+        let Design::Tiles(tiles) = design else { return Ok(()) };
+        self.refuse(&["mask", "text", "density"], "is for still-life")?;
+        if tiles.is_life() { Ok(()) } else { self.refuse(&["rule"], "is for a weave of Life") }
     }
 }

@@ -9,8 +9,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::args::Shared;
+use super::idle::OF_THE_ENGINE;
 use super::terminal::{self, Progress};
 use crate::census::{Naturalist, Nature};
+use crate::engine::EngineKind;
 use crate::figures::{counted, grouped};
 use crate::formats::{self, FileKind};
 use crate::lab::{Circuit, Collision, Gate, Geometry, Lab, Meeting, Move, Operation, Register};
@@ -96,9 +98,13 @@ struct Outcome {
 }
 
 pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
-    let idle = ["seed", "density", "terrain", "ring", "outer"];
-    shared.given.refuse(&idle, "cannot be used with lab")?;
     let settings = shared.headless_settings();
+    if !matches!(args.experiment, Experiment::Gate { .. } | Experiment::Register { .. }) {
+        shared.given.refuse(OF_THE_ENGINE, "is for `lab gate` and `lab register`")?;
+    } else if settings.engine != Some(EngineKind::Gpu) {
+        shared.given.refuse(&["adapter", "no_sleep"], "is for --engine gpu")?;
+    }
+    super::check_writable(args.output.as_deref())?;
     ensure!(
         settings.size.is_none() && settings.rule.is_none_or(|rule| rule == Default::default()),
         "the lab works in Life, on the plane; leave out --rule and --size"
@@ -113,7 +119,7 @@ pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
     );
     let lab = Lab(settings.cpu_options());
     let outcome = match &args.experiment {
-        Experiment::Collide { find: Some(object), .. } => find(&lab, object)?,
+        Experiment::Collide { find: Some(object), .. } => find(&lab, object, &settings)?,
         &Experiment::Collide { lane: Some(lane), phase, head_on, .. } => {
             let meeting = Meeting {
                 geometry: if head_on { Geometry::HeadOn } else { Geometry::RightAngle },
@@ -137,10 +143,11 @@ pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
         "nothing was saved. {}",
         outcome.text
     );
-    if let Some((path, board)) = args.output.as_ref().zip(outcome.board) {
-        open(board, &Settings::default())?.save(path, &|| false)?;
-    }
-    Ok(terminal::say(terminal::either(shared.json, &outcome.json, outcome.text)?)?)
+    let saved = args.output.as_ref().zip(outcome.board).map_or(Ok(()), |(path, board)| {
+        super::save_world(&mut open(board, &settings.for_another_board())?, path)
+    });
+    let printed = terminal::say(terminal::either(shared.json, &outcome.json, outcome.text)?);
+    super::all_of([saved, printed.map_err(Into::into)])
 }
 
 fn open(cells: Cells, settings: &Settings) -> anyhow::Result<Simulation> {
@@ -193,8 +200,8 @@ fn collisions(collisions: &[Collision]) -> Outcome {
     }
 }
 
-fn find(lab: &Lab, object: &Path) -> anyhow::Result<Outcome> {
-    let identity = Simulation::open(object, &Settings::default())?
+fn find(lab: &Lab, object: &Path, settings: &Settings) -> anyhow::Result<Outcome> {
+    let identity = Simulation::open(object, &settings.for_another_board())?
         .identify(Naturalist::PATIENCE, &|_| true)?;
     let Nature::Repeats { apgcode, parts: None, .. } = identity.nature else {
         anyhow::bail!("{} is not one still life, oscillator or spaceship", object.display());

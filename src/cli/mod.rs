@@ -10,8 +10,13 @@ mod identify;
 mod idle;
 mod lab;
 mod patterns;
+mod progress_file;
 mod record;
 mod run;
+mod search;
+mod series;
+mod signals;
+mod stepping;
 mod terminal;
 mod values;
 mod weave;
@@ -20,19 +25,21 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use args::{Cli, Command, Shared};
+use args::{Cli, Command};
 use clap::{CommandFactory, FromArgMatches};
 use idle::{Given, Idle};
 
 use crate::app::Launch;
 use crate::engine::EngineKind;
-use crate::formats::AtomicFile;
-use crate::simulation::{self, Settings, Simulation, Source, Start};
+use crate::formats::{self, AtomicFile, FileKind, Format};
+use crate::pattern::LeftOut;
+use crate::simulation::{self, Settings, Simulation, Source, Start, World};
 use crate::{meta, panics};
 
-/// The exit status after Ctrl-C.
-const INTERRUPTED: u8 = 130;
+/// A world is stepped for this long between two looks at the terminal.
+const SLICE: Duration = Duration::from_millis(100);
 
 pub fn main() -> ExitCode {
     panics::hush();
@@ -42,23 +49,17 @@ pub fn main() -> ExitCode {
     if let Some(conflict) = cli.conflict() {
         wrong_usage(conflict);
     }
-    match dispatch(cli) {
-        Ok(()) if terminal::interrupts() > 0 => ExitCode::from(INTERRUPTED),
+    let status = match dispatch(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<Idle>() => wrong_usage(error),
         // Whoever was reading has all they want.
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_a_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::note(format_args!("error: {error:#}"));
-            if terminal::interrupts() > 0 { ExitCode::from(INTERRUPTED) } else { ExitCode::FAILURE }
+            ExitCode::FAILURE
         }
-    }
+    };
+    signals::exit_status().map_or(status, ExitCode::from)
 }
 
 fn wrong_usage(cause: impl Display) -> ! {
@@ -66,11 +67,12 @@ fn wrong_usage(cause: impl Display) -> ! {
 }
 
 fn dispatch(Cli { command, source, theme, region, shared }: Cli) -> anyhow::Result<()> {
+    shared.given.refuse_for(command.as_ref())?;
     match command {
         None => {
-            // Options that are idle for the first board may serve a later one.
-            let origin = source.map_or(Source::Soup, Source::from).read()?;
-            window(Launch { region, ..Launch::new(origin, shared.settings(), theme) })
+            let settings = shared.settings();
+            let origin = shared.given.read(source.map_or(Source::Soup, Source::from), &settings)?;
+            window(Launch { region, ..Launch::new(origin, settings, theme) })
         }
         Some(Command::Tour) => window(Launch::tour(shared.settings(), theme)),
         Some(Command::Weave(args)) => weave::run(&args, &shared),
@@ -91,8 +93,8 @@ fn dispatch(Cli { command, source, theme, region, shared }: Cli) -> anyhow::Resu
 }
 
 fn window(launch: Launch) -> anyhow::Result<()> {
-    // Closing in good order finishes a video. Failing that, Ctrl-C simply ends the process.
-    Ok(launch.run(|close| _ = terminal::catch_interrupts(close))?)
+    // Closing in good order finishes a video. Failing that, a signal simply ends the process.
+    Ok(launch.run(|close| _ = signals::catch(close))?)
 }
 
 /// Opens a board that is to be stepped `generations`, or fewer if it is run until it settles.
@@ -100,17 +102,14 @@ fn open_for(
     start: Start,
     generations: u64,
     until_settled: bool,
-    shared: &Shared,
+    settings: &Settings,
 ) -> anyhow::Result<Simulation> {
-    let settings = shared.headless_settings();
     let horizon = Some(generations).filter(|_| !until_settled);
     anyhow::ensure!(
-        !until_settled
-            || settings.engine != Some(EngineKind::Gpu)
-            || start.is_on_a_torus(&settings),
+        !until_settled || settings.engine != Some(EngineKind::Gpu) || start.is_on_a_torus(settings),
         "on the GPU the plane needs a number of generations; give --size for a torus, or use --engine auto"
     );
-    Ok(Simulation::new(start, &Settings { horizon, ..settings })?)
+    Ok(Simulation::new(start, &Settings { horizon, ..settings.clone() })?)
 }
 
 /// Better to learn now than after the work that nothing can be written there.
@@ -120,18 +119,62 @@ fn check_writable(path: Option<&Path>) -> Result<(), simulation::Error> {
     })
 }
 
-fn save(path: &Path, bytes: &[u8]) -> Result<(), simulation::Error> {
-    AtomicFile::write(path, bytes).map_err(simulation::Error::saving(path))
+/// Saves a finished result. If that fails, it is kept under another name.
+fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let write =
+        |path: &Path| AtomicFile::write(path, bytes).map_err(simulation::Error::saving(path));
+    let Err(error) = write(path) else { return Ok(()) };
+    let kept = (!error.has_kept_the_work())
+        .then(|| formats::rescue(Some(path), &formats::extension(path), write));
+    match kept {
+        Some(Ok(kept)) => anyhow::bail!("{error}\nthe result is kept in {}", kept.display()),
+        _ => Err(error.into()),
+    }
 }
 
-/// Ctrl-C is no failure.
-fn unless_stopped<T>(
-    outcome: Result<T, simulation::Error>,
-) -> Result<Option<T>, simulation::Error> {
-    match outcome {
-        Err(simulation::Error::Census(crate::census::Error::Stopped)) => Ok(None),
-        outcome => outcome.map(Some),
+/// Saves a finished world, or else rescues it. Anything that the file cannot hold is named.
+fn save_world(world: &mut dyn World, path: &Path) -> anyhow::Result<()> {
+    let cancelled = &signals::is_save_given_up;
+    let outcome = match world.life() {
+        // `run` has asked beforehand whether the old file holds more.
+        Some(life) => life.save_over(path, cancelled),
+        None => world.save(path, cancelled),
+    };
+    outcome.map_err(|error| stepping::rescued(error, world, Some(path)))?;
+    match world.life().zip(FileKind::of(path).ok()) {
+        Some((life, kind)) => warn_of_what_is_left_out(life, kind.format, path.display()),
+        None => Ok(()),
     }
+}
+
+fn warn_of_what_is_left_out(
+    life: &mut Simulation,
+    format: Format,
+    file: impl Display,
+) -> anyhow::Result<()> {
+    let left_out = life.left_out_of(format)?;
+    if !left_out.is_empty() {
+        terminal::note(format_args!("warning: {file} leaves out {}", LeftOut::list(&left_out)));
+    }
+    Ok(())
+}
+
+fn is_the_same_file(source: &Path, output: Option<&Path>) -> bool {
+    let output = output.and_then(|path| path.canonicalize().ok());
+    output.is_some() && output == source.canonicalize().ok()
+}
+
+/// The outcome of several outputs, none of which has kept another from being tried. A closed pipe is
+/// no failure, so it never hides one.
+fn all_of<const N: usize>(outcomes: [anyhow::Result<()>; N]) -> anyhow::Result<()> {
+    let errors = outcomes.into_iter().filter_map(Result::err);
+    let (closed, failures): (Vec<_>, Vec<_>) = errors.partition(is_a_closed_pipe);
+    let failures = failures.into_iter().reduce(|all, next| anyhow::anyhow!("{all:#}\n{next:#}"));
+    failures.or(closed.into_iter().next()).map_or(Ok(()), Err)
+}
+
+fn is_a_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// The generations after which new metapixels show outer generation `outer`.
@@ -143,8 +186,8 @@ fn inner_generations(outer: u64) -> anyhow::Result<u64> {
 fn warn_of_edge(outer: &meta::Outer) {
     if let Some(generation) = outer.reached_edge_at {
         terminal::note(format_args!(
-            "warning: the pattern ran over the edge of its metapixels at outer generation {generation}, \
-             and is cut short from there on; --ring gives it more room"
+            "warning: the pattern ran over the edge of its --ring at outer generation {generation}, \
+             and is cut short from there on; without --ring the field grows"
         ));
     }
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::args::{SOURCE_HELP, Shared};
 use super::terminal::{self, Progress};
-use super::values;
+use super::{signals, values};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
 use crate::geometry::Rect;
@@ -67,12 +67,15 @@ pub struct Record {
 pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     let request = request(args)?;
     let request = if shared.outer { in_outer_generations(request)? } else { request };
-    let origin = shared.given.read(&args.source)?;
+    if request.output.medium == Medium::Still {
+        shared.given.refuse(&["fps"], "is for a moving picture")?;
+    }
+    let mut settings = shared.settings();
+    let origin = shared.given.read(&args.source, &settings)?;
     super::check_writable(Some(&args.output))?;
 
-    let mut settings = shared.settings();
     if args.zoom_out && shared.ring.is_none() {
-        settings.ring = 3;
+        settings.rings = meta::Rings::Growing(3);
     }
     let gpu = Gpu::open(settings.adapter.as_deref())?;
     // By default a soup fills the picture, at two pixels a cell.
@@ -83,7 +86,7 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
         _ => settings.size,
     };
     let mut world = origin.open(&Settings { gpu: Some(gpu.clone()), size, ..settings })?;
-    terminal::catch_interrupts(|| {})?;
+    signals::catch(|_| {})?;
     let encoder =
         request.output.open().map_err(|cause| record::Error::saving(&request.output, cause))?;
 

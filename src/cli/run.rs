@@ -1,23 +1,23 @@
 //! `toruslife run`.
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::args::{SOURCE_HELP, Shared};
-use super::terminal::{self, Progress};
-use super::values;
+use super::progress_file::Saving;
+use super::stepping::{Job, Until};
+use super::{terminal, values};
 use crate::census::Naturalist;
 use crate::engine::{EngineError, EngineKind, Survey};
 use crate::figures::{grouped, metric, parse_count};
-use crate::formats::{self, Format};
+use crate::formats::Format;
 use crate::geometry::Rect;
 use crate::meta::Outer;
 use crate::pattern::{Digest, Generation};
 use crate::rule::{Rule, Rulestring};
-use crate::simulation::{Error, Origin, Simulation, World};
+use crate::simulation::{Origin, Simulation};
 use crate::topology::Topology;
 
 #[derive(clap::Args)]
@@ -36,6 +36,8 @@ pub struct Run {
     /// For a garden: write each generation's populations to a .csv file; `-` prints them
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", value_parser = values::path(values::csv_or_stdout))]
     pub csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub saving: Saving,
 }
 
 #[derive(Serialize)]
@@ -53,6 +55,9 @@ struct Report {
     steps: u64,
     seconds: f64,
     interrupted: bool,
+    /// This is the generation of the progress file that the run went on from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed_from: Option<Generation>,
     #[serde(flatten)]
     settling: Option<Settling>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -113,51 +118,44 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
     let to_stdout = args.output.as_deref().is_some_and(values::is_stdout);
     let file = args.output.as_deref().filter(|_| !to_stdout);
     super::check_writable(file)?;
-    let start = match shared.given.read(&args.source)? {
+    let settings = shared.headless_settings();
+    shared.given.refuse_spare_adapter(&settings)?;
+    if !args.until_settled {
+        shared.given.refuse(&["max_period"], "is for --until-settled")?;
+    }
+    let start = match shared.given.read(&args.source, &settings)? {
         Origin::Life(start) => start,
-        garden => return super::garden::run(garden, args, shared),
+        garden => return super::garden::run(garden, args, shared, settings),
     };
     shared.given.refuse(&["csv"], "is for gardens")?;
+    if file.is_none() {
+        shared.given.refuse(&["save_every", "force"], "needs a file for -o")?;
+    }
     let gens = args.gens.unwrap_or(Naturalist::PATIENCE);
     let gens = if shared.outer { super::inner_generations(gens)? } else { gens };
-    let mut simulation = super::open_for(start, gens, args.until_settled, shared)?;
-    terminal::catch_interrupts(|| {})?;
-
-    let progress = Progress::new(gens, "generations");
-    let (started, first) = (Instant::now(), simulation.generation());
-    let outcome = match args.until_settled {
-        true => super::unless_stopped(simulation.settle(gens, &|done| progress.update(done)))
-            .map(Option::flatten),
-        false => simulation.run(gens, |done| progress.update(done)).map(|_| None),
-    };
-    let seconds = started.elapsed().as_secs_f64();
-    drop(progress);
-    let settled = outcome.map_err(|error| rescued(error, &mut simulation, file))?;
-    let steps = (simulation.generation().0 - first.0) as u64;
-    let interrupted = steps < gens && settled.is_none() || steps > gens;
+    let mut simulation = super::open_for(start, gens, args.until_settled, &settings)?;
+    if let Some(path) = file.filter(|_| !args.saving.force) {
+        let advice = |error| anyhow::anyhow!("{error}; choose another name, or give --force");
+        simulation.check_nothing_is_lost_at(path).map_err(advice)?;
+    }
+    let until = if args.until_settled { Until::Settled } else { Until::TheEnd };
+    let mut job = Job::new(&mut simulation, until, gens, file, &args.saving)?;
+    let outcome = job.run(&mut simulation, &settings)?;
 
     if let Some(path) = file {
-        if interrupted {
+        if outcome.is_interrupted {
             terminal::note(format_args!(
                 "saving {}; press Ctrl-C again to give that up",
                 path.display()
             ));
         }
-        match simulation.save(path, &|| terminal::interrupts() > 1) {
-            Err(error) if is_too_large(&error) => {
-                return Err(rescued(error, &mut simulation, file));
-            }
-            outcome => outcome?,
-        }
+        super::save_world(&mut simulation, path)?;
     } else if to_stdout {
-        let mut out = BufWriter::new(io::stdout().lock());
-        match simulation.write(Format::Rle, &mut out) {
-            Err(EngineError::Sink(cause)) => return Err(cause.into()),
-            outcome => outcome?,
-        }
-        out.flush()?;
+        print(&mut simulation)?;
     }
+    job.finish(&mut simulation, &outcome, &args.source);
 
+    let settled = outcome.settled;
     let (engine, header) = (simulation.engine_kind(), simulation.header().clone());
     let report = Report {
         generation: header.generation,
@@ -167,9 +165,10 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
         engine,
         adapter: (engine == EngineKind::Gpu).then(|| simulation.processor()),
         processor: simulation.processor(),
-        steps,
-        seconds,
-        interrupted,
+        steps: outcome.steps,
+        seconds: outcome.seconds,
+        interrupted: outcome.is_interrupted,
+        resumed_from: outcome.resumed_from,
         settling: args.until_settled.then(|| Settling {
             settled: settled.is_some(),
             period: settled.and_then(|settled| settled.period),
@@ -185,24 +184,26 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn is_too_large(error: &Error) -> bool {
-    matches!(error, Error::Save { cause, .. } if cause.kind() == io::ErrorKind::FileTooLarge)
-}
-
-/// A run that was to be saved is not lost for ending early or not suiting its format: the board goes
-/// to a new file beside `wanted`, in a format that holds any.
-fn rescued(error: Error, simulation: &mut Simulation, wanted: Option<&Path>) -> anyhow::Error {
-    let generation = grouped(simulation.generation().0);
-    let extension = simulation.safest_extension();
-    let name = wanted.map(|path| {
-        formats::unused_name(|number| path.with_extension(format!("rescued-{number}.{extension}")))
-    });
-    match name.filter(|path| simulation.save(path, &|| terminal::interrupts() > 1).is_ok()) {
-        Some(path) => {
-            anyhow::anyhow!("{error}\ngeneration {generation} is kept in {}", path.display())
-        }
-        None => anyhow::anyhow!("{error}\nthe run ended at generation {generation}"),
+/// Prints the board as RLE. A pipe may end in a terminal too, so its notes are made harmless for any.
+fn print(simulation: &mut Simulation) -> anyhow::Result<()> {
+    let mut header = simulation.header().clone();
+    header
+        .name
+        .iter_mut()
+        .chain(&mut header.comments)
+        .for_each(|note| *note = terminal::harmless(&*note));
+    if header != *simulation.header() {
+        terminal::note(
+            "warning: control characters in the comments are replaced; -o FILE keeps them",
+        );
     }
+    let mut out = BufWriter::new(io::stdout().lock());
+    match simulation.write_under(&header, Format::Rle, &mut out) {
+        Err(EngineError::Sink(cause)) => return Err(cause.into()),
+        outcome => outcome?,
+    }
+    out.flush()?;
+    super::warn_of_what_is_left_out(simulation, Format::Rle, "this RLE")
 }
 
 impl Report {

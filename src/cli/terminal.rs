@@ -1,34 +1,18 @@
-//! Talking to whoever started us: results, notes, progress and Ctrl-C.
+//! Talking to whoever started us: results, notes and progress.
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::Once;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
-static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
-
-/// From now on Ctrl-C is counted, and calls `notify`, instead of ending the process; until the
-/// third time.
-pub fn catch_interrupts(notify: impl Fn() + Send + 'static) -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(move || {
-        if INTERRUPTS.fetch_add(1, Ordering::Relaxed) >= 2 {
-            std::process::exit(super::INTERRUPTED.into());
-        }
-        notify();
-    })
-}
-
-pub fn interrupts() -> u32 {
-    INTERRUPTS.load(Ordering::Relaxed)
-}
+use super::signals;
 
 /// Text from a file or a name must not drive the terminal.
-fn harmless(text: impl Display) -> String {
-    text.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
+pub fn harmless(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 /// Prints a result.
@@ -102,7 +86,7 @@ impl Progress {
             self.appears.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         self.bar.set_position(done);
-        interrupts() == 0
+        signals::requests() == 0
     }
 }
 

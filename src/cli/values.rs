@@ -1,6 +1,7 @@
 //! Reads the values of options.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
@@ -28,6 +29,11 @@ pub fn frame_rate(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|fps| (0.1..=240.0).contains(fps))
         .ok_or("expected a rate from 0.1 to 240")
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds, such as 60")
 }
 
 pub fn resolution(text: &str) -> Result<[u32; 2], &'static str> {

@@ -12,7 +12,7 @@ use crate::app::Launch;
 use crate::figures::counted;
 use crate::formats::{self, FileKind};
 use crate::geometry::Point;
-use crate::simulation::{self, Origin, Settings, Weaving, World};
+use crate::simulation::{self, Origin, Settings, Weaving};
 use crate::weave::{Design, Grid, Overlap, Picture, StillLife};
 
 #[derive(clap::Args)]
@@ -80,23 +80,18 @@ impl Weave {
             let idle = ["window", "symmetry", "wrap_sample"];
             shared.given.refuse(&idle, "is for a picture or a pattern")?;
         }
-        if let Design::StillLife(StillLife { density, mask, .. }) = &mut design {
+        shared.given.refuse_for_a_weave(&design)?;
+        if let Design::StillLife(StillLife { mask, .. }) = &mut design {
             let read = |path: &Path| anyhow::Ok(Picture::read(&std::fs::read(path)?)?);
             let picture = self
                 .mask
                 .as_deref()
                 .map(|path| read(path).with_context(|| format!("cannot open {}", path.display())));
             let letters = self.text.as_deref().map(|text| StillLife::lettering(text, grid));
-            *density = shared.density.unwrap_or(*density);
             *mask = picture.transpose()?.or(letters.transpose()?);
-        } else {
-            shared.given.refuse(&["mask", "text", "density"], "is for still-life")?;
         }
         let mut weaving =
             Weaving::new(format!("weave:{}", self.sample.display()), &design, grid, settings)?;
-        if !weaving.loom.is_life() {
-            shared.given.refuse(&["rule"], "is for a weave of Life")?;
-        }
         for (at, (cell, what)) in self.pin.iter().enumerate() {
             let is_contradicted = self.pin[..at]
                 .iter()
@@ -109,7 +104,10 @@ impl Weave {
 }
 
 pub fn run(args: &Weave, shared: &Shared) -> anyhow::Result<()> {
-    shared.given.refuse(&["terrain", "ring", "outer"], "cannot be used with weave")?;
+    match args.output {
+        Some(_) => shared.given.refuse(&["adapter", "max_period"], "is for the window")?,
+        None => shared.given.refuse(&["json"], "cannot be used with the window")?,
+    }
     let (settings, started) = (shared.settings(), Instant::now());
     let mut weaving = args.weaving(shared, &settings)?;
     let Some(path) = &args.output else {
@@ -129,7 +127,7 @@ pub fn run(args: &Weave, shared: &Shared) -> anyhow::Result<()> {
     }
     drop(progress);
     let seconds = started.elapsed().as_secs_f64();
-    weaving.save(path, &|| false)?;
+    super::save_world(&mut weaving, path)?;
 
     let (Grid { width, height, .. }, tiles) = (weaving.loom.grid(), weaving.loom.tiles().count());
     let population =

@@ -10,7 +10,7 @@ use crate::formats::frame::Frame;
 use crate::formats::{CellWriter, snapshot};
 use crate::geometry::Rect;
 use crate::gpu::Backup;
-use crate::memory::Bytes;
+use crate::memory::{Buffer, Bytes, Reservation};
 use crate::pattern::{Header, Tree};
 use crate::soup::Soup;
 
@@ -21,21 +21,34 @@ pub struct Checkpoint(pub(super) Form);
 /// Each engine keeps its cells in whichever form is nearest to its own.
 #[derive(Clone)]
 pub(super) enum Form {
-    Snapshot(Arc<[u8]>),
+    Snapshot(Arc<Buffer>),
     Tiles(Arc<Archive>),
     Texels(Arc<TexelCopy>),
-    Tree(Arc<Tree>),
+    Tree(Arc<(Tree, Reservation)>),
     Soup(Soup),
 }
 
 impl Checkpoint {
     pub(super) fn packed(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let mut writer = snapshot::Writer::new(&mut bytes, &Header::default(), Rect::EVERYWHERE)?;
-        engine.read(Rect::EVERYWHERE, &mut |words| writer.write(words))?;
-        writer.finish()?;
-        drop(writer);
-        Ok(Self(Form::Snapshot(bytes.into())))
+        let buffer = Buffer::filled(&engine.budget().clone(), |out| -> Result<()> {
+            let mut writer = snapshot::Writer::new(out, &Header::default(), Rect::EVERYWHERE)?;
+            engine.read(Rect::EVERYWHERE, &mut |words| writer.write(words))?;
+            Ok(writer.finish()?)
+        });
+        Ok(Self(Form::Snapshot(buffer??.into())))
+    }
+
+    /// For a board that may be too large to list.
+    pub(super) fn as_a_tree(engine: &mut impl Engine) -> Result<Self> {
+        let (mut tree, mut reservation) = (Tree::default(), engine.budget().empty_reservation());
+        let mut has_room = Ok(());
+        let outcome = engine.branches(&mut |branch| {
+            tree.push(branch).expect("quarters come first");
+            has_room = reservation.resize(Bytes(tree.bytes()));
+            has_room.map_err(io::Error::other)
+        });
+        has_room?;
+        outcome.map(|()| Self(Form::Tree(Arc::new((tree, reservation)))))
     }
 
     /// A fresh soup, which takes no room.
@@ -56,23 +69,19 @@ impl Checkpoint {
     /// The most that it takes in the host's memory.
     pub fn size(&self) -> Bytes {
         Bytes(match &self.0 {
-            Form::Snapshot(bytes) => bytes.len() as u64,
+            Form::Snapshot(bytes) => (**bytes).as_ref().len() as u64,
             Form::Tiles(tiles) => tiles.bytes,
             Form::Texels(copy) => copy.backup.size().0,
-            Form::Tree(tree) => tree.bytes(),
+            Form::Tree(tree) => tree.1.size().0,
             Form::Soup(_) => 0,
         })
     }
 
     /// [`Engine::restore`], for any form on any engine.
-    pub(super) fn pour_into(
-        &self,
-        engine: &mut (impl Engine + ?Sized),
-        memory: Bytes,
-    ) -> Result<()> {
+    pub(super) fn pour_into(&self, engine: &mut (impl Engine + ?Sized)) -> Result<()> {
         match &self.0 {
             Form::Soup(soup) => engine.sow(soup),
-            Form::Tree(tree) => engine.clear().and_then(|()| engine.plant(tree, memory)),
+            Form::Tree(tree) => engine.clear().and_then(|()| engine.plant(&tree.0)),
             Form::Tiles(tiles) => {
                 engine.clear()?;
                 tiles.pour(|cells| engine.set(&cells, true))
@@ -83,7 +92,7 @@ impl Checkpoint {
             }
             Form::Snapshot(bytes) => {
                 engine.clear()?;
-                let reader = Frame::of_bytes(bytes.clone())
+                let reader = Frame::of_buffer(bytes.clone())
                     .and_then(snapshot::Reader::new)
                     .map_err(io::Error::other)?;
                 reader.pour(|cells| engine.set(&cells.map_err(io::Error::other)?, true))

@@ -3,6 +3,7 @@
 pub mod auto;
 mod checkpoint;
 pub(crate) mod circuit;
+mod copying;
 pub mod cpu;
 pub mod gpu;
 pub mod hashlife;
@@ -15,13 +16,14 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 pub use checkpoint::Checkpoint;
+pub(crate) use copying::{branches_of, copy_cells, with_cells_of};
 use serde::Serialize;
 pub use view::{Canvas, Channels, View};
 
 use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
-use crate::memory::Bytes;
-use crate::pattern::{Cells, CellsBuilder, Digest, Tree, Word};
+use crate::memory::{Budget, Bytes, OverBudget, Reservation};
+use crate::pattern::{Branch, Cells, CellsBuilder, Digest, Tree, Word};
 use crate::soup::Soup;
 use crate::topology::Torus;
 
@@ -29,6 +31,9 @@ pub type Result<T, E = EngineError> = std::result::Result<T, E>;
 
 /// Receives live cells in reading order, some rows at a time.
 pub type WordSink<'a> = dyn FnMut(&[Word]) -> std::io::Result<()> + 'a;
+
+/// Receives the branches of a quadtree, in the order of their numbers.
+pub type BranchSink<'a> = dyn FnMut(Branch) -> std::io::Result<()> + 'a;
 
 /// A board under one rule, and a way to step it.
 ///
@@ -38,6 +43,9 @@ pub trait Engine: Send {
 
     /// The processor that does the work, as users should see it.
     fn processor(&self) -> String;
+
+    /// The budget of main memory that it and its checkpoints draw on.
+    fn budget(&self) -> &Budget;
 
     /// The GPU engine that holds the board, if one does.
     fn on_gpu(&self) -> Option<&gpu::GpuEngine> {
@@ -88,14 +96,15 @@ pub trait Engine: Send {
         Ok(())
     }
 
-    /// The live cells as a quadtree.
-    fn tree(&mut self) -> Result<Tree> {
-        Ok(Tree::from(&self.cells(Rect::EVERYWHERE)?))
+    /// Streams the live cells as a quadtree.
+    fn branches(&mut self, sink: &mut BranchSink) -> Result<()> {
+        let cache = self.budget().cache_size();
+        branches_of(|sink| self.read(Rect::EVERYWHERE, sink), cache, sink)
     }
 
-    /// Replaces the cells of an empty board with those of `tree`, within `memory`.
-    fn plant(&mut self, tree: &Tree, memory: Bytes) -> Result<()> {
-        self.set(&expand(tree, memory)?, true)
+    /// Brings the cells of `tree` to life.
+    fn plant(&mut self, tree: &Tree) -> Result<()> {
+        with_cells_of(tree, &self.budget().clone(), |cells| self.set(&cells, true))
     }
 
     /// Puts the cells by, for [`Self::restore`] on any engine.
@@ -103,15 +112,14 @@ pub trait Engine: Send {
         Checkpoint::packed(self)
     }
 
-    /// Replaces every cell with `cells`, which must lie within the board's bounds. A tree is spread
-    /// out within `memory`.
-    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
-        cells.pour_into(self, memory)
+    /// Replaces every cell with `cells`, which must lie within the board's bounds.
+    fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
+        cells.pour_into(self)
     }
 
     /// Puts the cells on `other`, which must be of the same torus.
-    fn copy_to_gpu(&mut self, other: &mut gpu::GpuEngine, memory: Bytes) -> Result<()> {
-        other.restore(&self.checkpoint()?, memory)
+    fn copy_to_gpu(&mut self, other: &mut gpu::GpuEngine) -> Result<()> {
+        other.restore(&self.checkpoint()?)
     }
 
     /// Steps exactly `generations`, however long it takes.
@@ -184,7 +192,7 @@ impl Survey {
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
     #[error(
-        "a {}x{} torus needs {needed}, but the budget is {budget}; {} (--memory changes the budget)",
+        "a {}x{} torus needs {needed}, but the budget leaves {budget}; {} (--memory changes the budget)",
         .torus.width(), .torus.height(),
         match .fits { 0 => "nothing fits".into(), side => format!("--size {side} would fit") },
     )]
@@ -206,21 +214,23 @@ pub enum EngineError {
     Sink(#[from] std::io::Error),
 }
 
-/// Lists the cells of a tree, unless the list would not fit in `memory`.
-pub(crate) fn expand(tree: &Tree, memory: Bytes) -> Result<Cells> {
-    // The list may be copied once on its way to a board.
-    if tree.expanded_words().saturating_mul(2 * size_of::<Word>() as u128) > memory.0.into() {
-        return Err(EngineError::TooManyCells(tree.population()));
+impl From<OverBudget> for EngineError {
+    fn from(OverBudget(limit): OverBudget) -> Self {
+        Self::Outgrown(limit)
     }
-    Ok(tree.expand())
 }
 
-/// Refuses a torus whose `cost` is over `budget`, naming the largest square that is not.
-fn check_budget(torus: Torus, budget: Bytes, cost: impl Fn(Torus) -> Bytes) -> Result<()> {
+/// Reserves the `cost` of a torus, or refuses it and names the largest square that would fit.
+fn reserve_for(
+    torus: Torus,
+    budget: &Budget,
+    cost: impl Fn(Torus) -> Bytes,
+) -> Result<Reservation> {
     let needed = cost(torus);
-    if needed <= budget {
-        return Ok(());
+    if let Ok(reservation) = budget.reserve(needed) {
+        return Ok(reservation);
     }
+    let budget = budget.available();
     let fits = (0..Torus::MAX_SIDE.ilog2()).rev().fold(0i64, |side, bit| {
         let larger = side | 1 << bit;
         let is_round = larger >> larger.trailing_zeros() < 64;

@@ -60,7 +60,7 @@ fn write(cells: &Cells) -> String {
 
 /// Reads `code`, a slice of `text` whose cells are in `strips`.
 pub fn read(text: &str, code: &str, strips: &str) -> Result<Pattern, FormatError> {
-    let fields = Fields(text);
+    let fields = Fields::of(text);
     let (mut points, mut pen) = (Vec::new(), Point::default());
     let value =
         |symbol: char| symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase()).map(i64::from);

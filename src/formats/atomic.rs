@@ -6,6 +6,22 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::names;
+
+/// A failure that has left finished work under another name. It travels inside an [`io::Error`].
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}; the work is kept in {}", .path.display())]
+pub struct Kept {
+    cause: io::Error,
+    path: PathBuf,
+}
+
+impl Kept {
+    pub fn is_in(error: &io::Error) -> bool {
+        error.get_ref().is_some_and(|inner| inner.is::<Self>())
+    }
+}
+
 /// A temporary file beside its destination. Dropping it leaves the destination as it was.
 pub struct AtomicFile {
     temporary: NamedTempFile,
@@ -54,9 +70,25 @@ impl AtomicFile {
         self.temporary.path()
     }
 
+    /// If the destination cannot be replaced, as on Windows while a player holds it, the file is kept.
     pub fn commit(self) -> io::Result<()> {
         self.file().sync_all()?;
-        self.temporary.persist(&self.destination).map(drop).map_err(|failure| failure.error)
+        let Self { temporary, destination } = self;
+        let Err(failure) = temporary.persist(&destination) else { return Ok(()) };
+        Err(Self { temporary: failure.file, destination }.keep_aside(failure.error))
+    }
+
+    /// Keeps the file under a new name beside its destination. Returns `cause`, with where that is.
+    pub fn keep_aside(self, cause: io::Error) -> io::Error {
+        let name = names::rescued_name(&self.destination, &names::extension(&self.destination));
+        let path = match self.temporary.persist_noclobber(&name) {
+            Ok(_) => Some(name),
+            Err(failure) => failure.file.keep().ok().map(|(_, path)| path),
+        };
+        match path.filter(|path| path.exists()) {
+            Some(path) => io::Error::other(Kept { cause, path }),
+            None => cause,
+        }
     }
 
     /// Saves `bytes` at `path`.

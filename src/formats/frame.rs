@@ -1,12 +1,14 @@
 //! What every snapshot is wrapped in: a version, then an LZ4 frame that starts with a JSON record.
 
 use std::io::{self, BufRead, Read, Write};
+use std::sync::Arc;
 
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::FormatError;
+use crate::memory::Buffer;
 
 pub const MAGIC: &[u8; 8] = b"\x89TLIFE\r\n";
 /// A file is written in the earliest version that can hold it.
@@ -83,8 +85,14 @@ impl Frame {
     }
 
     /// Opens a whole snapshot that is in memory.
-    pub(crate) fn of_bytes(bytes: std::sync::Arc<[u8]>) -> Result<Self, FormatError> {
-        let mut stream = io::Cursor::new(bytes);
+    pub(crate) fn of_buffer(buffer: Arc<Buffer>) -> Result<Self, FormatError> {
+        struct Shared(Arc<Buffer>);
+        impl AsRef<[u8]> for Shared {
+            fn as_ref(&self) -> &[u8] {
+                (*self.0).as_ref()
+            }
+        }
+        let mut stream = io::Cursor::new(Shared(buffer));
         stream.set_position(MAGIC.len() as u64);
         Self::open(Box::new(stream))
     }

@@ -7,6 +7,10 @@ use std::io;
 pub const LONG_RUN: i64 = 128;
 /// The live cells that the long runs of one RLE file may hold.
 pub const RUN_CELLS: i64 = 1 << 30;
+/// The live cells that a small file's includes or pastes may copy. A large one may copy more.
+pub const COPIED_CELLS: u128 = 1 << 21;
+/// How deep Xlife's includes may nest.
+pub const INCLUDE_DEPTH: usize = 100;
 /// The cells, dead or alive, in the box of a plaintext file that we write.
 pub const PLAINTEXT_AREA: u128 = 1 << 32;
 /// The live cells that we write out one by one. Only a macrocell file holds more.

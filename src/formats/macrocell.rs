@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::FormatError;
+use super::notes::{self, Style};
 use super::text::{self, Fields};
 use crate::pattern::{Body, Branch, Header, Pattern, Tree};
 use crate::rule::Rulestring;
@@ -20,12 +21,15 @@ enum Node {
     Branch(u32),
 }
 
-pub fn read(text: &str) -> Result<Pattern, FormatError> {
-    let fields = Fields(text);
+pub fn read(fields: Fields) -> Result<Pattern, FormatError> {
     let mut pattern = Pattern::default();
     let (mut tree, mut nodes, mut history) = (Tree::default(), Vec::new(), false);
-    let mut lines = text::lines(text).skip_while(|line| !line.starts_with(MAGIC)).skip(1);
-    for line in lines.by_ref().filter(|line| !line.is_empty()) {
+    let mut lines = text::lines(fields.text);
+    for title in lines.by_ref().take_while(|line| !line.starts_with(MAGIC)) {
+        notes::keep_line(fields, title, &mut pattern.header)?;
+    }
+    for line in lines.filter(|line| !line.is_empty()) {
+        fields.check_room(tree.bytes() + size_of_val(&*nodes) as u64)?;
         let branch = match text::hash_line(line) {
             Some(('R', rule)) => {
                 history = fields.rule(rule, &mut pattern.header)?.history;
@@ -38,8 +42,8 @@ pub fn read(text: &str) -> Result<Pattern, FormatError> {
             Some(_) if line.starts_with("#FRAME") => {
                 return Err(fields.error(line, "a timeline of several frames is not supported"));
             }
-            Some((letter, words)) => {
-                text::keep_note(letter, words, &mut pattern.header);
+            Some(_) => {
+                notes::keep_line(fields, line, &mut pattern.header)?;
                 continue;
             }
             None if line.starts_with(['.', '*', '$']) => Branch::Leaf(leaf(fields, line)?),
@@ -142,29 +146,27 @@ fn small_square(
     })
 }
 
-pub fn write(out: &mut dyn Write, header: &Header, tree: &Tree) -> io::Result<()> {
+pub fn write_header(out: &mut dyn Write, header: &Header) -> io::Result<()> {
     writeln!(out, "{MAGIC} (toruslife)\n#R {}", Rulestring::of(header))?;
     if header.generation.0 > 0 {
         writeln!(out, "#G {}", header.generation)?;
     }
-    write!(out, "{}", text::notes(header, "#N ", "#C "))?;
-    for branch in tree.branches() {
-        match *branch {
-            Branch::Fork { level, quarters: [nw, ne, sw, se] } => {
-                writeln!(out, "{level} {nw} {ne} {sw} {se}")?
+    write!(out, "{}", Style::MACROCELL.lines(header))
+}
+
+pub fn write_branch(out: &mut dyn Write, branch: Branch) -> io::Result<()> {
+    match branch {
+        Branch::Fork { level, quarters: [nw, ne, sw, se] } => {
+            writeln!(out, "{level} {nw} {ne} {sw} {se}")
+        }
+        Branch::Leaf(bits) => {
+            let mut line = Vec::with_capacity(73);
+            for row in &bits.to_le_bytes()[..8 - bits.leading_zeros().min(56) as usize / 8] {
+                line.extend((0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]));
+                line.push(b'$');
             }
-            Branch::Leaf(bits) => {
-                let mut line = Vec::with_capacity(73);
-                for row in &bits.to_le_bytes()[..8 - bits.leading_zeros().min(56) as usize / 8] {
-                    line.extend(
-                        (0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]),
-                    );
-                    line.push(b'$');
-                }
-                line.push(b'\n');
-                out.write_all(&line)?;
-            }
+            line.push(b'\n');
+            out.write_all(&line)
         }
     }
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod apgcode;
 mod atomic;
+mod copies;
 mod error;
 pub(crate) mod frame;
 mod gzip;
@@ -9,32 +10,54 @@ mod life;
 mod limits;
 mod macrocell;
 mod names;
+mod notes;
 mod output;
 mod plaintext;
 pub(crate) mod png;
 mod rle;
 pub(crate) mod snapshot;
 mod text;
+mod viewer;
 
 use std::io::{BufRead, Read};
 
-pub(crate) use atomic::AtomicFile;
+pub(crate) use atomic::{AtomicFile, Kept};
 pub use error::FormatError;
-pub(crate) use names::{extension, unused_name};
+pub(crate) use names::{extension, rescue, rescued_name, unused_name};
 pub(crate) use output::{Board, CellWriter};
 pub use output::{FileKind, Format, UnknownExtension};
+use text::Fields;
 
 use crate::geometry::Rect;
-use crate::pattern::{Cells, Header, Pattern};
+use crate::memory::{Bytes, OverBudget};
+use crate::pattern::{Cells, Header, LeftOut, Pattern};
 use crate::rule::Rule;
 
 /// What a file turned out to hold.
+#[expect(clippy::large_enum_variant, reason = "there is only one for each file")]
 pub enum Contents {
     Pattern(Pattern),
     Snapshot(Box<snapshot::Reader>),
 }
 
+impl Contents {
+    pub fn header(&self) -> &Header {
+        match self {
+            Self::Pattern(pattern) => &pattern.header,
+            Self::Snapshot(reader) => &reader.header,
+        }
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Pattern(pattern) => pattern.body.bounds(),
+            Self::Snapshot(reader) => Some(reader.bounds),
+        }
+    }
+}
+
 /// A file of Life, or a garden's snapshot.
+#[expect(clippy::large_enum_variant, reason = "there is only one for each file")]
 pub(crate) enum Stored {
     Life(Contents),
     Garden(Box<frame::Frame>),
@@ -42,14 +65,17 @@ pub(crate) enum Stored {
 
 /// Reads Life in any format. A snapshot is read no further than its header.
 pub fn read(stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError> {
-    match read_any(stream)? {
+    match read_any(stream, Bytes(u64::MAX))? {
         Stored::Life(contents) => Ok(contents),
         Stored::Garden(_) => Err(FormatError::new("this is a garden, not a Life pattern")),
     }
 }
 
-/// As [`read`], or a garden.
-pub(crate) fn read_any(mut stream: Box<dyn BufRead + Send>) -> Result<Stored, FormatError> {
+/// As [`read`], or a garden. `room` is the most memory that a text and its cells may take.
+pub(crate) fn read_any(
+    mut stream: Box<dyn BufRead + Send>,
+    room: Bytes,
+) -> Result<Stored, FormatError> {
     let mut bytes = Vec::new();
     stream
         .by_ref()
@@ -65,15 +91,18 @@ pub(crate) fn read_any(mut stream: Box<dyn BufRead + Send>) -> Result<Stored, Fo
     }
     // No pattern starts like this, and a device of endless zeros does.
     if !bytes.starts_with(&[0; 4]) {
-        stream.read_to_end(&mut bytes).map_err(FormatError::new)?;
+        stream.take(room.0).read_to_end(&mut bytes).map_err(FormatError::new)?;
+    }
+    if bytes.len() as u64 > room.0 {
+        return Err(FormatError::new(OverBudget(room)));
     }
     if bytes.starts_with(&gzip::MAGIC) {
-        bytes = gzip::unpack(&bytes)?;
+        bytes = gzip::unpack(&bytes, room)?;
     }
     if bytes.starts_with(frame::MAGIC) {
-        return read_any(Box::new(std::io::Cursor::new(bytes)));
+        return read_any(Box::new(std::io::Cursor::new(bytes)), room);
     }
-    parse(&bytes).map(Contents::Pattern).map(Stored::Life)
+    parse_within(&bytes, room).map(Contents::Pattern).map(Stored::Life)
 }
 
 /// Cells as RLE with no position, as a clipboard takes them.
@@ -92,17 +121,25 @@ pub fn rle_of(cells: &Cells, rule: Rule) -> String {
 
 /// Reads a pattern in any text format.
 pub fn parse(bytes: &[u8]) -> Result<Pattern, FormatError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    parse_within(bytes, Bytes(u64::MAX))
+}
+
+fn parse_within(bytes: &[u8], room: Bytes) -> Result<Pattern, FormatError> {
+    let (text, _, has_foreign_letters) = encoding_rs::UTF_8.decode(bytes);
+    let parse = |text: &str| parse_text(Fields { text, room });
     // A reply's own pattern comes before one that it quotes.
-    let pattern = parse_text(&text)
-        .or_else(|error| text::unquoted(&text).map_or(Err(error), |text| parse_text(&text)))?;
+    let mut pattern = parse(&text)
+        .or_else(|error| text::unquoted(&text).map_or(Err(error), |text| parse(&text)))?;
+    pattern.header.left_out.extend(has_foreign_letters.then_some(LeftOut::ForeignLetters));
+    viewer::play_pastes(&mut pattern, bytes.len())?;
     if pattern.body.bounds().is_some_and(|bounds| !Rect::EVERYWHERE.contains(bounds)) {
         return Err(FormatError::new("the pattern is too large: coordinates stop at 2^60"));
     }
     Ok(pattern)
 }
 
-fn parse_text(text: &str) -> Result<Pattern, FormatError> {
+fn parse_text(fields: Fields) -> Result<Pattern, FormatError> {
+    let text = fields.text;
     let mut lines = text::lines(text).filter(|line| !line.is_empty());
     let first = lines.clone().next().ok_or_else(|| FormatError::new("the file is empty"))?;
     let unsupported =
@@ -113,20 +150,24 @@ fn parse_text(text: &str) -> Result<Pattern, FormatError> {
     // These name themselves in their first line, above which a paste may have put a title.
     for line in lines.clone().take(8).take_while(|line| !rle::is_header(line)) {
         if line.starts_with(macrocell::MAGIC) {
-            return macrocell::read(text);
+            return macrocell::read(fields);
         }
         if let Some(version) = life::version(line) {
-            return life::read(text, line, version);
+            return life::read(fields, line, version);
         }
     }
-    if let Some(start) = rle::start(text) {
-        return rle::read(text, start);
+    // An Xlife block may hold RLE, which is not the whole pattern.
+    let has_includes = text.contains("#I :") && life::has_blocks(text);
+    if let Some(start) = rle::start(text).filter(|_| !has_includes) {
+        return rle::read(fields, start);
     }
-    if lines.clone().any(|line| line.starts_with("#P ")) {
-        return life::read(text, first, life::Version::Blocks);
+    if lines.clone().any(life::places_cells) || life::has_blocks(text) {
+        // A paste may have put a title above the first line of the file itself.
+        let start = lines.clone().find(|line| line.starts_with(['#', '.', '*'])).unwrap_or(first);
+        return life::read(fields, start, life::Version::Blocks);
     }
     let mut codes = lines.by_ref().filter_map(|line| Some((line, apgcode::strips(line)?)));
-    match (plaintext::read(text), codes.next()) {
+    match (plaintext::read(fields), codes.next()) {
         (Ok(Some(pattern)), _) => Ok(pattern),
         (Err(error), _) => Err(error),
         (_, Some((code, strips))) => match codes.next() {
@@ -135,7 +176,13 @@ fn parse_text(text: &str) -> Result<Pattern, FormatError> {
                 second,
                 "a second apgcode starts here; keep one to a file",
             )),
-            None => apgcode::read(text, code, strips),
+            None => {
+                let mut pattern = apgcode::read(text, code, strips)?;
+                for prose in text::lines(text).filter(|&line| line != code) {
+                    notes::keep_line(fields, prose, &mut pattern.header)?;
+                }
+                Ok(pattern)
+            }
         },
         _ => Err(FormatError::new(
             "no pattern was found; the known formats are RLE, plaintext, Life Lexicon, Life 1.05 and \

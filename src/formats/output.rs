@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 
 use super::{AtomicFile, life, limits, macrocell, plaintext, rle, snapshot};
 use crate::geometry::Rect;
-use crate::pattern::{Header, Tree, Word};
+use crate::pattern::{Branch, Header, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -36,7 +36,11 @@ pub trait Board {
 
     fn stream(&mut self, writer: &mut dyn CellWriter) -> Result<(), Self::Error>;
 
-    fn tree(&mut self) -> Result<Tree, Self::Error>;
+    /// Hands over the branches of its quadtree, in the order of their numbers.
+    fn branches(
+        &mut self,
+        sink: &mut dyn FnMut(Branch) -> io::Result<()>,
+    ) -> Result<(), Self::Error>;
 }
 
 impl Format {
@@ -52,7 +56,8 @@ impl Format {
         board: &mut B,
     ) -> Result<(), B::Error> {
         if self == Self::Macrocell {
-            return Ok(macrocell::write(out, header, &board.tree()?)?);
+            macrocell::write_header(out, header)?;
+            return board.branches(&mut |branch| macrocell::write_branch(out, branch));
         }
         let (population, bounds) = board.extent()?;
         if population > limits::LISTED_CELLS {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::notes::{self, Style};
 use super::text::{self, Fields};
 use super::{CellWriter, FormatError, limits};
 use crate::geometry::{Point, Rect};
@@ -10,6 +11,13 @@ use crate::rule::{RuleError, Rulestring};
 
 /// The format has no place for a rule, so ours goes in a comment that starts like this.
 const RULE_NOTE: &str = "toruslife rule:";
+
+const STYLE: Style = Style {
+    name: "!Name: ",
+    comment: "!",
+    allows_line: |_| false,
+    is_setting: |note| rule_in(note).or(name_in(note)).is_some(),
+};
 
 fn is_cell(symbol: char) -> bool {
     matches!(symbol, '.' | 'O' | '*' | 'o')
@@ -40,19 +48,19 @@ pub fn add_row(
             symbols.iter().rev().fold(0, |bits, &symbol| bits << 1 | u64::from(symbol != b'.'));
         cells.add(Word { x, y: start.y, bits });
     }
-    Ok(())
+    fields.check_room(cells.bytes())
 }
 
-/// Returns `None` if `text` holds no picture.
-pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
-    let fields = Fields(text);
+/// Returns `None` if the text holds no picture.
+pub fn read(fields: Fields) -> Result<Option<Pattern>, FormatError> {
+    let text = fields.text;
     let mut pattern = Pattern::default();
     let mut cells = CellsBuilder::default();
     let (mut width, mut height, mut empty_rows) = (0, 0, 0);
     let (mut has_prose, mut has_ended, mut indent) = (false, false, None);
     for (raw, line) in text::raw_lines(text).zip(text::lines(text)) {
-        if let Some(note) = line.strip_prefix(['!', '#']) {
-            read_note(fields, note, &mut pattern.header)?;
+        if line.starts_with(['!', '#']) {
+            read_note(fields, line, &mut pattern.header)?;
         } else if line.is_empty() {
             empty_rows += i64::from(height > 0);
         } else if resembles_a_row(line)
@@ -84,6 +92,7 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
             (has_prose, has_ended) = (true, height > 0);
             let name = line.strip_prefix(':').and_then(|entry| entry.split_once(':'));
             pattern.header.name = pattern.header.name.or(name.map(|(name, _)| name.to_owned()));
+            notes::keep_comment(fields, line, &mut pattern.header)?;
         }
     }
     let cells = cells.finish();
@@ -97,19 +106,28 @@ pub fn read(text: &str) -> Result<Option<Pattern>, FormatError> {
     Ok(Some(pattern))
 }
 
-fn read_note(fields: Fields, note: &str, header: &mut Header) -> Result<(), FormatError> {
+fn rule_in(note: &str) -> Option<&str> {
     // Under other labels, words that are no known rule are only a comment.
     let labelled = ["Rule:", "rule:", "R ", "r "]
         .iter()
         .find_map(|label| note.trim_start().strip_prefix(label));
     let labelled =
         labelled.filter(|rule| !matches!(rule.parse::<Rulestring>(), Err(RuleError::Unknown(_))));
-    if let Some(rule) = note.strip_prefix(RULE_NOTE).or(labelled) {
-        fields.rule(rule, header)?;
-    } else if let Some(name) = note.trim_start().strip_prefix("Name:") {
-        text::keep_note('N', name.trim(), header);
-    } else {
-        text::keep_note('C', note, header);
+    note.strip_prefix(RULE_NOTE).or(labelled)
+}
+
+fn name_in(note: &str) -> Option<&str> {
+    note.trim_start().strip_prefix("Name:").map(str::trim)
+}
+
+/// Reads a line that starts with `!` or `#`.
+fn read_note(fields: Fields, line: &str, header: &mut Header) -> Result<(), FormatError> {
+    let note = &line[1..];
+    match (rule_in(note), name_in(note)) {
+        (Some(rule), _) => _ = fields.rule(rule, header)?,
+        (_, Some(name)) if notes::keep_name(name, header) => {}
+        _ if line.starts_with('#') => notes::keep_line(fields, line, header)?,
+        _ => notes::keep_comment(fields, note, header)?,
     }
     Ok(())
 }
@@ -126,7 +144,7 @@ impl<W: Write> Writer<W> {
             return Err(limits::too_large_for("a picture"));
         }
         // Golly knows the format by a first line that starts with `!`.
-        let notes = text::notes(header, "!Name: ", "!");
+        let notes = STYLE.lines(header);
         out.write_all(if notes.is_empty() { b"!\n" } else { notes.as_bytes() })?;
         if let Some(rule) = text::unusual_rule(header) {
             writeln!(out, "!{RULE_NOTE} {rule}")?;

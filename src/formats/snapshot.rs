@@ -112,8 +112,8 @@ impl Reader {
         if !is_sane || !topology.bounds().contains(bounds) || generation > Generation::LIMIT {
             return Err(damaged("its header is out of range"));
         }
-        let header =
-            Header { name: record.name, comments: record.comments, rule, topology, generation };
+        let Record { name, comments, .. } = record;
+        let header = Header { name, comments, rule, topology, generation, ..Header::default() };
         Ok(Self { header, bounds, frame, has_ended: false })
     }
 

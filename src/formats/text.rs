@@ -1,8 +1,9 @@
-//! What the text formats share: lines, pasted wrapping, and the notes around the cells.
+//! What the text formats share: lines, pasted wrapping, and the values in a header.
 
 use super::FormatError;
 use crate::geometry::{COORDINATE_LIMIT, Point};
-use crate::pattern::{Generation, Header};
+use crate::memory::{Bytes, OverBudget};
+use crate::pattern::{Generation, Header, LeftOut};
 use crate::rule::Rulestring;
 
 /// The lines of `text`, each a slice of it. LF, CRLF and a lone CR each end one.
@@ -58,11 +59,26 @@ pub fn offset_in(text: &str, part: &str) -> usize {
 
 /// Reads the values in a file, reporting where a bad one stands. Each takes a slice of the text.
 #[derive(Clone, Copy)]
-pub struct Fields<'a>(pub &'a str);
+pub struct Fields<'a> {
+    pub text: &'a str,
+    /// This is the most memory that the text and its cells may take.
+    pub room: Bytes,
+}
 
-impl Fields<'_> {
+impl<'a> Fields<'a> {
+    /// For a text that may take any memory.
+    pub fn of(text: &'a str) -> Self {
+        Self { text, room: Bytes(u64::MAX) }
+    }
+
+    /// Fails if there is no room for cells of so many `bytes`.
+    pub fn check_room(self, bytes: u64) -> Result<(), FormatError> {
+        let fits = bytes + self.text.len() as u64 <= self.room.0;
+        if fits { Ok(()) } else { Err(FormatError::new(OverBudget(self.room))) }
+    }
+
     pub fn error(self, culprit: &str, cause: impl std::fmt::Display) -> FormatError {
-        FormatError::at(self.0, culprit, cause)
+        FormatError::at(self.text, culprit, cause)
     }
 
     /// An error about the character that `rest` starts with.
@@ -114,6 +130,7 @@ impl Fields<'_> {
     pub fn rule(self, field: &str, header: &mut Header) -> Result<Rulestring, FormatError> {
         let spelled: Rulestring = field.parse().map_err(|cause| self.error(field.trim(), cause))?;
         (header.rule, header.topology) = (spelled.rule, spelled.topology);
+        header.left_out.extend(spelled.history.then_some(LeftOut::HistoryMarks));
         Ok(spelled)
     }
 }
@@ -132,27 +149,7 @@ pub fn hash_line(line: &str) -> Option<(char, &str)> {
     })
 }
 
-/// Keeps the name or comment on a `#` line.
-pub fn keep_note(letter: char, words: &str, header: &mut Header) {
-    match letter {
-        'N' if header.name.is_none() && !words.is_empty() => header.name = Some(words.to_owned()),
-        _ => header.comments.push(words.to_owned()),
-    }
-}
-
 /// The rule with its torus, unless that is Life on the plane, which goes without saying.
 pub fn unusual_rule(header: &Header) -> Option<Rulestring> {
     Some(Rulestring::of(header)).filter(|rule| *rule != Rulestring::default())
-}
-
-/// The name and comments as lines with the given prefixes. A line break inside one starts another.
-pub fn notes(header: &Header, name_prefix: &str, comment_prefix: &str) -> String {
-    let name = header.name.iter().map(|name| (name_prefix, name));
-    let comments = header.comments.iter().map(|comment| (comment_prefix, comment));
-    name.chain(comments)
-        .flat_map(|(prefix, note)| {
-            note.split(['\n', '\r']).map(move |line| format!("{prefix}{line}"))
-        })
-        .map(|line| format!("{}\n", line.trim_end()))
-        .collect()
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::file::Record;
 use super::{Error, Garden, Ground};
+use crate::engine::EngineError;
 use crate::formats::frame::Frame;
 use crate::gpu::Backup;
-use crate::memory::Bytes;
+use crate::memory::{Buffer, Bytes};
 
 /// Clones share their cells.
 #[derive(Clone)]
@@ -17,7 +18,7 @@ pub struct Checkpoint {
 
 #[derive(Clone)]
 enum Form {
-    Snapshot(Arc<[u8]>),
+    Snapshot(Arc<Buffer>),
     Texels(Arc<(Record, Backup)>),
 }
 
@@ -30,7 +31,7 @@ impl Checkpoint {
     /// What it takes in the host's memory.
     pub fn size(&self) -> Bytes {
         match &self.form {
-            Form::Snapshot(bytes) => Bytes(bytes.len() as u64),
+            Form::Snapshot(bytes) => Bytes((**bytes).as_ref().len() as u64),
             Form::Texels(kept) => kept.1.size(),
         }
     }
@@ -39,13 +40,12 @@ impl Checkpoint {
 impl Garden {
     pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         let (stepper, ground) = (self.race.leader(), self.ground());
-        let room = Bytes(stepper.home.memory.0.saturating_sub(ground.memory(true).0) / 2);
-        let form = match stepper.bed.backup(&stepper.bands(), room) {
+        let memory = stepper.home.memory.clone();
+        let form = match stepper.bed.backup(&stepper.bands(), &memory) {
             Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
             None => {
-                let mut bytes = Vec::new();
-                self.write(&mut bytes, &|| false)?;
-                Form::Snapshot(bytes.into())
+                let buffer = Buffer::filled(&memory, |out| self.write(out, &|| false));
+                Form::Snapshot(buffer.map_err(EngineError::from)??.into())
             }
         };
         Ok(Checkpoint { ground, form })
@@ -54,7 +54,7 @@ impl Garden {
     /// Goes to a checkpoint that has the same ground.
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         match &checkpoint.form {
-            Form::Snapshot(bytes) => self.reread(Frame::of_bytes(bytes.clone())?),
+            Form::Snapshot(bytes) => self.reread(Frame::of_buffer(bytes.clone())?),
             Form::Texels(kept) => {
                 let stepper = self.adopt(&kept.0)?;
                 let bands = stepper.bands();

@@ -61,6 +61,12 @@ impl Garden {
         Ok(out.try_finish().map_err(io::Error::from)?)
     }
 
+    /// Words that differ for any two gardens whose futures may.
+    pub(crate) fn fingerprint(&mut self) -> Result<String, Error> {
+        let record = serde_json::to_string(&self.record()).map_err(io::Error::from)?;
+        Ok(record + &self.digest()?)
+    }
+
     /// The ground of a snapshot, before it is read.
     pub(crate) fn ground_of(frame: &Frame) -> Result<Ground, Error> {
         frame

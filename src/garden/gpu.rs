@@ -6,7 +6,7 @@ use super::table::{Day, Table, Tally};
 use crate::engine::{Canvas, Channels, Result, View};
 use crate::geometry::Rect;
 use crate::gpu::{Backup, Gpu, Kernel, Pacer, Readback, Region, Shader, shader_text};
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes};
 use crate::topology::Topology;
 
 /// The most generations in a batch.
@@ -166,10 +166,10 @@ impl Bed for GpuBed {
         Ok(self.gpu.run(self.gpu.encoder())?)
     }
 
-    fn backup(&self, bands: &[Rect], room: Bytes) -> Option<Result<Backup>> {
+    fn backup(&self, bands: &[Rect], budget: &Budget) -> Option<Result<Backup>> {
         let regions = bands.iter().map(|&texels| Region { texture: 0, texels }).collect();
         Some(
-            Backup::new(&self.gpu, &[&self.textures[self.front]], regions, room)
+            Backup::new(&self.gpu, &[&self.textures[self.front]], regions, budget)
                 .map_err(Into::into),
         )
     }

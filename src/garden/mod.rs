@@ -38,7 +38,7 @@ use crate::engine::{Canvas, EngineError, EngineKind, View};
 use crate::formats::FormatError;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::Cells;
 use crate::soup::Soup;
 
@@ -58,7 +58,7 @@ pub enum Error {
     #[error("a garden's sides are multiples of {GRAIN}, up to {}; the nearest size is {}x{}", Ground::MAX_SIDE, .0[0], .0[1])]
     Size([i64; 2]),
     #[error(
-        "a garden of this size needs {needed}, but the budget is {budget} (--memory changes the budget)"
+        "a garden of this size needs {needed}, but the budget leaves {budget} (--memory changes the budget)"
     )]
     TooBig { needed: Bytes, budget: Bytes },
     #[error("this GPU holds a garden of at most {0} a side; use --engine cpu")]
@@ -81,16 +81,17 @@ pub struct Home {
     /// `None` for the CPU.
     pub gpu: Option<Gpu>,
     pub workers: Workers,
-    pub memory: Bytes,
+    pub memory: Budget,
 }
 
 impl Home {
-    pub(crate) fn check_room(&self, ground: Ground) -> Result<(), Error> {
+    fn reserve_for(&self, ground: Ground) -> Result<Reservation, Error> {
         let (needed, [width, height]) = (ground.memory(self.gpu.is_some()), ground.size());
+        let too_big = |_| Error::TooBig { needed, budget: self.memory.available() };
+        let reservation = self.memory.reserve(needed).map_err(too_big)?;
         match self.gpu.as_ref().map(|gpu| gpu.facts.max_texture_side) {
-            _ if needed > self.memory => Err(Error::TooBig { needed, budget: self.memory }),
             Some(widest) if width.max(height) > widest => Err(Error::TooWideForGpu(widest)),
-            _ => Ok(()),
+            _ => Ok(reservation),
         }
     }
 }

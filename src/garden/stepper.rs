@@ -6,10 +6,10 @@ use super::cell::Cell;
 use super::table::{Day, Table, Tally};
 use super::{BAND_CELLS, Error, Ground, Home, Rules, cpu, gpu};
 use crate::engine::auto::Racer;
-use crate::engine::{Canvas, EngineKind, Result, View};
+use crate::engine::{Canvas, EngineError, EngineKind, Result, View};
 use crate::geometry::Rect;
 use crate::gpu::Backup;
-use crate::memory::Bytes;
+use crate::memory::{Budget, Reservation};
 use crate::topology::Topology;
 
 /// Holds and steps a garden's cells. Regions are measured from the top-left one.
@@ -32,9 +32,8 @@ pub(super) trait Bed: Send {
         canvas: &mut Canvas,
     ) -> Result<()>;
 
-    /// A copy of the cells with a region for each of `bands`, if they are on a device. `room` is
-    /// what all of its backups may take.
-    fn backup(&self, _bands: &[Rect], _room: Bytes) -> Option<Result<Backup>> {
+    /// A copy of the cells with a region for each of `bands`, if they are on a device.
+    fn backup(&self, _bands: &[Rect], _budget: &Budget) -> Option<Result<Backup>> {
         None
     }
 
@@ -54,33 +53,45 @@ pub(crate) struct Stepper {
     pub(super) tally: Tally,
     /// The tallies of the latest generations, until they are collected.
     pub(super) log: Vec<Tally>,
+    _reservation: Reservation,
 }
 
 impl Stepper {
     /// Bare ground at generation 0.
     pub(super) fn new(ground: Ground, rules: &Rules, home: &Home) -> Result<Self, Error> {
-        home.check_room(ground)?;
-        Ok(Self::on(ground, Table::new(rules, ground), home)?)
+        Ok(Self::on(ground, Table::new(rules, ground), home, home.reserve_for(ground)?)?)
     }
 
-    fn on(ground: Ground, table: Table, home: &Home) -> Result<Self> {
+    fn on(ground: Ground, table: Table, home: &Home, _reservation: Reservation) -> Result<Self> {
         let bed: Box<dyn Bed> = match &home.gpu {
             Some(gpu) => Box::new(gpu::GpuBed::new(gpu, ground.size())?),
             None => Box::new(cpu::CpuBed::new(ground.size(), home.workers.clone())),
         };
         let (seed, generation, tally, log) = Default::default();
-        Ok(Self { ground, home: home.clone(), bed, table, seed, generation, tally, log })
+        Ok(Self {
+            ground,
+            home: home.clone(),
+            bed,
+            table,
+            seed,
+            generation,
+            tally,
+            log,
+            _reservation,
+        })
     }
 
-    /// The same garden in another home, which must have room for it.
+    /// The same garden in another home.
     pub fn copy_to(&mut self, home: &Home) -> Result<Self> {
+        let reservation = home.reserve_for(self.ground);
+        let reservation = reservation.map_err(|_| EngineError::Outgrown(home.memory.limit()))?;
         let (Self { seed, generation, tally, .. }, log) = (&*self, self.log.clone());
         let mut copy = Self {
             seed: *seed,
             generation: *generation,
             tally: *tally,
             log,
-            ..Self::on(self.ground, self.table, home)?
+            ..Self::on(self.ground, self.table, home, reservation)?
         };
         for band in self.bands() {
             copy.bed.write(band, &self.bed.read(band)?)?;

@@ -7,6 +7,7 @@ use crate::background::IsWanted;
 use crate::engine::auto::{Clock, Speed, has_filled_device};
 use crate::engine::cpu::Workers;
 use crate::gpu::Gpu;
+use crate::memory::Budget;
 use crate::soup::Soup;
 
 /// Gardens grow until a generation takes this many seconds, or until they are this wide.
@@ -15,7 +16,8 @@ const LARGEST_SIDE: i64 = 2048;
 
 fn food_chain(size: [i64; 2], gpu: Option<&Gpu>) -> Result<Garden, Error> {
     let ground = Ground::torus(size)?;
-    let home = Home { gpu: gpu.cloned(), workers: Workers::new(None), memory: ground.memory(true) };
+    let memory = Budget::new(ground.memory(true));
+    let home = Home { gpu: gpu.cloned(), workers: Workers::new(None), memory };
     let plan = Plan::preset("food-chain").unwrap_or_default();
     Garden::new(&plan, ground, &Soup::new("trial", 0.5), &home)
 }

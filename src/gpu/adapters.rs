@@ -5,7 +5,7 @@ use sysinfo::System;
 use wgpu::DeviceType;
 
 use super::GpuError;
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes, Ledger};
 
 /// An instance for Vulkan, Metal and DirectX 12. `WGPU_BACKEND` narrows the choice.
 pub fn instance() -> wgpu::Instance {
@@ -113,13 +113,20 @@ impl AdapterFacts {
         }
     }
 
-    /// The most memory that a board may take. What other programs hold on a card is looked at when
+    /// The most memory that its boards may take. What other programs hold on a card is looked at when
     /// it is allocated. A software adapter is killed, not refused, when it takes too much.
     pub fn memory_budget(&self) -> Bytes {
-        match self.class {
+        self.budget(&Ledger::default(), None).limit()
+    }
+
+    /// A budget of `limit`, or else the usual one. Any adapter but a card draws on main memory.
+    pub fn budget(&self, ledger: &Ledger, limit: Option<Bytes>) -> Budget {
+        let host = ledger.budget(limit);
+        let usual = match self.class {
             Class::Discrete => Bytes(self.memory.saturating_sub(super::HEADROOM)),
-            Class::Integrated => Bytes(Bytes::spare().0 / 2),
-            Class::Software => Bytes::spare(),
-        }
+            Class::Integrated => Bytes(host.limit().0 / 2),
+            Class::Software => host.limit(),
+        };
+        ledger.device_budget(limit.unwrap_or(usual), self.class == Class::Discrete, host)
     }
 }

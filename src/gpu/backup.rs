@@ -3,7 +3,6 @@
 //! The copy is made on the device. If it must outlast the device, another thread then moves its raw
 //! texels to the host and packs them.
 
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,7 @@ use wgpu::TextureView;
 use super::{Gpu, GpuError, Readback};
 use crate::background::{Background, IsWanted};
 use crate::geometry::Rect;
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes, Reservation};
 
 /// Some texels of one of the textures. They move to the host and back together.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +24,7 @@ pub struct Region {
 pub struct Backup {
     gpu: Gpu,
     regions: Arc<[Region]>,
+    host_memory: Budget,
     on_device: Mutex<Option<Arc<DeviceCopy>>>,
     /// This is the outcome of the move to the host, and how long that took.
     on_host: Arc<OnceLock<(Result<HostCopy, GpuError>, Duration)>>,
@@ -34,43 +34,42 @@ pub struct Backup {
 struct DeviceCopy {
     gpu: Gpu,
     textures: Vec<TextureView>,
-    bytes: u64,
-}
-
-impl Drop for DeviceCopy {
-    fn drop(&mut self) {
-        self.gpu.shared.backup_bytes.fetch_sub(self.bytes, Ordering::Relaxed);
-    }
+    _reservation: Reservation,
 }
 
 struct HostCopy {
     /// Each region is one block of LZ4.
     blocks: Vec<Box<[u8]>>,
-    bytes: u64,
+    reservation: Reservation,
 }
 
 impl Backup {
-    /// Copies `textures`, of which `regions` cover all that matters. If the device's backups would
-    /// then take more than `room`, the texels are read back at once.
+    /// Copies `textures`, of which `regions` cover all that matters. If that would take over half of what
+    /// the device's `budget` leaves, the texels are read back at once.
     pub fn new(
         gpu: &Gpu,
         textures: &[&TextureView],
         regions: Vec<Region>,
-        room: Bytes,
+        budget: &Budget,
     ) -> Result<Self, GpuError> {
-        let raw_bytes = textures.iter().map(|view| bytes_of(view)).sum();
-        let has_room = gpu.shared.backup_bytes.load(Ordering::Relaxed) + raw_bytes <= room.0;
-        let on_device = match has_room.then(|| DeviceCopy::new(gpu, textures, raw_bytes)) {
+        let raw_bytes: u64 = textures.iter().map(|view| bytes_of(view)).sum();
+        let has_room = 2 * raw_bytes <= budget.available().0;
+        let reservation = has_room.then(|| budget.reserve(Bytes(raw_bytes)).ok()).flatten();
+        let on_device = match reservation.map(|it| DeviceCopy::new(gpu, textures, it)) {
             None | Some(Err(GpuError::OutOfMemory)) => None,
             Some(copy) => Some(Arc::new(copy?)),
         };
         let on_host = match on_device {
             Some(_) => OnceLock::new(),
-            None => (Ok(HostCopy::new(gpu, textures, &regions, &|| true)?), Duration::ZERO).into(),
+            None => {
+                let copy = HostCopy::new(gpu, textures, &regions, budget.host(), &|| true)?;
+                (Ok(copy), Duration::ZERO).into()
+            }
         };
         Ok(Self {
             gpu: gpu.clone(),
             regions: regions.into(),
+            host_memory: budget.host().clone(),
             on_device: Mutex::new(on_device),
             on_host: Arc::new(on_host),
             mover: OnceLock::new(),
@@ -85,10 +84,11 @@ impl Backup {
     pub fn send_to_host(&self) {
         let Some(copy) = self.device_copy().clone() else { return };
         let (regions, on_host) = (self.regions.clone(), self.on_host.clone());
+        let memory = self.host_memory.clone();
         self.mover.get_or_init(|| {
             Background::spawn(move |is_wanted| {
                 let (started, textures) = (Instant::now(), Vec::from_iter(&copy.textures));
-                let outcome = HostCopy::new(&copy.gpu, &textures, &regions, is_wanted);
+                let outcome = HostCopy::new(&copy.gpu, &textures, &regions, &memory, is_wanted);
                 _ = on_host.set((outcome, started.elapsed()));
             })
         });
@@ -126,12 +126,8 @@ impl Backup {
 
     /// What it takes on the host.
     pub fn size(&self) -> Bytes {
-        Bytes(
-            self.on_host
-                .get()
-                .and_then(|(copy, _)| copy.as_ref().ok())
-                .map_or(0, |copy| copy.bytes),
-        )
+        let copy = self.on_host.get().and_then(|(copy, _)| copy.as_ref().ok());
+        copy.map_or(Bytes(0), |copy| copy.reservation.size())
     }
 
     /// The texels of one of the regions, in reading order.
@@ -166,17 +162,20 @@ impl Backup {
 }
 
 impl DeviceCopy {
-    fn new(gpu: &Gpu, sources: &[&TextureView], bytes: u64) -> Result<Self, GpuError> {
+    fn new(
+        gpu: &Gpu,
+        sources: &[&TextureView],
+        reservation: Reservation,
+    ) -> Result<Self, GpuError> {
         let like = |view: &&TextureView| {
             let texture = view.texture();
             let size = [texture.width(), texture.height()];
             gpu.texture("backup", size, texture.format(), wgpu::TextureUsages::empty())
         };
         let textures: Vec<_> =
-            gpu.allocating(Bytes(bytes), || sources.iter().map(like).collect())?;
+            gpu.allocating(reservation.size(), || sources.iter().map(like).collect())?;
         copy_textures(gpu, sources.iter().copied().zip(&textures))?;
-        gpu.shared.backup_bytes.fetch_add(bytes, Ordering::Relaxed);
-        Ok(Self { gpu: gpu.clone(), textures, bytes })
+        Ok(Self { gpu: gpu.clone(), textures, _reservation: reservation })
     }
 }
 
@@ -185,26 +184,24 @@ impl HostCopy {
         gpu: &Gpu,
         textures: &[&TextureView],
         regions: &[Region],
+        budget: &Budget,
         is_wanted: IsWanted,
     ) -> Result<Self, GpuError> {
-        let room = Bytes::spare();
         let fetch = |region: &Region| -> Readback {
             gpu.read_texels(gpu.encoder(), textures[region.texture], region.texels)
         };
         // Looking ahead starts the next readback while this one is packed.
         let mut readbacks = regions.iter().take_while(|_| is_wanted()).map(fetch).peekable();
-        let (mut blocks, mut bytes) = (Vec::new(), 0);
+        let (mut blocks, mut reservation) = (Vec::new(), budget.empty_reservation());
         while let Some(mut readback) = readbacks.next() {
             _ = readbacks.peek();
             let block = Box::<[u8]>::from(&*lz4_flex::compress(&readback.wait()?));
-            bytes += block.len() as u64;
-            blocks.push(block);
             // A card may well have more memory than its host.
-            if bytes > room.0 / 2 {
-                return Err(GpuError::NoRoomOnHost);
-            }
+            let bytes = Bytes(reservation.size().0 + block.len() as u64);
+            reservation.resize(bytes).map_err(|_| GpuError::NoRoomOnHost)?;
+            blocks.push(block);
         }
-        Ok(Self { blocks, bytes })
+        Ok(Self { blocks, reservation })
     }
 }
 

@@ -10,7 +10,7 @@ mod pipelines;
 mod readback;
 mod submission;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use adapters::find_adapter;
@@ -72,8 +72,6 @@ pub struct Gpu {
 struct Shared {
     submissions: submission::Submissions,
     pipelines: pipelines::Pipelines,
-    /// What all backups take on the device.
-    backup_bytes: AtomicU64,
     has_window: AtomicBool,
 }
 

@@ -60,7 +60,8 @@ impl Lab {
         attempt: impl Fn(&mut Culture, &C) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
         let next = AtomicUsize::new(0);
-        let shares = self.0.workers.on_each_thread(candidates.len() > 16, || {
+        let memory = (&self.0.memory, crate::census::MEMORY_PER_THREAD);
+        let shares = self.0.workers.on_each_thread(candidates.len() > 16, memory, || {
             let mut culture = self.culture();
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&at| at < candidates.len());

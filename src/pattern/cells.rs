@@ -94,6 +94,21 @@ impl Cells {
         &self.words[above(rows.start)..above(rows.end)]
     }
 
+    /// The same cells in sets of at most `words` words, each of which lies close together.
+    pub fn in_parts(&self, words: usize) -> impl Iterator<Item = Self> {
+        let band_of = |word: &Word| (word.y - Topology::Plane.anchor().y) >> 6;
+        let mut in_order =
+            self.words.chunk_by(move |a, b| band_of(a) == band_of(b)).flat_map(|band| {
+                let mut band = Vec::from_iter(band);
+                band.sort_by_key(|word| word.x);
+                band
+            });
+        std::iter::from_fn(move || {
+            Some(in_order.by_ref().take(words).copied().collect::<Self>())
+                .filter(|it| !it.is_empty())
+        })
+    }
+
     pub fn points(&self) -> impl Iterator<Item = Point> {
         self.words.iter().flat_map(|word| word.points())
     }
@@ -188,6 +203,11 @@ pub struct CellsBuilder {
 }
 
 impl CellsBuilder {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&*self.words) as u64
+    }
+
     #[inline]
     pub fn add(&mut self, word: Word) {
         let [low, high] = word.aligned();

@@ -3,14 +3,16 @@
 mod cells;
 pub(crate) mod digest;
 mod tree;
+mod tree_builder;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 pub(crate) use cells::low_bits;
 pub use cells::{Cells, CellsBuilder, Word};
 pub use digest::Digest;
-pub(crate) use tree::Builder as TreeBuilder;
 pub use tree::{Branch, Tree};
+pub(crate) use tree_builder::TreeBuilder;
 
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -43,10 +45,45 @@ impl fmt::Display for Generation {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     pub name: Option<String>,
+    /// A comment that had a tag of its own, such as `#O`, starts with that tag.
     pub comments: Vec<String>,
     pub rule: Rule,
     pub topology: Topology,
     pub generation: Generation,
+    /// This is what its file held and the board does not.
+    pub left_out: BTreeSet<LeftOut>,
+}
+
+/// Something that a file can hold, and a board or another format cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeftOut {
+    HistoryMarks,
+    /// Pastes of a LifeViewer script that were not played.
+    Pastes,
+    XlifeBlocks,
+    ForeignLetters,
+    Generation,
+    Position,
+}
+
+impl LeftOut {
+    /// Several in words: "the generation and the position".
+    pub fn list<'a>(all: impl IntoIterator<Item = &'a Self>) -> String {
+        Vec::from_iter(all.into_iter().map(Self::to_string)).join(" and ")
+    }
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::HistoryMarks => "the LifeHistory rule with its marked states",
+            Self::Pastes => "LifeViewer pastes that come later, are random or need running",
+            Self::XlifeBlocks => "Xlife's named blocks",
+            Self::ForeignLetters => "letters in the comments that are not UTF-8",
+            Self::Generation => "the generation",
+            Self::Position => "the position",
+        })
+    }
 }
 
 /// A pattern as a file holds it. Under a B0 rule the cells may be the dead ones: see
@@ -73,6 +110,14 @@ impl Default for Body {
 }
 
 impl Body {
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Cells(cells) => size_of_val(cells.words()) as u64,
+            Self::Tree(tree) => tree.bytes(),
+        }
+    }
+
     pub fn population(&self) -> u128 {
         match self {
             Self::Cells(cells) => cells.population(),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Cells, CellsBuilder, Word};
+use super::{Cells, CellsBuilder, TreeBuilder, Word};
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
 
@@ -147,106 +147,10 @@ impl Tree {
 /// Equal branches are shared.
 impl From<&Cells> for Tree {
     fn from(cells: &Cells) -> Self {
-        let mut builder = Builder::default();
+        let mut builder = TreeBuilder::default();
         let squares = builder.word_squares(cells, Topology::Plane.anchor().y);
-        builder.centred(squares, 6)
-    }
-}
-
-/// Branch numbers of one level, each with its column and row in the grid of that level.
-type Squares = Vec<(Point, u32)>;
-
-/// Makes a tree in which no two branches are equal, and none is empty.
-#[derive(Default)]
-pub struct Builder {
-    pub tree: Tree,
-    numbers: FxHashMap<Branch, u32>,
-}
-
-impl Builder {
-    /// Its quarters must be numbers that this builder gave.
-    pub fn number(&mut self, branch: Branch) -> u32 {
-        match branch {
-            Branch::Leaf(0) | Branch::Fork { quarters: [0, 0, 0, 0], .. } => 0,
-            _ => *self
-                .numbers
-                .entry(branch)
-                .or_insert_with(|| self.tree.push(branch).expect("quarters come first")),
-        }
-    }
-
-    /// The branch for `cells`, which lie in the square of `level` that starts at the origin.
-    pub fn square_of(&mut self, cells: &Cells, level: u8) -> u32 {
-        let squares = self.word_squares(cells, 0);
-        (7..=level)
-            .fold(squares, |squares, level| self.forks(squares, level))
-            .pop()
-            .map_or(0, |(_, number)| number)
-    }
-
-    /// The tree of `squares` of `level`, in a grid that starts at the anchor.
-    pub fn centred(mut self, mut squares: Squares, mut level: u8) -> Tree {
-        while !squares
-            .iter()
-            .all(|(place, _)| (-1..1).contains(&place.x) && (-1..1).contains(&place.y))
-        {
-            level += 1;
-            squares = self.forks(squares, level);
-        }
-        // The root is centred where the squares of every other level meet.
-        squares.iter_mut().for_each(|(place, _)| *place = *place + Point::new(1, 1));
-        self.forks(squares, level + 1);
-        self.tree
-    }
-
-    /// The squares one word wide, in a grid that starts at (0, `top`).
-    fn word_squares(&mut self, cells: &Cells, top: i64) -> Squares {
-        let mut squares = Vec::new();
-        for band in cells.words().chunk_by(|a, b| (a.y - top) >> 6 == (b.y - top) >> 6) {
-            let mut words: Vec<&Word> = band.iter().collect();
-            words.sort_by_key(|word| word.x);
-            for words in words.chunk_by(|a, b| a.x == b.x) {
-                let mut rows = [0; 64];
-                words.iter().for_each(|word| rows[((word.y - top) & 63) as usize] = word.bits);
-                squares.push((
-                    Point::new(words[0].x >> 6, (words[0].y - top) >> 6),
-                    self.square(&rows, 0),
-                ));
-            }
-        }
-        squares
-    }
-
-    /// Joins squares in fours to make those of `level`.
-    fn forks(&mut self, mut squares: Squares, level: u8) -> Squares {
-        let parent = |&(place, _): &(Point, u32)| (place.y >> 1, place.x >> 1);
-        squares.sort_by_key(parent);
-        let forks = squares.chunk_by(|a, b| parent(a) == parent(b)).map(|siblings| {
-            let mut quarters = [0; 4];
-            for &(place, number) in siblings {
-                quarters[((place.y & 1) * 2 + (place.x & 1)) as usize] = number;
-            }
-            let (y, x) = parent(&siblings[0]);
-            (Point::new(x, y), self.number(Branch::Fork { level, quarters }))
-        });
-        forks.collect()
-    }
-
-    /// The square of as many columns from `left` as there are `rows`: 8, 16, 32 or 64.
-    pub fn square(&mut self, rows: &[u64], left: usize) -> u32 {
-        let half = rows.len() / 2;
-        let branch = match rows.len() {
-            _ if rows.iter().all(|row| row >> left << (64 - rows.len()) == 0) => return 0,
-            8 => {
-                Branch::Leaf(rows.iter().rev().fold(0, |bits, row| bits << 8 | row >> left & 0xff))
-            }
-            side => Branch::Fork {
-                level: side.ilog2() as u8,
-                quarters: [0, 1, 2, 3]
-                    .map(|at| self.square(&rows[at / 2 * half..][..half], left + at % 2 * half)),
-            },
-        };
-        self.number(branch)
+        builder.join_at_the_anchor(squares, 6);
+        builder.finish()
     }
 }
 

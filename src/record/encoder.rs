@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{images, video};
-use crate::formats;
+use crate::formats::{self, AtomicFile, Kept};
 
 /// Pixels in reading order: red, green, blue, and an alpha that is always 255.
 pub type Frame = Vec<[u8; 4]>;
@@ -14,6 +14,47 @@ pub trait Encoder: Send {
 
     /// Makes what was added a whole file. Without this, any file already there stays as it was.
     fn finish(self: Box<Self>) -> io::Result<()>;
+
+    /// Ends a recording that has failed for `cause`. Any frames are kept under another name, which is
+    /// added to the error.
+    fn salvage(self: Box<Self>, cause: io::Error) -> io::Error {
+        cause
+    }
+}
+
+/// An encoder that writes one file, which can be made whole after any frame.
+pub(super) trait FileEncoder: Send {
+    fn add(&mut self, frame: &Frame) -> io::Result<()>;
+
+    fn complete(self) -> io::Result<AtomicFile>;
+}
+
+/// Puts a [`FileEncoder`]'s file where it belongs.
+struct OneFile<E> {
+    encoder: E,
+    has_frames: bool,
+}
+
+impl<E: FileEncoder> Encoder for OneFile<E> {
+    fn add(&mut self, frame: &Frame) -> io::Result<()> {
+        self.encoder.add(frame).map(|()| self.has_frames = true)
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        self.encoder.complete()?.commit()
+    }
+
+    fn salvage(self: Box<Self>, cause: io::Error) -> io::Error {
+        match self.has_frames.then(|| self.encoder.complete()) {
+            Some(Ok(file)) => file.keep_aside(cause),
+            Some(Err(error)) if Kept::is_in(&error) => error,
+            _ => cause,
+        }
+    }
+}
+
+fn one_file(encoder: impl FileEncoder + 'static) -> Box<dyn Encoder> {
+    Box::new(OneFile { encoder, has_frames: false })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,9 +112,9 @@ impl Output {
     /// Fails now if the recording could not be written.
     pub fn open(&self) -> io::Result<Box<dyn Encoder>> {
         Ok(match self.medium {
-            Medium::Mp4 | Medium::WebM => Box::new(video::Ffmpeg::start(self)?),
-            Medium::Gif => Box::new(images::Gif::create(self)?),
-            Medium::Apng => Box::new(images::Apng::create(self)?),
+            Medium::Mp4 | Medium::WebM => one_file(video::Ffmpeg::start(self)?),
+            Medium::Gif => one_file(images::Gif::create(self)?),
+            Medium::Apng => one_file(images::Apng::create(self)?),
             Medium::Still | Medium::Sequence => Box::new(images::Pngs::create(self)?),
         })
     }

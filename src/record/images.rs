@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use png::ColorType::Rgb;
 
-use super::encoder::{Encoder, Frame, Medium, Output};
+use super::encoder::{Encoder, FileEncoder, Frame, Medium, Output};
 use crate::formats::{self, AtomicFile};
 
 pub struct Gif {
@@ -36,7 +36,7 @@ impl Gif {
     }
 }
 
-impl Encoder for Gif {
+impl FileEncoder for Gif {
     fn add(&mut self, frame: &Frame) -> io::Result<()> {
         // What has not changed is left transparent, which packs to almost nothing.
         let mut changes = frame.clone();
@@ -57,9 +57,9 @@ impl Encoder for Gif {
         self.encoder.write_frame(&indexed).map_err(io::Error::other)
     }
 
-    fn finish(self: Box<Self>) -> io::Result<()> {
+    fn complete(self) -> io::Result<AtomicFile> {
         self.encoder.into_inner().map_err(io::Error::other)?.flush()?;
-        self.file.commit()
+        Ok(self.file)
     }
 }
 
@@ -91,14 +91,15 @@ impl Apng {
     }
 }
 
-impl Encoder for Apng {
+impl FileEncoder for Apng {
     fn add(&mut self, frame: &Frame) -> io::Result<()> {
+        self.writer.write_image_data(&rgb(frame))?;
         self.frames += 1;
-        Ok(self.writer.write_image_data(&rgb(frame))?)
+        Ok(())
     }
 
     /// The count of frames comes first in the file, and is known only now.
-    fn finish(self: Box<Self>) -> io::Result<()> {
+    fn complete(self) -> io::Result<AtomicFile> {
         self.writer.finish()?;
         let chunk = [*b"acTL", self.frames.to_be_bytes(), [0; 4]].concat();
         let mut checksum = flate2::Crc::new();
@@ -106,7 +107,7 @@ impl Encoder for Apng {
         let mut out = self.file.file();
         out.seek(SeekFrom::Start(Self::FRAME_COUNT_CHUNK))?;
         out.write_all(&[&chunk[..], &checksum.sum().to_be_bytes()].concat())?;
-        self.file.commit()
+        Ok(self.file)
     }
 }
 

@@ -110,7 +110,8 @@ pub struct Recording {
 }
 
 /// Records `world` with `encoder`, which [`Output::open`] gives. If `keep_going` ends the recording
-/// early, what there is of it is still a whole file.
+/// early, what there is of it is still a whole file. If the world fails, that file has another name,
+/// which the error gives.
 pub fn record(
     world: &mut dyn World,
     gpu: &Gpu,
@@ -135,39 +136,47 @@ pub fn record(
         loops: false,
     };
     let (mut elapsed, mut opening) = (0.0, None);
-    for frame in 0..rehearsal + script.frames {
-        let due = studio.due(world, elapsed);
-        let goes_on = world.run(due, &mut |_| keep_going(made.frames, script.frames))? == due;
-        match (goes_on && keep_going(made.frames, script.frames), made.frames) {
-            (false, 0) => return Err(Error::Stopped),
-            (false, _) => break,
-            (true, _) => {}
+    let mut shoot = || {
+        for frame in 0..rehearsal + script.frames {
+            let due = studio.due(world, elapsed);
+            let goes_on = world.run(due, &mut |_| keep_going(made.frames, script.frames))? == due;
+            match (goes_on && keep_going(made.frames, script.frames), made.frames) {
+                (false, 0) => return Err(Error::Stopped),
+                (false, _) => break,
+                (true, _) => {}
+            }
+            let (camera, step) = studio.aim(
+                world,
+                frame.saturating_sub(rehearsal),
+                elapsed - rehearsal as f64 * request.step,
+            )?;
+            let generation = world.generation();
+            if frame == rehearsal && script.loop_frames.is_some() {
+                opening = Some(studio.cells_seen(world, camera)?);
+            }
+            let lettering = caption
+                .as_mut()
+                .filter(|_| frame >= rehearsal)
+                .map(|caption| caption.lettering(world));
+            studio.expose(world, camera, step)?;
+            if frame >= rehearsal {
+                reel.add(Shot { film: &studio.film, camera }, lettering.transpose()?, 1)?;
+                made.first_generation =
+                    if made.frames == 0 { generation } else { made.first_generation };
+                (made.frames, made.generation) = (made.frames + 1, generation);
+            }
+            elapsed = if matches!(studio.rig, Rig::Keys(_)) {
+                elapsed + step
+            } else {
+                (frame + 1) as f64 * step
+            };
         }
-        let (camera, step) = studio.aim(
-            world,
-            frame.saturating_sub(rehearsal),
-            elapsed - rehearsal as f64 * request.step,
-        )?;
-        let generation = world.generation();
-        if frame == rehearsal && script.loop_frames.is_some() {
-            opening = Some(studio.cells_seen(world, camera)?);
-        }
-        let lettering =
-            caption.as_mut().filter(|_| frame >= rehearsal).map(|caption| caption.lettering(world));
-        studio.expose(world, camera, step)?;
-        if frame >= rehearsal {
-            reel.add(Shot { film: &studio.film, camera }, lettering.transpose()?, 1)?;
-            made.first_generation =
-                if made.frames == 0 { generation } else { made.first_generation };
-            (made.frames, made.generation) = (made.frames + 1, generation);
-        }
-        elapsed = if matches!(studio.rig, Rig::Keys(_)) {
-            elapsed + step
-        } else {
-            (frame + 1) as f64 * step
-        };
+        Ok(())
+    };
+    match shoot() {
+        Err(Error::Simulation(cause)) => return Err(reel.salvage(cause)),
+        outcome => outcome.and_then(|()| reel.finish())?,
     }
-    reel.finish()?;
     let is_whole_loops =
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
     if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {

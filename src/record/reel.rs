@@ -12,8 +12,13 @@ use crate::render::{Damage, Lettering, Renderer, Shot};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// A frame's pixels, and how many times it is shown.
-type Frame = (Box<Readback>, u64);
+enum Message<Pixels = Box<Readback>> {
+    /// This has how many times the frame is shown.
+    Frame(Pixels, u64),
+    Finish,
+    /// The recording has failed, for this cause.
+    Salvage(io::Error),
+}
 
 /// Dropping it abandons the recording.
 pub struct Reel {
@@ -23,8 +28,7 @@ pub struct Reel {
     target: wgpu::TextureView,
     /// Where finding what has changed is quicker than drawing it all.
     damage: Option<Damage>,
-    /// Each frame is sent, and then `None` to finish the file.
-    frames: Option<SyncSender<Option<Frame>>>,
+    frames: Option<SyncSender<Message>>,
     thread: Option<JoinHandle<io::Result<()>>>,
 }
 
@@ -63,16 +67,16 @@ impl Reel {
         self.damage.take_if(|_| lettering.is_some());
         let size = self.output.size.map(f64::from);
         let patches = self.damage.as_mut().map_or(Ok(None), |damage| damage.since_last(shot, size));
-        let failed = |cause| Error::saving(&self.output, io::Error::other(cause));
-        let drawing = match patches.map_err(failed)? {
-            Some(patches) => self.renderer.retouch(&self.target, shot, &patches),
-            None => self.renderer.draw(&self.target, Some(shot), lettering),
+        let drawing = match patches {
+            Err(cause) => return Err(self.salvage(cause)),
+            Ok(Some(patches)) => self.renderer.retouch(&self.target, shot, &patches),
+            Ok(None) => self.renderer.draw(&self.target, Some(shot), lettering),
         };
         let [width, height] = self.output.size.map(i64::from);
-        let frame = Some((
+        let frame = Message::Frame(
             self.gpu.read_texels(drawing, &self.target, Rect::new(0, 0, width, height)).into(),
             times,
-        ));
+        );
         let sent = self.frames.as_ref().map(|frames| match self.output.is_live {
             true => frames.try_send(frame),
             false => frames.send(frame).map_err(TrySendError::from),
@@ -85,8 +89,18 @@ impl Reel {
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
+        self.end(Message::Finish)
+    }
+
+    /// Ends a recording that has failed for `cause`, and keeps its frames under another name.
+    pub fn salvage(&mut self, cause: impl ToString) -> Error {
+        let outcome = self.end(Message::Salvage(io::Error::other(cause.to_string())));
+        outcome.expect_err("a salvage ends in its cause")
+    }
+
+    fn end(&mut self, last: Message) -> Result<(), Error> {
         // If the thread has gone, joining it says why.
-        _ = self.frames.as_ref().map(|frames| frames.send(None));
+        _ = self.frames.as_ref().map(|frames| frames.send(last));
         self.join()
     }
 
@@ -106,17 +120,27 @@ impl Drop for Reel {
     }
 }
 
-fn encode(inbox: mpsc::Receiver<Option<Frame>>, mut encoder: Box<dyn Encoder>) -> io::Result<()> {
+fn encode(inbox: mpsc::Receiver<Message>, mut encoder: Box<dyn Encoder>) -> io::Result<()> {
     let (pixels, ready) = mpsc::sync_channel(1);
+    let fetch = |message: Message| match message {
+        Message::Frame(mut readback, times) => match readback.wait() {
+            Ok(pixels) => Message::Frame(pixels, times),
+            Err(cause) => Message::Salvage(io::Error::other(cause)),
+        },
+        Message::Finish => Message::Finish,
+        Message::Salvage(cause) => Message::Salvage(cause),
+    };
     thread::scope(|scope| {
-        scope.spawn(move || {
-            let fetch = |(mut frame, times): Frame| (frame.wait(), times);
-            inbox.into_iter().try_for_each(|frame| pixels.send(frame.map(fetch)))
-        });
-        for frame in ready {
-            let Some((pixels, times)) = frame else { return encoder.finish() };
-            let pixels = pixels.map_err(io::Error::other)?;
-            (0..times).try_for_each(|_| encoder.add(&pixels))?;
+        scope.spawn(move || inbox.into_iter().try_for_each(|message| pixels.send(fetch(message))));
+        for message in ready {
+            let outcome = match message {
+                Message::Frame(pixels, times) => (0..times).try_for_each(|_| encoder.add(&pixels)),
+                Message::Finish => return encoder.finish(),
+                Message::Salvage(cause) => Err(cause),
+            };
+            if let Err(cause) = outcome {
+                return Err(encoder.salvage(cause));
+            }
         }
         Ok(())
     })

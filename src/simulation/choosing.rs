@@ -9,7 +9,7 @@ use crate::engine::gpu::{GpuEngine, GpuOptions};
 use crate::engine::hashlife::HashLife;
 use crate::engine::{self, Engine, EngineError, EngineKind};
 use crate::garden::{self, Garden, Ground, Home, Stepper};
-use crate::gpu::{self, AdapterFacts, Backup, Class, Gpu, GpuError};
+use crate::gpu::{self, AdapterFacts, Backup, Class, Gpu};
 use crate::memory::Bytes;
 use crate::rule::Rule;
 use crate::topology::{Topology, Torus};
@@ -26,6 +26,9 @@ struct Costs {
 
 const LIFE: Costs = Costs { least_cells: 1 << 20, copy_seconds: 0.12e-9, thread_speed: 150e9 };
 const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_speed: 200e6 };
+
+/// Loading a graphics driver may take this much, so none is loaded unasked if the budget leaves less.
+const DRIVER_MEMORY: Bytes = Bytes(256 << 20);
 
 impl Settings {
     /// An empty board on the engine that was asked for. `from` is the backup, if there is one, of the
@@ -83,13 +86,12 @@ impl Settings {
         let (first, card) = self.start(task, from, make)?;
         let settings = self.clone();
         let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
-            let memory = settings.cpu_options().memory;
             let Some(gpu) = gpu else {
                 let mut rival = settings.cpu_engine(rule, Topology::Torus(torus))?;
-                return rival.restore(&leader.checkpoint()?, memory).map(|()| rival);
+                return rival.restore(&leader.checkpoint()?).map(|()| rival);
             };
             let mut rival = settings.gpu_engine(gpu, rule, torus)?;
-            leader.copy_to_gpu(&mut rival, memory)?;
+            leader.copy_to_gpu(&mut rival)?;
             Ok(Box::new(rival) as Box<dyn Engine>)
         };
         let mut race = Race::new(first);
@@ -113,18 +115,14 @@ impl Settings {
             _ => return Ok(make(None)?),
         };
         let settings = self.clone();
-        let copy = move |gpu: Option<&Gpu>, leader: &mut Stepper| {
-            let home = settings.home_on(gpu);
-            home.check_room(ground).map_err(|_| EngineError::Outgrown(home.memory))?;
-            leader.copy_to(&home)
-        };
+        let copy =
+            move |gpu: Option<&Gpu>, leader: &mut Stepper| leader.copy_to(&settings.home_on(gpu));
         self.admit(garden.race(), Task::Garden, (&GARDEN, cells), card, copy);
         Ok(garden)
     }
 
     fn home_on(&self, gpu: Option<&Gpu>) -> Home {
-        let usual = || gpu.map_or_else(Bytes::spare, |gpu| gpu.facts.memory_budget());
-        let memory = self.memory.unwrap_or_else(usual);
+        let memory = gpu.map_or_else(|| self.budget(), |gpu| self.budget_on(gpu));
         Home { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
     }
 
@@ -206,6 +204,7 @@ impl Settings {
         };
         let gpu = match &self.gpu {
             Some(gpu) => has_a_chance(&gpu.facts).then(|| gpu.clone())?,
+            None if self.budget().available() < DRIVER_MEMORY => return None,
             None => {
                 let adapter =
                     gpu::find_adapter(&gpu::instance(), self.adapter.as_deref(), None).ok();
@@ -219,7 +218,7 @@ impl Settings {
         });
         match vetted {
             Ok(speed) => Some((gpu, speed?)),
-            Err(cause) if cause.of_the_gpu() == Some(&GpuError::OutOfMemory) => None,
+            Err(cause) if cause.is_for_lack_of_memory() => None,
             Err(cause) => {
                 (self.on_distrust)(&cause);
                 None

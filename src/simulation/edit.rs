@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use super::{BAND_CELLS, Error, Simulation};
+use super::{BAND_CELLS, Error, Simulation, credit};
 use crate::engine::{Checkpoint, EngineError};
 use crate::garden::{Rules, Thing};
 use crate::geometry::{Orientation, Point, Rect};
@@ -11,9 +11,9 @@ use crate::pattern::{Cells, CellsBuilder, Word};
 use crate::rule::Rule;
 use crate::soup::Soup;
 
-/// The most words of cells that an edit takes in hand at once, which is 400 MB; and the most cells
-/// that it fills.
-const WORDS_IN_HAND: usize = 1 << 24;
+/// The memory that an edit's cells may take at once is a quarter of what the budget leaves, within these.
+const BYTES_IN_HAND: [u64; 2] = [12 << 20, 400 << 20];
+/// The most cells that an edit fills.
 const FILLED_CELLS: u128 = 1 << 34;
 
 /// Places may lie beyond the seams of a torus.
@@ -40,12 +40,13 @@ pub enum Edit {
 impl Simulation {
     /// The live cells in a region that may cross seams, where they are in it.
     pub fn cells_across(&mut self, region: Rect) -> Result<Cells, Error> {
-        let (mut cells, mut count) = (CellsBuilder::default(), 0);
+        let mut cells = CellsBuilder::default();
+        let room =
+            (self.engine.budget().available().0 / 4).clamp(BYTES_IN_HAND[0], BYTES_IN_HAND[1]);
         for piece in self.header.topology.pieces(region) {
             let outcome = self.engine.read(piece.board, &mut |words| {
                 cells.extend(words.iter().map(|word| word.moved(piece.offset())));
-                count += words.len();
-                if count > WORDS_IN_HAND { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
+                if cells.bytes() > room { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
             });
             match outcome {
                 Err(EngineError::Sink(_)) => return Err(Error::TooMuchAtOnce),
@@ -57,7 +58,27 @@ impl Simulation {
 
     /// See [`World::edit`](super::World::edit).
     pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        let touched = match *edit {
+            Edit::Place(..) | Edit::Species(_) | Edit::Pin(..) => return Ok(()),
+            Edit::Rule(rule) if rule == self.header.rule => return Ok(()),
+            Edit::Clear | Edit::Rule(_) => None,
+            Edit::Paint(ref cells, _) => Some(cells.bounds().unwrap_or_default()),
+            Edit::Erase(region) | Edit::Fill(region, _) => Some(region),
+            Edit::Move(region, way, corner) => {
+                let turned = region.oriented(way);
+                Some(region.union(turned.moved(corner - turned.corner())))
+            }
+        };
         self.sown = None;
+        self.apply(edit)?;
+        // What is left may no longer be a machine, and then it must not grow like one.
+        let now = self.header.generation;
+        self.machine.take_if(|machine| touched.is_none_or(|it| !machine.outlasts_edit(it, now)));
+        credit::note_edit(&mut self.header);
+        Ok(())
+    }
+
+    fn apply(&mut self, edit: &Edit) -> Result<(), Error> {
         match *edit {
             Edit::Paint(ref cells, alive) => self.paint(cells, alive),
             Edit::Erase(region) => self.erase(region),
@@ -85,8 +106,11 @@ impl Simulation {
     }
 
     fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), Error> {
-        let topology = self.header.topology;
-        Ok(match cells.bounds() {
+        let (topology, bounds) = (self.header.topology, cells.bounds());
+        if let Some(bounds) = bounds.filter(|&bounds| alive && topology.bounds().contains(bounds)) {
+            self.widen_stand_in(bounds)?;
+        }
+        Ok(match bounds {
             None => Ok(()),
             Some(bounds) if topology.bounds().contains(bounds) => self.engine.set(cells, alive),
             Some(_) if topology.torus().is_none() => Err(EngineError::EdgeOfPlane),
@@ -103,7 +127,7 @@ impl Simulation {
             .header
             .topology
             .torus()
-            .map_or(vec![region], |_| region.bands(16 * BAND_CELLS).collect());
+            .map_or(vec![region], |_| region.bands(BAND_CELLS).collect());
         bands.into_iter().try_for_each(|band| {
             let cells = self.cells_across(band)?;
             self.paint(&cells, false)
@@ -140,6 +164,6 @@ impl Simulation {
             self.header.rule = rule;
         }
         self.sown = None;
-        Ok(self.engine.restore(cells, self.settings.cpu_options().memory)?)
+        Ok(self.engine.restore(cells)?)
     }
 }

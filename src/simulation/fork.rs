@@ -3,14 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Edit, Error, Timeline};
+use super::{BAND_CELLS, Edit, Error, Timeline};
 use crate::engine::{Canvas, View};
 use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
 use crate::pattern::{Cells, Generation, Word};
 use crate::topology::Topology;
 
-/// The cells that are compared at a time on a torus.
-const BAND_CELLS: i64 = 1 << 26;
 /// A GPU is asked where its two boards differ before more cells than this are read from it.
 const SEARCHED_CELLS: u128 = 1 << 20;
 

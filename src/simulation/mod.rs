@@ -1,6 +1,7 @@
 //! A source opened on an engine. The window and every command go through here.
 
 mod choosing;
+mod credit;
 mod edit;
 mod fork;
 mod gardening;
@@ -17,6 +18,7 @@ mod vetting;
 mod weaving;
 mod world;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -24,6 +26,7 @@ use std::time::Instant;
 pub use edit::Edit;
 pub use fork::Fork;
 pub use known_adapters::KnownAdapters;
+pub(crate) use save::BoardInUse;
 pub use settings::Settings;
 pub use source::{Origin, Source, Start};
 pub use timeline::{Standing, Timeline};
@@ -31,18 +34,21 @@ pub use weaving::Weaving;
 pub(crate) use weaving::{grid_for, read_design};
 pub use world::{Facet, Moment, World};
 
+use stand_in::Horizon;
+
 use crate::engine::{Canvas, Engine, EngineError, EngineKind, Survey, View};
 use crate::formats::FormatError;
 use crate::garden;
 use crate::geometry::Rect;
 use crate::gpu::GpuError;
+use crate::memory::OverBudget;
 use crate::meta::Machine;
-use crate::pattern::{Cells, Generation, Header};
+use crate::pattern::{Cells, Generation, Header, LeftOut};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
 
-/// The cells that are held at once when a whole torus is inverted.
+/// The cells of a torus that are held at once, to be inverted, edited or compared.
 const BAND_CELLS: i64 = 1 << 24;
 
 #[derive(Debug, thiserror::Error)]
@@ -56,6 +62,12 @@ pub enum Error {
     Unknown { name: String, suggestion: Option<String> },
     #[error("cannot save {}: {cause}", .path.display())]
     Save { path: PathBuf, cause: io::Error },
+    #[error("{} holds {}, which saving over it would lose", .path.display(), LeftOut::list(.left_out))]
+    WouldLose { path: PathBuf, left_out: BTreeSet<LeftOut> },
+    #[error("a fault in toruslife stopped that ({0})")]
+    Panicked(String),
+    #[error(transparent)]
+    Memory(#[from] OverBudget),
     #[error(
         "the pattern is {}x{} and does not fit a {}x{} torus; give a larger --size",
         .pattern.width, .pattern.height, .torus.width(), .torus.height()
@@ -103,14 +115,31 @@ impl Error {
         move |cause| Self::Save { path: path.to_owned(), cause }
     }
 
-    /// The cause, if that is the GPU.
-    fn of_the_gpu(&self) -> Option<&GpuError> {
+    /// The cause, if that is an engine.
+    fn of_the_engine(&self) -> Option<&EngineError> {
         match self {
-            Self::Engine(EngineError::Gpu(cause))
-            | Self::Garden(garden::Error::Engine(EngineError::Gpu(cause)))
-            | Self::Census(crate::census::Error::Engine(EngineError::Gpu(cause))) => Some(cause),
+            Self::Engine(cause)
+            | Self::Garden(garden::Error::Engine(cause))
+            | Self::Census(crate::census::Error::Engine(cause)) => Some(cause),
             _ => None,
         }
+    }
+
+    /// The cause, if that is the GPU.
+    fn of_the_gpu(&self) -> Option<&GpuError> {
+        if let EngineError::Gpu(cause) = self.of_the_engine()? { Some(cause) } else { None }
+    }
+
+    pub(crate) fn is_for_lack_of_memory(&self) -> bool {
+        use EngineError::{Outgrown, TooBig};
+        matches!(self, Self::Memory(_) | Self::Garden(garden::Error::TooBig { .. }))
+            || matches!(self.of_the_engine(), Some(Outgrown(_) | TooBig { .. }))
+            || matches!(self.of_the_gpu(), Some(GpuError::OutOfMemory | GpuError::NoRoomOnHost))
+    }
+
+    /// Whether a save failed, but left the finished file under another name.
+    pub(crate) fn has_kept_the_work(&self) -> bool {
+        matches!(self, Self::Save { cause, .. } if crate::formats::Kept::is_in(cause))
     }
 
     /// Whether the graphics device failed, so that whatever was on it is gone.
@@ -124,8 +153,8 @@ pub struct Simulation {
     title: String,
     header: Header,
     engine: Box<dyn Engine>,
-    /// Where a torus stands in for the plane: the last generation at which it is sure to agree.
-    last: Option<Generation>,
+    /// There is one where a torus stands in for the plane.
+    horizon: Option<Horizon>,
     machine: Option<Machine>,
     /// The soup that the board still is, if nothing has happened to it.
     sown: Option<Soup>,
@@ -134,7 +163,7 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn open(source: impl Into<Source>, settings: &Settings) -> Result<Self, Error> {
-        Self::new(source.into().load()?, settings)
+        Self::new(source.into().read_within(settings.budget().limit())?.into_life()?, settings)
     }
 
     /// Gives up all but the engine.
@@ -166,9 +195,12 @@ impl Simulation {
 
     /// See [`Engine::advance`].
     pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
-        if let Some(last) = self.last.filter(|&last| self.generation() + generations > last) {
+        if let Some(Horizon { last, .. }) = self.horizon
+            && self.generation() + generations > last
+        {
             return Err(Error::PastHorizon(last));
         }
+        let generations = generations.min(self.grow_field()?);
         let taken = self.engine.advance(generations, deadline)?;
         self.sown.take_if(|_| taken > 0);
         self.header.generation = self.generation() + taken;

@@ -1,12 +1,17 @@
 //! Puts a source on a board: settles the rule and the topology, makes the engine, lays out the cells.
 
-use super::stand_in::{StandIn, roomy_torus};
-use super::{BAND_CELLS, Error, Settings, Simulation, Start};
-use crate::engine::{self, Checkpoint, Engine, EngineKind};
+use super::stand_in::{Horizon, StandIn, reach, roomy_torus};
+use super::{BAND_CELLS, Error, Settings, Simulation, Start, credit};
+use crate::engine::{self, Checkpoint, Engine, EngineError, EngineKind};
 use crate::formats::{Contents, snapshot};
 use crate::geometry::Point;
-use crate::pattern::{Body, Header, Pattern};
+use crate::memory::{Bytes, OverBudget};
+use crate::meta::Machine;
+use crate::pattern::{Body, Cells, Header, Pattern};
 use crate::topology::Topology;
+
+/// A pattern is moved onto a torus this many words at a time.
+const WORDS_AT_A_TIME: usize = 1 << 17;
 
 impl Simulation {
     pub fn new(start: Start, settings: &Settings) -> Result<Self, Error> {
@@ -16,24 +21,32 @@ impl Simulation {
         let Start { title, contents, .. } = start;
         let (mut header, bounds) = match &contents {
             None => (Header::default(), None),
-            Some(Contents::Pattern(pattern)) => (pattern.header.clone(), pattern.body.bounds()),
-            Some(Contents::Snapshot(reader)) => (reader.header.clone(), Some(reader.bounds)),
+            Some(contents) => (contents.header().clone(), contents.bounds()),
         };
-        header.rule = settings.rule.map_or(header.rule, |chosen| chosen.rule);
+        if let Some(chosen) = settings.rule.filter(|chosen| chosen.rule != header.rule) {
+            header.rule = chosen.rule;
+            credit::disown_library_pattern(&mut header);
+        }
+        // The pattern is in memory beside the board until it has been laid out.
+        let _reservation = settings.budget().reserve(match &contents {
+            Some(Contents::Pattern(pattern)) => Bytes(pattern.body.bytes()),
+            _ => Bytes(0),
+        })?;
         let torus = settings.torus()?.or(header.topology.torus());
         let torus = torus.or_else(|| contents.is_none().then(|| settings.default_torus()));
         header.topology = torus.map_or(Topology::Plane, Topology::Torus);
         let bounds = bounds.unwrap_or_default();
         let is_gpu = settings.engine == Some(EngineKind::Gpu);
-        let mut last = None;
+        let mut horizon = None;
         let mut engine: Box<dyn Engine> = match (torus, settings.horizon) {
             (Some(torus), _) if bounds.width > torus.width() || bounds.height > torus.height() => {
                 return Err(Error::DoesNotFit { pattern: bounds, torus });
             }
             (None, _) if header.rule.has_b0() => return Err(Error::B0OnThePlane(header.rule)),
-            (None, Some(horizon)) if is_gpu => {
-                last = Some(header.generation + horizon);
-                Box::new(StandIn::new(bounds, header.rule, horizon, settings)?)
+            (None, Some(generations)) if is_gpu => {
+                let region = reach(bounds, header.rule, generations)?;
+                horizon = Some(Horizon { last: header.generation + generations, region });
+                Box::new(StandIn::new(region, header.rule, settings)?)
             }
             (None, None) if is_gpu => {
                 header.topology = Topology::Torus(roomy_torus(bounds, settings)?);
@@ -44,14 +57,18 @@ impl Simulation {
         let sown = contents.is_none().then_some(settings.soup);
         match contents {
             None => engine.sow(&settings.soup)?,
-            Some(Contents::Pattern(pattern)) => {
-                lay_out(&mut *engine, &pattern, header.topology, settings)?
-            }
-            Some(Contents::Snapshot(reader)) => {
-                restore(&mut *engine, *reader, header.topology, &title)?
-            }
+            Some(contents) => lay_out(&mut *engine, contents, header.topology, &title)?,
         }
-        Ok(Self { title, header, engine, last, machine: None, sown, settings: settings.clone() })
+        Ok(Self { title, header, engine, horizon, machine: None, sown, settings: settings.clone() })
+    }
+
+    /// Goes to a later generation of this same board, which has been saved.
+    pub(crate) fn resume(&mut self, Start { title, contents, .. }: Start) -> Result<(), Error> {
+        let Some(contents) = contents else { return Ok(()) };
+        self.header.generation = contents.header().generation;
+        self.sown = None;
+        self.engine.clear()?;
+        lay_out(&mut *self.engine, contents, self.header.topology, &title)
     }
 
     /// The same board on the CPU, to be stepped apart from this one.
@@ -61,7 +78,10 @@ impl Simulation {
 
     /// `topology` must hold the live cells.
     pub(super) fn copy_on(&mut self, topology: Topology) -> Result<Self, Error> {
-        let engine = topology.torus().map(|_| EngineKind::Cpu);
+        let engine = match topology {
+            Topology::Torus(_) => Some(EngineKind::Cpu),
+            Topology::Plane => self.settings.engine.filter(|&engine| engine != EngineKind::Gpu),
+        };
         let header = Header { topology, ..self.header.clone() };
         let settings = Settings { engine, ..self.settings.clone() };
         // A soup is sown from the corner of its torus.
@@ -70,23 +90,42 @@ impl Simulation {
         } else {
             self.engine.checkpoint()?
         };
-        Self::revived(self.title.clone(), header, &cells, &settings)
+        match Self::revived(self.title.clone(), header, &cells, self.machine.clone(), &settings) {
+            // No other size would do for a copy, so none is suggested.
+            Err(Error::Engine(EngineError::TooBig { .. })) => {
+                Err(OverBudget(settings.budget().limit()).into())
+            }
+            outcome => outcome,
+        }
     }
 
     pub(super) fn revived(
         title: String,
         header: Header,
         cells: &Checkpoint,
+        machine: Option<Machine>,
         settings: &Settings,
     ) -> Result<Self, Error> {
         let settings = Settings { horizon: None, ..settings.clone() };
         let mut engine = settings.engine_for(header.rule, header.topology, cells.backup())?;
-        engine.restore(cells, settings.cpu_options().memory)?;
-        Ok(Self { title, header, engine, last: None, machine: None, sown: None, settings })
+        engine.restore(cells)?;
+        Ok(Self { title, header, engine, horizon: None, machine, sown: None, settings })
     }
 }
 
-fn restore(
+fn lay_out(
+    engine: &mut dyn Engine,
+    contents: Contents,
+    board: Topology,
+    title: &str,
+) -> Result<(), Error> {
+    match contents {
+        Contents::Pattern(pattern) => lay_out_pattern(engine, &pattern, board),
+        Contents::Snapshot(reader) => lay_out_snapshot(engine, *reader, board, title),
+    }
+}
+
+fn lay_out_snapshot(
     engine: &mut dyn Engine,
     reader: snapshot::Reader,
     board: Topology,
@@ -100,30 +139,32 @@ fn restore(
     })
 }
 
-fn lay_out(
+fn lay_out_pattern(
     engine: &mut dyn Engine,
     pattern: &Pattern,
-    topology: Topology,
-    settings: &Settings,
+    board: Topology,
 ) -> Result<(), Error> {
-    let memory = || settings.cpu_options().memory;
     let is_inverted = pattern.header.rule.is_stored_inverted(pattern.header.generation);
-    let Topology::Torus(torus) = topology else {
+    let Topology::Torus(torus) = board else {
         return Ok(match &pattern.body {
             _ if is_inverted => return Err(Error::B0OnThePlane(pattern.header.rule)),
             Body::Cells(cells) => engine.set(cells, true),
-            Body::Tree(tree) => engine.plant(tree, memory()),
+            Body::Tree(tree) => engine.plant(tree),
         }?);
     };
-    let cells = match &pattern.body {
-        Body::Cells(cells) => cells.wrapped(pattern.offset_on(torus), topology),
-        Body::Tree(tree) => engine::expand(tree, memory())?.wrapped(Point::default(), topology),
-    };
     if is_inverted {
-        return Ok(torus
-            .bounds()
-            .bands(BAND_CELLS)
-            .try_for_each(|band| engine.set(&cells.complement(band), true))?);
+        let mut bands = torus.bounds().bands(BAND_CELLS);
+        bands.try_for_each(|band| engine.set(&Cells::default().complement(band), true))?;
     }
-    Ok(engine.set(&cells, true)?)
+    let (budget, offset) = (engine.budget().clone(), pattern.offset_on(torus));
+    let mut paint = |cells: &Cells| {
+        cells.words().chunks(WORDS_AT_A_TIME).try_for_each(|words| {
+            engine
+                .set(&Cells::from_iter(words.iter().copied()).wrapped(offset, board), !is_inverted)
+        })
+    };
+    Ok(match &pattern.body {
+        Body::Cells(cells) => paint(cells),
+        Body::Tree(tree) => engine::with_cells_of(tree, &budget, |cells| paint(&cells)),
+    }?)
 }

@@ -1,12 +1,23 @@
-//! Opens `meta:SOURCE`: the source on a board of its own, then that board in metapixels.
+//! Opens `meta:SOURCE`: the source on a board of its own, then that board in metapixels, whose
+//! field grows as it is stepped.
 
 use super::{Error, Settings, Simulation, Start};
 use crate::engine::EngineKind;
 use crate::formats::Contents;
-use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
-use crate::meta::{self, Machine, Outer};
-use crate::pattern::{Body, Header, Pattern};
+use crate::geometry::{Point, Rect};
+use crate::meta::{self, Field, Growth, Machine, Outer};
+use crate::pattern::{Body, Generation, Header, Pattern};
 use crate::topology::{Topology, Torus};
+
+fn check_size(grid: Rect) -> Result<(), Error> {
+    let Rect { width, height, .. } = grid;
+    meta::is_buildable(grid).then_some(()).ok_or_else(|| {
+        Error::Meta(format!(
+            "the pattern needs {width}x{height} metapixels or more, and the limit is 2^20, near the \
+             origin; a torus or a fixed --ring holds it in fewer"
+        ))
+    })
+}
 
 impl Simulation {
     pub(super) fn in_metapixels(start: Start, settings: &Settings) -> Result<Self, Error> {
@@ -15,21 +26,19 @@ impl Simulation {
         let plain = Settings { engine: Some(EngineKind::Cpu), size, ..settings.clone() };
         let mut outer = Self::new(Start { is_meta: false, ..start }, &plain)?;
         let Header { rule, topology, .. } = outer.header;
-        let live = outer.bounds()?.unwrap_or(Rect::new(0, 0, 1, 1));
-        let grid = topology.torus().map_or(live.grown(settings.ring.into()), Torus::bounds);
         if rule.has_b0() {
             return Err(Error::Meta("metapixels cannot play a B0 rule".into()));
         }
-        if grid.area() > meta::MAX_PIXELS
-            || !Rect::default().grown(COORDINATE_LIMIT / meta::PITCH / 2).contains(grid)
-        {
-            let (width, height) = (grid.width, grid.height);
-            return Err(Error::Meta(format!(
-                "{width}x{height} metapixels are too many or too far out; the limit is 2^20, near the origin"
-            )));
-        }
-        let (machine, tree) =
-            Machine::build(&outer.cells(Rect::EVERYWHERE)?, rule, topology, grid)?;
+        check_size(topology.torus().map_or(outer.bounds()?.unwrap_or_default(), Torus::bounds))?;
+        let cells = outer.cells(Rect::EVERYWHERE)?;
+        let mut field = Field::new(&cells, rule, topology, settings.rings);
+        let horizon = settings.horizon.unwrap_or(0).max(1);
+        field.grow_early(Generation(0), horizon, &settings.cpu_options())?;
+        field.begin();
+        let grid = field.grid_at(Generation(0));
+        check_size(grid)?;
+        let machine = Machine::new(rule, field);
+        let tree = machine.build(&cells, topology, grid);
 
         let scaled = |torus: Torus| {
             let shift = Point::new(torus.shift().x * meta::PITCH, torus.shift().y * meta::PITCH);
@@ -39,6 +48,7 @@ impl Simulation {
         let header = Header {
             name: Some(title.clone()),
             comments: vec![format!("OTCA metapixels, by Brice Due, playing {rule}.")],
+            left_out: outer.header.left_out.clone(),
             topology: topology
                 .torus()
                 .map_or(Ok(Topology::Plane), scaled)
@@ -57,13 +67,48 @@ impl Simulation {
         })
     }
 
+    /// Adds the metapixels that are due now. Returns how many generations may be stepped before more are.
+    pub(super) fn grow_field(&mut self) -> Result<u64, Error> {
+        let Header { topology, generation: now, .. } = self.header;
+        let Some(machine) = &mut self.machine else { return Ok(u64::MAX) };
+        machine.field.look_past(now, &self.settings.cpu_options())?;
+        let (built, grid) = (machine.field.grid_at(now), machine.field.grid_at(now + 1));
+        if grid != built && machine.grown_at != Some(now) {
+            check_size(grid)?;
+            let Growth { gained, lost } =
+                machine.growth([built, grid], now, &self.settings.cpu_options())?;
+            if !topology.bounds().contains(gained.bounds().unwrap_or_default()) {
+                let cause = "the metapixels have outgrown the GPU's torus; use --engine auto";
+                return Err(Error::Meta(cause.into()));
+            }
+            self.engine.plant(&gained)?;
+            self.engine.set(&lost, false)?;
+            machine.grown_at = Some(now);
+        }
+        let ahead = machine.field.next_stop(now).map_or(u128::MAX, |stop| stop.0 - now.0);
+        Ok(ahead.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// Adds all the metapixels that the next `generations` need, so that nothing has to stop for them.
+    pub(crate) fn grow_field_for(&mut self, generations: u64) -> Result<(), Error> {
+        let Some(machine) = &mut self.machine else { return Ok(()) };
+        let (now, mut field) = (self.header.generation, machine.field.clone());
+        let is_enough = field.grow_early(now, generations, &self.settings.cpu_options())?;
+        check_size(field.grid_at(now + 1))?;
+        if !is_enough {
+            let cause =
+                "these metapixels would have to grow on the way; give a torus or a fixed --ring";
+            return Err(Error::Meta(cause.into()));
+        }
+        (machine.field, machine.grown_at) = (field, None);
+        self.grow_field().map(drop)
+    }
+
     /// The outer board, if this is one of metapixels.
     pub fn outer(&mut self) -> Result<Option<Outer>, Error> {
         let Header { topology, generation, .. } = self.header;
-        let outer = self
-            .machine
-            .as_mut()
-            .map(|machine| machine.decode(&mut *self.engine, topology, generation));
-        Ok(outer.transpose()?)
+        let Some(machine) = &mut self.machine else { return Ok(None) };
+        machine.field.look_past(generation, &self.settings.cpu_options())?;
+        Ok(Some(machine.decode(&mut *self.engine, topology, generation)?))
     }
 }

@@ -1,33 +1,99 @@
 //! Hands a board's cells to a file format, the way that format stores them.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{BAND_CELLS, Error, Simulation};
-use crate::engine::{Engine, EngineError};
+use super::{BAND_CELLS, Error, Simulation, Source};
+use crate::engine::{self, BranchSink, Engine, EngineError, EngineKind};
 use crate::formats::{Board, CellWriter, FileKind, Format};
-use crate::geometry::Rect;
-use crate::pattern::{CellsBuilder, Generation, Tree, Word};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Generation, Header, LeftOut, Word};
 
 impl Simulation {
     /// Saves the board in the format that the extension names. If `cancelled` turns true, or
-    /// anything fails, a file already at `path` stays as it was.
+    /// anything fails, a file already at `path` stays as it was. So does one that holds what was
+    /// [left out](Header::left_out) of this board: that is [`Error::WouldLose`].
     pub fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        let failed = Error::saving(path);
-        let kind = FileKind::of(path).map_err(|cause| failed(io::Error::other(cause)))?;
-        let header = self.header.clone();
-        kind.save(path, &header, &mut self.stored_as(kind.format, cancelled)).map_err(|error| {
-            match error {
-                EngineError::Sink(cause) => failed(cause),
-                other => other.into(),
-            }
-        })
+        self.check_nothing_is_lost_at(path)?;
+        self.save_over(path, cancelled)
+    }
+
+    /// As [`Self::save`], whatever the old file holds.
+    pub fn save_over(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+        self.in_use().save(path, cancelled)
+    }
+
+    /// The old file is read, so it makes no difference by what name or pipe the board came from it.
+    pub(crate) fn check_nothing_is_lost_at(&self, path: &Path) -> Result<(), Error> {
+        if self.header.left_out.is_empty() || !path.is_file() {
+            return Ok(());
+        }
+        let old = Source::Named(path.to_owned()).read_within(self.settings.budget().limit());
+        let old = old.and_then(|old| old.into_life()).ok().and_then(|old| old.contents);
+        let left_out = old.map(|old| &old.header().left_out & &self.header.left_out);
+        match left_out.filter(|left_out| !left_out.is_empty()) {
+            Some(left_out) => Err(Error::WouldLose { path: path.to_owned(), left_out }),
+            None => Ok(()),
+        }
+    }
+
+    /// What was read, or is on the board, and would not be in a file of `format`.
+    pub fn left_out_of(&mut self, format: Format) -> Result<BTreeSet<LeftOut>, Error> {
+        let mut left_out = self.header.left_out.clone();
+        if !format.keeps_generation() && self.generation() > Generation(0) {
+            left_out.insert(LeftOut::Generation);
+        }
+        // A picture is read back with its corner at the origin, or in the middle of its torus.
+        if format == Format::Plaintext
+            && let Some(live) = self.bounds()?
+        {
+            let kept =
+                if self.header.topology.torus().is_some() { live.centre() } else { live.corner() };
+            left_out.extend((kept != Point::default()).then_some(LeftOut::Position));
+        }
+        Ok(left_out)
     }
 
     /// Writes the board to a stream.
     pub fn write(&mut self, format: Format, out: &mut dyn Write) -> Result<(), EngineError> {
-        let header = self.header.clone();
-        format.write(out, &header, &mut self.stored_as(format, &|| false))
+        self.write_under(&self.header.clone(), format, out)
+    }
+
+    /// As [`Self::write`], with a header that differs in its notes.
+    pub(crate) fn write_under(
+        &mut self,
+        header: &Header,
+        format: Format,
+        out: &mut dyn Write,
+    ) -> Result<(), EngineError> {
+        format.write(out, header, &mut self.in_use().stored_as(format, &|| false))
+    }
+
+    pub(crate) fn in_use(&mut self) -> BoardInUse<'_> {
+        BoardInUse { engine: &mut *self.engine, header: &self.header }
+    }
+}
+
+/// A board that can be saved while something else has borrowed its engine.
+pub(crate) struct BoardInUse<'a> {
+    pub(super) engine: &'a mut dyn Engine,
+    pub(super) header: &'a Header,
+}
+
+impl BoardInUse<'_> {
+    pub fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+        let (failed, header) = (Error::saving(path), self.header);
+        let kind = FileKind::of(path).map_err(|cause| failed(io::Error::other(cause)))?;
+        match kind.save(path, header, &mut self.stored_as(kind.format, cancelled)) {
+            Err(EngineError::Sink(cause)) => Err(failed(cause)),
+            outcome => Ok(outcome?),
+        }
+    }
+
+    /// The extension of a format that holds it, however large it is.
+    pub fn safest_extension(&self) -> &'static str {
+        if self.engine.kind() == EngineKind::HashLife { "mc" } else { "tlife" }
     }
 
     fn stored_as<'a>(&'a mut self, format: Format, cancelled: &'a dyn Fn() -> bool) -> Stored<'a> {
@@ -38,6 +104,10 @@ impl Simulation {
         let inverted = is_inverted.then(|| self.header.topology.bounds());
         Stored { engine: &mut *self.engine, inverted, cancelled }
     }
+}
+
+fn cancellation() -> io::Error {
+    io::Error::other("it was cancelled")
 }
 
 struct Stored<'a> {
@@ -51,7 +121,7 @@ impl Stored<'_> {
     fn each(&mut self, mut take: impl FnMut(&[Word]) -> io::Result<()>) -> Result<(), EngineError> {
         let cancelled = self.cancelled;
         let mut take = |words: &[Word]| {
-            if cancelled() { Err(io::Error::other("it was cancelled")) } else { take(words) }
+            if cancelled() { Err(cancellation()) } else { take(words) }
         };
         let Some(board) = self.inverted else {
             return self.engine.read(Rect::EVERYWHERE, &mut take);
@@ -80,15 +150,13 @@ impl Board for Stored<'_> {
         self.each(|words| writer.write(words))
     }
 
-    fn tree(&mut self) -> Result<Tree, EngineError> {
+    fn branches(&mut self, sink: &mut BranchSink) -> Result<(), EngineError> {
+        let cancelled = self.cancelled;
+        let mut sink = |branch| if cancelled() { Err(cancellation()) } else { sink(branch) };
         if self.inverted.is_none() {
-            return self.engine.tree();
+            return self.engine.branches(&mut sink);
         }
-        let mut cells = CellsBuilder::default();
-        self.each(|words| {
-            cells.extend(words.iter().copied());
-            Ok(())
-        })?;
-        Ok(Tree::from(&cells.finish()))
+        let cache = self.engine.budget().cache_size();
+        engine::branches_of(|take| self.each(take), cache, &mut sink)
     }
 }

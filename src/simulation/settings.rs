@@ -10,7 +10,8 @@ use crate::engine::cpu::{CpuOptions, Workers};
 use crate::engine::gpu::GpuOptions;
 use crate::engine::{EngineError, EngineKind};
 use crate::gpu::{Class, Gpu};
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes, Ledger};
+use crate::meta::Rings;
 use crate::rule::Rulestring;
 use crate::soup::Soup;
 use crate::topology::Torus;
@@ -32,12 +33,15 @@ pub struct Settings {
     /// Engines are compared by this.
     pub clock: Clock,
     pub workers: Workers,
-    /// The most that the board may take.
+    /// This is the most that all boards opened with these settings, or with clones of them, may take
+    /// together. That includes their rivals, forks and checkpoints.
     pub memory: Option<Bytes>,
+    pub ledger: Ledger,
     pub soup: Soup,
+    /// This is the share of a woven still life's cells that are alive.
+    pub still_life_density: f64,
     pub sleep: bool,
-    /// The rings of dead metapixels around a pattern on the plane.
-    pub ring: u16,
+    pub rings: Rings,
     /// How many generations will be stepped, if that is known.
     pub horizon: Option<u64>,
     /// The longest period that is looked for in naming things.
@@ -59,9 +63,11 @@ impl Default for Settings {
             clock: Clock::default(),
             workers: Workers::new(None),
             memory: None,
+            ledger: Ledger::default(),
             soup: Soup::new("1", 0.5),
+            still_life_density: 0.3,
             sleep: true,
-            ring: 1,
+            rings: Rings::default(),
             horizon: None,
             terrain: None,
             max_period: Naturalist::MAX_PERIOD,
@@ -70,19 +76,31 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The budget for main memory.
+    pub fn budget(&self) -> Budget {
+        self.ledger.budget(self.memory)
+    }
+
+    pub(crate) fn budget_on(&self, gpu: &Gpu) -> Budget {
+        gpu.facts.budget(&self.ledger, self.memory)
+    }
+
+    /// These override nothing, and share the budget and the threads.
+    pub(crate) fn for_another_board(&self) -> Self {
+        let Self { memory, ledger, workers, .. } = self.clone();
+        Self { memory, ledger, workers, ..Self::default() }
+    }
+
     pub fn cpu_options(&self) -> CpuOptions {
-        let memory = self.memory.unwrap_or_else(Bytes::spare);
-        CpuOptions { workers: self.workers.clone(), memory, sleep: self.sleep }
+        CpuOptions { workers: self.workers.clone(), memory: self.budget(), sleep: self.sleep }
     }
 
     /// These have the best shape that is known for the adapter.
     pub fn gpu_options(&self, gpu: &Gpu) -> GpuOptions {
-        let defaults = GpuOptions::for_device(gpu);
         GpuOptions {
             shape: self.known_adapters.shape(&gpu.facts),
-            memory: self.memory.unwrap_or(defaults.memory),
             sleep: self.sleep,
-            ..defaults
+            ..GpuOptions::within(gpu, self.budget_on(gpu))
         }
     }
 
@@ -117,7 +135,7 @@ impl Settings {
         let sizes = (0..8).map(|halvings| square(largest >> halvings));
         sizes
             .clone()
-            .find(|&torus| options.memory_for(torus) <= options.memory)
+            .find(|&torus| options.memory_for(torus) <= options.memory.available())
             .unwrap_or(square(64))
     }
 }

@@ -8,6 +8,7 @@ use super::{Error, Settings, Simulation, Weaving, World, gardening, grid_for, re
 use crate::formats::frame::Frame;
 use crate::formats::{self, Contents, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
+use crate::memory::Bytes;
 use crate::pattern::Pattern;
 use crate::weave::{Design, Overlap};
 use crate::{library, soup};
@@ -72,12 +73,8 @@ impl Start {
 
     /// Whether it names a torus, or `settings` give it one.
     pub(crate) fn is_on_a_torus(&self, settings: &Settings) -> bool {
-        let header = match &self.contents {
-            None => return true,
-            Some(Contents::Pattern(pattern)) => &pattern.header,
-            Some(Contents::Snapshot(reader)) => &reader.header,
-        };
-        header.topology.torus().or(settings.torus().ok().flatten()).is_some()
+        let own = |contents: &Contents| contents.header().topology.torus().is_some();
+        self.contents.as_ref().is_none_or(own) || matches!(settings.torus(), Ok(Some(_)))
     }
 }
 
@@ -121,6 +118,7 @@ impl Origin {
             Self::Weave(title, mut design) => {
                 if let Design::StillLife(still_life) = &mut design {
                     still_life.rule = settings.rule.unwrap_or_default().rule;
+                    still_life.density = settings.still_life_density;
                 }
                 Box::new(Weaving::new(
                     title,
@@ -154,6 +152,11 @@ impl Source {
     }
 
     pub fn read(&self) -> Result<Origin, Error> {
+        self.read_within(Bytes(u64::MAX))
+    }
+
+    /// `room` is the most memory that a file and its cells may take.
+    pub fn read_within(&self, room: Bytes) -> Result<Origin, Error> {
         let (title, stream): (String, Box<dyn BufRead + Send>) = match self {
             Self::Soup => return Ok(Start::soup().into()),
             Self::Numbered(seed, number) => {
@@ -168,7 +171,7 @@ impl Source {
                 ));
             }
             Self::Meta(outer) => {
-                let Start { title, contents, .. } = outer.load()?;
+                let Start { title, contents, .. } = outer.read_within(room)?.into_life()?;
                 return Ok(Start { title: format!("meta:{title}"), contents, is_meta: true }.into());
             }
             Self::Weave(name) => {
@@ -185,7 +188,7 @@ impl Source {
                 Err(cause) => return by_name(path, cause).map(Origin::Life),
             },
         };
-        Ok(match formats::read_any(stream).map_err(|error| error.in_file(&title))? {
+        Ok(match formats::read_any(stream, room).map_err(|error| error.in_file(&title))? {
             Stored::Life(contents) => {
                 Start { title, contents: Some(contents), is_meta: false }.into()
             }

@@ -2,10 +2,11 @@
 
 use std::time::Instant;
 
-use super::{Error, Settings};
-use crate::engine::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use super::{Error, Settings, Simulation};
+use crate::engine::{self, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Cells, Digest, Word};
+use crate::memory::Budget;
+use crate::pattern::{Cells, Digest, Generation, Word};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
@@ -24,7 +25,28 @@ fn torus_of(width: u128, height: u128) -> Result<Torus, Error> {
     Torus::new(clamp(width), clamp(height)).map_err(|_| Error::TooWideForGpu(width.max(height)))
 }
 
+/// How far a torus is sure to agree with the plane.
+#[derive(Clone, Copy)]
+pub struct Horizon {
+    pub last: Generation,
+    /// This is the part of the plane that the torus holds.
+    pub region: Rect,
+}
+
 /// The part of the plane that a pattern can reach within some generations.
+pub fn reach(pattern: Rect, rule: Rule, generations: u64) -> Result<Rect, Error> {
+    let generations = u128::from(generations);
+    let side = |along: i64, across: i64| {
+        // Nothing outruns a cell a generation. In Life nothing gains on a diagonal line at more
+        // than half that, and a pattern's corners are within `across / 2` of two such lines.
+        let life = generations / 2 + across as u128 / 2 + 2;
+        along as u128
+            + 2 * (2 + if rule == Rule::LIFE { life.min(generations) } else { generations })
+    };
+    let torus = torus_of(side(pattern.width, pattern.height), side(pattern.height, pattern.width))?;
+    Ok(torus.bounds().moved(pattern.centre()))
+}
+
 pub struct StandIn {
     torus: Box<dyn Engine>,
     /// The cell of the plane at the torus's origin.
@@ -32,23 +54,27 @@ pub struct StandIn {
 }
 
 impl StandIn {
-    pub fn new(
-        pattern: Rect,
-        rule: Rule,
-        horizon: u64,
-        settings: &Settings,
-    ) -> Result<Self, Error> {
-        let horizon = u128::from(horizon);
-        let side = |along: i64, across: i64| {
-            // Nothing outruns a cell a generation. In Life nothing gains on a diagonal line at more
-            // than half that, and a pattern's corners are within `across / 2` of two such lines.
-            let life = horizon / 2 + across as u128 / 2 + 2;
-            along as u128 + 2 * (2 + if rule == Rule::LIFE { life.min(horizon) } else { horizon })
-        };
-        let torus =
-            torus_of(side(pattern.width, pattern.height), side(pattern.height, pattern.width))?;
-        let centre = pattern.corner() + Point::new(pattern.width / 2, pattern.height / 2);
+    pub fn new(region: Rect, rule: Rule, settings: &Settings) -> Result<Self, Error> {
+        let torus = torus_of(region.width as u128, region.height as u128)?;
+        let centre = region.corner() - torus.bounds().corner();
         Ok(Self { torus: settings.engine_for(rule, Topology::Torus(torus), None)?, centre })
+    }
+}
+
+impl Simulation {
+    /// Moves to a larger stand-in, if there is one and cells that are painted in `painted` could reach its edge.
+    pub(super) fn widen_stand_in(&mut self, painted: Rect) -> Result<(), Error> {
+        let Some(Horizon { last, region }) = self.horizon else { return Ok(()) };
+        let live = self.bounds()?.map_or(painted, |live| live.union(painted));
+        let wanted = reach(live, self.header.rule, (last.0 - self.generation().0) as u64)?;
+        if !region.contains(wanted) {
+            // The old region stays within it, for a timeline may go back to before the paint.
+            let region = region.union(wanted);
+            let mut wider = StandIn::new(region, self.header.rule, &self.settings)?;
+            engine::copy_cells(&mut *self.engine, &mut wider)?;
+            (self.engine, self.horizon) = (Box::new(wider), Some(Horizon { last, region }));
+        }
+        Ok(())
     }
 }
 
@@ -59,6 +85,10 @@ impl Engine for StandIn {
 
     fn processor(&self) -> String {
         self.torus.processor()
+    }
+
+    fn budget(&self) -> &Budget {
+        self.torus.budget()
     }
 
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {

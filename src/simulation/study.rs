@@ -1,8 +1,9 @@
 //! Asks the census about a simulation's board.
 
-use super::{Error, Simulation};
+use super::{BoardInUse, Error, Horizon, Simulation};
 use crate::census::{
-    self, Census, Finding, Identity, KeepGoing, Motion, Naturalist, Progress, Run, Settled, Watch,
+    self, AtLook, Census, Finding, Identity, KeepGoing, Motion, Naturalist, Progress, Run, Settled,
+    Watch,
 };
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
@@ -15,33 +16,60 @@ impl Simulation {
         naturalist
     }
 
-    /// Lends the engine, and keeps count of how far it is stepped, whatever the outcome.
+    /// Lends the engine for about `limit` generations, and keeps count of how far it is stepped,
+    /// whatever the outcome. `at_look` is shown the board now and then on the way.
     fn lend<T>(
         &mut self,
+        limit: u64,
         progress: Progress,
-        work: impl FnOnce(&Naturalist, &mut Run) -> census::Result<T>,
+        at_look: &mut dyn FnMut(BoardInUse),
+        work: impl FnOnce(&Naturalist, &mut Run, AtLook) -> census::Result<T>,
     ) -> Result<T, Error> {
-        if let Some(last) = self.last {
+        if let Some(Horizon { last, .. }) = self.horizon {
             return Err(Error::PastHorizon(last));
         }
-        let naturalist = self.naturalist();
+        self.grow_field_for(limit)?;
+        let (naturalist, first) = (self.naturalist(), self.generation());
         self.sown = None;
         let mut run = Run { engine: &mut *self.engine, generation: 0, progress };
-        let outcome = work(&naturalist, &mut run);
-        self.header.generation = self.header.generation + run.generation;
+        let outcome = work(&naturalist, &mut run, &mut |run| {
+            self.header.generation = first + run.generation;
+            at_look(BoardInUse { engine: run.engine, header: &self.header })
+        });
+        self.header.generation = first + run.generation;
         Ok(outcome?)
     }
 
     /// Steps to the generation at which the board settles or, failing that, `limit` generations.
     /// [`Settled::generation`] counts from now.
     pub fn settle(&mut self, limit: u64, progress: Progress) -> Result<Option<Settled>, Error> {
-        self.lend(progress, |naturalist, run| naturalist.settle(run, limit))
+        self.settle_in_view(limit, progress, &mut |_| {})
+    }
+
+    pub(crate) fn settle_in_view(
+        &mut self,
+        limit: u64,
+        progress: Progress,
+        at_look: &mut dyn FnMut(BoardInUse),
+    ) -> Result<Option<Settled>, Error> {
+        self.lend(limit, progress, at_look, |it, run, at_look| it.settle(run, limit, at_look))
     }
 
     /// As [`Self::settle`], but stops as soon as that is seen, which is a little later and sooner
     /// done. Returns whether it has settled.
     pub fn run_until_calm(&mut self, limit: u64, progress: Progress) -> Result<bool, Error> {
-        self.lend(progress, |naturalist, run| naturalist.run_until_calm(run, limit))
+        self.run_until_calm_in_view(limit, progress, &mut |_| {})
+    }
+
+    pub(crate) fn run_until_calm_in_view(
+        &mut self,
+        limit: u64,
+        progress: Progress,
+        at_look: &mut dyn FnMut(BoardInUse),
+    ) -> Result<bool, Error> {
+        self.lend(limit, progress, at_look, |it, run, at_look| {
+            it.run_until_calm(run, limit, at_look)
+        })
     }
 
     /// Counts the objects on the board as it is.
@@ -69,7 +97,8 @@ impl Simulation {
         if self.header.rule.has_b0() {
             return Err(census::Error::B0(self.header.rule).into());
         }
-        self.copy_on(topology)?.lend(progress, |naturalist, run| naturalist.identify(run, limit))
+        self.copy_on(topology)?
+            .lend(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
     }
 
     /// See [`Motion::of`]. A copy is stepped.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::{Edit, Error, Moment, Settings, World};
 use crate::engine::EngineKind;
-use crate::gpu::{Backup, GpuError};
-use crate::memory::Bytes;
+use crate::gpu::Backup;
+use crate::memory::{Bytes, Ledger};
 use crate::pattern::Generation;
 
 /// A moment is kept once replaying from the last would cost this many times as much as keeping one,
@@ -44,6 +44,8 @@ pub struct Standing {
     pub goal: Option<Generation>,
     pub can_undo: bool,
     pub can_redo: bool,
+    /// These edits were made at later generations. An edit now would cut them off.
+    pub edits_ahead: usize,
     /// These differ whenever the edits do: of all the history, and of the world as it is now.
     pub revision: u64,
     pub shown_revision: u64,
@@ -54,7 +56,8 @@ pub struct Timeline {
     settings: Settings,
     /// In the order they were made, which is that of their generations.
     deeds: Vec<Deed>,
-    /// How many the world holds; `None` if it must be restored before it is trusted.
+    /// How many the world holds; `None` if it must be restored before it is trusted. There is then
+    /// always a goal, so that whatever halts or arrives restores it.
     done: Option<usize>,
     undone: Vec<Vec<Deed>>,
     last_id: u64,
@@ -78,7 +81,7 @@ impl Timeline {
 
     /// As [`Self::new`], but its start may be lost with the graphics device.
     fn unsecured(mut world: Box<dyn World>, settings: Settings) -> Result<Self, Error> {
-        let budget = Bytes((settings.cpu_options().memory.0 / 4).min(2 << 30));
+        let budget = Bytes((settings.budget().limit().0 / 4).min(2 << 30));
         let (started, moment) = (Instant::now(), world.moment()?);
         let (deeds, undone, last_id, goal, work) = Default::default();
         let (furthest, marks) = (moment.generation(), vec![Mark { moment, done: 0 }]);
@@ -113,12 +116,14 @@ impl Timeline {
 
     pub fn standing(&self) -> Standing {
         let revision = |deeds: &[Deed]| deeds.last().map_or(0, |deed| deed.id);
+        let ahead = &self.deeds[self.done.unwrap_or(self.deeds.len())..];
         Standing {
             first: self.marks[0].moment.generation(),
             furthest: self.furthest,
             goal: self.goal,
             can_undo: !self.deeds.is_empty(),
             can_redo: !self.undone.is_empty(),
+            edits_ahead: ahead.iter().filter(|deed| !deed.continues).count(),
             revision: revision(&self.deeds),
             shown_revision: revision(&self.deeds[..self.done.unwrap_or(0)]),
         }
@@ -131,10 +136,16 @@ impl Timeline {
 
     /// Steps as [`World::advance`] does, and makes again each edit that it comes to.
     pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
+        if self.done.is_none() {
+            self.halt()?;
+        }
         let (started, now) = (Instant::now(), self.generation());
         let next = self.done.and_then(|done| self.deeds.get(done));
         let until_deed = next.map_or(u128::MAX, |deed| deed.generation.0 - now.0);
-        let taken = self.world.advance(until_deed.min(generations.into()) as u64, deadline)?;
+        let taken = match self.world.advance(until_deed.min(generations.into()) as u64, deadline) {
+            Err(error) if error.is_for_lack_of_memory() && self.drop_marks() => 0,
+            outcome => outcome?,
+        };
         self.furthest = self.furthest.max(self.generation());
         self.do_due_deeds()?;
         self.work += started.elapsed();
@@ -142,6 +153,16 @@ impl Timeline {
             self.mark()?;
         }
         Ok(taken)
+    }
+
+    /// The past gives way to the present, for it can be replayed from the start. Returns whether that
+    /// has freed anything.
+    fn drop_marks(&mut self) -> bool {
+        let has_freed = !self.marks.split_off(1).is_empty();
+        if has_freed {
+            self.budget = Bytes(self.budget.0 / 2);
+        }
+        has_freed
     }
 
     fn is_mark_due(&self) -> bool {
@@ -162,7 +183,10 @@ impl Timeline {
         while let Some(deed) =
             self.deeds.get(done).filter(|deed| deed.generation <= self.world.generation())
         {
-            self.world.edit(&deed.edit)?;
+            if let Err(error) = self.world.edit(&deed.edit) {
+                self.goal = self.goal.or(Some(deed.generation));
+                return Err(error);
+            }
             done += 1;
         }
         self.done = Some(done);
@@ -183,7 +207,7 @@ impl Timeline {
         let moment = self.world.moment();
         self.mark_cost = started.elapsed();
         match moment {
-            Err(error) if error.of_the_gpu() == Some(&GpuError::NoRoomOnHost) => return Ok(()),
+            Err(error) if error.is_for_lack_of_memory() => return Ok(()),
             moment => self.marks.insert(at, Mark { moment: moment?, done }),
         }
         // A step back starts from this moment or the one before, so those two stay on the device too.
@@ -222,6 +246,19 @@ impl Timeline {
 
     /// Works towards the goal until soon after `deadline`. Returns whether it has been reached.
     pub fn pursue(&mut self, deadline: Instant) -> Result<bool, Error> {
+        match self.replay(deadline) {
+            // An edit that had room when it was made may find that later moments have taken it.
+            Err(error)
+                if (error.is_for_lack_of_memory() || matches!(error, Error::TooMuchAtOnce))
+                    && self.drop_marks() =>
+            {
+                Ok(false)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn replay(&mut self, deadline: Instant) -> Result<bool, Error> {
         let Some(goal) = self.goal else { return Ok(true) };
         self.drop_failed_marks();
         let Mark { moment, done } = self.mark_before(goal);
@@ -276,11 +313,15 @@ impl Timeline {
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<(), Error> {
         self.halt()?;
         let (started, generation) = (Instant::now(), self.generation());
-        let Some(done) = self.done.take() else { return Ok(()) };
-        if let Err(error) = self.world.edit(&edit) {
-            self.goal = Some(generation);
-            return Err(error);
+        let done = self.done.take().expect("a world that has halted is trusted");
+        self.goal = Some(generation);
+        match self.world.edit(&edit) {
+            Err(error) if error.is_for_lack_of_memory() && self.drop_marks() => {
+                return self.edit(edit, continues);
+            }
+            outcome => outcome?,
         }
+        self.goal = None;
         self.work += started.elapsed();
         self.last_id += 1;
         let continues = continues && done == self.deeds.len() && self.undone.is_empty();
@@ -329,8 +370,13 @@ impl Timeline {
     /// Moves the world to the engine that `settings` ask for. If that fails, it stays where it is.
     pub fn rehouse(&mut self, settings: Settings) -> Result<(), Error> {
         self.halt()?;
-        let world = self.world.moment()?.revive(&settings)?;
-        self.adopt(world, settings);
+        self.world = match self.world.moment().and_then(|moment| moment.revive(&settings)) {
+            Err(error) if error.is_for_lack_of_memory() && self.drop_marks() => {
+                return self.rehouse(settings);
+            }
+            outcome => outcome?,
+        };
+        self.settings = settings;
         Ok(())
     }
 
@@ -341,17 +387,14 @@ impl Timeline {
         let goal = self.goal.unwrap_or(self.generation());
         self.marks.extract_if(1.., |mark| mark.moment.secure().is_err()).for_each(drop);
         let mark = self.mark_before(goal);
-        let (world, done) = (mark.moment.revive(&settings)?, mark.done);
-        self.adopt(world, settings);
-        (self.done, self.goal) = (Some(done), Some(goal));
+        let (moment, done) = (mark.moment.clone(), mark.done);
+        (self.done, self.goal) = (None, Some(goal));
+        // The old world holds its share of the budget until the new one is made, and that must not
+        // cost the user their edits.
+        let apart = || Settings { ledger: Ledger::default(), ..settings.clone() };
+        self.world = moment.revive(&settings).or_else(|_| moment.revive(&apart()))?;
+        (self.settings, self.done) = (settings, Some(done));
         Ok(())
-    }
-
-    fn adopt(&mut self, mut world: Box<dyn World>, settings: Settings) {
-        if let (Some(new), Some(old)) = (world.life(), self.world.life()) {
-            new.machine = old.machine.take();
-        }
-        (self.world, self.settings) = (world, settings);
     }
 
     /// A timeline of its own that starts now, with the same edits ahead of it.

@@ -11,6 +11,7 @@ use crate::engine::{Canvas, EngineKind, View};
 use crate::formats::{self, AtomicFile};
 use crate::garden::Terrain;
 use crate::geometry::{Point, Rect};
+use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Generation, Header, Pattern};
 use crate::rule::Rule;
 use crate::topology::Topology;
@@ -22,13 +23,14 @@ const GENERATIONS: usize = 400;
 const TERRAIN_SIDE: u32 = 1024;
 
 /// A loom, as a world.
-#[derive(Clone)]
 pub struct Weaving {
     title: String,
     pub loom: Loom,
     /// Of what is woven, if it is Life.
     rule: Rule,
     generation: Generation,
+    budget: Budget,
+    reservation: Reservation,
 }
 
 /// `still-life`, a PNG, a tile file, a built-in sample, or any source of Life.
@@ -37,7 +39,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
     if name == Path::new("still-life") {
         return Ok(Design::StillLife(StillLife {
             rule: settings.rule.unwrap_or_default().rule,
-            density: 0.3,
+            density: settings.still_life_density,
             mask: None,
         }));
     }
@@ -56,7 +58,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
             return Err(unopened(io::Error::other("the only pictures that can be read are PNG")));
         }
         _ => {
-            let mut life = Simulation::open(name, &Settings::default())?;
+            let mut life = Simulation::open(name, &settings.for_another_board())?;
             let live = life.bounds()?.unwrap_or_default();
             of_picture(Picture::of_cells(&life.cells_across(live)?, overlap.window))
         }
@@ -93,8 +95,10 @@ pub(super) fn terrain(name: &Path, size: [u32; 2], settings: &Settings) -> Resul
     let [width, height] = size.map(|side| {
         (1..=TERRAIN_SIDE).rfind(|&part| side.is_multiple_of(part)).unwrap_or(1) as usize
     });
-    let mut loom = read_design(sample, Overlap::default(), settings)?
-        .loom(Grid { width, height, wraps: true }, seed_of(settings))?;
+    let (design, grid) =
+        (read_design(sample, Overlap::default(), settings)?, Grid { width, height, wraps: true });
+    let _reservation = settings.budget().reserve(Bytes(design.memory_for(grid)))?;
+    let mut loom = design.loom(grid, seed_of(settings))?;
     loom.finish()?;
     let picture = loom.picture()?;
     let rocks = if loom.is_life() { loom.cells()? } else { picture.cells(Picture::is_dark) };
@@ -108,9 +112,23 @@ impl Weaving {
         grid: Grid,
         settings: &Settings,
     ) -> Result<Self, Error> {
+        let budget = settings.budget();
+        let reservation = budget.reserve(Bytes(design.memory_for(grid)))?;
         let loom = design.loom(grid, seed_of(settings))?;
         let rule = settings.rule.unwrap_or_default().rule;
-        Ok(Self { title, loom, rule, generation: Generation(0) })
+        Ok(Self { title, loom, rule, generation: Generation(0), budget, reservation })
+    }
+
+    pub(crate) fn copy(&self) -> Result<Self, Error> {
+        let (budget, reservation) =
+            (self.budget.clone(), self.budget.reserve(self.reservation.size())?);
+        Ok(Self {
+            title: self.title.clone(),
+            loom: self.loom.clone(),
+            budget,
+            reservation,
+            ..*self
+        })
     }
 
     /// The finished weave as a board, if it is of live and dead cells.
@@ -185,13 +203,14 @@ impl World for Weaving {
         Ok(Moment {
             title: self.title.clone(),
             generation: self.generation,
-            state: State::Weave(Arc::new(self.clone())),
+            state: State::Weave(Arc::new(self.copy()?)),
         })
     }
 
     fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
         if let State::Weave(weaving) = &moment.state {
-            self.clone_from(weaving);
+            self.loom.clone_from(&weaving.loom);
+            self.generation = weaving.generation;
         }
         Ok(())
     }
@@ -200,6 +219,8 @@ impl World for Weaving {
     fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
         let failed = Error::saving(path);
         if formats::extension(path) == "png" {
+            // The picture is held twice: as pixels, and as the samples of the file.
+            let _reservation = self.budget.reserve(Bytes(8 * self.loom.bounds().area() as u64))?;
             let png = self.loom.picture()?.to_png();
             return png.and_then(|png| AtomicFile::write(path, &png)).map_err(failed);
         }

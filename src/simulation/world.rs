@@ -1,15 +1,17 @@
 //! What the window and the recorder need of anything that runs: Life, a garden or a weave.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Edit, Error, Settings, Simulation, Weaving, gardening};
 use crate::engine::{Canvas, Checkpoint, EngineError, EngineKind, View};
+use crate::formats;
 use crate::garden::{self, Garden};
 use crate::geometry::Rect;
 use crate::gpu::Backup;
 use crate::memory::Bytes;
+use crate::meta::Machine;
 use crate::pattern::{Generation, Header};
 use crate::topology::Topology;
 
@@ -59,11 +61,20 @@ pub trait World: Send {
 
     /// The extension of a format that holds it, however large it is.
     fn safest_extension(&mut self) -> &'static str {
-        match (self.engine_kind(), self.facet()) {
-            (_, Facet::Weave(_)) => "png",
-            (EngineKind::HashLife, _) => "mc",
-            _ => "tlife",
+        match self.facet() {
+            Facet::Life(life) => life.in_use().safest_extension(),
+            Facet::Garden(_) => "tlife",
+            Facet::Weave(_) => "png",
         }
+    }
+
+    /// Saves it under a new name, beside the one that was `wanted` if it can. Returns where it is.
+    fn rescue(
+        &mut self,
+        wanted: Option<&Path>,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<PathBuf, Error> {
+        formats::rescue(wanted, self.safest_extension(), |path| self.save(path, cancelled))
     }
 
     fn life(&mut self) -> Option<&mut Simulation> {
@@ -103,7 +114,7 @@ pub struct Moment {
 
 #[derive(Clone)]
 pub(super) enum State {
-    Life(Arc<Header>, Checkpoint),
+    Life(Arc<(Header, Option<Machine>)>, Checkpoint),
     Garden(garden::Checkpoint),
     Weave(Arc<Weaving>),
 }
@@ -140,10 +151,11 @@ impl Moment {
     pub fn revive(&self, settings: &Settings) -> Result<Box<dyn World>, Error> {
         let title = self.title.clone();
         Ok(match &self.state {
-            State::Life(header, cells) => {
-                Box::new(Simulation::revived(title, Header::clone(header), cells, settings)?)
+            State::Life(facts, cells) => {
+                let (header, machine) = (**facts).clone();
+                Box::new(Simulation::revived(title, header, cells, machine, settings)?)
             }
-            State::Weave(weaving) => Box::new(Weaving::clone(weaving)),
+            State::Weave(weaving) => Box::new(weaving.copy()?),
             State::Garden(garden) => Box::new(gardening::revived(title, garden, settings)?),
         })
     }
@@ -195,14 +207,15 @@ impl World for Simulation {
     }
 
     fn moment(&mut self) -> Result<Moment, Error> {
-        let state = State::Life(self.header.clone().into(), self.checkpoint()?);
+        let state =
+            State::Life((self.header.clone(), self.machine.clone()).into(), self.checkpoint()?);
         Ok(Moment { title: self.title.clone(), generation: self.generation(), state })
     }
 
     fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        let State::Life(header, cells) = &moment.state else { return Ok(()) };
-        self.take_up(header.rule, cells)?;
-        self.header.clone_from(header);
+        let State::Life(facts, cells) = &moment.state else { return Ok(()) };
+        self.take_up(facts.0.rule, cells)?;
+        (self.header, self.machine) = (**facts).clone();
         Ok(())
     }
 

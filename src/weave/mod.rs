@@ -108,6 +108,17 @@ impl Design {
         }
     }
 
+    /// About how many bytes its loom takes.
+    pub fn memory_for(&self, grid: Grid) -> u64 {
+        let tiles = match self {
+            Self::Tiles(tiles) => tiles.count(),
+            Self::StillLife(still_life) => StillLife::neighbourhoods(still_life.rule).len(),
+        };
+        // A larger grid is refused for its size.
+        let cells = (grid.width as u64).saturating_mul(grid.height as u64).min(MAX_CELLS);
+        cells * (8 * tiles.div_ceil(64) as u64 + 16)
+    }
+
     pub fn loom(&self, grid: Grid, seed: u64) -> Result<Loom> {
         match self {
             Self::Tiles(tiles) => Loom::new(tiles.clone(), grid, seed),

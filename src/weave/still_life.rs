@@ -141,7 +141,14 @@ impl Loom {
 
     /// Whether it is woven of live and dead cells.
     pub fn is_life(&self) -> bool {
-        self.tiles().brushes.iter().all(|brush| {
+        self.tiles().is_life()
+    }
+}
+
+impl Tiles {
+    /// Whether they are live and dead cells.
+    pub fn is_life(&self) -> bool {
+        self.brushes.iter().all(|brush| {
             brush.picture.pixels.len() == 1 && Picture::LIFE.contains(&brush.picture.pixels[0])
         })
     }

@@ -292,7 +292,7 @@ fn a_card_that_is_too_small_leaves_the_board_on_the_cpu() {
     }
     assert_eq!(world.engine_kind(), Cpu);
     let refusal = Simulation::open("soup", &machine.on(Gpu)).err().unwrap().to_string();
-    assert!(refusal.contains("but the budget is"), "{refusal}");
+    assert!(refusal.contains("but the budget leaves"), "{refusal}");
 }
 
 #[test]

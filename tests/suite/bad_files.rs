@@ -56,6 +56,16 @@ fn a_refusal_names_its_cause() {
         ("[M2]\n*********$\n", "leaf"),
         ("[M2]\n*$\n4 1 0 0 0\n**$\n4 3 0 0 0\n", "cut short"),
         ("[M2]\n*$\n99 0 0 0 0\n", "too large"),
+        ("x = 3, y = 9\nbo$2bo$3o", "only 3 of the 9 rows"),
+        ("x = 30, y = 1\n3o2", "stops in a run count"),
+        ("x = 3, y = 2\n3o$2b", "middle of a row"),
+        ("x = 30, y = 1\n3ob2o", "only 6 of the 30 columns"),
+        ("#B a\n**\n#E\n#B b\n*.*\n#E\n", "places none"),
+        ("#P 0 0\n**\n#I gun.l 9 9\n", "another file"),
+        ("#B a\n#P 0 0\n**\n#E\n#I :b 9 9\n", "no #B block"),
+        ("#B a\n#P 0 0\n**\n#E\n#I :a 9 9 0 1 30\n", "after some generations"),
+        ("#B a\n#I :a 1 1\n#E\n#I :a\n", "includes itself"),
+        ("#I :a\n#B a\n#P 0 0\n**\n", "no #E"),
         ("xs4_3y", "no length"),
         ("#MCell 4.00\n#L 3A", "MCell"),
     ];
@@ -82,6 +92,23 @@ fn gzip_that_is_damaged_or_unpacks_too_far_is_refused() {
         assert!(refusal(&packed[..length]).contains("gzip"), "{length}");
     }
     assert!(refusal(gzip(&[b'b'; 1 << 20]).repeat(300)).contains("limit of 256.0 MiB"));
+}
+
+#[test]
+fn a_small_file_cannot_copy_cells_without_end() {
+    let doubling =
+        (1..50).map(|n| format!("#B b{n}\n#I :b{0}\n#I :b{0} {1} 0\n#E\n", n - 1, 1u64 << n));
+    let file = format!("#B b0\n#P 0 0\n*\n#E\n{}#I :b49\n", String::from_iter(doubling));
+    assert!(refusal(file).contains("limit of 2^21"));
+}
+
+#[test]
+fn an_rle_file_that_is_cut_before_its_last_row_is_refused() {
+    let whole = sample(Format::Rle);
+    let first_row = whole.iter().position(|&byte| byte == b'$').unwrap();
+    for length in first_row..=whole.iter().rposition(|&byte| byte == b'$').unwrap() {
+        refusal(&whole[..length]);
+    }
 }
 
 fn sample(format: Format) -> Vec<u8> {
@@ -113,6 +140,8 @@ fn mangled_files_never_panic() {
         [
             "xp30_w33z8kqrqk8zzzx33",
             "#Life 1.05\n#P 1 -2\n.*\n#R 23/3\n**",
+            "#B a\n#P 1 2\n**\n#E\n#B b\n#I :a 9 -9 1 -1\n#E\n#I :b 3 3\n#R\n4 5",
+            "x = 1, y = 1\no!\n[[ RLE a 3o$o! 1 2 RCW PASTEMODE XOR PASTE a 3 4 PASTET 5 PASTE 2o! ]]",
             "[M2]\n#R LifeHistory\n1 0 1 3 2\n2 1 0 0 1\n3 2 2 0 0\n",
         ]
         .map(Vec::from),

@@ -284,7 +284,7 @@ fn ctrl_c_prints_the_soups_that_were_done() {
         .stdout(std::process::Stdio::piped())
         .spawn()
         .unwrap();
-    crate::support::interrupt(&child, || true);
+    crate::support::signal(&child, "INT", || true);
     let output = child.wait_with_output().unwrap();
     let haul = Haul::read(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(130));

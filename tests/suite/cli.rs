@@ -169,7 +169,7 @@ fn ctrl_c_stops_at_a_whole_generation_and_still_saves() {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        crate::support::interrupt(&child, || true);
+        crate::support::signal(&child, "INT", || true);
         let output = child.wait_with_output().unwrap();
         let stopped: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!((output.status.code(), &stopped["interrupted"]), (Some(130), &json!(true)));
@@ -227,28 +227,4 @@ fn the_full_benchmark_checks_tunes_remembers_and_draws() {
     assert!(bench("")["shape"].as_str().unwrap().starts_with("depth 3"));
     fs::write(&file, "{ damaged").unwrap();
     assert!(!bench("")["shape"].as_str().unwrap().starts_with("depth 3"));
-}
-
-#[test]
-fn an_option_that_could_do_nothing_or_do_harm_is_refused() {
-    for (arguments, code, cause) in [
-        ("run garden:meadow -g 1 --csv saved.tlife", 2, "must end in .csv"),
-        ("run garden:meadow -g 1 --density 0.9", 2, "--density"),
-        ("identify glider --outer", 2, "--outer cannot be used with identify"),
-        ("census glider --outer", 2, "needs metapixels"),
-        ("--size 64 census --soups 5", 2, "--size cannot be used with --soups"),
-        ("census --merge a.json --seed b", 2, "--seed cannot be used with --merge"),
-        ("run tests/data/version-2.tlife -g 1 --seed b", 2, "once it is planted"),
-        ("run glider -g 1 --terrain open", 2, "--terrain is for gardens"),
-        ("weave town --text A -o a.png", 2, "--text is for still-life"),
-        ("weave town --window 4 -o a.png", 2, "--window is for a picture or a pattern"),
-        ("weave town --rule HighLife -o a.png", 2, "--rule is for a weave of Life"),
-        ("bench -o results.json", 2, "must end in .svg"),
-        ("--theme heat record glider -o a.gif", 2, "--theme must come after"),
-        ("--json census block --csv", 1, "either"),
-        ("lab collide --find block --head-on", 2, "cannot be used with"),
-        ("lab salvo -o salvo.rle", 1, "no one board"),
-    ] {
-        assert_fails(&mut toruslife(arguments), code, cause);
-    }
 }

@@ -11,7 +11,6 @@ use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
 use toruslife::engine::hashlife::HashLife;
 use toruslife::engine::{Checkpoint, Engine, Survey, View};
 use toruslife::geometry::{Point, Rect};
-use toruslife::memory::Bytes;
 use toruslife::pattern::Cells;
 use toruslife::rule::Rule;
 use toruslife::soup::Soup;
@@ -131,7 +130,7 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
     other.set(&expected, true).unwrap();
     let mut kept = vec![(other.checkpoint().unwrap(), expected.clone())];
     let mut assert_passes_on = |checkpoint: &Checkpoint, cells: &Cells| {
-        other.restore(checkpoint, Bytes(1 << 30)).unwrap();
+        other.restore(checkpoint).unwrap();
         other.step(1).unwrap();
         assert!(other.cells(Rect::EVERYWHERE).unwrap() == naive::step(cells, rule, topology, 1));
     };
@@ -155,7 +154,7 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
             }
             Action::Return(number) => {
                 let (checkpoint, cells) = &kept[number % kept.len()];
-                engine.restore(checkpoint, Bytes(1 << 30)).unwrap();
+                engine.restore(checkpoint).unwrap();
                 expected = cells.clone();
             }
             Action::Set { object, at: (x, y), alive } => {

@@ -122,6 +122,49 @@ fn a_rule_is_found_wherever_it_was_put() {
 }
 
 #[test]
+fn blocks_includes_and_pastes_are_put_in_their_places() {
+    let (row, pair) = (drawn("ooo", 0, 0), drawn("oo o.", 0, 0));
+    let placed = |parts: &[(&Cells, i64, i64)]| -> Cells {
+        parts
+            .iter()
+            .flat_map(|&(cells, x, y)| Vec::from_iter(cells.moved(Point::new(x, y)).points()))
+            .collect()
+    };
+    let script = |commands: &str| format!("x = 3, y = 1\n3o!\n#C [[ {commands} ]]");
+    let cases = [
+        ("#P-9,-4\n***\n#P7,2\n**\n*.\n".into(), placed(&[(&row, -9, -4), (&pair, 7, 2)])),
+        ("#R\n0 0\n5 -2\n".into(), drawn(".....o . o", 0, -2)),
+        (
+            "#I :row 10 0\n#B row\n#P 0 0\n***\n#E\n#I :row -5 7\n".into(),
+            placed(&[(&row, 10, 0), (&row, -5, 7)]),
+        ),
+        (
+            "#B row\n#P 0 0\n***\n#E\n#B two\n#I :row\n#I :row 0 4\n#E\n#I :two 20 0 1\n".into(),
+            drawn("o...o o...o o...o", 16, 0),
+        ),
+        (
+            script("RLE a 2o$o! PASTE a 10 5 PASTE a -6 0"),
+            placed(&[(&row, 0, 0), (&pair, 10, 5), (&pair, -6, 0)]),
+        ),
+        (script("PASTE 2o$o! 10 5 FLIPX"), row.union(&drawn("oo .o", 9, 5))),
+        (script("PASTEMODE XOR PASTE 2o! 2 0"), drawn("oo.o", 0, 0)),
+        (script("LABEL 0 0 1 \"a PASTE 2o! 9 9\""), row.clone()),
+        // These only look like Xlife's.
+        ("#Life 1.06\n#P 0 0\n0 0\n1 0\n2 0\n".into(), row.clone()),
+        ("#Life 1.05\n#BLINKER\n#INFO\n#P 0 0\n***\n".into(), row.clone()),
+        ("x = 3, y = 1\n3o!\n#I :wonder\n".into(), row.clone()),
+        // A pattern that is whole needs no `!`.
+        ("x = 2, y = 2\n2o$o".into(), pair.clone()),
+    ];
+    for (text, expected) in cases {
+        let mut simulation = open(text.clone());
+        assert_eq!(all_cells(&mut simulation), expected, "{text:?}");
+        let saved = written(&mut simulation, Format::Rle);
+        assert_eq!(all_cells(&mut open(saved)), expected, "{text:?} is not pasted twice");
+    }
+}
+
+#[test]
 fn cells_land_where_golly_puts_them() {
     let cases = [
         ("x = 3, y = 1\n3o!", 0, 0),
@@ -149,7 +192,7 @@ fn rle_is_written_as_golly_writes_it() {
     let mut simulation =
         open("#N Name\n#O Someone\n#CXRLE Pos=5,-9 Gen=7\nx = 0, y = 0\n$2b200o3b3$3bo!");
     let expected =
-        "#CXRLE Pos=7,-8 Gen=7\n#N Name\n#C Someone\nx = 200, y = 4, rule = B3/S23\n200o3$bo!\n";
+        "#CXRLE Pos=7,-8 Gen=7\n#N Name\n#O Someone\nx = 200, y = 4, rule = B3/S23\n200o3$bo!\n";
     assert_eq!(String::from_utf8(written(&mut simulation, Format::Rle)).unwrap(), expected);
 
     let mut soup =

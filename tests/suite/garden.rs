@@ -7,13 +7,13 @@ use toruslife::garden::{
     Animal, Doing, Garden, Ground, Home, Kind, Plan, Stage, Tally, Terrain, Thing,
 };
 use toruslife::geometry::{Point, Rect};
-use toruslife::memory::Bytes;
+use toruslife::memory::{Budget, Bytes};
 use toruslife::soup::Soup;
 
 use crate::needs;
 
 pub fn cpu() -> Home {
-    Home { gpu: None, workers: Workers::new(None), memory: Bytes(1 << 30) }
+    Home { gpu: None, workers: Workers::new(None), memory: Budget::new(Bytes(1 << 30)) }
 }
 
 pub fn homes() -> impl Iterator<Item = Home> {

@@ -7,7 +7,7 @@ use toruslife::engine::gpu::{Counts, GpuEngine, GpuOptions, Limits, Shape};
 use toruslife::engine::{Canvas, Engine, EngineError, EngineKind, View};
 use toruslife::geometry::{Point, Rect};
 use toruslife::gpu::{Gpu, GpuError};
-use toruslife::memory::Bytes;
+use toruslife::memory::{Budget, Bytes};
 use toruslife::pattern::Generation;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Edit, Fork, Settings, Source, Timeline};
@@ -92,8 +92,8 @@ fn long_thin_boards_pass_the_real_texture_limits() {
 #[test]
 fn a_board_over_budget_is_refused_with_a_size_that_fits() {
     let Some(gpu) = needs::gpu() else { return };
-    let options = GpuOptions { memory: Bytes(8 << 20), ..GpuOptions::for_device(gpu) };
-    let refusal = GpuEngine::new(gpu, Rule::LIFE, torus(1 << 30, 1 << 30), options).err();
+    let options = GpuOptions { memory: Budget::new(Bytes(8 << 20)), ..GpuOptions::for_device(gpu) };
+    let refusal = GpuEngine::new(gpu, Rule::LIFE, torus(1 << 30, 1 << 30), options.clone()).err();
     let Some(EngineError::TooBig { fits, .. }) = refusal else { panic!("{refusal:?}") };
     assert!((4096..6000).contains(&fits), "{fits}");
     assert!(GpuEngine::new(gpu, Rule::LIFE, torus(fits, fits), options).is_ok());
@@ -175,7 +175,7 @@ fn dispatches_of_more_than_one_row_miss_no_tile() {
     let (usual, torus) = (GpuOptions::for_device(gpu), torus(4000, 1600));
     for min_tiles in [0, u32::MAX] {
         let shape = Shape { depth: 2, strip_rows: 16, min_tiles, workgroup: 1, ..usual.shape };
-        let options = GpuOptions { shape, first_batch: Some(1 << 20), ..usual };
+        let options = GpuOptions { shape, first_batch: Some(1 << 20), ..usual.clone() };
         let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
         let (_, mut twin) = soups(gpu, torus);
         let half = twin.cells(Rect::new(-2000, -800, 4000, 800)).unwrap();
@@ -201,9 +201,11 @@ fn a_checkpoint_stays_on_the_device_if_there_is_room_and_outlasts_it_once_secure
     assert!(secured.size().0 > 5000 * 4000 / 8);
 
     let usual = GpuOptions::for_device(&gpu);
-    let cramped = GpuOptions { memory: usual.memory_for(torus), ..usual };
+    // This leaves room for one copy of the cells, and a copy on the device takes only half of the room.
+    let memory = Budget::new(Bytes(usual.memory_for(torus).0 + secured.size().0));
+    let cramped = GpuOptions { memory, ..usual };
     let mut cramped = GpuEngine::new(&gpu, Rule::LIFE, torus, cramped).unwrap();
-    cramped.restore(&unsecured, Bytes(0)).unwrap();
+    cramped.restore(&unsecured).unwrap();
     let read_at_once = cramped.checkpoint().unwrap();
     assert_eq!(read_at_once.size(), secured.size());
 
@@ -211,12 +213,13 @@ fn a_checkpoint_stays_on_the_device_if_there_is_room_and_outlasts_it_once_secure
     assert_lost(unsecured.secure());
     let expected = twin.survey().unwrap();
     let usual = GpuOptions::for_device(shared);
-    let split = GpuOptions { limits: Limits { texture_side: 900, ..usual.limits }, ..usual };
+    let split =
+        GpuOptions { limits: Limits { texture_side: 900, ..usual.limits }, ..usual.clone() };
     let [mut alike, mut folded] =
         [usual, split].map(|options| GpuEngine::new(shared, Rule::LIFE, torus, options).unwrap());
     for engine in [&mut twin as &mut dyn Engine, &mut alike, &mut folded] {
         for checkpoint in [&secured, &read_at_once] {
-            engine.clear().and_then(|()| engine.restore(checkpoint, Bytes(0))).unwrap();
+            engine.clear().and_then(|()| engine.restore(checkpoint)).unwrap();
             assert_eq!(engine.survey().unwrap(), expected);
         }
     }

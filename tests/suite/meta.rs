@@ -1,10 +1,11 @@
 //! Boards of metapixels play the pattern they were built from.
 
 use toruslife::engine::EngineKind::{Cpu, Gpu};
-use toruslife::meta::PERIOD;
-use toruslife::simulation::{Settings, Simulation};
+use toruslife::meta::{PERIOD, Rings};
+use toruslife::pattern::Generation;
+use toruslife::simulation::{Edit, Settings, Simulation, Source, Timeline};
 
-use crate::support::{all_cells, assert_fails, on, report, toruslife};
+use crate::support::{all_cells, assert_fails, on, report, stderr, toruslife};
 use crate::{naive, needs};
 
 /// Checks the displays against the oracle at each of some outer generations.
@@ -30,7 +31,48 @@ fn assert_plays(name: &str, settings: &Settings, generations: u64) -> Simulation
 fn a_blinker_and_a_glider_play_in_metapixels() {
     assert_plays("blinker", &Settings::default(), 4);
     assert_plays("glider", &Settings::default(), 4);
-    assert_plays("glider", &Settings { ring: 4, ..Settings::default() }, 12);
+    assert_plays("glider", &Settings { rings: Rings::Fixed(4), ..Settings::default() }, 12);
+}
+
+/// No horizon is given, so metapixels are added beside others that are running, on every side.
+#[test]
+fn the_field_grows_with_the_pattern() {
+    for (name, generations) in [("glider", 16), ("lwss", 8), ("r-pentomino", 20)] {
+        let mut machine = assert_plays(name, &Settings::default(), generations);
+        let with_horizon =
+            Settings { horizon: Some((generations + 1) * PERIOD), ..Settings::default() };
+        let mut built_whole = Simulation::open(format!("meta:{name}"), &with_horizon).unwrap();
+        built_whole.step((generations + 1) * PERIOD).unwrap();
+        assert_eq!(machine.survey().unwrap(), built_whole.survey().unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn a_field_that_has_grown_is_scrubbed_back_and_grows_again() {
+    let world = Source::from("meta:glider").read().unwrap().open(&Settings::default()).unwrap();
+    let mut timeline = Timeline::new(world, Settings::default()).unwrap();
+    let mut at = |cycles: u64| {
+        timeline.seek(Generation((cycles * PERIOD + 9000).into()));
+        timeline.arrive().unwrap();
+        let life = timeline.world().life().unwrap();
+        (life.survey().unwrap(), life.outer().unwrap().unwrap().cells)
+    };
+    let (early, late) = (at(2), at(13));
+    assert_eq!((late.1.population(), at(2), at(13)), (5, early, late));
+}
+
+#[test]
+fn a_field_goes_on_growing_after_a_harmless_edit_and_not_once_it_is_erased() {
+    let after = |edit: Edit| {
+        let mut machine = Simulation::open("meta:glider", &Settings::default()).unwrap();
+        machine.edit(&edit).unwrap();
+        machine.step(10 * PERIOD).unwrap();
+        (machine.population().unwrap(), machine.outer().unwrap().map(|it| it.cells.population()))
+    };
+    let lone_cell = naive::drawn("o", 2048 + 700, 2048 + 300);
+    assert_eq!(after(Edit::Paint(lone_cell.into(), true)).1, Some(5));
+    assert_eq!(after(Edit::Rule(toruslife::rule::Rule::LIFE)).1, Some(5));
+    assert_eq!(after(Edit::Erase(toruslife::geometry::Rect::default().grown(1 << 20))), (0, None));
 }
 
 /// A thick soup has every count of neighbours, and these two rules split every count between them.
@@ -46,7 +88,7 @@ fn metapixels_are_programmed_with_the_rule() {
     for rule in ["B1357/S02468", "B2468/S1357"] {
         assert_plays(
             file.to_str().unwrap(),
-            &Settings { rule: rule.parse().ok(), ring: 2, ..Settings::default() },
+            &Settings { rule: rule.parse().ok(), ..Settings::default() },
             2,
         );
     }
@@ -82,8 +124,10 @@ fn the_command_line_reports_the_outer_board_and_its_edge() {
     let found = report(&mut toruslife("run meta:blinker --outer --gens 1"));
     assert_eq!((&found["generation"], &found["outer"]["generation"]), (&70_656.into(), &1.into()));
     assert_eq!(found["outer"]["cells"], serde_json::json!([[1, -1], [1, 0], [1, 1]]));
-    let warning = toruslife("run meta:glider --outer --gens 20").output().unwrap().stderr;
-    assert!(String::from_utf8(warning).unwrap().contains("edge"));
+    let flown = report(&mut toruslife("run meta:glider --outer --gens 20"));
+    let plain = report(&mut toruslife("run glider --gens 20"));
+    assert_eq!(flown["outer"]["digest"], plain["digest"]);
+    assert!(stderr(&mut toruslife("run meta:glider --outer --gens 20 --ring 1")).contains("edge"));
     assert_fails(&mut toruslife("run meta:glider --gens 1 --size 8 --rule B03/S23"), 1, "B0");
     assert_fails(&mut toruslife("run meta:turing-machine --gens 1"), 1, "limit");
     assert_fails(&mut toruslife("run glider --outer --gens 1"), 2, "meta:");

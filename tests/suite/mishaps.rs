@@ -2,17 +2,9 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use crate::support::{assert_fails, eventually, files_under, toruslife};
-
-/// The program, after some shell commands that set its limits.
-fn limited(limits: &str, arguments: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("{limits}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_toruslife")]);
-    shell.args(arguments.split(' '));
-    shell
-}
+use crate::support::{assert_fails, eventually, files_under, limited, toruslife};
 
 #[test]
 fn a_kill_during_a_save_leaves_the_old_file_and_a_part_in_plain_sight() {

@@ -6,7 +6,7 @@ use toruslife::engine::EngineKind::{Cpu, Gpu, HashLife};
 use toruslife::geometry::{Point, Rect};
 use toruslife::memory::Bytes;
 use toruslife::pattern::Cells;
-use toruslife::simulation::{Error, Settings, Simulation};
+use toruslife::simulation::{Edit, Error, Settings, Simulation};
 use toruslife::soup::Soup;
 
 use crate::naive::{GLIDER, drawn};
@@ -74,13 +74,30 @@ fn hashlife_gets_the_same_answer_when_it_must_collect_or_is_interrupted() {
     assert_eq!(hurried.survey().unwrap(), tiles.survey().unwrap());
 }
 
+/// Each call is too short for one generation, which needs more memory than there is.
+#[test]
+fn hashlife_in_a_hurry_still_comes_to_an_answer_or_an_error() {
+    let far_apart =
+        (0..3000i64).flat_map(|n| (0..3).map(move |x| (n * n * 7919 % 999_983 + x, n * 331)));
+    let list: String = far_apart.map(|(x, y)| format!("{x} {y}\n")).collect();
+    let outcomes = (20..200).step_by(10).filter_map(|tenths| {
+        let settings = Settings { memory: Some(Bytes(tenths * 100_000)), ..on(HashLife) };
+        let mut blinkers = open_with(format!("#Life 1.06\n{list}"), &settings).ok()?;
+        let mut calls = (0..20_000).map(|_| blinkers.advance(1, Instant::now()));
+        Some(calls.find(|taken| !matches!(taken, Ok(0))).expect("an end").is_ok())
+    });
+    assert_eq!(std::collections::BTreeSet::from_iter(outcomes), [false, true].into());
+}
+
 #[test]
 fn outgrowing_the_budget_is_an_error_or_a_change_of_engine() {
     let small = |settings| Settings { memory: Some(Bytes(2 << 20)), ..settings };
     let error = Simulation::open("spacefiller", &small(on(Cpu))).unwrap().step(20_000).unwrap_err();
     assert!(error.to_string().contains("outgrown"));
-    let error = soup_on_the_plane(&Settings { memory: Some(Bytes(9000)), ..on(HashLife) })
-        .step(9)
+    let seeds = "x = 0, y = 0, rule = B2/S\n2o$o!";
+    let error = open_with(seeds, &Settings { memory: Some(Bytes(90_000)), ..on(HashLife) })
+        .unwrap()
+        .step(9000)
         .unwrap_err();
     assert!(error.to_string().contains("outgrown"));
 
@@ -129,4 +146,15 @@ fn the_torus_that_stands_in_for_the_plane_on_the_gpu_never_wraps() {
         assert_eq!(both[0].header(), both[1].header());
         assert!(matches!(both[1].step(1), Err(Error::PastHorizon(_))));
     }
+}
+
+#[test]
+fn a_paint_beyond_the_torus_that_stands_in_for_the_plane_is_kept() {
+    let Some(gpu) = needs::gpu() else { return };
+    let settings = Settings { gpu: Some(gpu.clone()), horizon: Some(40), ..on(Gpu) };
+    let mut simulation = open_with(GLIDER_RLE, &settings).unwrap();
+    simulation.step(8).unwrap();
+    simulation.edit(&Edit::Paint(drawn(GLIDER, 900, -500).into(), true)).unwrap();
+    simulation.step(32).unwrap();
+    assert_eq!(all_cells(&mut simulation), drawn(GLIDER, 10, 10).union(&drawn(GLIDER, 908, -492)));
 }

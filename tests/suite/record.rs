@@ -76,9 +76,9 @@ fn video_has_the_rate_asked_for_and_an_even_size() {
         toruslife("record glider --resolution 101x77 --fps 24 --frames 12 -o a.mp4")
             .current_dir(&studio.0),
     );
-    let arguments = "-v error -show_entries stream=width,height,pix_fmt,r_frame_rate,nb_frames -of csv=p=0 a.mp4";
+    let arguments = "-v error -show_entries stream=width,height,pix_fmt,color_space,color_transfer,color_primaries,r_frame_rate,nb_frames -of csv=p=0 a.mp4";
     let probe = stdout(Command::new("ffprobe").args(arguments.split(' ')).current_dir(&studio.0));
-    assert_eq!(probe.trim(), "102,78,yuv420p,24/1,12");
+    assert_eq!(probe.trim(), "102,78,yuv420p,bt709,iec61966-2-1,bt709,24/1,12");
 }
 
 #[test]
@@ -189,10 +189,74 @@ fn the_zoom_starts_on_one_glider_and_ends_on_the_outer_board() {
     assert_eq!((middle.count() as f64 / cell_area).round(), 5.0);
 }
 
+/// A folder for the `PATH`, with a shell script in the place of ffmpeg. `$REAL` is the real one.
+#[cfg(target_os = "linux")]
+fn impostor(script: &str) -> TempDir {
+    let (tools, real) = (tempfile::tempdir().unwrap(), needs::program("ffmpeg").unwrap());
+    let script = format!("#!/bin/sh\nREAL={}\nPATH=/usr/bin:/bin\n{script}", real.display());
+    // Another thread's child could inherit a file that is open here, and keep it from being run.
+    let mut writer = Command::new("sh");
+    writer.args(["-c", "printf '%s\\n' \"$0\" > ffmpeg && chmod +x ffmpeg", &script]);
+    stdout(writer.current_dir(&tools));
+    tools
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_complaint_from_ffmpeg_costs_no_frames_that_it_has_written() {
+    let Some(studio) = Studio::new() else { return };
+    let mut record = studio.command("glider --frames 6", "a.mp4");
+    let chatty = impostor("echo 'a plugin could not be loaded' >&2; exec $REAL \"$@\"");
+    stdout(record.env("PATH", chatty.path()));
+    let whole = decoded(&studio.0.path().join("a.mp4"), PIXELS);
+    assert_eq!((whole.len(), studio.files()), (6, 1));
+
+    // This one loses all but two frames, and still exits with 0.
+    let lossy = impostor(&format!(
+        "case \"$*\" in *rawvideo*) echo 'No space left' >&2; \
+         head -c {} | $REAL \"$@\"; cat > /dev/null;; *) exec $REAL \"$@\";; esac",
+        2 * 4 * PIXELS
+    ));
+    assert_fails(record.env("PATH", lossy.path()), 1, "a.rescued-1.mp4");
+    assert_eq!(decoded(&studio.0.path().join("a.rescued-1.mp4"), PIXELS).len(), 2);
+    assert!(decoded(&studio.0.path().join("a.mp4"), PIXELS) == whole);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn video_is_made_with_the_h264_encoder_that_ffmpeg_has() {
+    let Some(studio) = Studio::new() else { return };
+    // It lists some encoders, has only libopenh264, and lets the real libx264 do that one's work.
+    let listing = |names: &str| {
+        impostor(&format!(
+            "case \"$*\" in *-encoders*) echo Encoders: {names};; \
+             *libopenh264*) exec $REAL $(echo \"$*\" | sed s/libopenh264/libx264/);; \
+             *) echo Unknown encoder >&2; exit 1;; esac"
+        ))
+    };
+    let mut record = studio.command("glider --frames 6", "a.mp4");
+    stdout(record.env("PATH", listing("h264_nvenc libopenh264").path()));
+    assert_eq!(decoded(&studio.0.path().join("a.mp4"), PIXELS).len(), 6);
+    assert_fails(record.env("PATH", listing("h264_nvenc mpeg4").path()), 1, "try .webm");
+}
+
+#[test]
+fn a_recording_whose_board_fails_keeps_its_frames_under_another_name() {
+    for extension in ["mp4", "gif", "apng"] {
+        let Some(studio) = Studio::new() else { return };
+        let mut record = studio.command(
+            "spacefiller --engine cpu --memory 2M --region 0,0,99,99 --step 500 --frames 999",
+            &format!("a.{extension}"),
+        );
+        let kept = format!("a.rescued-1.{extension}");
+        assert_fails(&mut record, 1, &kept);
+        assert!(decoded(&studio.0.path().join(kept), PIXELS).len() > 1 && studio.files() == 1);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_missing_or_dying_ffmpeg_is_named_and_the_old_file_survives() {
-    use std::os::unix::fs::PermissionsExt;
     let Some(studio) = Studio::new() else { return };
     let (old, tools) = (studio.0.path().join("old.mp4"), tempfile::tempdir().unwrap());
     fs::write(&old, "precious").unwrap();
@@ -201,9 +265,7 @@ fn a_missing_or_dying_ffmpeg_is_named_and_the_old_file_survives() {
         1,
         ".gif, .apng and .png",
     );
-    let impostor = tools.path().join("ffmpeg");
-    fs::write(&impostor, "#!/bin/sh\necho No space left on device >&2\nexit 1\n").unwrap();
-    fs::set_permissions(&impostor, fs::Permissions::from_mode(0o755)).unwrap();
+    let tools = impostor("echo No space left on device >&2; exit 1");
     assert_fails(studio.command("glider", "old.mp4").env("PATH", tools.path()), 1, "No space left");
     assert_fails(&mut studio.command("glider --fps 60", "a.gif"), 1, "50 frames");
     assert_fails(&mut studio.command("blinker --step 1e15", "a.gif"), 1, "2^53");
@@ -219,7 +281,7 @@ fn ctrl_c_leaves_a_playable_file() {
         let Some(studio) = Studio::new() else { return };
         let mut command = studio.command("pulsar --frames 1000000000 --json", name);
         let child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
-        crate::support::interrupt(&child, || {
+        crate::support::signal(&child, "INT", || {
             fs::read_dir(&studio.0)
                 .unwrap()
                 .flatten()
@@ -244,7 +306,7 @@ fn ctrl_c_before_the_first_frame_leaves_the_old_file() {
             .stderr(std::process::Stdio::null())
             .spawn()
             .unwrap();
-        crate::support::interrupt(&child, || true);
+        crate::support::signal(&child, "INT", || true);
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert_eq!((fs::read_to_string(&old).unwrap().as_str(), studio.files()), ("precious", 1));
     }

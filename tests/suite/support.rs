@@ -68,6 +68,59 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
+/// The program, after some shell commands that set its limits.
+pub fn limited(limits: &str, arguments: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{limits}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_toruslife")]);
+    shell.args(arguments.split(' '));
+    shell
+}
+
+/// A temporary folder to run the program in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        std::fs::write(folder.path(name), contents).unwrap();
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names of what is in it, in order.
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let mut names = Vec::from_iter(entries.map(|it| it.unwrap().file_name()));
+        names.sort();
+        names.into_iter().map(|name| name.into_string().unwrap()).collect()
+    }
+
+    /// Makes this the current and the temporary folder of `command`.
+    pub fn holding(&self, mut command: Command) -> Command {
+        command.current_dir(&self.0).env("TMPDIR", self.0.path());
+        command
+    }
+
+    pub fn toruslife(&self, arguments: &str) -> Command {
+        self.holding(toruslife(arguments))
+    }
+
+    pub fn report(&self, arguments: &str) -> Value {
+        report(&mut self.toruslife(arguments))
+    }
+}
+
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     std::io::Write::write_all(&mut packer, bytes).unwrap();
@@ -78,6 +131,14 @@ pub fn stdout(command: &mut Command) -> String {
     let Output { status, stdout, stderr } = command.output().unwrap();
     assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
     String::from_utf8(stdout).unwrap()
+}
+
+/// What a command that succeeds has to say beside its result.
+pub fn stderr(command: &mut Command) -> String {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let notes = String::from_utf8(stderr).unwrap();
+    assert!(status.success(), "{notes}");
+    notes
 }
 
 pub fn report(command: &mut Command) -> Value {
@@ -100,16 +161,16 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     }
 }
 
-/// Presses Ctrl-C, once the program is listening for it and `is_time`.
+/// Sends a signal such as `INT`, once the program is listening for Ctrl-C and `is_time`.
 #[cfg(target_os = "linux")]
-pub fn interrupt(child: &std::process::Child, is_time: impl Fn() -> bool) {
+pub fn signal(child: &std::process::Child, name: &str, is_time: impl Fn() -> bool) {
     eventually("Ctrl-C is caught", || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
         u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0 && is_time()
     });
     std::thread::sleep(Duration::from_millis(100));
-    stdout(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]));
+    stdout(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]));
 }
 
 /// The brightness of each of the `pixels` of each frame, as ffmpeg reads them.

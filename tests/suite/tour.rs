@@ -78,6 +78,14 @@ fn every_chapter_opens_its_board_in_chinese() {
     }
     desk.wait_for("元像素");
     assert!(desk.shows("外层代数"));
+
+    // The glider flies well beyond the metapixels that it started with.
+    desk.press(&[egui::Key::G]);
+    desk.type_in("1500000");
+    desk.press(&[egui::Key::Enter]);
+    let outer = desk.0.state_mut().with_world(|world| world.life().unwrap().outer());
+    let outer = outer.unwrap().unwrap().unwrap();
+    assert!(outer.generation >= 42 && outer.cells.population() == 5, "{outer:?}");
 }
 
 #[test]

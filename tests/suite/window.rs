@@ -213,7 +213,7 @@ fn ctrl_c_closes_the_window_and_finishes_its_video() {
     desktop.wait_to_see("the notice", |shot| {
         shot.brighter_than(120, Rect::new(540, 66, 200, 30)) > 50
     });
-    crate::support::interrupt(&desktop.app.0, || true);
+    crate::support::signal(&desktop.app.0, "INT", || true);
     assert_eq!(desktop.app.0.wait().unwrap().code(), Some(130));
     let video = desktop.folder.path().join("toruslife-1.mp4");
     assert!(!crate::support::decoded(&video, WIDTH * HEIGHT).is_empty());
@@ -316,10 +316,19 @@ fn a_glider_is_drawn_run_stepped_back_undone_pasted_forked_and_saved() {
         desktop.wait_to_see("the dialog", |shot| shot.cells(near, halves[0], 24).is_empty());
         desktop.xdotool("type mine.rle");
         desktop.xdotool("key Return");
-        desktop.wait_for_title("toruslife - standard input");
+        desktop.wait_for_title("toruslife - mine.rle");
         let mut saved =
             crate::support::open(std::fs::read(desktop.folder.path().join("mine.rle")).unwrap());
         assert_eq!(crate::support::all_cells(&mut saved), after(&pasted, 1));
+
+        // The next save offers the same name.
+        desktop.xdotool("key r");
+        desktop.wait_for_title("toruslife - mine.rle *");
+        let undimmed = desktop.screenshot().brighter_than(120, OVERLAY);
+        desktop.xdotool("key ctrl+s");
+        desktop.wait_to_see("the dialog", |shot| shot.brighter_than(120, OVERLAY) < undimmed / 2);
+        desktop.xdotool("key Return");
+        desktop.wait_for_title("toruslife - mine.rle");
     }
 }
 
@@ -347,6 +356,19 @@ fn a_hidden_window_comes_back_and_one_that_is_taken_away_keeps_its_edits() {
 
     desktop.xdotool(&format!("windowclose {window}"));
     assert_eq!(desktop.app.0.wait().unwrap().code(), Some(1));
+    let mut rescued = toruslife("run toruslife-rescued-1.tlife --gens 0");
+    assert_eq!(crate::support::report(rescued.current_dir(&desktop.folder))["population"], 5);
+}
+
+#[test]
+fn a_logout_keeps_the_edits_and_asks_nothing() {
+    let Some(mut desktop) = Desktop::open("block", "") else { return };
+    desktop.wait_for_a_picture();
+    desktop.wait_for_title("toruslife - block");
+    desktop.xdotool("sleep 1 key 2 sleep 1 mousemove 800 500 sleep 1 click 1");
+    desktop.wait_for_title("toruslife - block *");
+    crate::support::signal(&desktop.app.0, "TERM", || true);
+    assert_eq!(desktop.app.0.wait().unwrap().code(), Some(143));
     let mut rescued = toruslife("run toruslife-rescued-1.tlife --gens 0");
     assert_eq!(crate::support::report(rescued.current_dir(&desktop.folder))["population"], 5);
 }

@@ -1,11 +1,12 @@
 //! Questions that must be answered before anything else.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, Key, RichText, Ui};
 
 use super::new_board::{NewBoard, complain, rule_field};
 use super::widgets::{self, ACCENT};
+use crate::app::actions::Action;
 use crate::app::command::{Command, Opening};
 use crate::app::text::t;
 use crate::app::worker::{Status, Subject};
@@ -22,7 +23,11 @@ pub enum Dialog {
     Path {
         text: String,
         to_save: bool,
+        /// This is the board's own file, which needs no second thought to be saved over.
+        own: Option<PathBuf>,
     },
+    /// A file holds these things, and the board that is to replace it does not.
+    WouldLose(PathBuf, String),
     /// What would lose the edits.
     Unsaved(Option<Box<Command>>),
 }
@@ -37,15 +42,7 @@ fn only_field(ui: &mut Ui, text: &mut String, hint: String) {
         .hint_text(hint)
         .desired_width(f32::INFINITY)
         .margin(egui::vec2(8.0, 5.0));
-    let mut field = field.show(ui);
-    if ui.memory(|memory| memory.focused().is_none()) {
-        field.response.request_focus();
-        field
-            .state
-            .cursor
-            .set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
-        field.state.store(ui.ctx(), field.response.id);
-    }
+    widgets::focus_if_free(field.show(ui), ui);
 }
 
 impl Dialog {
@@ -61,8 +58,12 @@ impl Dialog {
         Self::GoTo(String::new(), first)
     }
 
-    pub fn path(to_save: bool, suggestion: String) -> Self {
-        Self::Path { text: if to_save { suggestion } else { String::new() }, to_save }
+    pub fn path(to_save: bool, suggestion: PathBuf, own: Option<PathBuf>) -> Self {
+        Self::Path {
+            text: if to_save { suggestion.display().to_string() } else { String::new() },
+            to_save,
+            own,
+        }
     }
 
     /// Returns whether it stays open.
@@ -77,6 +78,7 @@ impl Dialog {
                 Self::Rule(_) => "rule-title",
                 Self::GoTo(..) => "go-to-title",
                 Self::Path { to_save, .. } => ["open-title", "save-title"][usize::from(*to_save)],
+                Self::WouldLose(..) => "would-lose-title",
                 Self::Unsaved(_) => "unsaved-title",
             };
             ui.label(RichText::new(t!(title)).size(16.0).color(ACCENT));
@@ -96,7 +98,7 @@ impl Dialog {
             Self::NewBoard(board) => ("new-create", board.show(ui).map(Command::Open)),
             Self::Rule(text) => (
                 "rule-change",
-                rule_field(ui, text).map(|rule| Command::Edit(Edit::Rule(rule), false)),
+                rule_field(ui, text, true).map(|rule| Command::Edit(Edit::Rule(rule), false)),
             ),
             Self::GoTo(text, first) => {
                 only_field(ui, text, t!("go-to-hint"));
@@ -113,7 +115,7 @@ impl Dialog {
                     generation.ok().filter(|generation| generation >= first).map(Command::Seek),
                 )
             }
-            Self::Path { text, to_save } => {
+            Self::Path { text, to_save, own } => {
                 only_field(ui, text, t!("path-hint"));
                 widgets::fine_print(
                     ui,
@@ -126,10 +128,19 @@ impl Dialog {
                 match to_save {
                     false => ("path-open", path.map(|path| Command::Open(Opening::of(path)))),
                     true => (
-                        if path.is_some_and(Path::exists) { "path-replace" } else { "path-save" },
+                        if path.is_some_and(Path::exists) && path != own.as_deref() {
+                            "path-replace"
+                        } else {
+                            "path-save"
+                        },
                         path.map(|path| Command::SaveAs(path.into())),
                     ),
                 }
+            }
+            Self::WouldLose(path, what) => {
+                ui.label(t!("would-lose-explained", path = path.display(), what = what));
+                // Enter must not be the answer that loses something.
+                ("would-lose-rename", Some(Command::Do(Action::Save)))
             }
             Self::Unsaved(_) => {
                 ui.label(t!("unsaved-explained"));
@@ -152,6 +163,9 @@ impl Dialog {
                 .clicked()
                 .then(|| then.take().map(Command::Regardless))
                 .flatten(),
+            Self::WouldLose(path, _) if ui.button(t!("path-replace")).clicked() => {
+                Some(Command::SaveOver(path.clone()))
+            }
             _ => answer.filter(|_| is_confirmed),
         };
         answer.or(ui.button(t!("cancel")).clicked().then_some(Command::NotSaved))

@@ -15,6 +15,8 @@ use crate::simulation::Start;
 #[derive(Default)]
 pub struct Library {
     words: String,
+    /// Whether the search box is to take the keys.
+    pub wants_focus: bool,
     /// What `words` find, once they have been looked for.
     found: Option<Vec<Entry>>,
     sketches: HashMap<&'static str, Sketch>,
@@ -47,7 +49,12 @@ impl Library {
         let field = egui::TextEdit::singleline(&mut self.words)
             .hint_text(t!("library-search"))
             .desired_width(f32::INFINITY);
-        if ui.add(field.margin(vec2(8.0, 5.0))).changed() {
+        let field = ui.add(field.margin(vec2(8.0, 5.0)));
+        // A panel's first frame only measures it, and nothing in it can take the focus.
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+        }
+        if field.changed() {
             self.found = None;
         }
         let found = self.found.get_or_insert_with(|| search(&self.words));

@@ -28,10 +28,14 @@ pub fn complain(ui: &mut Ui, text: impl ToString) {
 }
 
 /// A rule to type, or to pick by name. Returns it if it is one.
-pub fn rule_field(ui: &mut Ui, text: &mut String) -> Option<Rule> {
+pub fn rule_field(ui: &mut Ui, text: &mut String, is_alone: bool) -> Option<Rule> {
     ui.horizontal(|ui| {
         let label = ui.label(t!("rule"));
-        ui.add(egui::TextEdit::singleline(text).desired_width(130.0)).labelled_by(label.id);
+        let field = egui::TextEdit::singleline(text).desired_width(130.0).show(ui);
+        egui::Response::clone(&field.response).labelled_by(label.id);
+        if is_alone {
+            super::widgets::focus_if_free(field, ui);
+        }
         let named = Rule::NAMED.iter().find(|(_, rule)| text.parse() == Ok(*rule));
         egui::ComboBox::from_id_salt("rules")
             .selected_text(named.map_or_else(|| t!("rule-other"), |(name, _)| (*name).into()))
@@ -63,7 +67,8 @@ impl NewBoard {
             ui.selectable_value(&mut self.is_torus, false, t!("new-plane"));
         });
         let size = if self.is_torus { self.show_torus(ui).map(Some) } else { Some(None) };
-        let rule = Rulestring { rule: rule_field(ui, &mut self.rule)?, ..Rulestring::default() };
+        let rule =
+            Rulestring { rule: rule_field(ui, &mut self.rule, false)?, ..Rulestring::default() };
         let size = size?;
         let soup = (self.is_torus && self.has_soup)
             .then(|| Soup::new(&self.seed, f64::from(self.percent) / 100.0));

@@ -15,6 +15,7 @@ use crate::app::text::t;
 use crate::app::worker::Status;
 use crate::geometry::{Point, Rect};
 use crate::library;
+use crate::meta::Rings;
 use crate::record::Key;
 use crate::simulation::Start;
 
@@ -64,7 +65,7 @@ pub struct Tour {
 fn built_in(name: &'static str, is_meta: bool) -> Opening {
     let pattern = library::find(name).map(|entry| entry.pattern()).unwrap_or_default();
     Opening::new(move |settings| {
-        settings.ring = 3;
+        settings.rings = Rings::Growing(3);
         Ok(Start { is_meta, ..Start::of(name, pattern) }.into())
     })
 }

@@ -246,3 +246,13 @@ pub fn entry(
     }
     response
 }
+
+/// Gives a field the keys, with its text selected, unless something else has them.
+pub fn focus_if_free(mut field: egui::text_edit::TextEditOutput, ui: &Ui) {
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.response.request_focus();
+        let all = egui::text::CCursorRange::select_all(&field.galley);
+        field.state.cursor.set_char_range(Some(all));
+        field.state.store(ui.ctx(), field.response.id);
+    }
+}

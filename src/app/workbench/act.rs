@@ -102,8 +102,7 @@ impl Workbench {
             Action::Overlay => self.shows_overlay ^= true,
             Action::Toggle(switch) => {
                 *self.switch(switch) ^= true;
-                let pauses = self.preferences.pause_when_settled;
-                self.link.set(move |session| session.pause_when_settled(pauses));
+                self.send_preferences();
             }
             Action::Show(panel) => self.show(panel),
             Action::Tool(number) => self.pick_tool(number),
@@ -128,6 +127,7 @@ impl Workbench {
         self.panel = Some(panel).filter(|_| self.panel != Some(panel) || !self.shows_overlay);
         self.shows_overlay = true;
         match self.panel {
+            Some(Panel::Library) => self.panels.library.wants_focus = true,
             Some(Panel::Census) => self.count(),
             Some(Panel::Engines) => self.race(),
             Some(Panel::Tour) => self.link.courier.send(Command::Chapter(self.panels.tour.chapter)),

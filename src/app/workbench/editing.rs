@@ -10,8 +10,8 @@ use crate::app::worker::Subject;
 use crate::engine;
 use crate::formats;
 use crate::geometry::{Orientation, Rect};
-use crate::memory::Bytes;
-use crate::pattern::Body;
+use crate::memory::{Budget, Bytes};
+use crate::pattern::{Body, LeftOut};
 use crate::rule::Rule;
 use crate::simulation::{Edit, Error};
 use crate::soup::Soup;
@@ -37,7 +37,10 @@ impl Workbench {
 
     pub(super) fn select_all(&mut self) {
         self.tool = Tool::Select;
-        self.link.ask(|session| Ok(Some(Command::Select(session.timeline.world().bounds()?))));
+        self.link.ask(|session| {
+            session.carried = None;
+            Ok(Some(Command::Select(session.timeline.world().bounds()?)))
+        });
     }
 
     /// Each fill is another soup.
@@ -55,10 +58,7 @@ impl Workbench {
             let turned = turned.moved(region.centre() - turned.centre());
             if self.fits(turned) {
                 self.selection = Some(turned);
-                self.obey(
-                    Command::Edit(Edit::Move(region, orientation, turned.corner()), false),
-                    context,
-                );
+                self.obey(Command::Carry(region, orientation, turned.corner()), context);
             }
         }
     }
@@ -75,7 +75,7 @@ impl Workbench {
     /// Nothing is cut unless it has been copied.
     pub(super) fn copy(&mut self, cuts: bool) {
         let Some(region) = self.selected() else { return };
-        self.ask_of_board(move |session| {
+        self.link.ask(move |session| {
             session.timeline.halt()?;
             let Some(life) = session.timeline.world().life() else { return Ok(None) };
             let cells = life.cells_across(region)?;
@@ -93,14 +93,19 @@ impl Workbench {
 
     pub(super) fn paste(&mut self, text: String) {
         if self.kind == BoardKind::Life {
+            let courier = self.link.courier.clone();
             self.link.courier.spawn(move || {
                 let pattern =
                     formats::parse(text.as_bytes()).map_err(|error| error.in_file("clipboard"))?;
                 let cells = match pattern.body {
                     Body::Cells(cells) => cells,
-                    Body::Tree(tree) => engine::expand(&tree, PASTED_TREE)?,
+                    Body::Tree(tree) => {
+                        engine::with_cells_of(&tree, &Budget::new(PASTED_TREE), Ok)?
+                    }
                 };
-                Ok(Some(Command::Hold(Ghost::new(&cells), Some(pattern.header.rule))))
+                courier.send(Command::Hold(Ghost::new(&cells), Some(pattern.header.rule)));
+                let left_out = pattern.header.left_out;
+                Ok(left_out.contains(&LeftOut::Pastes).then_some(Command::NotPasted(left_out)))
             });
         }
     }

@@ -10,7 +10,7 @@ use crate::app::actions::Action;
 use crate::app::command::{BoardKind, Command, Opening};
 use crate::app::panels::Dialog;
 use crate::app::text::t;
-use crate::app::worker::Session;
+use crate::app::worker::Saving;
 use crate::engine::EngineKind;
 use crate::formats::FileKind;
 use crate::simulation::{Error, Source};
@@ -42,15 +42,25 @@ impl Workbench {
         match command {
             Command::Open(opening) => {
                 (self.busy, self.notice) = (Some(t!("opening-another")), None);
-                self.link.ask(|session| Ok(Some(Command::Opened(session.open(opening)?))));
+                self.link
+                    .ask_on_any_board(|session| Ok(Some(Command::Opened(session.open(opening)?))));
             }
             Command::Do(Action::Quit) => self.ending = Some(Ok(())),
             other => self.obey(other, context),
         }
     }
 
-    /// In a format that suits the board.
-    pub(super) fn suggested_name(&self) -> String {
+    /// The file that the board was last saved in, or else opened from.
+    pub(super) fn own_file(&self) -> Option<PathBuf> {
+        self.status()?.file.clone()
+    }
+
+    /// Its own file, or else a name in a format that suits the board.
+    pub(super) fn suggested_path(&self) -> PathBuf {
+        self.own_file().unwrap_or_else(|| self.suggested_name().into())
+    }
+
+    fn suggested_name(&self) -> String {
         let Some(status) = self.status() else { return String::new() };
         let extension = match status.engine {
             _ if self.kind == BoardKind::Weave => "png",
@@ -65,11 +75,18 @@ impl Workbench {
 
     /// The desktop's dialog waits for its answer on another thread.
     pub(super) fn choose_file(&mut self, to_save: bool) {
-        let dialog = rfd::AsyncFileDialog::new();
-        let name = self.suggested_name();
+        let path = std::path::absolute(self.suggested_path()).unwrap_or_default();
+        let mut dialog = rfd::AsyncFileDialog::new();
+        if let Some(folder) = path.parent().filter(|_| self.own_file().is_some()) {
+            dialog = dialog.set_directory(folder);
+        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if to_save {
+            self.board_to_save = Some(self.eye.board);
+        }
         let asked = Instant::now();
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match to_save {
-            true => Box::pin(dialog.set_file_name(&name).save_file()),
+            true => Box::pin(dialog.set_file_name(name).save_file()),
             false => Box::pin(dialog.pick_file()),
         };
         self.link.courier.spawn(move || {
@@ -91,18 +108,33 @@ impl Workbench {
             );
             path = if completed.exists() { path } else { completed };
         }
+        self.save(path, false);
+    }
+
+    pub(super) fn save(&mut self, path: PathBuf, may_lose: bool) {
         self.busy = Some(t!("saving"));
-        let save = if self.after_saving.is_some() { Session::save_last } else { Session::save };
-        let last_edit = self.last_edit;
-        self.link.ask(move |session| {
-            save(session, &path).map(|()| Some(Command::Saved(path, last_edit)))
+        let how = Saving { is_last: self.after_saving.is_some(), may_lose };
+        let (board, last_edit) =
+            (self.board_to_save.take().unwrap_or(self.eye.board), self.last_edit);
+        self.link.ask_on_any_board(move |session| {
+            Ok(Some(match (session.board == board).then(|| session.save(&path, how)) {
+                None => Command::TooLateToSave,
+                Some(Err(Error::WouldLose { path, left_out })) => {
+                    Command::WouldLose(path, left_out)
+                }
+                Some(outcome) => Command::Saved(path, last_edit, outcome?),
+            }))
         });
     }
 
     /// For when the window cannot go on: saves unsaved edits under a new name, and returns that.
     pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
         let (send, answer) = std::sync::mpsc::channel();
-        self.link.set(move |session| _ = send.send(session.rescue()));
+        self.link.ask_on_any_board(move |session| {
+            _ = send.send(session.rescue());
+            Ok(None)
+        });
+        // With no worker there was never a board.
         answer.recv().unwrap_or(Ok(None))
     }
 }

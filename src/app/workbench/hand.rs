@@ -154,17 +154,14 @@ impl Workbench {
             Tool::Select => match self.selection.filter(|_| self.is_selected(cell)) {
                 Some(region) => {
                     self.link.ask(move |session| {
-                        let cells = session
-                            .timeline
-                            .world()
-                            .life()
-                            .and_then(|life| life.cells_across(region).ok());
+                        let cells = session.selected_cells(region).ok();
                         Ok(cells.map(|cells| Command::Lifted(Ghost::within(&cells, region))))
                     });
                     Some(Gesture::Move { from: cell, by: Point::default(), ghost: None })
                 }
                 None => {
                     self.selection = None;
+                    self.link.set(|session| session.carried = None);
                     Some(Gesture::Select { from: cell, pressed_at: place })
                 }
             },
@@ -237,10 +234,7 @@ impl Workbench {
             }
             (Some(Gesture::Move { by, .. }), Some(region)) if by != Point::default() => {
                 self.selection = Some(region.moved(by));
-                commands.push(Command::Edit(
-                    Edit::Move(region, Orientation::AS_IT_IS, region.corner() + by),
-                    false,
-                ));
+                commands.push(Command::Carry(region, Orientation::AS_IT_IS, region.corner() + by));
             }
             _ => {}
         }

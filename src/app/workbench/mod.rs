@@ -6,6 +6,7 @@ mod errands;
 mod eye;
 mod files;
 mod hand;
+mod keys;
 mod layout;
 mod marks;
 mod obey;
@@ -15,10 +16,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Context, Event, Ui};
+use egui::{Context, Ui};
 use eye::Eye;
 use hand::Gesture;
 pub(super) use hand::Tool;
+use keys::TypeAhead;
 use stage::Stage;
 
 use super::actions::{Action, Panel};
@@ -77,6 +79,9 @@ pub struct Workbench {
     dialog: Option<Dialog>,
     /// What to do once the board has been saved.
     after_saving: Option<Command>,
+    /// This is the board that a name is being chosen for.
+    board_to_save: Option<u64>,
+    type_ahead: TypeAhead,
     /// The number of the last edit among the work sent.
     last_edit: u64,
     /// What is being opened or saved.
@@ -97,16 +102,15 @@ impl Workbench {
     pub fn new(gpu: &Gpu, launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let Launch { origin, settings, theme, region, preferences: path, is_tour } = launch;
         let (preferences, set_aside) = path.as_deref().map(Preferences::load).unwrap_or_default();
-        let (title, pauses) = (origin.title().to_owned(), preferences.pause_when_settled);
+        let title = origin.title().to_owned();
         let settings = Settings { gpu: Some(gpu.clone()), ..settings };
         let first =
             Opening { staging: region.and_then(Staging::of), ..Opening::new(|_| Ok(origin)) };
-        let mut link = Link::spawn(gpu, first, settings, Arc::new(wake));
-        link.set(move |session| session.pause_when_settled(pauses));
+        let link = Link::spawn(gpu, first, settings, Arc::new(wake));
         if is_tour {
             link.courier.send(Command::Chapter(0));
         }
-        Self {
+        let mut workbench = Self {
             link,
             stage: Stage::new(gpu),
             eye: Eye::new(0, Topology::Plane, [1.0; 2]),
@@ -127,6 +131,8 @@ impl Workbench {
             cards: Vec::new(),
             dialog: None,
             after_saving: None,
+            board_to_save: None,
+            type_ahead: TypeAhead::default(),
             last_edit: 0,
             busy: Some(t!("opening", name = file_name(&title))),
             notice: set_aside.map(|path| (t!("settings-set-aside", path = path.display()), None)),
@@ -135,7 +141,9 @@ impl Workbench {
             preferences,
             language: None,
             ending: None,
-        }
+        };
+        workbench.send_preferences();
+        workbench
     }
 
     /// Sets up a context for the workbench.
@@ -224,8 +232,10 @@ impl Workbench {
         look: impl FnOnce(&mut dyn World) -> T + Send + 'static,
     ) -> Option<T> {
         let (send, answer) = std::sync::mpsc::channel();
-        self.link.tell(move |session| {
-            session.timeline.halt().map(|()| _ = send.send(look(session.timeline.world())))
+        self.link.ask_on_any_board(move |session| {
+            session.timeline.halt()?;
+            _ = send.send(look(session.timeline.world()));
+            Ok(None)
         });
         answer.recv().ok()
     }
@@ -247,10 +257,10 @@ impl Workbench {
     pub fn reattach(&mut self, gpu: &Gpu) {
         let (gpu, (send, done)) = (gpu.clone(), std::sync::mpsc::channel::<()>());
         (self.stage, self.language) = (Stage::new(&gpu), None);
-        self.link.tell(move |session| {
+        self.link.ask_on_any_board(move |session| {
             let outcome = session.reattach(gpu);
             drop(send);
-            outcome
+            outcome.map(|()| None)
         });
         // Until then its canvases are the old device's.
         _ = done.recv();
@@ -262,6 +272,19 @@ impl Workbench {
 
     fn say(&mut self, text: String) {
         self.notice = Some((text, Some(Instant::now() + NOTICE)));
+    }
+
+    /// As [`Self::say`], but it stays until it is dismissed or replaced.
+    fn warn(&mut self, text: String) {
+        self.notice = Some((text, None));
+    }
+
+    fn send_preferences(&mut self) {
+        let pauses = self.preferences.pause_when_settled;
+        self.link.ask_on_any_board(move |session| {
+            session.pause_when_settled(pauses);
+            Ok(None)
+        });
     }
 
     fn choose_language(&mut self, context: &Context) {
@@ -281,38 +304,15 @@ impl Workbench {
         self.language.into_iter().for_each(|(_, shown)| text::speak(shown));
     }
 
-    /// Keys, pastes and dropped files.
-    fn listen(&mut self, context: &Context) -> Vec<Command> {
-        let dropped = context
-            .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        let mut commands = Vec::from_iter(dropped.map(|path| Command::Open(Opening::of(path))));
-        if self.dialog.is_some()
-            || std::mem::replace(&mut self.panels.was_typing, context.text_edit_focused())
-            || self.panels.was_typing
-        {
-            return commands;
-        }
-        // Tab and the arrows are ours, and a widget that had the focus would take Space as well.
-        context.memory_mut(|memory| {
-            memory.move_focus(egui::FocusDirection::None);
-            memory.stop_text_input();
-        });
-        context.input(|input| {
-            commands.extend(input.events.iter().filter_map(|event| match event {
-                Event::Paste(text) => Some(Command::PasteText(text.clone())),
-                event => Action::of_event(event).map(Command::Do),
-            }));
-        });
-        commands
-    }
-
     fn store_preferences(&mut self) {
         if let Some((path, stored)) =
             self.stored.as_mut().filter(|(_, stored)| *stored != self.preferences)
         {
             stored.clone_from(&self.preferences);
             let (path, preferences) = (path.clone(), stored.clone());
-            self.link.tell(move |_| preferences.store(&path).map_err(Error::saving(&path)));
+            self.link.ask_on_any_board(move |_| {
+                preferences.store(&path).map(|()| None).map_err(Error::saving(&path))
+            });
         }
     }
 }

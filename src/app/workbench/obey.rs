@@ -9,9 +9,9 @@ use crate::app::command::{BoardKind, Command, Opened};
 use crate::app::pace::Speed;
 use crate::app::panels::{Dialog, Specimen};
 use crate::app::text::t;
-use crate::app::worker::{Outcome, Session};
 use crate::census::Finding;
 use crate::geometry::Rect;
+use crate::pattern::LeftOut;
 use crate::simulation::Edit;
 
 impl Workbench {
@@ -26,25 +26,30 @@ impl Workbench {
                 self.link.set(move |session| session.seek(generation));
             }
             Command::Edit(edit, continues) => {
-                self.ask_of_board(move |session| session.edit(edit, continues).map(|()| None));
+                self.link.tell(move |session| session.edit(edit, continues));
                 self.last_edit = self.link.sent;
                 // A weave mends itself around a pin.
                 if self.kind == BoardKind::Weave {
                     self.play(true);
                 }
             }
+            Command::Carry(region, orientation, corner) => {
+                self.link.tell(move |session| session.carry(region, orientation, corner));
+                self.last_edit = self.link.sent;
+            }
             Command::BringToLife => {
                 self.link.ask(|session| Ok(session.bring_to_life()?.map(Command::Opened)))
             }
             Command::Woven => self.is_playing = false,
             Command::SaveAs(path) => self.save_as(path),
+            Command::SaveOver(path) => self.save(path, true),
             Command::SaveThen(command) => {
                 self.after_saving = Some(*command);
                 self.choose_file(true);
             }
-            Command::NotSaved => self.after_saving = None,
+            Command::NotSaved => (self.after_saving, self.board_to_save) = (None, None),
             Command::AskForPath { to_save } => {
-                self.dialog = Some(Dialog::path(to_save, self.suggested_name()))
+                self.dialog = Some(Dialog::path(to_save, self.suggested_path(), self.own_file()))
             }
             Command::Engine(engine) => self.link.tell(move |session| session.use_engine(engine)),
             Command::Race => self.race(),
@@ -97,9 +102,21 @@ impl Workbench {
                 context.copy_text(text);
                 self.say(t!("copied"));
             }
-            Command::Saved(path, last_edit) => {
+            Command::WouldLose(path, left_out) => {
+                (self.busy, self.board_to_save) = (None, Some(self.eye.board));
+                self.dialog = Some(Dialog::WouldLose(path, LeftOut::list(&left_out)));
+            }
+            Command::TooLateToSave => self.obey(Command::Failed(t!("too-late-to-save")), context),
+            Command::EditsCutOff(count) => self.warn(t!("edits-cut-off", count = count)),
+            Command::NotPasted(left_out) => {
+                self.warn(t!("left-out", what = LeftOut::list(&left_out)))
+            }
+            Command::Saved(path, last_edit, left_out) => {
                 self.busy = None;
-                self.say(t!("saved", path = path.display()));
+                match LeftOut::list(&left_out) {
+                    what if what.is_empty() => self.say(t!("saved", path = path.display())),
+                    what => self.warn(t!("saved-without", path = path.display(), what = what)),
+                }
                 match self.after_saving.take() {
                     Some(command) if last_edit == self.last_edit => self.proceed(command, context),
                     Some(command) => self.dialog = Some(Dialog::Unsaved(Some(command.into()))),
@@ -128,10 +145,8 @@ impl Workbench {
                 self.is_playing = false;
                 self.say(t!("settled"));
             }
-            Command::FellBack => self.notice = Some((t!("fell-back"), None)),
-            Command::Distrusted(cause) => {
-                self.notice = Some((t!("distrusted", cause = cause), None))
-            }
+            Command::FellBack => self.warn(t!("fell-back")),
+            Command::Distrusted(cause) => self.warn(t!("distrusted", cause = cause)),
             Command::Interrupted => self.obey(Command::Failed(t!("interrupted")), context),
             Command::Halted(cause) => {
                 self.is_playing = false;
@@ -140,7 +155,7 @@ impl Workbench {
             Command::Failed(cause) => {
                 (self.busy, self.after_saving) = (None, None);
                 self.panels.census.finish(None);
-                self.notice = Some((cause, None));
+                self.warn(cause);
             }
             Command::Doomed(error) => self.ending = Some(Err(error)),
         }
@@ -154,21 +169,15 @@ impl Workbench {
         commands.into_iter().for_each(|command| self.obey(command, context));
     }
 
-    /// Has the worker do something to the board that is shown, unless it has opened another by then.
-    pub(super) fn ask_of_board(
-        &mut self,
-        work: impl FnOnce(&mut Session) -> Outcome + Send + 'static,
-    ) {
-        let board = self.eye.board;
-        self.link.ask(move |session| if session.board == board { work(session) } else { Ok(None) });
-    }
-
     fn begin(
         &mut self,
-        Opened { board, topology, live, staging, speed, is_playing, kind }: Opened,
+        Opened { board, topology, live, staging, speed, is_playing, kind, left_out }: Opened,
         context: &Context,
     ) {
-        self.eye.board = board;
+        (self.eye.board, self.link.board) = (board, board);
+        if !left_out.is_empty() {
+            self.say(t!("left-out", what = LeftOut::list(&left_out)));
+        }
         self.eye.topology = topology;
         self.eye.follows = false;
         self.eye.panes = 1;

@@ -1,6 +1,7 @@
 //! The thread that owns the world. The window only sends it work and draws what it last published,
 //! so no board is large enough to make the window wait.
 
+mod carrying;
 mod motion;
 mod picture;
 mod saving;
@@ -13,11 +14,13 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 pub use picture::{CloseUp, ForkStatus, Picture, Sight, Status, Subject};
+pub use saving::Saving;
 pub use series::Series;
 pub use session::Session;
 
 use super::command::{Command, Opening};
 use crate::gpu::Gpu;
+use crate::panics;
 use crate::simulation::{Error, Settings};
 
 /// The longest that the worker steps without looking at its work, and the shortest time between two
@@ -27,6 +30,11 @@ const FRAME: Duration = Duration::from_millis(16);
 const UNSEEN_REPLAY: Duration = Duration::from_millis(150);
 
 pub type Outcome = Result<Option<Command>, Error>;
+
+/// A panic becomes an error like any other, so that its thread lives to report it.
+fn unpanicked<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    panics::caught(work).map_err(Error::Panicked)?
+}
 
 enum Work {
     /// The window can move its old picture meanwhile, so this waits for the next.
@@ -54,7 +62,7 @@ impl Courier {
         let courier = self.clone();
         std::thread::spawn(move || {
             if let Some(command) =
-                work().unwrap_or_else(|error| Some(Command::Failed(error.to_string())))
+                unpanicked(work).unwrap_or_else(|error| Some(Command::Failed(error.to_string())))
             {
                 courier.send(command);
             }
@@ -67,6 +75,8 @@ pub struct Link {
     work: Option<Sender<Work>>,
     /// How much work has been sent. [`Status::heard`] catches up with it.
     pub sent: u64,
+    /// This is the board that the window shows, for which all work is meant unless it says otherwise.
+    pub board: u64,
     pub courier: Courier,
     pub commands: Receiver<Command>,
     picture: Arc<Mutex<Picture>>,
@@ -89,12 +99,21 @@ impl Link {
         let picture = Arc::new(Mutex::new(Picture::new(gpu)));
         let (for_thread, published, gpu) = (courier.clone(), picture.clone(), gpu.clone());
         let thread = std::thread::spawn(move || {
-            match Session::new(first, settings, &gpu, published, for_thread.clone()) {
+            match unpanicked(|| Session::new(first, settings, &gpu, published, for_thread.clone()))
+            {
                 Ok(session) => serve(session, &inbox),
                 Err(error) => for_thread.send(Command::Doomed(error)),
             }
         });
-        Self { work: Some(work), sent: 0, courier, commands, picture, thread: Some(thread) }
+        Self {
+            work: Some(work),
+            sent: 0,
+            board: 0,
+            courier,
+            commands,
+            picture,
+            thread: Some(thread),
+        }
     }
 
     fn send(&mut self, work: Work) {
@@ -107,9 +126,20 @@ impl Link {
         self.send(Work::See(sight));
     }
 
-    /// Has the worker do something that ends in a command.
-    pub fn ask(&mut self, work: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
+    /// Has the worker do something that ends in a command, whichever board it has by then.
+    pub fn ask_on_any_board(
+        &mut self,
+        work: impl FnOnce(&mut Session) -> Outcome + Send + 'static,
+    ) {
         self.send(Work::Do(Box::new(work)));
+    }
+
+    /// Has the worker do something to the board that is shown, unless it has opened another by then.
+    pub fn ask(&mut self, work: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
+        let board = self.board;
+        self.ask_on_any_board(
+            move |session| if session.board == board { work(session) } else { Ok(None) },
+        );
     }
 
     pub fn tell(&mut self, work: impl FnOnce(&mut Session) -> Result<(), Error> + Send + 'static) {
@@ -151,14 +181,14 @@ fn serve(mut session: Session, inbox: &Receiver<Work>) {
             is_urgent |= matches!(work, Work::Do(_));
             match work {
                 Work::See(sight) => session.see(sight),
-                Work::Do(work) => match work(&mut session) {
+                Work::Do(work) => match unpanicked(|| work(&mut session)) {
                     Ok(None) => {}
                     Ok(Some(command)) => session.courier.send(command),
                     Err(error) => session.cope(error, Command::Failed),
                 },
             }
         }
-        let mut turn = || -> Result<Duration, Error> {
+        let turn = || -> Result<Duration, Error> {
             let is_seeking = session.timeline.standing().goal.is_some();
             if is_urgent && !is_seeking {
                 session.publish()?;
@@ -178,7 +208,7 @@ fn serve(mut session: Session, inbox: &Receiver<Work>) {
             }
             Ok(if is_on_its_way { rest } else { rest.min(session.tend_minimap()?) })
         };
-        rest = turn().unwrap_or_else(|error| {
+        rest = unpanicked(turn).unwrap_or_else(|error| {
             let can_go_on = error.is_of_the_device();
             session.cope(error, Command::Halted);
             if can_go_on { FRAME } else { Duration::MAX }

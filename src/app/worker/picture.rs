@@ -1,5 +1,6 @@
 //! What the worker publishes: shaded views, and the figures of the same generation.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -61,6 +62,8 @@ pub struct Status {
     /// How much of the window's work had been done.
     pub heard: u64,
     pub title: String,
+    /// This is the file that the board was last saved in, or else opened from.
+    pub file: Option<PathBuf>,
     pub generation: Generation,
     /// See [`World::populations`](crate::simulation::World::populations).
     pub populations: Vec<u128>,
@@ -206,7 +209,8 @@ impl Session {
         let status = Status {
             board: self.board,
             heard: self.heard,
-            title: world.title().to_owned(),
+            title: self.file.as_ref().map_or(world.title().into(), |it| it.display().to_string()),
+            file: self.file.clone(),
             generation: world.generation(),
             populations,
             series: self.series.clone(),

@@ -1,46 +1,68 @@
 //! Saving the board, and knowing whether it needs it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Session;
-use crate::engine::EngineKind;
-use crate::formats;
-use crate::simulation::{Error, Facet};
+use super::{Session, unpanicked};
+use crate::formats::FileKind;
+use crate::pattern::LeftOut;
+use crate::simulation::{Error, Facet, World};
+
+/// How a board is to be saved.
+#[derive(Clone, Copy)]
+pub struct Saving {
+    /// A board that is about to be dropped is saved at a generation that has every edit in it.
+    pub is_last: bool,
+    /// Whether the user has agreed to replace a file that holds more.
+    pub may_lose: bool,
+}
 
 impl Session {
-    pub fn save(&mut self, path: &Path) -> Result<(), Error> {
-        self.timeline.halt()?;
-        self.timeline.world().save(path, &|| false)?;
+    /// Returns what the file leaves out.
+    pub fn save(&mut self, path: &Path, how: Saving) -> Result<BTreeSet<LeftOut>, Error> {
+        if how.is_last { self.timeline.reach_every_edit() } else { self.timeline.halt() }?;
+        let world = self.timeline.world();
+        match world.life().filter(|_| how.may_lose) {
+            Some(life) => life.save_over(path, &|| false)?,
+            None => world.save(path, &|| false)?,
+        }
         (self.saved, self.is_start_safe) = (Some(self.timeline.standing().shown_revision), false);
-        Ok(())
+        self.file = Some(path.to_owned());
+        let life = self.timeline.world().life().zip(FileKind::of(path).ok());
+        life.map_or(Ok(BTreeSet::new()), |(life, kind)| life.left_out_of(kind.format))
     }
 
-    /// Saves a board that is about to be dropped, so at a generation that has every edit in it.
-    pub fn save_last(&mut self, path: &Path) -> Result<(), Error> {
-        self.timeline.reach_every_edit()?;
-        self.save(path)
-    }
-
-    /// For when the window cannot go on: saves unsaved edits under a new name, in the current folder
-    /// or else the temporary one.
+    /// For when the window may not go on: saves unsaved edits under a new name, beside the board's
+    /// own file if it has one.
     pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
+        let revision = self.timeline.standing().revision;
         if !self.is_dirty() {
             return Ok(None);
+        } else if let Some((_, path)) =
+            self.rescued.as_ref().filter(|it| it.0 == revision && it.1.exists())
+        {
+            return Ok(Some(path.clone()));
         }
-        if self.timeline.world().engine_kind() == EngineKind::Gpu {
+        // A device may have failed without saying so, or a replay may have no room beside the board.
+        let path = self.save_every_edit().or_else(|_| {
             self.timeline.fall_back()?;
-        }
-        self.timeline.reach_every_edit()?;
-        if let Facet::Weave(weaving) = self.timeline.world().facet() {
-            weaving.loom.finish()?;
-        }
-        let extension = self.timeline.world().safest_extension();
-        let mut save_in = |folder: &Path| {
-            let name = |number| folder.join(format!("toruslife-rescued-{number}.{extension}"));
-            let path = formats::unused_name(name);
-            self.save(&path).map(|()| Some(path))
-        };
-        save_in(Path::new("")).or_else(|_| save_in(&std::env::temp_dir()))
+            self.save_every_edit()
+        })?;
+        self.rescued = Some((revision, path.clone()));
+        Ok(Some(path))
+    }
+
+    fn save_every_edit(&mut self) -> Result<PathBuf, Error> {
+        unpanicked(|| {
+            self.timeline.reach_every_edit()?;
+            let own_file = self.file.as_deref();
+            let mut finished = match self.timeline.world().facet() {
+                Facet::Weave(weaving) => weaving.copy()?,
+                _ => return self.timeline.world().rescue(own_file, &|| false),
+            };
+            finished.loom.finish()?;
+            finished.rescue(own_file, &|| false)
+        })
     }
 
     pub fn is_dirty(&self) -> bool {

@@ -1,15 +1,18 @@
 //! The worker's state, and what can be done to it.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use super::carrying::Carried;
 use super::motion::Motion;
 use super::picture::{Picture, Studio};
-use super::{Courier, Series};
+use super::{Courier, Series, unpanicked};
 use crate::app::command::{BoardKind, Command, Opened, Opening};
 use crate::app::pace::{Meter, Speed};
 use crate::census::{Finding, Sighting, Watch};
 use crate::engine::EngineKind;
+use crate::formats::FileKind;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
 use crate::pattern::Generation;
@@ -35,8 +38,13 @@ pub struct Session {
     /// The object that was clicked on, as it was at a generation.
     pub object: Option<(Sighting, Generation)>,
     pub(super) probe: Option<Rect>,
+    pub carried: Option<Carried>,
+    /// This is the file that the board was last saved in, or else opened from.
+    pub(super) file: Option<PathBuf>,
     /// The revision that is in a file.
     pub(super) saved: Option<u64>,
+    /// This is the last revision that was rescued, and where it is.
+    pub(super) rescued: Option<(u64, PathBuf)>,
     /// Whether the board as it was opened can be had again. A save may have replaced its file.
     pub(super) is_start_safe: bool,
     pub(super) pauses_when_settled: bool,
@@ -63,8 +71,15 @@ fn open(opening: Opening, mut settings: Settings, board: u64) -> Result<(Timelin
         speed: speed.unwrap_or(Speed::FOR_PATTERNS),
         is_playing,
         kind,
+        left_out: world.life().map(|life| life.header().left_out.clone()).unwrap_or_default(),
     };
     Ok((Timeline::new(world, settings)?, opened))
+}
+
+/// A board that was opened from a file has that file's path for its title.
+fn file_of(timeline: &mut Timeline) -> Option<PathBuf> {
+    let path = Path::new(timeline.world().title());
+    (FileKind::of(path).is_ok() && path.is_file()).then(|| path.to_owned())
 }
 
 impl Session {
@@ -75,12 +90,20 @@ impl Session {
         published: Arc<Mutex<Picture>>,
         courier: Courier,
     ) -> Result<Self, Error> {
-        let (timeline, opened) = open(first, settings.clone(), 1)?;
+        let (mut timeline, opened) = open(first, settings.clone(), 1)?;
         courier.send(Command::Opened(opened));
         Ok(Self {
+            file: file_of(&mut timeline),
             timeline,
             // These were meant for the first board alone.
-            settings: Settings { size: None, rule: None, engine: None, terrain: None, ..settings },
+            settings: Settings {
+                size: None,
+                rule: None,
+                engine: None,
+                terrain: None,
+                rings: Default::default(),
+                ..settings
+            },
             courier,
             heard: 0,
             board: 1,
@@ -93,7 +116,9 @@ impl Session {
             fork: None,
             object: None,
             probe: None,
+            carried: None,
             saved: None,
+            rescued: None,
             is_start_safe: true,
             pauses_when_settled: false,
             watch: None,
@@ -106,6 +131,7 @@ impl Session {
         (self.timeline, opened) = open(opening, self.settings.clone(), self.board + 1)?;
         (self.board, self.motion) = (opened.board, Motion::Paused);
         (self.series, self.fork, self.object, self.saved, self.lease) = Default::default();
+        (self.carried, self.rescued, self.file) = (None, None, file_of(&mut self.timeline));
         self.is_start_safe = true;
         self.probe = opened.staging.as_ref().and_then(|staging| staging.probe);
         self.studio.forget();
@@ -138,7 +164,16 @@ impl Session {
 
     /// Both worlds of a fork are edited.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<(), Error> {
+        self.timeline.halt()?;
+        let rule = self.timeline.world().life().map(|life| life.header().rule);
+        if rule.is_some_and(|rule| edit == Edit::Rule(rule)) {
+            return Ok(());
+        }
+        let edits_ahead = self.timeline.standing().edits_ahead;
         self.timeline.edit(edit.clone(), continues)?;
+        if edits_ahead > 0 {
+            self.courier.send(Command::EditsCutOff(edits_ahead));
+        }
         let now = self.timeline.generation();
         self.series.cut(now);
         self.watch_anew();
@@ -221,9 +256,12 @@ impl Session {
 
     /// Gets over an error. Unless that makes it good, the window is told with `report`.
     pub(super) fn cope(&mut self, error: Error, report: fn(String) -> Command) {
+        if let Error::Panicked(_) = error {
+            return self.recover(error);
+        }
         let was_on_it = self.timeline.world().engine_kind() == EngineKind::Gpu;
         let command = report(error.to_string());
-        if error.is_of_the_device() && was_on_it && self.fall_back().is_ok() {
+        if error.is_of_the_device() && was_on_it && unpanicked(|| self.fall_back()).is_ok() {
             if matches!(command, Command::Failed(_)) {
                 self.courier.send(Command::Interrupted);
             }
@@ -232,8 +270,26 @@ impl Session {
         if matches!(command, Command::Halted(_)) {
             (self.motion, self.fork) = (Motion::Paused, None);
             // What went wrong once would again, so a second failure here says nothing new.
-            _ = self.timeline.halt().and_then(|()| self.publish());
+            _ = unpanicked(|| self.timeline.halt().and_then(|()| self.publish()));
         }
         self.courier.send(command);
+    }
+
+    /// After a panic the world may be in any state, so it is replayed from its last checkpoint. The
+    /// fault may strike again, so unsaved edits go to a file as well.
+    fn recover(&mut self, error: Error) {
+        (self.motion, self.fork, self.carried) = (Motion::Paused, None, None);
+        let now = self.timeline.generation();
+        if unpanicked(|| self.timeline.fall_back()).is_err() {
+            return self.courier.send(Command::Doomed(error));
+        }
+        let rescued = unpanicked(|| self.rescue());
+        self.timeline.seek(now);
+        _ = unpanicked(|| self.timeline.arrive().and_then(|()| self.publish()));
+        self.courier.send(Command::Halted(match rescued {
+            Ok(Some(path)) => format!("{error}; your edits are kept in {}", path.display()),
+            Ok(None) => error.to_string(),
+            Err(cause) => format!("{error}; your edits could not be kept in a file: {cause}"),
+        }));
     }
 }

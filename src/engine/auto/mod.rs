@@ -19,9 +19,9 @@ pub(crate) use race::{Race, Racer};
 use super::checkpoint::{Checkpoint, Form};
 use super::cpu::CpuOptions;
 use super::gpu::GpuEngine;
-use super::{Canvas, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use super::{BranchSink, Canvas, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
 use crate::geometry::Rect;
-use crate::memory::Bytes;
+use crate::memory::Budget;
 use crate::pattern::{Cells, Tree};
 use crate::rule::Rule;
 use crate::soup::Soup;
@@ -65,6 +65,10 @@ impl Engine for AutoEngine {
         self.leader().processor()
     }
 
+    fn budget(&self) -> &Budget {
+        self.leader().budget()
+    }
+
     fn on_gpu(&self) -> Option<&GpuEngine> {
         self.leader().on_gpu()
     }
@@ -86,37 +90,48 @@ impl Engine for AutoEngine {
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
-        if self.kind() == EngineKind::Cpu
-            && self.plane.as_ref().is_some_and(|plane| plane.is_too_thin_for_tiles(cells))
-        {
-            self.race.hand_over()?;
+        let tiles = self.plane.as_ref().filter(|_| self.kind() == EngineKind::Cpu);
+        match tiles.map(|plane| plane.is_too_thin_for_tiles(cells)) {
+            None => return self.race.edit().set(cells, alive),
+            Some(true) => {}
+            // Tiles refuse cells before they take any.
+            Some(false) => match self.race.edit().set(cells, alive) {
+                Err(EngineError::Outgrown(_)) => {}
+                outcome => return outcome,
+            },
         }
+        self.race.hand_over()?;
         self.race.edit().set(cells, alive)
     }
 
     /// A tree was saved by HashLife, most likely because it suits it.
-    fn plant(&mut self, tree: &Tree, memory: Bytes) -> Result<()> {
-        if let Some(plane) = self.plane.as_ref().filter(|_| self.kind() != EngineKind::HashLife) {
-            self.race.appoint(plane.hashlife()?);
+    fn plant(&mut self, tree: &Tree) -> Result<()> {
+        if self.plane.is_some() && self.kind() != EngineKind::HashLife {
+            self.race.hand_over()?;
+            self.race.spare_the_leader();
         }
-        self.race.edit().plant(tree, memory)
+        self.race.edit().plant(tree)
     }
 
-    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+    fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
         let is_own_form = matches!(cells.0, Form::Tiles(_)) && self.kind() == EngineKind::Cpu;
         let is_direct = is_own_form || self.plane.is_none();
-        match is_direct.then(|| self.race.edit().restore(cells, memory)) {
-            Some(Err(EngineError::Outgrown(_))) | None => cells.pour_into(self, memory),
+        match is_direct.then(|| self.race.edit().restore(cells)) {
+            Some(Err(EngineError::Outgrown(_))) | None => cells.pour_into(self),
             Some(outcome) => outcome,
         }
     }
 
-    fn tree(&mut self) -> Result<Tree> {
-        self.race.inspect().tree()
+    fn branches(&mut self, sink: &mut BranchSink) -> Result<()> {
+        self.race.inspect().branches(sink)
     }
 
+    /// A rival gives way if there is no room for both.
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        self.race.inspect().checkpoint()
+        match self.race.inspect().checkpoint() {
+            Err(EngineError::Outgrown(_)) if self.race.end_challenge() => self.checkpoint(),
+            outcome => outcome,
+        }
     }
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {

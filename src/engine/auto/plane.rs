@@ -3,7 +3,7 @@
 use super::race::{Prospect, Rivals, Run};
 use crate::engine::cpu::{CpuEngine, CpuOptions};
 use crate::engine::hashlife::HashLife;
-use crate::engine::{Engine, EngineKind, Result};
+use crate::engine::{Engine, EngineError, EngineKind, Result, copy_cells};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 use crate::topology::Topology;
@@ -24,7 +24,7 @@ impl Algorithms {
         Ok(Box::new(CpuEngine::new(self.rule, Topology::Plane, self.options.clone())?))
     }
 
-    pub fn hashlife(&self) -> Result<Box<dyn Engine>> {
+    fn hashlife(&self) -> Result<Box<dyn Engine>> {
         Ok(Box::new(HashLife::new(self.rule, &self.options)?))
     }
 
@@ -32,7 +32,6 @@ impl Algorithms {
     pub fn is_too_thin_for_tiles(&self, cells: &Cells) -> bool {
         let tiles = CpuEngine::memory_on_the_plane(cells).0;
         tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64)
-            || 2 * tiles > self.options.memory.0
     }
 }
 
@@ -51,8 +50,13 @@ impl Rivals<Box<dyn Engine>> for Algorithms {
 
     fn copy(&mut self, leader: &mut Box<dyn Engine>) -> Result<Box<dyn Engine>> {
         let is_hashlife = leader.kind() == EngineKind::HashLife;
+        let memory = &self.options.memory;
+        // Tiles take two bits a cell at the least, and a tree may stand for any number of cells.
+        if is_hashlife && leader.population()? / 4 > memory.available().0.into() {
+            return Err(EngineError::Outgrown(memory.limit()));
+        }
         let mut other = if is_hashlife { self.tiles() } else { self.hashlife() }?;
-        other.plant(&leader.tree()?, self.options.memory)?;
+        copy_cells(&mut **leader, &mut *other)?;
         Ok(other)
     }
 

@@ -155,17 +155,22 @@ impl<R: Racer> Race<R> {
         &mut self.leader.racer
     }
 
-    /// Gives the lead to `racer`, which is not challenged back at once.
-    pub fn appoint(&mut self, racer: R) {
-        (self.leader, self.challenge) = (Runner::new(racer), None);
+    /// Keeps a new leader from being challenged back at once.
+    pub fn spare_the_leader(&mut self) {
         (self.recent, self.has_lost, self.patience) = (Pace::default(), false, GRACE);
+    }
+
+    /// Counts any challenge as lost, which frees the rival's memory. Returns whether there was one.
+    pub fn end_challenge(&mut self) -> bool {
+        let challenge = self.challenge.take();
+        challenge.map(|challenge| self.lose(challenge.prospect, challenge.seconds)).is_some()
     }
 
     /// Moves the board to the other stepper, with no contest.
     pub fn hand_over(&mut self) -> Result<()> {
+        self.challenge = None;
         if let Some(rivals) = &mut self.rivals {
-            (self.leader, self.challenge) =
-                (Runner::new(rivals.copy(&mut self.leader.racer)?), None);
+            self.leader = Runner::new(rivals.copy(&mut self.leader.racer)?);
         }
         Ok(())
     }
@@ -182,6 +187,7 @@ impl<R: Racer> Race<R> {
                 if is_challenged { TURN } else { self.patience - self.leader.pace.seconds };
             let turn = match self.leader.run(&self.clock, generations - taken, seconds, deadline) {
                 Ok(turn) => turn,
+                Err(EngineError::Outgrown(_)) if self.end_challenge() => continue,
                 Err(EngineError::Outgrown(_)) if taken == 0 && !self.has_fled => {
                     self.has_fled = true;
                     self.hand_over().map(|()| Pace::default())?
@@ -282,7 +288,8 @@ impl<R: Racer> Race<R> {
         match lead.filter(|&lead| lead <= remaining && !has_failed) {
             Some(lead) if is_faster(theirs) || lead == remaining && !self.is_open_ended => {
                 let cost = theirs.seconds + if is_steady { prospect.copy_seconds } else { 0.0 };
-                self.appoint(challenge.rival.racer);
+                self.leader = Runner::new(challenge.rival.racer);
+                self.spare_the_leader();
                 self.patience = self.patience.max(4.0 * cost);
                 return lead;
             }

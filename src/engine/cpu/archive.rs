@@ -4,13 +4,13 @@
 use std::sync::Arc;
 
 use super::atlas::{HALO, HEIGHT, Slot, WIDTH};
-use super::tiles::Tiles;
 use super::{CpuEngine, read};
 use crate::engine::gpu::TexelCopy;
 use crate::engine::interleave::Row;
 use crate::engine::texels::Patch;
 use crate::engine::{Engine, Result};
 use crate::geometry::{Point, Rect};
+use crate::memory::{Budget, Bytes, OverBudget, Reservation};
 use crate::pattern::Cells;
 use crate::topology::Topology;
 
@@ -32,14 +32,19 @@ struct Tile {
     /// A bit for each row that is not empty, and those rows.
     occupied: u128,
     rows: Box<[Row]>,
+    reservation: Reservation,
 }
 
 impl Tile {
-    fn pack(cells: Rect, version: u64, all: &[Row]) -> Self {
+    fn pack(cells: Rect, version: u64, all: &[Row], budget: &Budget) -> Result<Self, OverBudget> {
         let occupied = all.iter().rfold(0, |bits, row| bits << 1 | u128::from(*row != [0; 4]));
-        let mut rows = Vec::with_capacity(occupied.count_ones() as usize);
+        let count = occupied.count_ones() as usize;
+        // The allocator and the lists that point to it take some words too.
+        let reservation =
+            budget.reserve(Bytes((size_of::<Self>() + 64 + count * size_of::<Row>()) as u64))?;
+        let mut rows = Vec::with_capacity(count);
         rows.extend(all.iter().filter(|row| **row != [0; 4]));
-        Self { cells, version, occupied, rows: rows.into() }
+        Ok(Self { cells, version, occupied, rows: rows.into(), reservation })
     }
 
     fn unpacked(&self) -> [Row; HEIGHT as usize] {
@@ -98,11 +103,12 @@ impl CpuEngine {
         let tiles = self.options.workers.map(&live, 256, |&slot| {
             let ((cells, rows), version) = (source.tile(slot), notes[slot as usize].version);
             match last.as_ref().and_then(|last| last.tile_at(cells)) {
-                Some(old) if old.version == version => old.clone(),
-                _ => Arc::new(Tile::pack(cells, version, rows)),
+                Some(old) if old.version == version => Ok(old.clone()),
+                _ => Tile::pack(cells, version, rows, &self.options.memory).map(Arc::new),
             }
         })?;
-        let bytes = tiles.iter().map(|tile| (size_of::<Tile>() + size_of_val(&*tile.rows)) as u64);
+        let tiles = tiles.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let bytes = tiles.iter().map(|tile| tile.reservation.size().0);
         let archive =
             Arc::new(Archive { topology: source.atlas.topology, bytes: bytes.sum(), tiles });
         self.last_archive = Arc::downgrade(&archive);
@@ -130,12 +136,12 @@ impl CpuEngine {
 
     /// `archive` must be of this topology.
     pub(super) fn unpack(&mut self, archive: &Arc<Archive>) -> Result<()> {
-        if archive.topology == Topology::Plane {
-            self.check_room(archive.tiles.len())?;
-        }
         // The next pass is of a new depth, which wakes all that lives.
-        (self.pass, self.blocks) = Default::default();
-        self.tiles = Tiles::new(archive.topology);
+        self.clear()?;
+        if archive.topology == Topology::Plane {
+            self.reservation.resize(self.memory_with(archive.tiles.len()))?;
+            self.tiles.make_rows_for(1 + archive.tiles.len());
+        }
         self.last_archive = Arc::downgrade(archive);
         let mut by_slot = Vec::new();
         for tile in &archive.tiles {

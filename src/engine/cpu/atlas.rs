@@ -88,6 +88,15 @@ impl Atlas {
         self.places.len()
     }
 
+    /// What [`Self::slots`] would be with `more` tiles in use.
+    pub fn slots_with(&self, more: usize) -> usize {
+        self.slots() + more.saturating_sub(self.vacant.len())
+    }
+
+    pub fn has_tile_at(&self, place: Point) -> bool {
+        self.slot_at(place) != VOID
+    }
+
     /// The rows that a slot holds.
     pub fn tile_rows(&self) -> usize {
         self.board.height.min(HEIGHT) as usize

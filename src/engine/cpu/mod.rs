@@ -31,10 +31,10 @@ use super::checkpoint::{Checkpoint, Form};
 use super::gpu::GpuEngine;
 use super::interleave::{self, Row};
 use super::texels::Patch;
-use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink, check_budget};
+use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink, reserve_for};
 use crate::geometry::{Point, Rect};
-use crate::memory::Bytes;
-use crate::pattern::Cells;
+use crate::memory::{Budget, Bytes, Reservation};
+use crate::pattern::{Cells, Word};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
@@ -43,14 +43,14 @@ use crate::topology::{Topology, Torus};
 #[derive(Clone, Debug)]
 pub struct CpuOptions {
     pub workers: Workers,
-    pub memory: Bytes,
+    pub memory: Budget,
     /// Whether the rows of a torus that have stopped changing are skipped.
     pub sleep: bool,
 }
 
 impl Default for CpuOptions {
     fn default() -> Self {
-        Self { workers: Workers::new(None), memory: Bytes::spare(), sleep: true }
+        Self { workers: Workers::new(None), memory: Budget::new(Bytes::spare()), sleep: true }
     }
 }
 
@@ -61,18 +61,20 @@ pub struct CpuEngine {
     pass: Pass,
     blocks: BlockCache,
     last_archive: Weak<Archive>,
+    /// This covers the tiles.
+    reservation: Reservation,
 }
 
 impl CpuEngine {
     /// An empty board.
     pub fn new(rule: Rule, topology: Topology, options: CpuOptions) -> Result<Self> {
-        match topology {
-            Topology::Torus(torus) => check_budget(torus, options.memory, Self::memory_for)?,
+        let reservation = match topology {
+            Topology::Torus(torus) => reserve_for(torus, &options.memory, Self::memory_for)?,
             Topology::Plane if rule.has_b0() => return Err(EngineError::NeedsTorus("a B0 rule")),
-            Topology::Plane => {}
-        }
-        let (pass, blocks, last_archive) = Default::default();
-        Ok(Self { rule, options, tiles: Tiles::new(topology), pass, blocks, last_archive })
+            Topology::Plane => options.memory.empty_reservation(),
+        };
+        let (tiles, (pass, blocks, last_archive)) = (Tiles::new(topology), Default::default());
+        Ok(Self { rule, options, tiles, pass, blocks, last_archive, reservation })
     }
 
     pub fn memory_for(torus: Torus) -> Bytes {
@@ -90,13 +92,46 @@ impl CpuEngine {
         memory_of(tiles_under(cells) as u64, HEIGHT)
     }
 
-    /// Fails if the plane has no room for so many tiles.
-    fn check_room(&self, tiles: usize) -> Result<()> {
-        let budget = self.options.memory;
-        // Growing holds a third copy of the rows for a moment.
-        if memory_of(tiles as u64 * 3 / 2, HEIGHT) > budget {
-            return Err(EngineError::Outgrown(budget));
+    /// What the plane would take with `more` tiles in use.
+    fn memory_with(&self, more: usize) -> Bytes {
+        memory_of(self.tiles.atlas.slots_with(more) as u64, HEIGHT)
+    }
+
+    /// Reserves the `missing` tiles that the plane must add as it is stepped.
+    fn make_room_to_grow(&mut self, missing: usize) -> Result<()> {
+        let needed = self.memory_with(missing);
+        if needed <= self.reservation.size() {
+            Ok(())
+        } else if needed > self.reservation.room_to_grow() {
+            Err(EngineError::Outgrown(self.options.memory.limit()))
+        } else {
+            Ok(self.reservation.resize(needed)?)
         }
+    }
+
+    /// Reserves the tiles that the plane must add for `cells`, and those that editing them wakes.
+    fn make_room_for(&mut self, cells: &Cells) -> Result<()> {
+        let (anchor, mut missing) = (Topology::Plane.anchor(), FxHashSet::default());
+        let band_of = |word: &Word| (word.y - anchor.y).div_euclid(HEIGHT);
+        for band in cells.words().chunk_by(|a, b| band_of(a) == band_of(b)) {
+            let mut edited: FxHashMap<i64, Rect> = FxHashMap::default();
+            for cells in band.iter().map(|word| word.bounds().moved(-anchor)) {
+                let known = edited.entry(cells.x.div_euclid(WIDTH)).or_insert(cells);
+                *known = known.union(cells);
+            }
+            for cells in edited.into_values() {
+                let (columns, bands) = (
+                    cells.in_grid(WIDTH, HEIGHT).grown(1),
+                    cells.grown(HALO).in_grid(WIDTH, HEIGHT),
+                );
+                let places = Rect::spanning(columns.columns(), bands.rows()).points();
+                missing.extend(places.filter(|&place| !self.tiles.atlas.has_tile_at(place)));
+            }
+            self.reservation.resize(self.memory_with(missing.len())).inspect_err(|_| {
+                self.reservation.record(self.memory_with(0));
+            })?;
+        }
+        self.tiles.make_rows_for(self.tiles.atlas.slots_with(missing.len()));
         Ok(())
     }
 
@@ -140,6 +175,10 @@ impl Engine for CpuEngine {
         self.options.workers.to_string()
     }
 
+    fn budget(&self) -> &Budget {
+        &self.options.memory
+    }
+
     fn busy_cells(&self) -> u64 {
         self.pass.busy_cells
     }
@@ -166,7 +205,11 @@ impl Engine for CpuEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        *self = Self::new(self.rule, self.tiles.atlas.topology, self.options.clone())?;
+        (self.pass, self.blocks, self.last_archive) = Default::default();
+        self.tiles = Tiles::new(self.tiles.atlas.topology);
+        if self.tiles.atlas.topology == Topology::Plane {
+            self.reservation.record(Bytes(0));
+        }
         Ok(())
     }
 
@@ -174,7 +217,7 @@ impl Engine for CpuEngine {
         self.abandon_pass();
         let topology = self.tiles.atlas.topology;
         if topology == Topology::Plane {
-            self.check_room(self.tiles.atlas.slots() + tiles_under(cells))?;
+            self.make_room_for(cells)?;
         }
         let (anchor, bounds) = (topology.anchor(), topology.bounds());
         let words = cells.rows(bounds.rows()).iter();
@@ -207,18 +250,18 @@ impl Engine for CpuEngine {
         Ok(Checkpoint(Form::Tiles(self.archive()?)))
     }
 
-    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+    fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
         match &cells.0 {
             Form::Tiles(tiles) if tiles.topology == self.tiles.atlas.topology => self.unpack(tiles),
             Form::Texels(copy) if Some(copy.torus()) == self.tiles.atlas.topology.torus() => {
                 self.copy_texels(copy)
             }
-            _ => cells.pour_into(self, memory),
+            _ => cells.pour_into(self),
         }
     }
 
     /// A checkpoint on the way would take half as much memory again as the board does.
-    fn copy_to_gpu(&mut self, other: &mut GpuEngine, _: Bytes) -> Result<()> {
+    fn copy_to_gpu(&mut self, other: &mut GpuEngine) -> Result<()> {
         let source = self.tiles.source();
         other.fill(|cells| {
             let mut patch = Patch::blank(cells);

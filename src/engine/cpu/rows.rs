@@ -21,13 +21,11 @@ impl Rows {
         Self(Some(pages))
     }
 
-    /// Makes room for at least `len` rows, keeping those there are.
-    pub fn grow_to(&mut self, len: usize) {
-        if len > self.len() {
-            let mut larger = Self::zeroed(len.max(2 * self.len()));
-            larger[..self.len()].copy_from_slice(self);
-            *self = larger;
-        }
+    /// `len` rows, of which the first are a copy of `rows`.
+    pub fn starting_with(rows: &[Row], len: usize) -> Self {
+        let mut all = Self::zeroed(len);
+        all[..rows.len()].copy_from_slice(rows);
+        all
     }
 }
 

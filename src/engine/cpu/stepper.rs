@@ -59,8 +59,10 @@ impl CpuEngine {
             }
             self.run_slice();
             if self.pass.done == self.pass.jobs.len() {
-                self.tiles.commit(&self.pass.jobs, self.sleeps());
-                self.pass.jobs.clear();
+                match self.end_pass() {
+                    Err(_) if remaining < generations => break,
+                    outcome => outcome?,
+                }
                 remaining -= self.pass.depth;
             }
             if Instant::now() >= deadline {
@@ -68,6 +70,18 @@ impl CpuEngine {
             }
         }
         Ok(generations - remaining)
+    }
+
+    /// Makes a finished pass the current generation, unless the plane has no room for what it wakes.
+    fn end_pass(&mut self) -> Result<()> {
+        if self.tiles.atlas.topology == Topology::Plane {
+            let changes = self.pass.jobs.iter().filter_map(|job| Some((job.slot, job.change?)));
+            let missing = changes.map(|(slot, cells)| self.tiles.missing_around(slot, cells)).sum();
+            self.make_room_to_grow(missing).inspect_err(|_| self.abandon_pass())?;
+        }
+        self.tiles.commit(&self.pass.jobs, self.sleeps());
+        self.pass.jobs.clear();
+        Ok(())
     }
 
     /// Forgets a pass that was begun. Its rows are awake again.
@@ -83,9 +97,6 @@ impl CpuEngine {
     }
 
     fn begin_pass(&mut self, depth: u64) -> Result<()> {
-        if self.tiles.atlas.topology == Topology::Plane {
-            self.check_room(self.tiles.atlas.slots())?;
-        }
         let is_new_depth = depth != self.pass.depth;
         if !self.sleeps() || is_new_depth && self.rule.has_b0() {
             self.tiles.wake_all();
@@ -96,6 +107,9 @@ impl CpuEngine {
                 if let Some(live) =
                     self.tiles.notes[slot].summary.and_then(|summary| summary.bounds())
                 {
+                    if self.tiles.atlas.topology == Topology::Plane {
+                        self.make_room_to_grow(self.tiles.missing_around(slot as Slot, live))?;
+                    }
                     self.tiles.wake_around(slot as Slot, live);
                 }
             }

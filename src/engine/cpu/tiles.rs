@@ -80,10 +80,23 @@ impl Tiles {
 
     fn fit_atlas(&mut self) {
         let slots = self.atlas.slots();
-        self.front.grow_to(slots * self.atlas.tile_rows());
-        self.back.grow_to(slots * self.atlas.tile_rows());
+        self.make_rows_for(slots);
         self.notes.resize(slots, Notes::EMPTY);
         self.awake.resize(slots.div_ceil(64), 0);
+    }
+
+    /// No pass may be under way.
+    pub fn make_rows_for(&mut self, slots: usize) {
+        let needed = slots * self.atlas.tile_rows();
+        if needed > self.front.len() {
+            // Between passes, the back rows matter only where they equal the front ones. So they are
+            // let go first, and growing never holds a third copy.
+            self.back = Rows::default();
+            let used = self.notes.len() * self.atlas.tile_rows();
+            let len = needed.max(self.front.len() / 2 * 3);
+            self.front = Rows::starting_with(&self.front[..used], len);
+            self.back = Rows::starting_with(&self.front[..used], len);
+        }
     }
 
     pub fn source(&self) -> Source<'_> {
@@ -184,7 +197,7 @@ impl Tiles {
                 return;
             }
         };
-        let columns = usize::from(seen.x >= 0)..2 + usize::from(seen.right() > WIDTH);
+        let columns = neighbours_under(seen.columns(), WIDTH);
         for (band, top) in [-HEIGHT, 0, HEIGHT].into_iter().enumerate() {
             let rows = (seen.y - top).max(0)..(seen.bottom() - top).min(HEIGHT);
             for index in
@@ -197,6 +210,16 @@ impl Tiles {
                 self.wake(neighbour, rows.clone());
             }
         }
+    }
+
+    /// How many tiles of the plane [`Self::wake_around`] would add.
+    #[inline]
+    pub fn missing_around(&self, slot: Slot, cells: Rect) -> usize {
+        let Surroundings::Grid(neighbourhood) = self.atlas.surroundings(slot) else { return 0 };
+        let seen = cells.grown(HALO);
+        let in_band =
+            |band: usize| &neighbourhood[3 * band..][neighbours_under(seen.columns(), WIDTH)];
+        neighbours_under(seen.rows(), HEIGHT).flat_map(in_band).filter(|&&it| it == VOID).count()
     }
 
     /// Moves the awake rows into `jobs`, in slot order.
@@ -233,6 +256,12 @@ impl Tiles {
             }
         }
     }
+}
+
+/// Which of three tiles in a line, each of a `size`, some cells lie in. They are measured from the middle one.
+#[inline]
+fn neighbours_under(cells: Range<i64>, size: i64) -> Range<usize> {
+    usize::from(cells.start >= 0)..2 + usize::from(cells.end > size)
 }
 
 #[inline]

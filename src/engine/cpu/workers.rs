@@ -9,6 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::kernel;
 use crate::engine::Result;
 use crate::figures::counted;
+use crate::memory::{Budget, Bytes};
 
 /// `TORUSLIFE_SIMD=avx2` holds a processor that has AVX-512 to AVX2, to measure that path.
 fn best_level() -> Level {
@@ -92,14 +93,22 @@ impl Workers {
         Ok(self.pool.wait().install(work))
     }
 
-    /// Runs `work` once on each thread if that is `worthwhile`, and otherwise once.
+    /// Runs `work` once on each thread if that is `worthwhile`, and otherwise once. All threads but the
+    /// first reserve `size` each, and only so many take part as fit in half of what `budget` leaves.
     pub(crate) fn on_each_thread<T: Send>(
         &self,
         worthwhile: bool,
+        (budget, size): (&Budget, Bytes),
         work: impl Fn() -> T + Sync,
     ) -> Result<Vec<T>> {
-        self.enter(worthwhile, || match worthwhile && self.are_at_hand() {
-            true => rayon::broadcast(|_| work()),
+        let others = (self.threads() as u64 - 1).min(budget.available().0 / 2 / size.0);
+        let others = if worthwhile { others } else { 0 };
+        let _reservation = budget.reserve(Bytes(others * size.0))?;
+        self.enter(others > 0, || match others > 0 && self.are_at_hand() {
+            true => {
+                let shares = rayon::broadcast(|it| (it.index() as u64 <= others).then(&work));
+                shares.into_iter().flatten().collect()
+            }
             false => vec![work()],
         })
     }

@@ -6,7 +6,7 @@ use crate::engine::texels::COLUMN;
 use crate::engine::{Engine, Result, View};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 use crate::soup::Soup;
@@ -15,17 +15,16 @@ use crate::topology::{Topology, Torus};
 /// Whether every shader of an engine gives the CPU's results on a small board with awkward seams.
 pub fn passes_check(gpu: &Gpu, rule: Rule, shape: Shape) -> Result<bool> {
     let torus = Torus::shifted(1013, i64::from(shape.strip_rows) + 201, Point::new(77, 0));
-    let (torus, memory) = (torus.expect("a valid torus"), Bytes(64 << 20));
-    let usual = GpuOptions::for_device(gpu);
+    let (torus, memory) = (torus.expect("a valid torus"), Budget::new(Bytes(64 << 20)));
+    let usual = GpuOptions::within(gpu, memory.clone());
     let options = GpuOptions {
         // Each kernel takes some of the passes: the streaming one those of its own depth.
         shape: Shape { min_tiles: 0, ..shape },
         limits: Limits { texture_bytes: 32_000, ..usual.limits },
-        memory,
         ..usual
     };
     let on_cpu = CpuOptions { workers: Workers::new(Some(1)), memory, sleep: true };
-    let mut engine = GpuEngine::new(gpu, rule, torus, options)?;
+    let mut engine = GpuEngine::new(gpu, rule, torus, options.clone())?;
     let mut twin = CpuEngine::new(rule, Topology::Torus(torus), on_cpu)?;
     if !agree(&mut engine, &mut twin, torus, [19, 24, 1, 29])? {
         return Ok(false);
@@ -33,7 +32,7 @@ pub fn passes_check(gpu: &Gpu, rule: Rule, shape: Shape) -> Result<bool> {
 
     // A copy in which one cell has been flipped must differ there, and only there.
     let mut copy = GpuEngine::new(gpu, rule, torus, options)?;
-    copy.restore(&engine.checkpoint()?, memory)?;
+    copy.restore(&engine.checkpoint()?)?;
     let cell = Rect::of_cell(Point::new(300, 77));
     copy.set(&cell.points().collect(), twin.cells(cell)?.is_empty())?;
     let boxes = engine.boxes_of_differences(&copy)?.unwrap_or_default();

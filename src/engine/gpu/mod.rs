@@ -27,21 +27,21 @@ pub(super) use transfer::TexelCopy;
 
 use super::checkpoint::{Checkpoint, Form};
 use super::texels::{COLUMN, Patch};
-use super::{Canvas, Engine, EngineKind, Result, Survey, View, WordSink, check_budget};
+use super::{Canvas, Engine, EngineKind, Result, Survey, View, WordSink, reserve_for};
 use crate::geometry::Rect;
 use crate::gpu::{Gpu, Kernel};
-use crate::memory::Bytes;
+use crate::memory::{Budget, Bytes, Ledger, Reservation};
 use crate::pattern::{Cells, Digest};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
 
 /// How a [`GpuEngine`] goes about its work. None of it changes a result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct GpuOptions {
     pub shape: Shape,
     pub limits: Limits,
-    pub memory: Bytes,
+    pub memory: Budget,
     /// Whether tiles that have stopped changing are skipped.
     pub sleep: bool,
     /// How many runs of 32 tiles the first batch covers, before there are timings to go by.
@@ -51,11 +51,16 @@ pub struct GpuOptions {
 }
 
 impl GpuOptions {
+    /// These have a budget of their own.
     pub fn for_device(gpu: &Gpu) -> Self {
+        Self::within(gpu, gpu.facts.budget(&Ledger::default(), None))
+    }
+
+    pub fn within(gpu: &Gpu, memory: Budget) -> Self {
         Self {
             shape: Shape::for_adapter(&gpu.facts),
             limits: Limits::of(&gpu.device),
-            memory: gpu.facts.memory_budget(),
+            memory,
             sleep: true,
             first_batch: None,
             starts_early: false,
@@ -77,8 +82,9 @@ pub struct GpuEngine {
     stepper: Stepper,
     /// Made when it is first needed: a headless run does without.
     pyramid: Option<Pyramid>,
-    /// Checkpoints on the device may take this much, which is half of what the budget leaves.
-    spare_memory: Bytes,
+    memory: Budget,
+    /// This covers the board.
+    _reservation: Reservation,
 }
 
 impl GpuEngine {
@@ -88,11 +94,10 @@ impl GpuEngine {
     /// If the shape is not [valid](Shape::is_valid).
     pub fn new(gpu: &Gpu, rule: Rule, torus: Torus, options: GpuOptions) -> Result<Self> {
         assert!(options.shape.is_valid(), "{:?} is out of range", options.shape);
-        check_budget(torus, options.memory, |torus| options.memory_for(torus))?;
+        let _reservation = reserve_for(torus, &options.memory, |torus| options.memory_for(torus))?;
         let board = Board::new(gpu, options.layout(torus))?;
         let stepper = Stepper::new(&board, rule, &options)?;
-        let spare_memory = Bytes((options.memory.0 - board.layout.memory().0) / 2);
-        Ok(Self { board, stepper, pyramid: None, spare_memory })
+        Ok(Self { board, stepper, pyramid: None, memory: options.memory, _reservation })
     }
 
     pub fn counts(&self) -> Counts {
@@ -135,6 +140,10 @@ impl Engine for GpuEngine {
         self.board.gpu.facts.label()
     }
 
+    fn budget(&self) -> &Budget {
+        self.memory.host()
+    }
+
     fn on_gpu(&self) -> Option<&GpuEngine> {
         Some(self)
     }
@@ -164,16 +173,16 @@ impl Engine for GpuEngine {
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        Ok(Checkpoint(Form::Texels(Arc::new(TexelCopy::new(&self.board, self.spare_memory)?))))
+        Ok(Checkpoint(Form::Texels(Arc::new(TexelCopy::new(&self.board, &self.memory)?))))
     }
 
-    fn restore(&mut self, cells: &Checkpoint, memory: Bytes) -> Result<()> {
+    fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
         match &cells.0 {
             Form::Texels(copy) if copy.fits(&self.board) => copy.restore(self.start_afresh()),
             Form::Tiles(tiles) if tiles.topology.torus() == Some(self.board.layout.torus) => {
                 self.fill(|cells| tiles.patch(cells))
             }
-            _ => cells.pour_into(self, memory),
+            _ => cells.pour_into(self),
         }
     }
 

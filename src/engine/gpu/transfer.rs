@@ -6,7 +6,7 @@ use crate::engine::texels::{self, Patch, Texel};
 use crate::engine::{Result, WordSink};
 use crate::geometry::Rect;
 use crate::gpu::{Backup, Region};
-use crate::memory::Bytes;
+use crate::memory::Budget;
 use crate::pattern::{Cells, Word};
 use crate::topology::Torus;
 
@@ -87,11 +87,10 @@ pub struct TexelCopy {
 }
 
 impl TexelCopy {
-    /// `room` is what all of the device's backups may take.
-    pub(super) fn new(board: &Board, room: Bytes) -> Result<Self> {
+    pub(super) fn new(board: &Board, budget: &Budget) -> Result<Self> {
         let layout = board.layout;
         let regions = bands(&layout, layout.board()).flatten().map(|cells| layout.region_of(cells));
-        let backup = Backup::new(&board.gpu, &board.cells(), regions.collect(), room)?;
+        let backup = Backup::new(&board.gpu, &board.cells(), regions.collect(), budget)?;
         Ok(Self { layout, backup })
     }
 

@@ -145,7 +145,7 @@ impl Tuner<'_> {
         while (self.is_wanted)() {
             let rate = |min_tiles| {
                 let shape = Shape { min_tiles, ..self.options.shape };
-                let options = GpuOptions { shape, sleep: false, ..self.options };
+                let options = GpuOptions { shape, sleep: false, ..self.options.clone() };
                 let mut engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
                 engine.sow(&Soup::new("trial", 0.5))?;
                 self.clock.rate_of(&mut (Box::new(engine) as Box<dyn Engine>), STRIDE)
@@ -158,7 +158,7 @@ impl Tuner<'_> {
             top_rate = top_rate.max(rate);
             if has_filled_device(rate, last_rate, self.effort.generation_seconds)
                 || next.width() > self.effort.largest_side
-                || 4 * self.options.memory_for(next).0 > self.options.memory.0
+                || 4 * self.options.memory_for(next).0 > self.options.memory.available().0
             {
                 // Nothing says that a kernel which lost on the largest board would ever win.
                 min_tiles = if in_teams > streaming { u32::MAX } else { min_tiles };
@@ -170,7 +170,7 @@ impl Tuner<'_> {
     }
 
     fn try_shape(&self, torus: Torus, shape: Shape) -> Result<Trial> {
-        let options = GpuOptions { shape, sleep: true, ..self.options };
+        let options = GpuOptions { shape, sleep: true, ..self.options.clone() };
         let engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
         let [(fresh, first), (quiet, second)] = self.course(Box::new(engine), torus)?;
         Ok(Trial { shape, fresh, quiet, digests: [first, second] })

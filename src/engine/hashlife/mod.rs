@@ -3,6 +3,7 @@
 
 mod future;
 mod leaf;
+mod memo;
 mod root;
 mod store;
 mod walk;
@@ -11,16 +12,17 @@ use std::time::Instant;
 
 use fearless_simd::Level;
 use future::{Halt, Stamps, Stepper};
+use memo::Memo;
 use root::Root;
 use store::Store;
 use walk::Populations;
 
-use super::checkpoint::{Checkpoint, Form};
+use super::checkpoint::Checkpoint;
 use super::cpu::CpuOptions;
-use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
 use crate::geometry::{COORDINATE_LIMIT, Rect};
-use crate::memory::Bytes;
-use crate::pattern::{Cells, Tree};
+use crate::memory::{Budget, Bytes, Reservation};
+use crate::pattern::{Cells, Tree, TreeBuilder};
 use crate::rule::Rule;
 use crate::soup::Soup;
 
@@ -28,6 +30,8 @@ use crate::soup::Soup;
 const FIRST_COLLECTION: u64 = 1 << 30;
 /// The length of the first leap.
 const FIRST_LEAP: u64 = 1 << 8;
+/// Cells are turned into a tree this many words at a time, since a tree takes far more than they do.
+const WORDS_AT_A_TIME: usize = 1 << 11;
 
 pub struct HashLife {
     rule: Rule,
@@ -36,15 +40,18 @@ pub struct HashLife {
     root: Root,
     stamps: Stamps,
     populations: Populations,
-    budget: Bytes,
-    collect_at: u64,
+    budget: Budget,
+    /// This covers the store.
+    reservation: Reservation,
+    /// This is the size at which the store is collected, if the budget has room for that.
+    allowance: u64,
     /// Generations taken since a leap last ran out of memory. No leap is longer, so an interrupted
     /// run has at least half its work to show.
     run_up: u64,
     /// The longest leap to try.
     longest: u64,
-    /// A leap that the deadline cut short.
-    unfinished: Option<u64>,
+    /// This is a leap that the deadline cut short, and the size of the store when it began.
+    unfinished: Option<(u64, u64)>,
 }
 
 impl HashLife {
@@ -53,16 +60,17 @@ impl HashLife {
         if rule.has_b0() {
             return Err(EngineError::NeedsTorus("a B0 rule"));
         }
-        let budget = options.memory.min(Bytes(Store::MAX_BYTES));
+        let budget = options.memory.clone();
         Ok(Self {
             rule,
             simd: options.workers.level,
             store: Store::default(),
             root: Root::EMPTY,
             stamps: Stamps::default(),
-            populations: Populations::default(),
+            populations: Populations(Memo::within(budget.cache_size())),
+            reservation: budget.empty_reservation(),
             budget,
-            collect_at: FIRST_COLLECTION.min(budget.0),
+            allowance: FIRST_COLLECTION,
             run_up: 0,
             longest: COORDINATE_LIMIT as u64,
             unfinished: None,
@@ -74,10 +82,25 @@ impl HashLife {
         Bytes(self.store.bytes())
     }
 
+    /// The most that the store may take, with what else draws on the budget now.
+    fn ceiling(&self) -> u64 {
+        self.reservation.room_to_grow().0.min(Store::MAX_BYTES)
+    }
+
+    fn collect_at(&self) -> u64 {
+        self.allowance.min(self.ceiling())
+    }
+
+    /// Counts what the store has grown by. It keeps its memory when it is collected.
+    fn record_growth(&mut self) {
+        self.reservation.record(self.memory().max(self.reservation.size()));
+    }
+
     /// Powers of two that each start at a multiple of themselves meet the same squares again.
     fn next_leap(&self, generations: u64) -> u64 {
         let reach = (1 << self.run_up.max(FIRST_LEAP).ilog2()).min(self.longest);
-        self.unfinished.filter(|&leap| leap <= generations).unwrap_or(reach.min(generations))
+        let unfinished = self.unfinished.map(|(leap, _)| leap);
+        unfinished.filter(|&leap| leap <= generations).unwrap_or(reach.min(generations))
     }
 
     fn leap(&mut self, generations: u64, deadline: Instant) -> Result<Root, Halt> {
@@ -85,52 +108,74 @@ impl HashLife {
         let level = (self.root.level + 2).max(generations.next_power_of_two().ilog2() as u8 + 3);
         let root = self.root.grown_to(level, &mut self.store);
         self.stamps.prepare(generations, &mut self.store);
+        let memory = self.collect_at();
         let Self { store, stamps, rule, simd, .. } = self;
-        let mut stepper = Stepper {
-            store,
-            stamps,
-            rule: *rule,
-            simd: *simd,
-            deadline,
-            memory: self.collect_at,
-            effort: 0,
-        };
+        let mut stepper =
+            Stepper { store, stamps, rule: *rule, simd: *simd, deadline, memory, effort: 0 };
         let id = stepper.future(root.id, level, generations)?;
         Ok(Root { id, level: level - 1 }.trimmed(store))
     }
 
-    /// Frees at least half of the store's allowance, or raises the allowance.
-    fn collect(&mut self) -> Result<()> {
-        self.populations = Populations::default();
+    /// Drops what the board no longer needs, and its known futures too unless that leaves `target` bytes.
+    fn collect(&mut self, target: u64) {
+        self.unfinished = None;
+        self.forget_populations();
         self.root.id = self.store.collect(self.root.id);
-        if self.store.bytes() > self.collect_at / 2 {
+        if self.store.bytes() > target {
             self.store.forget_futures();
             self.root.id = self.store.collect(self.root.id);
         }
-        self.collect_at = self.collect_at.max(4 * self.store.bytes()).min(self.budget.0);
-        if self.store.bytes() > self.collect_at / 2 {
-            return Err(EngineError::Outgrown(self.budget));
+        // Where memory is short, others may need what has been freed.
+        if self.ceiling() <= self.allowance {
+            self.store.shrink();
+            self.reservation.record(self.memory());
+        }
+    }
+
+    /// Frees at least half of the store's allowance, or raises the allowance.
+    fn make_room_to_step(&mut self) -> Result<()> {
+        self.collect(self.collect_at() / 2);
+        self.allowance = self.allowance.max(4 * self.store.bytes());
+        if self.store.bytes() > self.collect_at() / 2 {
+            return Err(EngineError::Outgrown(self.budget.limit()));
         }
         Ok(())
     }
 
+    fn forget_populations(&mut self) {
+        self.populations = Populations(Memo::within(self.budget.cache_size()));
+    }
+
     fn is_on_the_plane(&self, root: Root) -> bool {
-        let bounds = || walk::survey(&self.store, root).bounds.unwrap_or_default();
+        let bounds = || walk::survey(&self.store, root, &self.budget).bounds.unwrap_or_default();
         root.level < Tree::MAX_LEVEL - 1
             || root.level <= Tree::MAX_LEVEL && Rect::EVERYWHERE.contains(bounds())
     }
 
     /// The counts are kept between frames, but are not allowed to crowd out the tree.
     fn populations(&mut self) -> (&mut Populations, &Store) {
-        if self.populations.bytes() > self.collect_at / 4 {
-            self.populations = Populations::default();
+        if self.populations.0.has_overflowed {
+            self.forget_populations();
         }
         (&mut self.populations, &self.store)
     }
 
-    fn add(&mut self, tree: &Tree, alive: bool) {
+    fn add(&mut self, tree: &Tree, alive: bool) -> Result<()> {
+        // Each branch above the smallest makes a leaf or a node, and may make another as it is merged.
+        let squares = tree.branches().iter().filter(|branch| branch.level() > 3).count() as u64;
+        let most = squares * Store::LEAF_BYTES * if self.root.id == store::EMPTY { 1 } else { 2 };
+        if self
+            .reservation
+            .resize(Bytes(self.store.bytes() + most).max(self.reservation.size()))
+            .is_err()
+        {
+            self.collect(0);
+            self.reservation.resize(Bytes(self.store.bytes() + most))?;
+        }
         let other = Root::of_tree(tree, &mut self.store);
         self.root = self.root.edited(other, alive, &mut self.store);
+        self.record_growth();
+        Ok(())
     }
 }
 
@@ -143,35 +188,45 @@ impl Engine for HashLife {
         format!("1 thread, {} of nodes", self.memory())
     }
 
+    fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         let mut taken = 0;
         while taken < generations {
             let leap = self.next_leap(generations - taken);
-            self.unfinished = None;
+            let resumed = self.unfinished.take().filter(|&(unfinished, _)| unfinished == leap);
             // Generations already taken are reported before any error.
             let stop = |error| if taken > 0 { Ok(taken) } else { Err(error) };
-            if self.store.bytes() > self.collect_at / 4 * 3
-                && let Err(error) = self.collect()
+            // A collection would undo a leap that is under way, which might then never end.
+            if resumed.is_none()
+                && self.store.bytes() > self.collect_at() / 4 * 3
+                && let Err(error) = self.make_room_to_step()
             {
                 return stop(error);
             }
-            let before = self.store.bytes();
-            match self.leap(leap, deadline) {
+            let before = resumed.map_or(self.store.bytes(), |(_, before)| before);
+            let outcome = self.leap(leap, deadline);
+            self.record_growth();
+            match outcome {
                 Ok(root) if self.is_on_the_plane(root) => {
                     (self.root, self.run_up) = (root, self.run_up.saturating_add(leap));
                     taken += leap;
                     // A pattern that has calmed down earns longer leaps again.
-                    if leap == self.longest && self.store.bytes() - before < self.collect_at / 64 {
+                    if leap == self.longest && self.store.bytes() - before < self.collect_at() / 64
+                    {
                         self.longest = (2 * leap).min(COORDINATE_LIMIT as u64);
                     }
                 }
                 Ok(_) => return stop(EngineError::EdgeOfPlane),
-                Err(Halt::Deadline) => self.unfinished = Some(leap),
-                Err(Halt::Memory) if leap == 1 && before <= self.collect_at / 2 => {
-                    if self.collect_at == self.budget.0 {
-                        return stop(EngineError::Outgrown(self.budget));
+                Err(Halt::Deadline) => self.unfinished = Some((leap, before)),
+                Err(Halt::Memory) if leap == 1 && before <= self.collect_at() / 2 => {
+                    if self.allowance >= self.ceiling() {
+                        self.collect(0);
+                        return stop(EngineError::Outgrown(self.budget.limit()));
                     }
-                    self.collect_at = (2 * self.collect_at).min(self.budget.0);
+                    self.allowance *= 2;
                 }
                 Err(Halt::Memory) => self.longest = 1 << (leap / 2).max(1).ilog2(),
             }
@@ -192,26 +247,31 @@ impl Engine for HashLife {
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
-        self.add(&Tree::from(cells), alive);
-        Ok(())
+        cells.in_parts(WORDS_AT_A_TIME).try_for_each(|part| self.add(&Tree::from(&part), alive))
     }
 
-    fn plant(&mut self, tree: &Tree, _: Bytes) -> Result<()> {
-        self.add(tree, true);
-        Ok(())
+    fn plant(&mut self, tree: &Tree) -> Result<()> {
+        self.add(tree, true)
     }
 
-    fn tree(&mut self) -> Result<Tree> {
-        Ok(self.root.tree(&self.store))
+    fn branches(&mut self, sink: &mut BranchSink) -> Result<()> {
+        Ok(self.root.branches(
+            &self.store,
+            TreeBuilder::within(self.budget.cache_size().0),
+            sink,
+        )?)
     }
 
-    /// The board may be too large to list.
+    /// What the store only remembers gives way if there is no room for both.
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        Ok(Checkpoint(Form::Tree(self.tree()?.into())))
+        Checkpoint::as_a_tree(self).or_else(|_| {
+            self.collect(0);
+            Checkpoint::as_a_tree(self)
+        })
     }
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
-        Ok(walk::read(&self.store, self.root, region, sink)?)
+        walk::read(&self.store, self.root, region, &self.budget, sink)
     }
 
     fn population(&mut self) -> Result<u128> {
@@ -221,7 +281,7 @@ impl Engine for HashLife {
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        Ok(walk::survey(&self.store, self.root))
+        Ok(walk::survey(&self.store, self.root, &self.budget))
     }
 
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {

@@ -1,10 +1,11 @@
 //! The square that holds the whole pattern, centred on the plane's anchor: resizing it, editing it,
 //! and turning it to and from a [`Tree`].
 
-use rustc_hash::FxHashMap;
+use std::io;
 
 use super::leaf::Leaf;
-use super::store::{EMPTY, Id, Store};
+use super::store::{EMPTY, Id, Store, place};
+use crate::engine::BranchSink;
 use crate::geometry::Point;
 use crate::pattern::{Branch, Tree, TreeBuilder};
 use crate::topology::Topology;
@@ -83,16 +84,21 @@ impl Root {
         }
     }
 
-    pub fn tree(self, store: &Store) -> Tree {
-        let mut builder = TreeBuilder::default();
-        export(store, self.id, self.level, &mut builder, &mut FxHashMap::default());
-        builder.tree
+    pub fn branches(
+        self,
+        store: &Store,
+        builder: TreeBuilder,
+        sink: &mut BranchSink,
+    ) -> io::Result<()> {
+        Exporter { store, builder, numbers: store.blank_notes(), sink }
+            .number(self.id, self.level)
+            .map(drop)
     }
 }
 
-/// Four quarters of which only the one at `place` is not empty.
-fn alone_in(place: usize, quarter: Id) -> [Id; 4] {
-    std::array::from_fn(|at| if at == place { quarter } else { EMPTY })
+/// Four quarters of which only the one at `corner` is not empty.
+fn alone_in(corner: usize, quarter: Id) -> [Id; 4] {
+    std::array::from_fn(|at| if at == corner { quarter } else { EMPTY })
 }
 
 fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> Id {
@@ -109,23 +115,31 @@ fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> 
     store.join(quarters)
 }
 
-/// The branch number of a square. `known` has those of the squares that are done.
-fn export(
-    store: &Store,
-    id: Id,
-    level: u8,
-    builder: &mut TreeBuilder,
-    known: &mut FxHashMap<Id, u32>,
-) -> u32 {
-    if let Some(&number) = known.get(&id) {
-        return number;
+struct Exporter<'a, 'sink> {
+    store: &'a Store,
+    builder: TreeBuilder,
+    /// These are the branch numbers of the squares that are done.
+    numbers: [Vec<u32>; 2],
+    sink: &'a mut BranchSink<'sink>,
+}
+
+impl Exporter<'_, '_> {
+    fn number(&mut self, id: Id, level: u8) -> io::Result<u32> {
+        let (kind, index) = place(id);
+        if id == EMPTY || self.numbers[kind][index] != 0 {
+            return Ok(self.numbers[kind][index]);
+        }
+        self.numbers[kind][index] = if level == Leaf::LEVEL {
+            let rows: [u64; 16] = std::array::from_fn(|y| self.store.leaf(id).row(y).into());
+            self.builder.square(&rows, 0)
+        } else {
+            let mut quarters = self.store.quarters(id);
+            for quarter in &mut quarters {
+                *quarter = self.number(*quarter, level - 1)?;
+            }
+            self.builder.number(Branch::Fork { level, quarters })
+        };
+        self.builder.drain().try_for_each(&mut *self.sink)?;
+        Ok(self.numbers[kind][index])
     }
-    let number = if level == Leaf::LEVEL {
-        builder.square(&std::array::from_fn::<_, 16, _>(|y| store.leaf(id).row(y).into()), 0)
-    } else {
-        let quarters = store.quarters(id).map(|id| export(store, id, level - 1, builder, known));
-        builder.number(Branch::Fork { level, quarters })
-    };
-    known.insert(id, number);
-    number
 }

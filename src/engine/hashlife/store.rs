@@ -56,9 +56,18 @@ fn hash_leaf(leaf: &Leaf) -> u64 {
     FxBuildHasher.hash_one(bytemuck::bytes_of(&leaf.0))
 }
 
+/// Whether an id is a leaf's, as 0 or 1, and its place among its kind.
+#[inline(always)]
+pub fn place(id: Id) -> (usize, usize) {
+    (usize::from(id & LEAF != 0), (id & !LEAF) as usize)
+}
+
 impl Store {
     /// More than this and ids would run out.
     pub const MAX_BYTES: u64 = 60 << 30;
+    /// These have room for the tables at their emptiest, and for a collection.
+    const NODE_BYTES: u64 = size_of::<Node>() as u64 + 16;
+    pub const LEAF_BYTES: u64 = size_of::<Leaf>() as u64 + 16;
 
     #[inline(always)]
     pub fn node(&mut self, id: Id) -> &mut Node {
@@ -109,11 +118,21 @@ impl Store {
         }
     }
 
-    /// With room for the tables at their emptiest, and for a collection.
     pub fn bytes(&self) -> u64 {
-        const EXTRA: usize = 16;
-        (self.nodes.len() * (size_of::<Node>() + EXTRA)
-            + self.leaves.len() * (size_of::<Leaf>() + EXTRA)) as u64
+        self.nodes.len() as u64 * Self::NODE_BYTES + self.leaves.len() as u64 * Self::LEAF_BYTES
+    }
+
+    /// A zero for each node and each leaf, to be found by [`place`].
+    pub fn blank_notes(&self) -> [Vec<u32>; 2] {
+        [vec![0; self.nodes.len()], vec![0; self.leaves.len()]]
+    }
+
+    /// Gives back the memory that a collection has freed.
+    pub fn shrink(&mut self) {
+        self.nodes.shrink_to_fit();
+        self.leaves.shrink_to_fit();
+        self.node_ids.shrink_to_fit(|&id| hash_quarters(self.nodes[id as usize].quarters));
+        self.leaf_ids.shrink_to_fit(|&id| hash_leaf(&self.leaves[place(id).1]));
     }
 
     pub fn forget_futures(&mut self) {
@@ -125,7 +144,6 @@ impl Store {
     /// Drops all that cannot be reached from `root` through quarters and full futures, and returns
     /// the root's new id.
     pub fn collect(&mut self, root: Id) -> Id {
-        let place = |id: Id| (usize::from(id & LEAF != 0), (id & !LEAF) as usize);
         let mut new_ids = [vec![UNKNOWN; self.nodes.len()], vec![UNKNOWN; self.leaves.len()]];
         new_ids[1][0] = EMPTY;
         let mut reached = vec![EMPTY, root];

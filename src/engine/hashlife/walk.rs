@@ -1,12 +1,12 @@
 //! Reading the tree: its cells in order, its measures, and its blocks for a view.
 
-use rustc_hash::FxHashMap;
-
 use super::leaf::Leaf;
+use super::memo::Memo;
 use super::root::Root;
 use super::store::{EMPTY, Id, Store};
-use crate::engine::{Survey, View, WordSink};
+use crate::engine::{Result, Survey, View, WordSink};
 use crate::geometry::{Point, Rect};
+use crate::memory::{Budget, Bytes};
 use crate::pattern::{Digest, Word};
 use crate::topology::Topology;
 
@@ -45,21 +45,32 @@ impl Square {
     }
 }
 
-pub fn read(store: &Store, root: Root, region: Rect, sink: &mut WordSink) -> std::io::Result<()> {
+pub fn read(
+    store: &Store,
+    root: Root,
+    region: Rect,
+    budget: &Budget,
+    sink: &mut WordSink,
+) -> Result<()> {
+    let mut reservation = budget.empty_reservation();
     let root = Square::of(root);
     // Rows of squares side by side, the topmost last.
     let mut bands = vec![Vec::from_iter(root.shows_in(region).then_some(root))];
     let mut words = Vec::new();
     while let Some(band) = bands.pop() {
+        // A small tree can stand for a row of any length. Its halves take up to four times as much.
+        let squares = 5 * band.len() + bands.iter().map(Vec::len).sum::<usize>();
+        let bytes = (squares * size_of::<Square>()) as u64;
+        reservation.resize(Bytes(bytes.saturating_sub(budget.cache_size().0)))?;
         match band.first().map(|square| square.level) {
             None => {}
             Some(Leaf::LEVEL) => {
                 for y in (0..16).filter(|y| region.rows().contains(&(band[0].corner.y + y))) {
                     let row = band.iter().map(|leaf| leaf.row(store, y).clipped(region.columns()));
                     words.extend(row.filter(|word| word.bits != 0));
+                    sink(&words)?;
+                    words.clear();
                 }
-                sink(&words)?;
-                words.clear();
             }
             Some(_) => bands.extend([2, 0].map(|first| {
                 let halves = band
@@ -73,24 +84,19 @@ pub fn read(store: &Store, root: Root, region: Rect, sink: &mut WordSink) -> std
 }
 
 /// The populations of squares that have been asked about.
-#[derive(Default)]
-pub struct Populations(FxHashMap<Id, u128>);
+pub struct Populations(pub Memo<u128>);
 
 impl Populations {
-    pub fn bytes(&self) -> u64 {
-        (self.0.capacity() * size_of::<(Id, u128)>()) as u64
-    }
-
     pub fn of(&mut self, store: &Store, id: Id, level: u8) -> u128 {
         if level == Leaf::LEVEL || id == EMPTY {
             return store.leaf(id).0.iter().map(|word| u128::from(word.count_ones())).sum();
         }
-        if let Some(&known) = self.0.get(&id) {
+        if let Some(known) = self.0.get(id) {
             return known;
         }
         let population =
             store.quarters(id).into_iter().map(|id| self.of(store, id, level - 1)).sum();
-        self.0.insert(id, population);
+        self.0.insert(id, level, population);
         population
     }
 
@@ -121,13 +127,13 @@ impl Populations {
     }
 }
 
-pub fn survey(store: &Store, root: Root) -> Survey {
+pub fn survey(store: &Store, root: Root, budget: &Budget) -> Survey {
     let moves = |side: i64| {
         [(0, 0), (side, 0), (0, side), (side, side)].map(|(x, y)| Digest::of_cell(Point::new(x, y)))
     };
     let mut surveyor = Surveyor {
         store,
-        known: FxHashMap::default(),
+        known: Memo::within(budget.cache_size()),
         quarter_moves: (0..root.level).map(|level| moves(1 << level)).collect(),
     };
     let corner = root.corner();
@@ -136,7 +142,7 @@ pub fn survey(store: &Store, root: Root) -> Survey {
 
 struct Surveyor<'a> {
     store: &'a Store,
-    known: FxHashMap<Id, Survey>,
+    known: Memo<Survey>,
     /// For each level, the digests of the corners of four such squares.
     quarter_moves: Vec<[Digest; 4]>,
 }
@@ -144,7 +150,7 @@ struct Surveyor<'a> {
 impl Surveyor<'_> {
     /// Measured from the square's own corner.
     fn of(&mut self, id: Id, level: u8) -> Survey {
-        if let Some(&known) = self.known.get(&id) {
+        if let Some(known) = self.known.get(id) {
             return known;
         }
         let square = Square { id, level, corner: Point::default() };
@@ -171,7 +177,7 @@ impl Surveyor<'_> {
                 whole = whole.join(self.of(part.id, part.level).moved(part.corner, factor));
             }
         }
-        self.known.insert(id, whole);
+        self.known.insert(id, level, whole);
         whole
     }
 }

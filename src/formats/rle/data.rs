@@ -3,18 +3,33 @@
 use std::ops::Range;
 
 use crate::formats::text::{self, Fields};
-use crate::formats::{FormatError, limits};
+use crate::formats::{FormatError, limits, notes};
 use crate::geometry::{COORDINATE_LIMIT, Point};
 use crate::pattern::{Cells, CellsBuilder, Header, Word};
 
+pub struct Data<'a> {
+    pub cells: Cells,
+    /// This is the text after the last item.
+    pub ending: &'a str,
+    pub unclosed: Option<Unclosed>,
+}
+
+/// How far data went that no `!` closed.
+pub struct Unclosed {
+    /// This is where the next cell would have been, measured from the first.
+    pub pen: Point,
+    pub is_in_a_count: bool,
+    pub is_after_dead_cells: bool,
+}
+
 /// Reads `data`, a tail of the file, with its first cell at `corner`.
-pub fn read(
-    fields: Fields,
-    data: &str,
+pub fn read<'a>(
+    fields: Fields<'a>,
+    data: &'a str,
     corner: Point,
     history: bool,
     header: &mut Header,
-) -> Result<Cells, FormatError> {
+) -> Result<Data<'a>, FormatError> {
     let mut reader = Reader {
         fields,
         left: corner.x,
@@ -37,13 +52,13 @@ pub fn read(
             '`' => break,
             '#' => {
                 item = text::raw_lines(rest).next().unwrap_or(rest);
-                if let Some((letter, words)) = text::hash_line(item) {
+                if let Some((letter, _)) = text::hash_line(item) {
                     if matches!(letter, 'r' | 'R') {
                         return Err(
                             fields.error(item, "a rule or position must come before the data")
                         );
                     }
-                    text::keep_note(letter, words, header);
+                    notes::keep_line(fields, item.trim_end(), header)?;
                 }
             }
             '0'..='9' => reader.digit(rest)?,
@@ -67,10 +82,23 @@ pub fn read(
         }
         rest = &rest[item.len()..];
     }
+    let in_long_runs = (limits::RUN_CELLS - reader.allowance) as u64 / 64;
+    fields.check_room(reader.cells.bytes() + in_long_runs * size_of::<Word>() as u64)?;
     for (columns, y) in reader.long_runs {
         reader.cells.add_run(columns, y);
     }
-    Ok(reader.cells.finish())
+    let last = data[..data.len() - rest.len()].chars().rfind(|&it| !text::is_blank(it));
+    let unclosed = Unclosed {
+        pen: reader.pen - corner,
+        is_in_a_count: reader.count.is_some(),
+        is_after_dead_cells: matches!(last, Some('b' | '.')),
+    };
+    let ending = rest.strip_prefix('!');
+    Ok(Data {
+        cells: reader.cells.finish(),
+        ending: ending.unwrap_or(rest),
+        unclosed: ending.is_none().then_some(unclosed),
+    })
 }
 
 struct Reader<'a> {
@@ -163,7 +191,7 @@ impl<'a> Reader<'a> {
         if self.pen.y >= COORDINATE_LIMIT {
             return Err(self.too_large(start, "coordinates stop at 2^60"));
         }
-        Ok(())
+        self.fields.check_room(self.cells.bytes())
     }
 
     fn too_large(&self, start: &str, limit: &str) -> FormatError {

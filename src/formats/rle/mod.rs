@@ -4,25 +4,28 @@ mod data;
 mod start;
 pub mod write;
 
+use data::Unclosed;
+pub use data::read as read_data;
 pub use start::{is_header, start};
 
-use super::FormatError;
 use super::text::{self, Fields};
+use super::{FormatError, notes};
+use crate::geometry::Point;
 use crate::pattern::{Body, Pattern, Placement};
 use crate::rule::Rulestring;
 
-/// Reads the pattern that starts on the line `start` of `text`.
-pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
-    let fields = Fields(text);
+/// Reads the pattern that starts on the line `start` of the text.
+pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
+    let text = fields.text;
     let (above, mut data) = text.split_at(text::offset_in(text, start));
     let mut pattern = Pattern::default();
-    let (mut position, mut rule) = (None, None);
     let mut claimed = HeaderLine::default();
     if is_header(start) {
         let rest;
         (claimed, rest) = HeaderLine::read(fields, whole_header(data, start))?;
         data = &text[text::offset_in(text, rest)..];
     }
+    let (mut position, mut rule) = (claimed.corner, None);
     let names_a_rule =
         |line: &&str| !line.starts_with('#') && line.replace(' ', "").contains("rule=");
     if let Some(line) = text::lines(above).find(names_a_rule).filter(|_| claimed.rule.is_none()) {
@@ -35,10 +38,15 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
     let first_item = text::lines(data).find(|line| !line.is_empty() && !line.starts_with('#'));
     let (below, data) =
         data.split_at(first_item.map_or(data.len(), |line| text::offset_in(data, line)));
-    for (letter, words) in text::lines(above).chain(text::lines(below)).filter_map(text::hash_line)
-    {
-        match (letter, words.strip_prefix("XRLE ")) {
-            ('C', Some(settings)) => {
+    // The header's own line may start with a mark of the paste, such as a backtick or a tag.
+    let (above, lead_in) = above.split_at(above.rfind(['\n', '\r']).map_or(0, |end| end + 1));
+    let lead_in = text::lines(lead_in).map(|line| line.trim_end_matches("[code]").trim_end());
+    let lead_in =
+        lead_in.filter(|line| line.contains(char::is_alphanumeric) && !line.starts_with('`'));
+    for line in text::lines(above).chain(lead_in).chain(text::lines(below)) {
+        let (letter, words) = text::hash_line(line).unwrap_or((' ', line));
+        match (letter, line.strip_prefix("#CXRLE ")) {
+            (_, Some(settings)) => {
                 for setting in settings.split_whitespace() {
                     match setting.split_once('=') {
                         Some(("Pos", value)) => position = Some(fields.point(value)?),
@@ -52,7 +60,7 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
             ('r', _) => rule = Some(words),
             ('R' | 'P', _) if words.contains('/') => rule = Some(words),
             ('R' | 'P', _) => position = position.or(Some(fields.point(words)?)),
-            _ => text::keep_note(letter, words, &mut pattern.header),
+            _ => notes::keep_line(fields, line, &mut pattern.header)?,
         }
     }
     let history = match claimed.rule.or(rule) {
@@ -64,7 +72,14 @@ pub fn read(text: &str, start: &str) -> Result<Pattern, FormatError> {
         return Err(fields.error(word, cause));
     }
     let corner = position.unwrap_or_default();
-    pattern.body = Body::Cells(data::read(fields, data, corner, history, &mut pattern.header)?);
+    let data = data::read(fields, data, corner, history, &mut pattern.header)?;
+    if let Some(unclosed) = data.unclosed {
+        // Marked cells that are dead may make a LifeHistory pattern wider than its live ones.
+        let live_width = data.cells.bounds().map_or(0, |live| live.right() - corner.x);
+        claimed.check_is_whole(unclosed, if history { claimed.width } else { live_width })?;
+    }
+    notes::keep_ending(fields, data.ending, &mut pattern.header)?;
+    pattern.body = Body::Cells(data.cells);
     if position.is_none() {
         pattern.placement = Placement::Floating { width: claimed.width, height: claimed.height };
     }
@@ -87,10 +102,28 @@ fn whole_header<'a>(text: &'a str, line: &'a str) -> &'a str {
 struct HeaderLine<'a> {
     width: i64,
     height: i64,
+    /// GtkLife gives a `width` and a `height`, and means the top-left cell by `x` and `y`.
+    corner: Option<Point>,
     rule: Option<&'a str>,
 }
 
 impl<'a> HeaderLine<'a> {
+    /// Refuses data with no `!` that does not fill the size on this line.
+    fn check_is_whole(&self, data: Unclosed, live_width: i64) -> Result<(), FormatError> {
+        let (Point { x, y }, Self { width, height, .. }) = (data.pen, self);
+        let (rows, columns) = (y + i64::from(x > 0), x.max(live_width));
+        let sign = match () {
+            () if rows < *height => format!("only {rows} of the {height} rows in its header"),
+            () if data.is_in_a_count => "stops in a run count".into(),
+            () if data.is_after_dead_cells && x < *width => "stops in the middle of a row".into(),
+            () if columns < *width => {
+                format!("only {columns} of the {width} columns in its header")
+            }
+            () => return Ok(()),
+        };
+        Err(FormatError::new(format!("the pattern is cut short: it has no final `!`, and {sign}")))
+    }
+
     /// Also returns the rest of the line, which holds data when a paste has lost its line breaks.
     fn read(fields: Fields, line: &'a str) -> Result<(Self, &'a str), FormatError> {
         let mut header = Self::default();
@@ -108,6 +141,12 @@ impl<'a> HeaderLine<'a> {
             match &*key.to_ascii_lowercase() {
                 "x" => header.width = side()?,
                 "y" => header.height = side()?,
+                "width" => {
+                    let corner = format!("{} {}", header.width, header.height);
+                    header.corner = Fields::of(&corner).point(&corner).ok();
+                    header.width = side()?;
+                }
+                "height" => header.height = side()?,
                 "rule" | "rules" => {
                     let has_data = value.contains(['$', '!']);
                     end = value.find(|c| has_data && text::is_blank(c)).unwrap_or(value.len());

@@ -4,7 +4,8 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use crate::formats::{CellWriter, limits, text};
+use crate::formats::notes::Style;
+use crate::formats::{CellWriter, limits};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Header, Word};
 use crate::rule::Rulestring;
@@ -30,7 +31,7 @@ impl<W: Write> Writer<W> {
             write!(out, " Gen={}", header.generation)?;
         }
         let rule = Rulestring::of(header);
-        let notes = text::notes(header, "#N ", "#C ");
+        let notes = Style::RLE.lines(header);
         writeln!(out, "\n{notes}x = {width}, y = {height}, rule = {rule}")?;
         Ok(Self {
             out,

@@ -1,13 +1,20 @@
 //! Life in Life: a pattern built out of OTCA metapixels, Brice Due's machine of 2006 that acts as
 //! one cell of any birth/survival rule without B0.
 
-use std::collections::{HashMap, HashSet};
+mod field;
+mod growth;
 
-use crate::engine::cpu::{CpuEngine, CpuOptions};
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+pub use field::Rings;
+pub(crate) use field::{Field, is_buildable};
+pub(crate) use growth::Growth;
+
 use crate::engine::{self, Engine};
 use crate::formats;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Body, Cells, Digest, Generation, Tree, TreeBuilder};
+use crate::pattern::{Body, Cells, Generation, Tree, TreeBuilder};
 use crate::rule::Rule;
 use crate::topology::Topology;
 
@@ -18,7 +25,7 @@ pub const PERIOD: u64 = 35_328;
 /// Every gun in a metapixel repeats within this many generations.
 pub(crate) const GUN_PERIOD: u64 = 184;
 /// The most metapixels in a board.
-pub(crate) const MAX_PIXELS: u128 = 1 << 20;
+const MAX_PIXELS: u128 = 1 << 20;
 
 /// A patch of a metapixel's display: empty when it is off, and crossed by spaceships when it is on.
 const DISPLAY: Rect = Rect::new(900, 400, 128, 128);
@@ -37,9 +44,9 @@ pub fn cells_of(outer: Point) -> Rect {
 /// One metapixel, from its own corner.
 fn metapixel(alive: bool, rule: Rule) -> Cells {
     let file = if alive {
-        &include_bytes!("../patterns/metapixel/on.rle")[..]
+        &include_bytes!("../../patterns/metapixel/on.rle")[..]
     } else {
-        include_bytes!("../patterns/metapixel/off.rle")
+        include_bytes!("../../patterns/metapixel/off.rle")
     };
     let Ok(Body::Cells(blank)) = formats::parse(file).map(|pattern| pattern.body) else {
         unreachable!("the files are RLE")
@@ -52,11 +59,15 @@ fn metapixel(alive: bool, rule: Rule) -> Cells {
 }
 
 /// A board of metapixels, and how it was meant to play.
+#[derive(Clone)]
 pub(crate) struct Machine {
-    /// The outer cells that have a metapixel.
-    grid: Rect,
-    /// On the plane: the outer pattern alone, to tell when it first needs more room.
-    lookout: Option<Lookout>,
+    /// These are a metapixel that is off and one that is on, programmed with the rule.
+    pixels: Arc<[Cells; 2]>,
+    /// This is made when the field first grows while it runs.
+    running: Arc<OnceLock<growth::DeadField>>,
+    pub field: Field,
+    /// This is the generation at whose end metapixels were last added.
+    pub grown_at: Option<Generation>,
     decoded: Option<Outer>,
 }
 
@@ -68,20 +79,21 @@ pub struct Outer {
     pub grid: Rect,
     /// The displays are changing to the next generation, so `cells` may be a mixture of the two.
     pub is_turning: bool,
-    /// The first generation at which the pattern needed a cell beyond the outermost metapixels.
+    /// The first generation at which the pattern needed a cell beyond [fixed](Rings::Fixed) rings.
     /// From then on, the board differs from what the pattern would do with more room.
     pub reached_edge_at: Option<u128>,
 }
 
 impl Machine {
+    pub fn new(rule: Rule, field: Field) -> Self {
+        let pixels = Arc::new([false, true].map(|alive| metapixel(alive, rule)));
+        Self { pixels, running: Arc::default(), field, grown_at: None, decoded: None }
+    }
+
     /// Metapixels for `grid`, which holds `cells` and is all of `topology` if that is a torus.
-    pub fn build(
-        cells: &Cells,
-        rule: Rule,
-        topology: Topology,
-        grid: Rect,
-    ) -> engine::Result<(Self, Tree)> {
-        let pixels = [false, true].map(|alive| metapixel(alive, rule));
+    pub fn build(&self, cells: &Cells, topology: Topology, grid: Rect) -> Tree {
+        let pixels = &self.pixels;
+        let is_built = |place| topology != Topology::Plane || grid.contains(Rect::of_cell(place));
         let square = Rect::new(0, 0, PITCH, PITCH);
         let live: HashSet<Point> = cells.points().collect();
         let (mut builder, mut known) = (TreeBuilder::default(), HashMap::new());
@@ -89,12 +101,7 @@ impl Machine {
         let frame = if topology == Topology::Plane { grid.grown(1) } else { grid };
         let squares = frame.points().map(|place| {
             let around = Rect::new(-1, -1, 3, 3).points();
-            let present: Vec<Point> = around
-                .filter(|&by| {
-                    topology != Topology::Plane
-                        || grid.contains(Rect::new(place.x, place.y, 1, 1).moved(by))
-                })
-                .collect();
+            let present: Vec<Point> = around.filter(|&by| is_built(place + by)).collect();
             let number = *known.entry((live.contains(&place), present)).or_insert_with_key(
                 |(alive, present)| {
                     let words = present.iter().flat_map(|&by| {
@@ -113,9 +120,8 @@ impl Machine {
             (place, number)
         });
         let squares = squares.collect();
-        let lookout =
-            (topology == Topology::Plane).then(|| Lookout::new(cells, rule, grid)).transpose()?;
-        Ok((Self { grid, lookout, decoded: None }, builder.centred(squares, PITCH.ilog2() as u8)))
+        builder.join_at_the_anchor(squares, PITCH.ilog2() as u8);
+        builder.finish()
     }
 
     /// Reads the displays on `engine`, whose board has `topology`.
@@ -127,67 +133,31 @@ impl Machine {
     ) -> engine::Result<Outer> {
         let (cycles, phase) = (now.0 / u128::from(PERIOD), now.0 % u128::from(PERIOD));
         let generation = cycles.saturating_sub((phase < TURNING.end).into());
+        let grid = self.field.grid_at(now);
         let is_turning = cycles > 0 && TURNING.contains(&phase);
         if let Some(outer) = self
             .decoded
             .as_ref()
             .filter(|outer| outer.generation == generation && !outer.is_turning && !is_turning)
         {
-            return Ok(outer.clone());
+            return Ok(Outer { grid, ..outer.clone() });
         }
         let mut live = Vec::new();
-        for place in self.grid.points() {
+        for place in grid.points() {
             let pieces = topology.pieces(DISPLAY.moved(cells_of(place).corner()));
             let counts = pieces.map(|piece| Ok(engine.cells(piece.board)?.population()));
             live.extend(
                 (counts.sum::<engine::Result<u128>>()? > DISPLAY_CELLS / 2).then_some(place),
             );
         }
-        let reached_edge_at = self
-            .lookout
-            .as_mut()
-            .map(|lookout| lookout.watch_until(generation))
-            .transpose()?
-            .flatten();
+        let reached_edge_at = self.field.reached_edge_at.filter(|&when| when <= generation);
         let outer = Outer {
             generation,
             cells: live.into_iter().collect(),
-            grid: self.grid,
+            grid,
             is_turning,
             reached_edge_at,
         };
         Ok(self.decoded.insert(outer).clone())
-    }
-}
-
-/// Steps the outer pattern directly, only to see whether it stays clear of the edge. The displays
-/// cannot tell: it may have touched the edge and died back between two looks.
-struct Lookout {
-    engine: CpuEngine,
-    grid: Rect,
-    generation: u128,
-    seen: HashSet<Digest>,
-}
-
-impl Lookout {
-    fn new(cells: &Cells, rule: Rule, grid: Rect) -> engine::Result<Self> {
-        let mut engine = CpuEngine::new(rule, Topology::Plane, CpuOptions::default())?;
-        engine.set(cells, true)?;
-        Ok(Self { engine, grid, generation: 0, seen: HashSet::new() })
-    }
-
-    fn watch_until(&mut self, generation: u128) -> engine::Result<Option<u128>> {
-        loop {
-            let survey = self.engine.survey()?;
-            if survey.bounds.is_some_and(|live| !self.grid.contains(live)) {
-                return Ok(Some(self.generation));
-            }
-            // A pattern that has come round again will never get further.
-            if self.generation >= generation || !self.seen.insert(survey.digest) {
-                return Ok(None);
-            }
-            self.engine.step(1)?;
-            self.generation += 1;
-        }
     }
 }

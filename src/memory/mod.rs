@@ -1,9 +1,14 @@
-//! Amounts of memory, and how much of it this machine can spare.
+//! Amounts of memory, how much of it this machine can spare, and the budget that shares that out.
+
+mod budget;
+mod heap;
+mod system;
 
 use std::fmt;
 use std::str::FromStr;
 
-use sysinfo::{MemoryRefreshKind, System};
+pub(crate) use budget::Buffer;
+pub use budget::{Budget, Ledger, OverBudget, Reservation};
 
 /// A number of bytes. It reads and displays with binary units: `512M`, `1.5 GiB`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,13 +17,9 @@ pub struct Bytes(pub u64);
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 impl Bytes {
-    /// Four fifths of the main memory that is free now, within any container's limit.
+    /// Four fifths of the main memory that is free now, within this process's limits.
     pub fn spare() -> Self {
-        // A system that will not say is taken to be a small one.
-        let Ok(mut system) = System::new() else { return Self(2 << 30) };
-        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-        Self(system.available_memory().min(container) / 5 * 4)
+        system::SystemMemory::now().spare
     }
 }
 

@@ -1,0 +1,105 @@
+//! Keys, pastes and dropped files, and telling a shortcut from what is being typed.
+
+use egui::{Context, Event};
+
+use super::Workbench;
+use crate::app::actions::{Action, Panel};
+use crate::app::command::{Command, Opening};
+
+/// A field takes the focus within this many frames of being asked for, if it ever does.
+const FRAMES_TO_FOCUS: u8 = 4;
+
+/// Keys that are meant for a field which does not have the focus yet. On a slow frame they come
+/// together with the key that opens it.
+#[derive(Default)]
+pub struct TypeAhead {
+    events: Vec<Event>,
+    frames_left: u8,
+}
+
+fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+}
+
+impl Workbench {
+    pub(super) fn listen(&mut self, context: &Context) -> Vec<Command> {
+        let dropped = context
+            .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        let mut commands = Vec::from_iter(dropped.map(|path| Command::Open(Opening::of(path))));
+        let is_in_a_field = context.text_edit_focused();
+        let was_in_a_field = std::mem::replace(&mut self.panels.was_typing, is_in_a_field);
+        if !is_in_a_field && !was_in_a_field && self.is_typing_in_the_library(context) {
+            self.panels.library.wants_focus = true;
+            self.type_ahead.frames_left = FRAMES_TO_FOCUS;
+        }
+        if self.type_ahead.hold_back(context, is_in_a_field)
+            || self.dialog.is_some()
+            || is_in_a_field
+            || was_in_a_field
+        {
+            return commands;
+        }
+        // Tab and the arrows are ours, and a widget that had the focus would take Space as well.
+        context.memory_mut(|memory| {
+            memory.move_focus(egui::FocusDirection::None);
+            memory.stop_text_input();
+        });
+        let mut events = context.input(|input| input.events.clone()).into_iter().peekable();
+        while let Some(event) = events.next() {
+            let action = Action::of_event(&event);
+            commands.extend(match event {
+                Event::Paste(text) => Some(Command::PasteText(text)),
+                _ => action.map(Command::Do),
+            });
+            if action.is_some_and(|action| self.opens_a_field(action)) {
+                // The key's own letter follows it.
+                events.next_if(|event| matches!(event, Event::Text(_)));
+                let events = events.filter(is_typing).collect();
+                self.type_ahead = TypeAhead { events, frames_left: FRAMES_TO_FOCUS };
+                break;
+            }
+        }
+        commands
+    }
+
+    fn opens_a_field(&self, action: Action) -> bool {
+        match action {
+            Action::Show(Panel::Library) => {
+                self.panel != Some(Panel::Library) || !self.shows_overlay
+            }
+            _ => matches!(action, Action::GoTo | Action::Rule),
+        }
+    }
+
+    /// A click in the library takes the focus from its search box. A letter that is typed with the
+    /// pointer still there is meant for it all the same.
+    fn is_typing_in_the_library(&self, context: &Context) -> bool {
+        let column = context.memory(|memory| memory.area_rect(egui::Id::unique("column")));
+        let is_a_letter = |event: &Event| matches!(event, Event::Text(it) if it.starts_with(char::is_alphanumeric));
+        self.panel == Some(Panel::Library)
+            && self.shows_overlay
+            && self.dialog.is_none()
+            && column.zip(context.pointer_hover_pos()).is_some_and(|(it, place)| it.contains(place))
+            && context.input(|input| input.events.iter().any(is_a_letter))
+    }
+}
+
+impl TypeAhead {
+    /// Takes this frame's keys while the field is on its way, and hands it all of them once it is there.
+    /// Returns whether it is still waiting.
+    fn hold_back(&mut self, context: &Context, is_in_a_field: bool) -> bool {
+        if self.frames_left == 0 {
+            return false;
+        }
+        self.frames_left = if is_in_a_field { 0 } else { self.frames_left - 1 };
+        context
+            .input_mut(|input| self.events.extend(input.events.extract_if(.., |it| is_typing(it))));
+        if is_in_a_field {
+            context.input_mut(|input| input.events.append(&mut self.events));
+        } else if self.frames_left == 0 {
+            self.events.clear();
+        }
+        context.request_repaint();
+        !is_in_a_field
+    }
+}

@@ -1,0 +1,189 @@
+//! Steps a board for `run` and `census`: with a progress bar, saving as it goes, and resuming.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::progress_file::{ProgressFile, Saving};
+use super::signals;
+use super::terminal::Progress;
+use crate::census::{self, Settled};
+use crate::figures::grouped;
+use crate::pattern::Generation;
+use crate::rule::Rulestring;
+use crate::simulation::{BoardInUse, Error, Settings, Simulation, Source, World};
+
+/// What may end a run before its last generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Until {
+    TheEnd,
+    /// It stops at the very generation at which the board settles.
+    Settled,
+    /// It stops as soon as the board is seen to have settled.
+    Calm,
+}
+
+pub struct Job<'a> {
+    until: Until,
+    generations: u64,
+    first: Generation,
+    output: Option<&'a Path>,
+    file: ProgressFile,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub settled: Option<Settled>,
+    pub is_calm: bool,
+    pub is_interrupted: bool,
+    pub resumed_from: Option<Generation>,
+    /// These are the generations that this process stepped, and the time that they took.
+    pub steps: u64,
+    pub seconds: f64,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        simulation: &mut Simulation,
+        until: Until,
+        generations: u64,
+        output: Option<&'a Path>,
+        saving: &Saving,
+    ) -> anyhow::Result<Self> {
+        if until != Until::TheEnd {
+            simulation.grow_field_for(generations)?;
+        }
+        let (first, rule) = (simulation.generation(), Rulestring::of(simulation.header()));
+        let file = ProgressFile::beside(output, saving, || {
+            let start = simulation.survey()?;
+            let (digest, population) = (start.digest, start.population);
+            Ok(format!("{digest} {population} {rule} {first} {until:?} {generations}"))
+        })?;
+        Ok(Self { until, generations, first, output, file })
+    }
+
+    pub fn run(
+        &mut self,
+        simulation: &mut Simulation,
+        settings: &Settings,
+    ) -> anyhow::Result<Outcome> {
+        let may_start_again = self.until == Until::Settled && self.file.exists();
+        let start = may_start_again.then(|| simulation.moment()).transpose()?;
+        let resumed_from = self.file.resume(&["tlife", "mc"], |path| {
+            let saved = Source::Named(path.into()).read_within(settings.budget().limit())?;
+            simulation.resume(saved.into_life()?)?;
+            let steps = simulation.generation().0.checked_sub(self.first.0);
+            anyhow::ensure!(
+                steps.is_some_and(|it| it <= self.generations.into()),
+                "it is of another run"
+            );
+            Ok(simulation.generation())
+        })?;
+        signals::catch(|_| {})?;
+        let outcome = Outcome { resumed_from, ..self.step(simulation)? };
+        // Settling is seen some time after it happens, so it may have happened before the file was saved.
+        match start.filter(|_| outcome.settled.is_some_and(|settled| settled.generation == 0)) {
+            Some(start) => {
+                simulation.restore(&start)?;
+                self.step(simulation)
+            }
+            None => Ok(outcome),
+        }
+    }
+
+    fn step(&mut self, simulation: &mut Simulation) -> anyhow::Result<Outcome> {
+        let (started, from) = (Instant::now(), simulation.generation());
+        let mut outcome = Outcome::default();
+        let ended = self.step_to_the_end(simulation, &mut outcome);
+        outcome.seconds = started.elapsed().as_secs_f64();
+        outcome.steps = (simulation.generation().0 - from.0) as u64;
+        match ended {
+            Ok(()) => {}
+            Err(Error::Census(census::Error::Stopped)) => outcome.is_interrupted = true,
+            Err(error) => return Err(self.rescued(error, simulation)),
+        }
+        Ok(outcome)
+    }
+
+    fn step_to_the_end(
+        &mut self,
+        simulation: &mut Simulation,
+        outcome: &mut Outcome,
+    ) -> Result<(), Error> {
+        let (bar, last) =
+            (Progress::new(self.generations, "generations"), self.first + self.generations);
+        let left = |simulation: &Simulation| (last.0 - simulation.generation().0) as u64;
+        let (limit, file) = (left(simulation), &mut self.file);
+        let before = self.generations - limit;
+        let progress = &|done: u64| bar.update(before.saturating_add(done));
+        let mut at_look = |board: BoardInUse| {
+            if file.is_due() {
+                save_progress(file, board);
+            }
+        };
+        match self.until {
+            Until::Settled => {
+                outcome.settled = simulation.settle_in_view(limit, progress, &mut at_look)?
+            }
+            Until::Calm => {
+                outcome.is_calm =
+                    simulation.run_until_calm_in_view(limit, progress, &mut at_look)?
+            }
+            Until::TheEnd => {
+                while left(simulation) > 0 && !outcome.is_interrupted {
+                    at_look(simulation.in_use());
+                    outcome.is_interrupted = !progress(limit - left(simulation));
+                    if !outcome.is_interrupted {
+                        simulation.advance(left(simulation), Instant::now() + super::SLICE)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For once the output is safe. An interrupted job can be resumed from where it stopped,
+    /// unless its output has replaced its `source`.
+    pub fn finish(mut self, simulation: &mut Simulation, outcome: &Outcome, source: &Path) {
+        if !outcome.is_interrupted || super::is_the_same_file(source, self.output) {
+            return self.file.remove();
+        }
+        if self.file.is_worth_keeping() && simulation.generation() <= self.first + self.generations
+        {
+            save_progress(&mut self.file, simulation.in_use());
+        }
+        self.file.say_how_to_resume();
+    }
+
+    /// Keeps the board of a job that has failed, and adds where it is to the `error`.
+    pub fn rescued(&self, error: Error, simulation: &mut Simulation) -> anyhow::Error {
+        self.file.say_how_to_resume();
+        let has_work_to_lose =
+            simulation.generation() > self.first && error.is_for_lack_of_memory();
+        if self.output.is_some() || has_work_to_lose {
+            return rescued(error, simulation, self.output);
+        }
+        anyhow::anyhow!(
+            "{error}\nthe run ended at generation {}",
+            grouped(simulation.generation().0)
+        )
+    }
+}
+
+fn save_progress(file: &mut ProgressFile, mut board: BoardInUse) {
+    file.save(&[board.safest_extension()], |path| board.save(path, &signals::is_save_given_up));
+}
+
+/// A world is not lost for a failed run or a failed save: it goes to a new file, in a format that holds
+/// any. Returns the `error`, with where that is.
+pub fn rescued(error: Error, world: &mut dyn World, wanted: Option<&Path>) -> anyhow::Error {
+    if error.has_kept_the_work() || signals::is_save_given_up() {
+        return error.into();
+    }
+    let generation = grouped(world.generation().0);
+    match world.rescue(wanted, &signals::is_save_given_up) {
+        Ok(path) => {
+            anyhow::anyhow!("{error}\ngeneration {generation} is kept in {}", path.display())
+        }
+        Err(_) => anyhow::anyhow!("{error}\nthe run ended at generation {generation}"),
+    }
+}

@@ -1,0 +1,69 @@
+//! Moves a board's cells to another engine or into a quadtree, a part at a time, so that the whole is
+//! never held in a third form.
+
+use std::io;
+
+use super::{BranchSink, Engine, EngineError, Result, WordSink};
+use crate::geometry::Rect;
+use crate::memory::{Budget, Bytes};
+use crate::pattern::{Cells, CellsBuilder, Tree, TreeBuilder, Word};
+use crate::topology::Topology;
+
+/// A part is at least this many bytes of words, unless it is the last.
+const PART_BYTES: u64 = 1 << 18;
+
+/// Hands `take` all the cells that `read` streams, in parts that share no band of 64 rows.
+fn in_bands(
+    read: impl FnOnce(&mut WordSink) -> Result<()>,
+    mut take: impl FnMut(Cells) -> Result<()>,
+) -> Result<()> {
+    let (mut part, mut band, mut failure) = (CellsBuilder::default(), 0, None);
+    let outcome = read(&mut |words| {
+        for &word in words {
+            let last = std::mem::replace(&mut band, (word.y - Topology::Plane.anchor().y) >> 6);
+            if last != band && part.bytes() >= PART_BYTES {
+                failure = take(std::mem::take(&mut part).finish()).err();
+                if failure.is_some() {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
+            }
+            part.add(word);
+        }
+        Ok(())
+    });
+    failure.map_or(outcome, Err)?;
+    take(part.finish())
+}
+
+/// Brings the live cells of one engine to life on another.
+pub fn copy_cells(from: &mut dyn Engine, to: &mut dyn Engine) -> Result<()> {
+    in_bands(|sink| from.read(Rect::EVERYWHERE, sink), |cells| to.set(&cells, true))
+}
+
+/// Streams the quadtree of the cells that `read` streams. Equal branches are shared, as far as a `cache`
+/// of that size can remember them.
+pub fn branches_of(
+    read: impl FnOnce(&mut WordSink) -> Result<()>,
+    cache: Bytes,
+    sink: &mut BranchSink,
+) -> Result<()> {
+    let (mut builder, mut squares) = (TreeBuilder::within(cache.0), Vec::new());
+    in_bands(read, |cells| {
+        squares.extend(builder.word_squares(&cells, Topology::Plane.anchor().y));
+        Ok(builder.drain().try_for_each(&mut *sink)?)
+    })?;
+    builder.join_at_the_anchor(squares, 6);
+    Ok(builder.drain().try_for_each(sink)?)
+}
+
+/// Lists the cells of a tree, unless the list would not fit in `budget`, and hands them to `take`.
+pub fn with_cells_of<T>(
+    tree: &Tree,
+    budget: &Budget,
+    take: impl FnOnce(Cells) -> Result<T>,
+) -> Result<T> {
+    let bytes = tree.expanded_words().saturating_mul(size_of::<Word>() as u128);
+    let reservation = budget.reserve(Bytes(bytes.try_into().unwrap_or(u64::MAX)));
+    let _reservation = reservation.map_err(|_| EngineError::TooManyCells(tree.population()))?;
+    take(tree.expand())
+}

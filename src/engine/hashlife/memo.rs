@@ -1,0 +1,36 @@
+//! What has been worked out about squares of the tree, in bounded memory.
+
+use rustc_hash::FxHashMap;
+
+use super::store::Id;
+use crate::memory::Bytes;
+
+/// When it is full it forgets the smaller half of its squares, which are the cheapest to work out again.
+pub struct Memo<T> {
+    known: FxHashMap<Id, (u8, T)>,
+    capacity: usize,
+    /// Whether it has ever been full.
+    pub has_overflowed: bool,
+}
+
+impl<T: Copy> Memo<T> {
+    pub fn within(memory: Bytes) -> Self {
+        // A table that grows holds its entries about three and a half times over.
+        let capacity = memory.0 as usize / (4 * size_of::<(Id, (u8, T))>());
+        Self { known: FxHashMap::default(), capacity, has_overflowed: false }
+    }
+
+    pub fn get(&self, id: Id) -> Option<T> {
+        self.known.get(&id).map(|&(_, value)| value)
+    }
+
+    pub fn insert(&mut self, id: Id, level: u8, value: T) {
+        if self.known.len() >= self.capacity {
+            let mut levels = Vec::from_iter(self.known.values().map(|&(level, _)| level));
+            let median = *levels.select_nth_unstable(self.known.len() / 2).1;
+            self.known.retain(|_, (level, _)| *level > median);
+            self.has_overflowed = true;
+        }
+        self.known.insert(id, (level, value));
+    }
+}

@@ -1,0 +1,164 @@
+//! Which outer cells have a metapixel, and from when.
+//!
+//! On the plane the outer pattern is also stepped directly, ahead of its machine. The displays could
+//! not tell where it is going, nor that it had touched the edge and died back between two looks.
+
+use super::{MAX_PIXELS, PERIOD, PITCH};
+use crate::engine::cpu::{CpuEngine, CpuOptions};
+use crate::engine::{Engine, Result};
+use crate::geometry::{COORDINATE_LIMIT, Rect};
+use crate::pattern::{Cells, Digest, Generation};
+use crate::rule::Rule;
+use crate::topology::Topology;
+
+/// The outer pattern is stepped at least this far at a time, and at most this far for one request.
+const LOOK_AHEAD: [u128; 2] = [64, 1 << 16];
+
+/// How many rings of dead metapixels a pattern on the plane has around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rings {
+    /// It has so many around all that it has ever been, and the field grows to keep them.
+    Growing(u16),
+    /// It has so many at the start, and is cut short where it runs over them.
+    Fixed(u16),
+}
+
+impl Default for Rings {
+    fn default() -> Self {
+        Self::Growing(1)
+    }
+}
+
+impl Rings {
+    fn around(self, live: Rect) -> Rect {
+        match self {
+            Self::Growing(rings) => live.grown(rings.max(1).into()),
+            Self::Fixed(rings) => live.grown(rings.into()),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Field {
+    first: Rect,
+    /// Each is a larger grid, and the generation at whose end it takes over. That is always the start
+    /// of a cycle, when a new metapixel falls in step with the others.
+    growth: Vec<(Generation, Rect)>,
+    /// There is none once nothing more can change.
+    lookout: Option<Lookout>,
+    /// See [`Outer::reached_edge_at`](super::Outer::reached_edge_at).
+    pub reached_edge_at: Option<u128>,
+}
+
+#[derive(Clone)]
+struct Lookout {
+    rule: Rule,
+    rings: Rings,
+    cells: Cells,
+    generation: u128,
+    /// This is of the last generation that was a power of two, which any cycle comes back to in time.
+    remembered: Digest,
+}
+
+/// Whether a machine can be built for `grid`.
+pub fn is_buildable(grid: Rect) -> bool {
+    grid.area() <= MAX_PIXELS && Rect::default().grown(COORDINATE_LIMIT / PITCH / 2).contains(grid)
+}
+
+impl Field {
+    pub fn new(cells: &Cells, rule: Rule, topology: Topology, rings: Rings) -> Self {
+        let around = || rings.around(cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1)));
+        let lookout = Lookout {
+            rule,
+            rings,
+            cells: cells.clone(),
+            generation: 0,
+            remembered: cells.digest(),
+        };
+        Self {
+            first: topology.torus().map_or_else(around, |torus| torus.bounds()),
+            growth: Vec::new(),
+            lookout: (topology == Topology::Plane).then_some(lookout),
+            reached_edge_at: None,
+        }
+    }
+
+    pub fn grid_at(&self, now: Generation) -> Rect {
+        let past = self.growth.partition_point(|&(when, _)| when < now);
+        self.growth[..past].last().map_or(self.first, |&(_, grid)| grid)
+    }
+
+    pub fn may_grow(&self, now: Generation) -> bool {
+        self.growth.last().is_some_and(|&(when, _)| when >= now)
+            || self.lookout.as_ref().is_some_and(|it| matches!(it.rings, Rings::Growing(_)))
+    }
+
+    /// The first generation after `now` that the machine must stop at, to grow or to look further.
+    pub fn next_stop(&self, now: Generation) -> Option<Generation> {
+        let next = self.growth.get(self.growth.partition_point(|&(when, _)| when <= now));
+        let unseen = self.lookout.as_ref().map(|it| Generation(it.generation * u128::from(PERIOD)));
+        next.map(|&(when, _)| when).or(unseen)
+    }
+
+    /// Finds all growth up to the end of generation `now`, and some beyond.
+    pub fn look_past(&mut self, now: Generation, options: &CpuOptions) -> Result<()> {
+        let wanted = now.0 / u128::from(PERIOD) + 1;
+        let Some(mut lookout) = self.lookout.clone().filter(|it| it.generation < wanted) else {
+            return Ok(());
+        };
+        let mut engine = CpuEngine::new(lookout.rule, Topology::Plane, options.clone())?;
+        engine.set(&lookout.cells, true)?;
+        let (mut grid, mut growth) = (self.grid_at(Generation(u128::MAX)), Vec::new());
+        let goal = wanted.max(lookout.generation + LOOK_AHEAD[0]);
+        let mut has_ended = false;
+        while lookout.generation < goal && !has_ended {
+            engine.step(1)?;
+            let (survey, before) = (engine.survey()?, lookout.generation);
+            lookout.generation += 1;
+            has_ended = survey.digest == lookout.remembered;
+            if lookout.generation.is_power_of_two() {
+                lookout.remembered = survey.digest;
+            }
+            match (lookout.rings, survey.bounds) {
+                (Rings::Fixed(_), Some(live)) if !grid.contains(live) => {
+                    (self.reached_edge_at, has_ended) = (Some(lookout.generation), true)
+                }
+                // The field grows a cycle early, while all of its rim is still dead.
+                (rings @ Rings::Growing(_), Some(live)) if !grid.contains(rings.around(live)) => {
+                    grid = grid.union(rings.around(live));
+                    growth.push((Generation(before * u128::from(PERIOD)), grid));
+                    has_ended = !is_buildable(grid);
+                }
+                _ => {}
+            }
+        }
+        lookout.cells = engine.cells(Rect::EVERYWHERE)?;
+        self.growth.append(&mut growth);
+        self.lookout = (!has_ended).then_some(lookout);
+        Ok(())
+    }
+
+    /// Brings all growth that is due in the next `generations` forward to `now`, if that starts a
+    /// cycle. Returns whether there is then none to stop for.
+    pub fn grow_early(
+        &mut self,
+        now: Generation,
+        generations: u64,
+        options: &CpuOptions,
+    ) -> Result<bool> {
+        let seen = u128::from(generations).min(LOOK_AHEAD[1] * u128::from(PERIOD));
+        self.look_past(Generation(now.0 + seen), options)?;
+        let end = now + generations;
+        if now.0.is_multiple_of(PERIOD.into()) {
+            let due = self.growth.iter_mut().filter(|(when, _)| (now..end).contains(when));
+            due.for_each(|(when, _)| *when = now);
+        }
+        Ok(self.next_stop(now).is_none_or(|stop| stop >= end))
+    }
+
+    /// Counts the growth at generation 0 as there from the start.
+    pub fn begin(&mut self) {
+        self.first = self.grid_at(Generation(1));
+        self.growth.retain(|&(when, _)| when > Generation(0));
+    }
+}
