@@ -11,6 +11,7 @@ use egui::{Event, Key, Modifiers, pos2};
 use offscreen::Offscreen;
 use toruslife::census::Naturalist;
 use toruslife::gpu::Gpu;
+use toruslife::progress::Progress;
 use toruslife::record::{self, Medium, Output, Request};
 use toruslife::simulation::{Settings, Simulation, Source, World};
 
@@ -56,7 +57,7 @@ fn sized(size: &str) -> Result<Settings> {
     Ok(Settings { size: Some(size.parse()?), ..Settings::default() })
 }
 
-fn open(source: impl Into<Source>, settings: &Settings) -> Result<Box<dyn World>> {
+fn open(source: impl Into<Source>, settings: &Settings) -> Result<World> {
     Ok(source.into().read()?.open(settings)?)
 }
 
@@ -72,27 +73,29 @@ fn library(times: &mut Times, gpu: &Gpu, sizes: [&str; 3], folder: &Path) -> Res
     times.of("go back to it", || life.restore(&moment))?;
     let output = Output::new(folder.join("soup.gif"), Medium::Gif, [640, 400], 25.0);
     let request = Request { frames: Some(25), ..Request::new(output) };
+    let mut world = World::Life(life);
     times.of("record 25 frames of GIF", || {
         anyhow::Ok(record::record(
-            &mut life,
+            &mut world,
             gpu,
             &request,
             request.output.open()?,
-            &mut |_, _| true,
+            Progress::UNWATCHED,
         )?)
     })?;
-    times.of("settle", || life.settle(Naturalist::PATIENCE, &|_| true))?;
-    times.of("census", || life.census(&|| true))?;
+    let life = world.life().expect("the world is a board of Life");
+    times.of("settle", || life.settle(Naturalist::PATIENCE, Progress::UNWATCHED))?;
+    times.of("census", || life.census(Progress::UNWATCHED))?;
     for extension in ["tlife", "rle", "mc"] {
         let path = folder.join("ash").with_extension(extension);
-        times.of(&format!("save .{extension}"), || life.save(&path, &|| false))?;
+        times.of(&format!("save .{extension}"), || life.save(&path, Progress::UNWATCHED))?;
         times.of(&format!("load .{extension}"), || open(&path, &plain))?;
     }
 
     let mut world = times.of("plant a garden", || open("garden:food-chain", &sized(garden)?))?;
     times.of("20 generations of it", || world.step(20))?;
     let path = folder.join("garden.tlife");
-    times.of("save it", || world.save(&path, &|| false))?;
+    times.of("save it", || world.save(&path, Progress::UNWATCHED))?;
     times.of("load it", || open(&path, &plain))?;
     times.of("weave islands", || anyhow::Ok(open("weave:islands", &sized(weave)?)?.step(1 << 20)?))
 }

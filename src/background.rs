@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
-/// Says whether the result of some work is still wanted.
-pub type IsWanted<'a> = &'a (dyn Fn() -> bool + Sync);
+use crate::progress::Progress;
 
 /// Dropping it asks the work to stop, and waits for that. Graphics drivers may crash if the process
 /// ends while another thread is inside them.
@@ -15,10 +14,11 @@ pub struct Background<T> {
 }
 
 impl<T: Send + 'static> Background<T> {
-    pub fn spawn(work: impl FnOnce(IsWanted) -> T + Send + 'static) -> Self {
+    pub fn spawn(work: impl FnOnce(Progress) -> T + Send + 'static) -> Self {
         let is_wanted = Arc::new(AtomicBool::new(true));
         let flag = is_wanted.clone();
-        let thread = std::thread::spawn(move || work(&|| flag.load(Ordering::Relaxed)));
+        let thread =
+            std::thread::spawn(move || work(Progress::new(&|_| flag.load(Ordering::Relaxed))));
         Self { thread: Some(thread), is_wanted }
     }
 

@@ -1,8 +1,10 @@
 //! What the user can ask for by name, and the one table from which keys, menus and help are made.
 
+use Chord::{Ctrl, CtrlShift, Plain};
 use egui::{Event, Key};
 
 use super::text::t;
+use crate::simulation::WorldKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -109,8 +111,6 @@ const fn bind(action: Action, label: &'static str, chords: &'static [Chord]) -> 
     Binding { action, label, chords }
 }
 
-use Chord::{Ctrl, CtrlShift, Plain};
-
 const FILE: &[Binding] = &[
     bind(Action::New, "do-new", &[Ctrl(Key::N)]),
     bind(Action::Open, "do-open", &[Ctrl(Key::O)]),
@@ -214,9 +214,10 @@ impl Action {
         matches!(self, Step | Back | BigStep | Slower | Faster | ZoomIn | ZoomOut | Undo | Redo)
     }
 
-    pub fn is_only_for_life(self) -> bool {
+    /// Whether it means anything for a kind of world.
+    pub fn suits(self, kind: WorldKind) -> bool {
         use Action::*;
-        matches!(
+        let is_only_for_life = matches!(
             self,
             Cut | Copy
                 | Paste
@@ -229,7 +230,8 @@ impl Action {
                 | Rule
                 | Follow
                 | Theme
-        )
+        );
+        kind == WorldKind::LIFE || !is_only_for_life && (self, kind) != (Clear, WorldKind::WEAVE)
     }
 
     pub fn of_event(event: &Event) -> Option<Self> {

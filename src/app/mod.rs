@@ -1,14 +1,22 @@
 //! The window: its event loop. It sleeps unless there is input or a new picture.
 
 mod actions;
+mod background_job;
 mod capture;
-mod command;
+mod intent;
+mod lab_job;
+mod link;
+mod opening;
 mod pace;
 mod panels;
 mod preferences;
+mod protocol;
 mod screen;
+mod series;
 mod sketch;
+mod status;
 mod text;
+mod tool;
 mod workbench;
 mod worker;
 
@@ -28,6 +36,7 @@ pub use workbench::{Launch, Workbench};
 
 use crate::gpu::GpuError;
 use crate::pattern::Pattern;
+use crate::remedy::{HasRemedy, Remedy};
 use crate::render::Theme;
 use crate::simulation::{self, Origin, Settings, Start};
 use crate::{config, panics};
@@ -39,7 +48,7 @@ const RESTART: Duration = Duration::from_secs(1);
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
-    #[error("there is no display to open a window on ({0}); `toruslife run` needs none")]
+    #[error("there is no display to open a window on\nthe window system said: {0}")]
     NoDisplay(String),
     #[error("the window was taken away")]
     Destroyed,
@@ -57,6 +66,18 @@ pub enum WindowError {
     Simulation(#[from] simulation::Error),
 }
 
+impl HasRemedy for WindowError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Rescued { cause, .. } | Self::Lost { cause, .. } => cause.remedy(),
+            Self::NoDisplay(_) => Some(Remedy::RunWithoutWindow),
+            Self::Gpu(cause) => cause.remedy(),
+            Self::Simulation(cause) => cause.remedy(),
+            _ => None,
+        }
+    }
+}
+
 /// How the window is to be closed from outside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Closing {
@@ -66,13 +87,8 @@ pub enum Closing {
     Unattended,
 }
 
-/// winit starts its messages with a place in its own source, which is no help to a user.
 fn no_display(error: impl ToString) -> WindowError {
-    let message = error.to_string();
-    let after_place = message.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
-    WindowError::NoDisplay(
-        after_place.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').to_owned(),
-    )
+    WindowError::NoDisplay(error.to_string())
 }
 
 impl Launch {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::text::Language;
+use crate::app::actions::Switch;
 use crate::config;
 use crate::render::Theme;
 
@@ -42,6 +43,24 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    pub fn is_on(&self, switch: Switch) -> bool {
+        match switch {
+            Switch::Plot => self.plot,
+            Switch::Minimap => self.minimap,
+            Switch::Explainer => self.explainer,
+            Switch::PauseWhenSettled => self.pause_when_settled,
+        }
+    }
+
+    pub fn toggle(&mut self, switch: Switch) {
+        *match switch {
+            Switch::Plot => &mut self.plot,
+            Switch::Minimap => &mut self.minimap,
+            Switch::Explainer => &mut self.explainer,
+            Switch::PauseWhenSettled => &mut self.pause_when_settled,
+        } ^= true;
+    }
+
     /// With the new name of a file that had to be set aside.
     pub fn load(path: &Path) -> (Self, Option<PathBuf>) {
         let set_aside = config::set_aside::<Self>(path, VERSION).ok().flatten();

@@ -1,4 +1,4 @@
-//! Small pictures of patterns: thumbnails, and the ghost of what is about to be laid down.
+//! Small pictures of patterns: thumbnails, and what is about to be laid down.
 
 use std::sync::Arc;
 
@@ -105,13 +105,13 @@ impl Sketch {
 
 /// Cells in hand, from the origin.
 #[derive(Clone)]
-pub struct Ghost {
+pub struct HeldCells {
     pub cells: Arc<Cells>,
     pub bounds: Rect,
     pub sketch: Sketch,
 }
 
-impl Ghost {
+impl HeldCells {
     /// Of `cells` as they lie in `bounds`.
     pub fn within(cells: &Cells, bounds: Rect) -> Self {
         let (cells, bounds) = (cells.moved(-bounds.corner()), bounds.moved(-bounds.corner()));

@@ -5,6 +5,8 @@ use std::cell::Cell;
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 use serde::{Deserialize, Serialize};
 
+use crate::remedy::{HasRemedy, Remedy};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -78,3 +80,15 @@ macro_rules! t {
     };
 }
 pub(crate) use t;
+
+/// An error's message, and under it what can be done about that in the window.
+pub fn with_advice(error: &impl HasRemedy) -> String {
+    let advice = match error.remedy() {
+        Some(Remedy::MoreMemory) => t!("advice-memory"),
+        Some(Remedy::SmallerTorusOrMoreMemory(side)) => t!("advice-smaller", side = side),
+        Some(Remedy::UseTorus) => t!("advice-torus"),
+        Some(Remedy::UseCpu | Remedy::UseHashLife | Remedy::UseAnyEngine) => t!("advice-engine"),
+        _ => return error.to_string(),
+    };
+    format!("{error}\n{advice}")
+}

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use super::Error;
 use crate::geometry::Point;
 use crate::pattern::Digest;
+use crate::progress::Progress;
 use crate::simulation::{Settings, Simulation};
 
 fn bgolly() -> Command {
@@ -26,7 +27,7 @@ pub fn version() -> Option<String> {
 pub fn run(settings: &Settings, generations: u64, corner: Point) -> Result<(f64, Digest), Error> {
     let folder = tempfile::tempdir().map_err(Error::Golly)?;
     let (start, end) = (folder.path().join("start.rle"), folder.path().join("end.rle"));
-    Simulation::open("soup", settings)?.save(&start, &|| false)?;
+    Simulation::open("soup", settings)?.save(&start, Progress::UNWATCHED)?;
     let seconds = time(&start, &end, generations).map_err(Error::Golly)?;
     let found = Simulation::open(end, settings)?.survey()?;
     Ok((

@@ -23,6 +23,7 @@ use crate::engine::{Engine, EngineError};
 use crate::figures::counted;
 use crate::gpu::{AdapterFacts, Class, Gpu};
 use crate::pattern::Digest;
+use crate::remedy::{HasRemedy, Remedy};
 use crate::simulation;
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +36,16 @@ pub enum Error {
     Simulation(#[from] simulation::Error),
     #[error(transparent)]
     Engine(#[from] EngineError),
+}
+
+impl HasRemedy for Error {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::Simulation(cause) => cause.remedy(),
+            Self::Engine(cause) => cause.remedy(),
+            _ => None,
+        }
+    }
 }
 
 /// What a soup is doing while it is timed.

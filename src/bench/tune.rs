@@ -9,6 +9,7 @@ use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::trial::{Effort, Findings, Trial, Tuner};
 use crate::engine::gpu::{GpuOptions, Shape};
 use crate::gpu::Gpu;
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::simulation::Settings;
 use crate::topology::Topology;
@@ -33,7 +34,7 @@ pub fn tune(
         options,
         clock: &settings.clock,
         effort: Effort::THOROUGH,
-        is_wanted: &|| true,
+        progress: Progress::UNWATCHED,
     };
     let found = tuner.run(settings.size, &mut |shape| {
         progress(&format!("trying {shape}"));

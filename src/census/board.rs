@@ -11,10 +11,11 @@ use serde::Serialize;
 use super::catalogue::{Catalogue, GLANCE, MEMORY_PER_THREAD, QUICK_SIDE, Specimen};
 use super::dish::Dish;
 use super::tally::{Count, Place, Tally};
-use super::{Error, KeepGoing, Naturalist, Result, scrutiny};
+use super::{Error, Naturalist, Result, scrutiny};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
+use crate::progress::{Progress, Stopped};
 use crate::topology::Topology;
 
 const MARGIN: i64 = (QUICK_SIDE + GLANCE as i64 + 2 + 7) / 8 * 8;
@@ -214,11 +215,11 @@ impl Reader<'_> {
 
 impl Naturalist {
     /// Counts the objects on the board as it is.
-    pub fn census(&self, engine: &mut dyn Engine, keep_going: KeepGoing) -> Result<Census> {
+    pub fn census(&self, engine: &mut dyn Engine, progress: Progress) -> Result<Census> {
         self.check_rule()?;
         let mut reader = Reader { engine, topology: self.topology, claimed: Cells::default() };
         let chunks = reader.chunks()?;
-        let mut counters = self.count_chunks(&mut reader, &chunks, keep_going)?;
+        let mut counters = self.count_chunks(&mut reader, &chunks, progress)?;
         let sites: BTreeSet<_> =
             counters.iter().flat_map(|counter| counter.notes.sites.iter().copied()).collect();
         if !sites.is_empty() && self.max_period > 0 {
@@ -230,11 +231,11 @@ impl Naturalist {
                 &mut last.dish,
                 &mut last.catalogue,
                 self.max_period,
-                keep_going,
+                progress,
             )?;
             if !found.is_empty() {
                 // Parts of them were counted as objects of their own.
-                counters = self.count_chunks(&mut reader, &chunks, keep_going)?;
+                counters = self.count_chunks(&mut reader, &chunks, progress)?;
                 found.iter().for_each(|specimen| last.notes.add(specimen, Point::default()));
                 counters.push(last);
             }
@@ -254,12 +255,12 @@ impl Naturalist {
         &self,
         reader: &mut Reader,
         chunks: &[Rect],
-        keep_going: KeepGoing,
+        progress: Progress,
     ) -> Result<Vec<Counter>> {
         let shared = Mutex::new((reader, chunks.iter()));
         let count = || {
             let (mut counter, mut words) = (self.counter(), Vec::new());
-            while keep_going() {
+            while progress.keep_going() {
                 let mut guard = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 let Some(&chunk) = guard.1.next() else { return Ok(counter) };
                 guard.0.read(chunk.grown(MARGIN), &mut words)?;
@@ -268,7 +269,7 @@ impl Naturalist {
                 words.iter().for_each(|&(word, alive)| counter.dish.paint(word, alive));
                 counter.count(chunk);
             }
-            Err(Error::Stopped)
+            Err(Stopped.into())
         };
         let memory = (&self.memory, MEMORY_PER_THREAD);
         self.workers.on_each_thread(chunks.len() > 8, memory, count)?.into_iter().collect()

@@ -109,9 +109,8 @@ impl Naturalist {
 
     /// A quick census, and the digest of all but its ships.
     fn without_ships(&self, run: &mut Run) -> Result<(Census, Digest)> {
-        let (progress, now) = (run.progress, run.generation);
-        let census =
-            Self { max_period: 0, ..self.clone() }.census(run.engine, &|| progress(now))?;
+        let progress = run.progress.at(run.generation);
+        let census = Self { max_period: 0, ..self.clone() }.census(run.engine, progress)?;
         let ships = census
             .layout
             .ships

@@ -66,11 +66,8 @@ impl Naturalist {
         let cells = is_small.then(|| run.engine.cells(Rect::EVERYWHERE)).transpose()?;
         let progress = run.progress;
 
-        let (start, mut effort) = (run.engine.checkpoint()?, 0);
-        let motion = Motion::of(run.engine, is_plane, self.max_period, |population| {
-            effort += population;
-            effort < EFFORT && population > 0 && progress(0)
-        })?;
+        let start = run.engine.checkpoint()?;
+        let motion = Motion::of(run.engine, is_plane, (self.max_period, EFFORT), progress)?;
         if let Some(motion) = motion.filter(|_| population > 0) {
             let mut dish = Dish::new(self.rule, self.workers.level);
             let object =
@@ -80,7 +77,7 @@ impl Naturalist {
             let mut catalogue = Catalogue::new(self.rule, self.workers.level);
             let parts = match cells.and_then(|cells| catalogue.study(&cells, motion.period)) {
                 Some(verdict) => Census::of(&verdict.parts),
-                None => self.census(run.engine, &|| progress(0))?,
+                None => self.census(run.engine, progress)?,
             };
             let parts = Some(parts).filter(|parts| parts.total() > 1 && parts.active_cells == 0);
             return Ok(Identity {
@@ -96,10 +93,9 @@ impl Naturalist {
             Fate::Calm(calm) => {
                 let settled = self.rewind(run, &calm, &marks)?;
                 // At the moment of settling, a glider may still be too near the rest to tell apart.
-                let census = calm.census.map_or_else(
-                    || self.census(run.engine, &|| progress(settled.generation)),
-                    Ok,
-                )?;
+                let census = calm
+                    .census
+                    .map_or_else(|| self.census(run.engine, progress.at(settled.generation)), Ok)?;
                 Nature::Settles { settled, census }
             }
             Fate::Grows(growth) => Nature::Grows(growth),

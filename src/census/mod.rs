@@ -32,18 +32,17 @@ pub use object::{Motion, Object};
 pub use scrutiny::Finding;
 pub use settle::Settled;
 pub use tally::{Count, Place};
-pub use watch::{AtLook, Calm, Progress, Run, Watch};
+pub use watch::{AtLook, Calm, Run, Watch};
 
 use crate::engine::EngineError;
 use crate::engine::cpu::{CpuOptions, Workers};
 use crate::memory::Budget;
+use crate::progress::Stopped;
+use crate::remedy::{HasRemedy, Remedy};
 use crate::rule::Rule;
 use crate::topology::Topology;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// Asked now and then, from any thread. Saying no ends the work with [`Error::Stopped`].
-pub type KeepGoing<'a> = &'a (dyn Fn() -> bool + Sync);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -51,10 +50,16 @@ pub enum Error {
     B0(Rule),
     #[error("{0} live cells are too many to count one by one; the limit on the plane is 2^33")]
     TooManyCells(u128),
-    #[error("it was stopped")]
-    Stopped,
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
     #[error(transparent)]
     Engine(#[from] EngineError),
+}
+
+impl HasRemedy for Error {
+    fn remedy(&self) -> Option<Remedy> {
+        if let Self::Engine(cause) = self { cause.remedy() } else { None }
+    }
 }
 
 /// Studies boards of one rule and topology.

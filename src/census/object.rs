@@ -9,6 +9,7 @@ use crate::engine::{Engine, Result};
 use crate::formats::apgcode;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Digest};
+use crate::progress::Progress;
 
 /// The most live cells, over all its phases, that an object is spelled out with.
 const SPELLED_CELLS: u128 = 1 << 21;
@@ -25,13 +26,13 @@ impl Motion {
         self.shift != Point::default()
     }
 
-    /// Steps `engine` until its cells are back, for at most `limit` generations and while
-    /// `keep_going` says so of its population. Only on the plane do they count as back if moved.
+    /// Steps `engine` until its cells are back. It gives up after `limit` generations, or once their
+    /// populations add up to `effort`. Only on the plane do they count as back if they have moved.
     pub fn of(
         engine: &mut dyn Engine,
         is_plane: bool,
-        limit: u64,
-        mut keep_going: impl FnMut(u128) -> bool,
+        (limit, mut effort): (u64, u128),
+        progress: Progress,
     ) -> Result<Option<Self>> {
         let first = engine.survey()?;
         for period in 1..=limit {
@@ -46,7 +47,9 @@ impl Motion {
                     return Ok(Some(Self { period, shift }));
                 }
             }
-            if !keep_going(population) {
+            progress.check()?;
+            effort = effort.saturating_sub(population);
+            if effort == 0 || population == 0 {
                 break;
             }
         }

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use super::board::{Reader, Sighting};
 use super::catalogue::{Catalogue, GLANCE, QUICK_PERIOD, QUICK_SIDE, Specimen, Verdict};
 use super::dish::Dish;
-use super::{Error, KeepGoing, Naturalist, Result};
+use super::{Naturalist, Result};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
+use crate::progress::Progress;
 
 /// How far from a site the rest of its object may be.
 const RADIUS: i64 = 256;
@@ -34,15 +35,13 @@ pub fn explain(
     dish: &mut Dish,
     catalogue: &mut Catalogue,
     limit: u64,
-    keep_going: KeepGoing,
+    progress: Progress,
 ) -> Result<Vec<Arc<Specimen>>> {
     let mut found = Vec::new();
     for horizon in horizons(limit) {
         let mut failed = Vec::new();
         for site in sites {
-            if !keep_going() {
-                return Err(Error::Stopped);
-            }
+            progress.check()?;
             if failed.len() as u64 >= (PATIENCE / horizon).max(FEWEST) {
                 break;
             }

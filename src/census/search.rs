@@ -1,17 +1,19 @@
 //! The soup search: runs Catagolue's numbered soups, and adds up what they leave.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::culture::Culture;
 use super::identify::Fate;
 use super::tally::{Count, Tally};
-use super::watch::{Progress, Run};
-use super::{Error, Haul, KeepGoing, MEMORY_PER_THREAD, Naturalist, Result};
+use super::watch::Run;
+use super::{Error, Haul, MEMORY_PER_THREAD, Naturalist, Result};
 use crate::engine::Engine;
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
+use crate::progress::Progress;
 use crate::soup;
 use crate::topology::Topology;
 
@@ -65,7 +67,9 @@ impl Naturalist {
         let (blank, gaps) = (haul.emptied(), haul.gaps_in(numbers.clone()));
         let to_do: u64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
         let (begun, has_failed) = (AtomicU64::new(haul.soups()), AtomicBool::new(false));
-        let keep_going = || !has_failed.load(Relaxed) && progress(begun.load(Relaxed));
+        let keep_going =
+            |_| !has_failed.load(Relaxed) && progress.at(begun.load(Relaxed)).keep_going();
+        let progress = Progress::new(&keep_going);
         let batches = Mutex::new(gaps.into_iter().flat_map(|gap| {
             let end = gap.end;
             gap.step_by(BATCH as usize)
@@ -86,7 +90,7 @@ impl Naturalist {
             let (mut share, mut tally, mut since) =
                 (blank.clone(), Tally(Vec::new()), Instant::now());
             let mut outcome = Ok(());
-            while keep_going()
+            while progress.keep_going()
                 && let Some(batch) = claim()
             {
                 begun.fetch_add(batch.end - batch.start, Relaxed);
@@ -95,9 +99,7 @@ impl Naturalist {
                     let soup = soup::numbered(&blank.seed, number);
                     match culture.ash(soup, blank.generations.min(IN_A_DISH)) {
                         Some(ash) => ash.for_each(|specimen| tally.add(specimen, number)),
-                        None => {
-                            share.objects.extend(self.on_an_engine(&blank, number, &keep_going)?)
-                        }
+                        None => share.objects.extend(self.on_an_engine(&blank, number, progress)?),
                     }
                     finished.end += 1;
                     Ok(())
@@ -115,7 +117,7 @@ impl Naturalist {
         };
         let memory = (&self.memory, MEMORY_PER_THREAD);
         let outcomes = self.workers.on_each_thread(to_do > BATCH, memory, work)?;
-        outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Stopped))).collect()
+        outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Stopped(_)))).collect()
     }
 
     /// The rare soup that outgrows a dish. Of an endless one, what it has laid so far is counted too.
@@ -123,7 +125,7 @@ impl Naturalist {
         &self,
         search: &Haul,
         number: u64,
-        keep_going: KeepGoing,
+        progress: Progress,
     ) -> Result<Vec<Count<u64>>> {
         let (seed, limit) = (&search.seed, search.generations);
         let workers = Workers::new(Some(1));
@@ -134,11 +136,11 @@ impl Naturalist {
             CpuOptions { workers, memory: self.memory.clone(), sleep: true },
         )?;
         engine.set(&soup::numbered(seed, number).collect(), true)?;
-        let mut run = Run { engine: &mut engine, generation: 0, progress: &|_| keep_going() };
+        let mut run = Run { engine: &mut engine, generation: 0, progress };
         let (census, endless) = match alone.fate(&mut run, limit, |_| Ok(()))? {
             Fate::Calm(calm) => (calm.census, None),
             Fate::Grows(growth) => {
-                (Some(alone.census(&mut engine, keep_going)?), Some(growth.apgcode()))
+                (Some(alone.census(&mut engine, progress)?), Some(growth.apgcode()))
             }
             Fate::Unknown => (None, Some(UNSETTLED.to_owned())),
         };

@@ -4,6 +4,7 @@ use super::board::Census;
 use super::watch::{AtLook, Calm, LONGEST_CYCLE, Run, STRIDES, Watch};
 use super::{Naturalist, Result};
 use crate::engine::{Checkpoint, Engine, EngineError};
+use crate::progress::Progress;
 
 /// Settling is seen some looks after it happens.
 pub(super) fn seen_by(generation: u64) -> u64 {
@@ -42,7 +43,7 @@ impl Naturalist {
 
     /// When the plane settles and what it then holds, if it does within the usual time.
     pub fn outcome(&self, engine: &mut dyn Engine) -> Result<Option<(Settled, Census)>> {
-        let mut run = Run { engine, generation: 0, progress: &|_| true };
+        let mut run = Run { engine, generation: 0, progress: Progress::UNWATCHED };
         let mut marks = Marks::default();
         let calm = self.watch(&mut run, &mut Watch::default(), Self::PATIENCE, |run| {
             marks.keep_up(run, Self::PATIENCE)

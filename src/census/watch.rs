@@ -10,9 +10,10 @@ use num_integer::lcm;
 
 use super::board::{Census, Sighting};
 use super::flight::Course;
-use super::{Error, KeepGoing, Naturalist, Result};
+use super::{Naturalist, Result};
 use crate::engine::Engine;
 use crate::pattern::Digest;
+use crate::progress::Progress;
 use crate::topology::Topology;
 
 /// The generations between two looks grow from the first of these to the second. Multiples of 24
@@ -20,9 +21,6 @@ use crate::topology::Topology;
 pub(super) const STRIDES: [u64; 2] = [24, 384];
 /// The longest cycle that is stepped through to check it.
 pub(super) const LONGEST_CYCLE: u64 = 1 << 22;
-
-/// Told how far the work has come, several times a second. It may stop it.
-pub type Progress<'a> = &'a (dyn Fn(u64) -> bool + Sync);
 
 /// This may read a running board, but must not change it.
 pub type AtLook<'a> = &'a mut dyn FnMut(&mut Run);
@@ -37,9 +35,7 @@ pub struct Run<'a> {
 impl Run<'_> {
     pub(super) fn step_to(&mut self, goal: u64) -> Result<()> {
         while self.generation < goal {
-            if !(self.progress)(self.generation) {
-                return Err(Error::Stopped);
-            }
+            self.progress.at(self.generation).check()?;
             let deadline = Instant::now() + Duration::from_millis(100);
             self.generation += self.engine.advance(goal - self.generation, deadline)?;
         }
@@ -107,7 +103,7 @@ impl Watch {
         &mut self,
         naturalist: &Naturalist,
         engine: &mut dyn Engine,
-        keep_going: KeepGoing,
+        progress: Progress,
     ) -> Result<Option<Calm>> {
         let (now, [least, most]) = (self.due, STRIDES);
         let stride = (least << (now / (16 * least)).max(1).ilog2()).min(most);
@@ -129,7 +125,7 @@ impl Watch {
             return Ok(None);
         }
         self.next_census = now + now / 4;
-        Ok(calm_of(naturalist.census(engine, keep_going)?, now))
+        Ok(calm_of(naturalist.census(engine, progress)?, now))
     }
 }
 
@@ -177,8 +173,8 @@ impl Naturalist {
             }
             run.step_to(watch.due())?;
             at_look(run)?;
-            let (progress, now) = (run.progress, run.generation);
-            let Some(calm) = watch.look(self, run.engine, &|| progress(now))? else { continue };
+            let progress = run.progress.at(run.generation);
+            let Some(calm) = watch.look(self, run.engine, progress)? else { continue };
             // Objects that a glance found apart may yet meet, late in a long period.
             let is_known = calm.census.is_none() || calm.cycle == LONGEST_CYCLE;
             if is_known || calm.holds(run, calm.cycle)? {

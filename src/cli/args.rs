@@ -186,7 +186,10 @@ impl Shared {
             },
             adapter: self.adapter.clone(),
             on_distrust: Arc::new(|cause| {
-                terminal::note(format_args!("warning: the GPU is not used: {cause}"))
+                terminal::note(format_args!(
+                    "warning: the GPU is not used: {}",
+                    super::advice::with(cause)
+                ))
             }),
             workers: Workers::new(self.threads.map(usize::from)),
             memory: self.memory,

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::args::Shared;
 use super::terminal::{self, Spinner};
-use super::values;
+use super::{saving, values};
 use crate::bench::tune::Tuning;
 use crate::bench::{self, Ceiling, GardenMeasurement, Measurement, Plan, Report, Row};
 use crate::engine::EngineKind;
@@ -53,7 +53,7 @@ struct Outcome {
 }
 
 pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
-    super::check_writable(args.svg.as_deref())?;
+    saving::check_writable(args.svg.as_deref())?;
     let (mut settings, mut outcome) = (shared.headless_settings(), Outcome::default());
     shared.given.refuse_spare_adapter(&settings)?;
     if settings.engine == Some(EngineKind::HashLife) {
@@ -91,10 +91,10 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
 
     let chart = args.svg.as_ref().zip(outcome.report.as_ref());
     let saved = chart.map_or(Ok(()), |(path, report)| {
-        super::save(path, bench::chart::svg(report, args.theme).as_bytes())
+        saving::save(path, bench::chart::svg(report, args.theme).as_bytes())
     });
     let printed = terminal::say(terminal::either(shared.json, &outcome, outcome.text())?);
-    super::all_of([saved, printed.map_err(Into::into)])?;
+    saving::all_of([saved, printed.map_err(Into::into)])?;
     let Some(report) = &outcome.report else { return Ok(()) };
     ensure!(
         report.results.iter().all(|result| result.rates.is_some())

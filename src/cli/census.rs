@@ -12,7 +12,7 @@ use super::counts::{Forms, Report, csv, table};
 use super::idle::{OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
-use super::{search, signals, terminal, values};
+use super::{saving, search, signals, terminal, values};
 use crate::census::{self, Naturalist, Place};
 use crate::figures::{counted, grouped, parse_count};
 use crate::formats;
@@ -94,21 +94,21 @@ struct Board {
 pub fn run(args: &Census, shared: &Shared) -> anyhow::Result<()> {
     anyhow::ensure!(!(args.csv && shared.json), "give either --csv or --json");
     let (given, output) = (&shared.given, args.output.as_deref());
-    super::check_writable(output)?;
+    saving::check_writable(output)?;
     if output.is_none() {
         given.refuse(&["save_every"], "needs a file for -o")?;
     }
     let deliver = |forms: Forms, output: Option<&Path>| {
         // Neither a full disk nor a closed pipe keeps the result from the other.
         let saved = output.map_or(Ok(()), |path| match is_csv(path) {
-            Ok(true) => super::save(path, &forms.csv),
-            _ => super::save(path, format!("{}\n", forms.json).as_bytes()),
+            Ok(true) => saving::save(path, &forms.csv),
+            _ => saving::save(path, format!("{}\n", forms.json).as_bytes()),
         });
         let printed = match () {
             () if args.csv => io::stdout().write_all(&forms.csv),
             () => terminal::say(if shared.json { forms.json } else { forms.text }),
         };
-        super::all_of([saved, printed.map_err(Into::into)])
+        saving::all_of([saved, printed.map_err(Into::into)])
     };
     match (&args.source, args.soups) {
         (Some(source), _) => of_a_board(source, args, shared, |forms| deliver(forms, output)),
@@ -152,7 +152,7 @@ fn of_a_board(
     let settled = gens.is_none().then_some(outcome.is_calm);
     let stepped = Instant::now();
     // The first request to stop ends the run, and what is there is counted.
-    let census = simulation.census(&|| !signals::is_save_given_up());
+    let census = simulation.census(signals::UNTIL_GIVEN_UP);
     let census = census.map_err(|error| job.rescued(error, &mut simulation))?;
     let counting_seconds = stepped.elapsed().as_secs_f64();
 
@@ -191,7 +191,7 @@ fn of_a_board(
         json: serde_json::to_string(&report)?,
         csv,
     });
-    if delivered.as_ref().err().is_none_or(super::is_a_closed_pipe) {
+    if delivered.as_ref().err().is_none_or(saving::is_a_closed_pipe) {
         job.finish(&mut simulation, &outcome, source);
     }
     delivered

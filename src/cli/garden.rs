@@ -11,8 +11,8 @@ use super::args::Shared;
 use super::progress_file::ProgressFile;
 use super::run::Run;
 use super::series::Series;
-use super::terminal::{self, Progress};
-use super::{signals, stepping};
+use super::terminal::{self, Bar};
+use super::{saving, signals};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
 use crate::formats::{self, FileKind, Format};
@@ -70,11 +70,11 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> a
     }
     signals::catch(|_| {})?;
 
-    let mut job = Job { world: &mut *world, series, file: &mut file, first, gens };
+    let mut job = Job { world: &mut world, series, file: &mut file, first, gens };
     // With nothing else to be saved, a series that cannot be written ends the run.
     let stepped = job.step(output.is_some());
     let is_resumable =
-        stepped.is_ok() && !job.is_done() && !super::is_the_same_file(&args.source, output);
+        stepped.is_ok() && !job.is_done() && !saving::is_the_same_file(&args.source, output);
     if is_resumable && job.file.is_worth_keeping() {
         job.save_progress();
     }
@@ -83,15 +83,15 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> a
         Ok(seconds) => seconds,
         Err(error) => {
             let error = if output.is_some() {
-                stepping::rescued(error, &mut *world, output)
+                saving::rescued(error, world.generation(), |it| world.rescue(output, it))
             } else {
                 error.into()
             };
-            return super::all_of([Err(error), series.salvage()]);
+            return saving::all_of([Err(error), series.salvage()]);
         }
     };
-    let saved = output.map_or(Ok(()), |path| super::save_world(&mut *world, path));
-    super::all_of([saved, series.finish()])?;
+    let saved = output.map_or(Ok(()), |path| saving::save_world(&mut world, path));
+    saving::all_of([saved, series.finish()])?;
     if is_resumable {
         file.say_how_to_resume()
     } else {
@@ -111,7 +111,7 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> a
 }
 
 struct Job<'a> {
-    world: &'a mut dyn World,
+    world: &'a mut World,
     series: Series,
     file: &'a mut ProgressFile,
     first: u64,
@@ -129,10 +129,8 @@ impl Job<'_> {
 
     /// Returns the seconds spent stepping.
     fn step(&mut self, must_finish: bool) -> Result<f64, Error> {
-        let (progress, mut time) = (Progress::new(self.gens, "generations"), Duration::ZERO);
-        while !self.is_done()
-            && progress.update(self.taken())
-            && (must_finish || self.series.is_sound())
+        let (bar, mut time) = (Bar::new(self.gens, "generations"), Duration::ZERO);
+        while !self.is_done() && bar.update(self.taken()) && (must_finish || self.series.is_sound())
         {
             if self.file.is_due() {
                 self.save_progress();
@@ -155,7 +153,7 @@ impl Job<'_> {
             if self.series.is_a_file() { &["csv", "tlife"] } else { &["tlife"] };
         self.file.save(extensions, |path| match &*formats::extension(path) {
             "csv" => self.series.copy_to(path).map_err(Error::saving(path)),
-            _ => self.world.save(path, &signals::is_save_given_up),
+            _ => self.world.save(path, signals::UNTIL_GIVEN_UP),
         });
     }
 }

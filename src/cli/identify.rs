@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::args::{SOURCE_HELP, Shared};
-use super::terminal::{self, Progress};
+use super::terminal::{self, Bar};
 use crate::census::{self, Count, Growth, Habit, Identity, Naturalist, Nature, Place};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
+use crate::progress::Progress;
 use crate::simulation::Simulation;
 
 #[derive(clap::Args)]
@@ -43,10 +44,10 @@ pub fn run(args: &Identify, shared: &Shared) -> anyhow::Result<()> {
     }
     let start = shared.given.read(&args.source, &settings)?.into_life()?;
     let mut simulation = Simulation::new(start, &settings)?;
-    let progress = Progress::new(args.gens, "generations");
+    let bar = Bar::new(args.gens, "generations");
     let Identity { nature, entry } =
-        simulation.identify(args.gens, &|done| progress.update(done))?;
-    drop(progress);
+        simulation.identify(args.gens, Progress::new(&|done| bar.show(done)))?;
+    drop(bar);
 
     let mut report = Report {
         kind: "unknown",

@@ -10,13 +10,15 @@ use serde_json::json;
 
 use super::args::Shared;
 use super::idle::OF_THE_ENGINE;
-use super::terminal::{self, Progress};
+use super::saving;
+use super::terminal::{self, Bar};
 use crate::census::{Naturalist, Nature};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped};
 use crate::formats::{self, FileKind};
 use crate::lab::{Circuit, Collision, Gate, Geometry, Lab, Meeting, Move, Operation, Register};
 use crate::pattern::{Cells, Pattern};
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::simulation::{Settings, Simulation, Start};
 
@@ -104,7 +106,7 @@ pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
     } else if settings.engine != Some(EngineKind::Gpu) {
         shared.given.refuse(&["adapter", "no_sleep"], "is for --engine gpu")?;
     }
-    super::check_writable(args.output.as_deref())?;
+    saving::check_writable(args.output.as_deref())?;
     ensure!(
         settings.size.is_none() && settings.rule.is_none_or(|rule| rule == Default::default()),
         "the lab works in Life, on the plane; leave out --rule and --size"
@@ -144,10 +146,10 @@ pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
         outcome.text
     );
     let saved = args.output.as_ref().zip(outcome.board).map_or(Ok(()), |(path, board)| {
-        super::save_world(&mut open(board, &settings.for_another_board())?, path)
+        saving::save_life(&mut open(board, &settings.for_another_board())?, path)
     });
     let printed = terminal::say(terminal::either(shared.json, &outcome.json, outcome.text)?);
-    super::all_of([saved, printed.map_err(Into::into)])
+    saving::all_of([saved, printed.map_err(Into::into)])
 }
 
 fn open(cells: Cells, settings: &Settings) -> anyhow::Result<Simulation> {
@@ -202,13 +204,13 @@ fn collisions(collisions: &[Collision]) -> Outcome {
 
 fn find(lab: &Lab, object: &Path, settings: &Settings) -> anyhow::Result<Outcome> {
     let identity = Simulation::open(object, &settings.for_another_board())?
-        .identify(Naturalist::PATIENCE, &|_| true)?;
+        .identify(Naturalist::PATIENCE, Progress::UNWATCHED)?;
     let Nature::Repeats { apgcode, parts: None, .. } = identity.nature else {
         anyhow::bail!("{} is not one still life, oscillator or spaceship", object.display());
     };
-    let progress = Progress::new(1, "rounds");
-    let recipes = lab.recipes(&apgcode, &|done, total| progress.update_out_of(done, total))?;
-    drop(progress);
+    let bar = Bar::new(1, "rounds");
+    let recipes = lab.recipes(&apgcode, Progress::new(&|done| bar.show(done)))?;
+    drop(bar);
     let name = identity.entry.map_or(&*apgcode, |entry| entry.name);
     let rles: Vec<_> =
         recipes.iter().map(|recipe| formats::rle_of(&recipe.cells(), Rule::LIFE)).collect();

@@ -1,6 +1,7 @@
 //! The command line: it parses, calls the library, and prints.
 
 mod adapters;
+mod advice;
 mod args;
 mod bench;
 mod census;
@@ -13,6 +14,7 @@ mod patterns;
 mod progress_file;
 mod record;
 mod run;
+mod saving;
 mod search;
 mod series;
 mod signals;
@@ -23,7 +25,6 @@ mod weave;
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -33,9 +34,7 @@ use idle::{Given, Idle};
 
 use crate::app::Launch;
 use crate::engine::EngineKind;
-use crate::formats::{self, AtomicFile, FileKind, Format};
-use crate::pattern::LeftOut;
-use crate::simulation::{self, Settings, Simulation, Source, Start, World};
+use crate::simulation::{Settings, Simulation, Source, Start};
 use crate::{meta, panics};
 
 /// A world is stepped for this long between two looks at the terminal.
@@ -53,9 +52,9 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<Idle>() => wrong_usage(error),
         // Whoever was reading has all they want.
-        Err(error) if is_a_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if saving::is_a_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::note(format_args!("error: {error:#}"));
+            terminal::note(format_args!("error: {}", advice::with_any(&error)));
             ExitCode::FAILURE
         }
     };
@@ -110,71 +109,6 @@ fn open_for(
         "on the GPU the plane needs a number of generations; give --size for a torus, or use --engine auto"
     );
     Ok(Simulation::new(start, &Settings { horizon, ..settings.clone() })?)
-}
-
-/// Better to learn now than after the work that nothing can be written there.
-fn check_writable(path: Option<&Path>) -> Result<(), simulation::Error> {
-    path.map_or(Ok(()), |path| {
-        AtomicFile::create(path).map(drop).map_err(simulation::Error::saving(path))
-    })
-}
-
-/// Saves a finished result. If that fails, it is kept under another name.
-fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write =
-        |path: &Path| AtomicFile::write(path, bytes).map_err(simulation::Error::saving(path));
-    let Err(error) = write(path) else { return Ok(()) };
-    let kept = (!error.has_kept_the_work())
-        .then(|| formats::rescue(Some(path), &formats::extension(path), write));
-    match kept {
-        Some(Ok(kept)) => anyhow::bail!("{error}\nthe result is kept in {}", kept.display()),
-        _ => Err(error.into()),
-    }
-}
-
-/// Saves a finished world, or else rescues it. Anything that the file cannot hold is named.
-fn save_world(world: &mut dyn World, path: &Path) -> anyhow::Result<()> {
-    let cancelled = &signals::is_save_given_up;
-    let outcome = match world.life() {
-        // `run` has asked beforehand whether the old file holds more.
-        Some(life) => life.save_over(path, cancelled),
-        None => world.save(path, cancelled),
-    };
-    outcome.map_err(|error| stepping::rescued(error, world, Some(path)))?;
-    match world.life().zip(FileKind::of(path).ok()) {
-        Some((life, kind)) => warn_of_what_is_left_out(life, kind.format, path.display()),
-        None => Ok(()),
-    }
-}
-
-fn warn_of_what_is_left_out(
-    life: &mut Simulation,
-    format: Format,
-    file: impl Display,
-) -> anyhow::Result<()> {
-    let left_out = life.left_out_of(format)?;
-    if !left_out.is_empty() {
-        terminal::note(format_args!("warning: {file} leaves out {}", LeftOut::list(&left_out)));
-    }
-    Ok(())
-}
-
-fn is_the_same_file(source: &Path, output: Option<&Path>) -> bool {
-    let output = output.and_then(|path| path.canonicalize().ok());
-    output.is_some() && output == source.canonicalize().ok()
-}
-
-/// The outcome of several outputs, none of which has kept another from being tried. A closed pipe is
-/// no failure, so it never hides one.
-fn all_of<const N: usize>(outcomes: [anyhow::Result<()>; N]) -> anyhow::Result<()> {
-    let errors = outcomes.into_iter().filter_map(Result::err);
-    let (closed, failures): (Vec<_>, Vec<_>) = errors.partition(is_a_closed_pipe);
-    let failures = failures.into_iter().reduce(|all, next| anyhow::anyhow!("{all:#}\n{next:#}"));
-    failures.or(closed.into_iter().next()).map_or(Ok(()), Err)
-}
-
-fn is_a_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// The generations after which new metapixels show outer generation `outer`.

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::args::{SOURCE_HELP, Shared};
-use super::terminal::{self, Progress};
-use super::{signals, values};
+use super::terminal::{self, Bar};
+use super::{saving, signals, values};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::meta;
+use crate::progress::Progress;
 use crate::record::{self, Direction, Key, Medium, Output, Request};
 use crate::render::Theme;
 use crate::simulation::{Origin, Settings, Simulation};
@@ -72,7 +73,7 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     }
     let mut settings = shared.settings();
     let origin = shared.given.read(&args.source, &settings)?;
-    super::check_writable(Some(&args.output))?;
+    saving::check_writable(Some(&args.output))?;
 
     if args.zoom_out && shared.ring.is_none() {
         settings.rings = meta::Rings::Growing(3);
@@ -90,10 +91,10 @@ pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
     let encoder =
         request.output.open().map_err(|cause| record::Error::saving(&request.output, cause))?;
 
-    let (started, progress) = (Instant::now(), Progress::new(1, "frames"));
-    let keep_going = &mut |done, total| progress.update_out_of(done, total);
-    let recording = record::record(&mut *world, &gpu, &request, encoder, keep_going)?;
-    drop(progress);
+    let (started, bar) = (Instant::now(), Bar::new(1, "frames"));
+    let show = |done| bar.show(done);
+    let recording = record::record(&mut world, &gpu, &request, encoder, Progress::new(&show))?;
+    drop(bar);
     if let Some(outer) = world.life().map(Simulation::outer).transpose()?.flatten() {
         super::warn_of_edge(&outer);
     }

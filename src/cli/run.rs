@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::args::{SOURCE_HELP, Shared};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
-use super::{terminal, values};
+use super::{saving, terminal, values};
 use crate::census::Naturalist;
 use crate::engine::{EngineError, EngineKind, Survey};
 use crate::figures::{grouped, metric, parse_count};
@@ -117,7 +117,7 @@ impl From<Outer> for OuterReport {
 pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
     let to_stdout = args.output.as_deref().is_some_and(values::is_stdout);
     let file = args.output.as_deref().filter(|_| !to_stdout);
-    super::check_writable(file)?;
+    saving::check_writable(file)?;
     let settings = shared.headless_settings();
     shared.given.refuse_spare_adapter(&settings)?;
     if !args.until_settled {
@@ -149,7 +149,7 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
                 path.display()
             ));
         }
-        super::save_world(&mut simulation, path)?;
+        saving::save_life(&mut simulation, path)?;
     } else if to_stdout {
         print(&mut simulation)?;
     }
@@ -199,11 +199,11 @@ fn print(simulation: &mut Simulation) -> anyhow::Result<()> {
     }
     let mut out = BufWriter::new(io::stdout().lock());
     match simulation.write_under(&header, Format::Rle, &mut out) {
-        Err(EngineError::Sink(cause)) => return Err(cause.into()),
+        Err(EngineError::Write(cause)) => return Err(cause.into()),
         outcome => outcome?,
     }
     out.flush()?;
-    super::warn_of_what_is_left_out(simulation, Format::Rle, "this RLE")
+    saving::warn_of_what_is_left_out(simulation, Format::Rle, "this RLE")
 }
 
 impl Report {

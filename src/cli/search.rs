@@ -10,11 +10,12 @@ use serde::Serialize;
 use super::args::Shared;
 use super::counts::{self, Forms, Report};
 use super::progress_file::{ProgressFile, Saving};
-use super::signals;
-use super::terminal::Progress;
+use super::terminal::Bar;
+use super::{saving, signals};
 use crate::census::{Haul, Naturalist};
 use crate::figures::{counted, metric};
 use crate::formats::AtomicFile;
+use crate::progress::Progress;
 use crate::topology::Topology;
 
 #[derive(Serialize)]
@@ -73,14 +74,18 @@ pub fn run(
         file.save(&["json"], |path| AtomicFile::write(path, &serde_json::to_vec(haul)?))
     };
     signals::catch(|_| {})?;
-    let (progress, started, before) = (Progress::new(soups, "soups"), Instant::now(), haul.soups());
-    let outcome =
-        naturalist.search_on(&mut haul, numbers, &|done| progress.update(done), &mut |haul| {
+    let (bar, started, before) = (Bar::new(soups, "soups"), Instant::now(), haul.soups());
+    let outcome = naturalist.search_on(
+        &mut haul,
+        numbers,
+        Progress::new(&|done| bar.show(done)),
+        &mut |haul| {
             if file.is_due() {
                 save_progress(&mut file, haul);
             }
-        });
-    drop(progress);
+        },
+    );
+    drop(bar);
     let (seconds, is_done) = (started.elapsed().as_secs_f64(), haul.soups() >= soups);
     if outcome.is_err() && haul.soups() == 0 {
         return Ok(outcome?);
@@ -101,11 +106,11 @@ pub fn run(
     let timing = Timing { soups: haul.soups() - before, seconds, is_interrupted: !is_done };
     let delivered = deliver(forms(haul, Some(timing))?, spare.as_deref().or(output));
     match &delivered {
-        Err(error) if !super::is_a_closed_pipe(error) => {}
+        Err(error) if !saving::is_a_closed_pipe(error) => {}
         _ if is_done => file.remove(),
         _ => file.say_how_to_resume(),
     }
-    super::all_of([outcome.map_err(Into::into), delivered])
+    saving::all_of([outcome.map_err(Into::into), delivered])
 }
 
 /// This is of the soups that this process ran.

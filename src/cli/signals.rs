@@ -1,9 +1,11 @@
 //! Requests to stop: Ctrl-C, and the signals that a scheduler, a logout or a closed terminal sends.
 
 use std::io;
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32};
 
 use crate::app::Closing;
+use crate::progress::Progress;
 
 static REQUESTS: AtomicU32 = AtomicU32::new(0);
 static FIRST_SIGNAL: AtomicU8 = AtomicU8::new(0);
@@ -15,6 +17,9 @@ const CTRL_C: u8 = 2;
 pub fn requests() -> u32 {
     REQUESTS.load(Relaxed)
 }
+
+/// A save, or a last count, goes on until the second request.
+pub const UNTIL_GIVEN_UP: Progress = Progress::new(&|_| !is_save_given_up());
 
 pub fn is_save_given_up() -> bool {
     requests() > 1

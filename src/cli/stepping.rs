@@ -4,13 +4,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::progress_file::{ProgressFile, Saving};
-use super::signals;
-use super::terminal::Progress;
-use crate::census::{self, Settled};
+use super::saving::{self, rescued};
+use super::terminal::Bar;
+use super::{advice, signals};
+use crate::census::Settled;
 use crate::figures::grouped;
 use crate::pattern::Generation;
+use crate::progress::{Done, Progress};
 use crate::rule::Rulestring;
-use crate::simulation::{BoardInUse, Error, Settings, Simulation, Source, World};
+use crate::simulation::{BoardInUse, Error, Settings, Simulation, Source};
 
 /// What may end a run before its last generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +100,7 @@ impl<'a> Job<'a> {
         outcome.steps = (simulation.generation().0 - from.0) as u64;
         match ended {
             Ok(()) => {}
-            Err(Error::Census(census::Error::Stopped)) => outcome.is_interrupted = true,
+            Err(error) if error.was_stopped() => outcome.is_interrupted = true,
             Err(error) => return Err(self.rescued(error, simulation)),
         }
         Ok(outcome)
@@ -110,11 +112,12 @@ impl<'a> Job<'a> {
         outcome: &mut Outcome,
     ) -> Result<(), Error> {
         let (bar, last) =
-            (Progress::new(self.generations, "generations"), self.first + self.generations);
+            (Bar::new(self.generations, "generations"), self.first + self.generations);
         let left = |simulation: &Simulation| (last.0 - simulation.generation().0) as u64;
         let (limit, file) = (left(simulation), &mut self.file);
         let before = self.generations - limit;
-        let progress = &|done: u64| bar.update(before.saturating_add(done));
+        let show = |done: Done| bar.update(before.saturating_add(done.count));
+        let progress = Progress::new(&show);
         let mut at_look = |board: BoardInUse| {
             if file.is_due() {
                 save_progress(file, board);
@@ -131,7 +134,7 @@ impl<'a> Job<'a> {
             Until::TheEnd => {
                 while left(simulation) > 0 && !outcome.is_interrupted {
                     at_look(simulation.in_use());
-                    outcome.is_interrupted = !progress(limit - left(simulation));
+                    outcome.is_interrupted = !progress.at(limit - left(simulation)).keep_going();
                     if !outcome.is_interrupted {
                         simulation.advance(left(simulation), Instant::now() + super::SLICE)?;
                     }
@@ -144,7 +147,7 @@ impl<'a> Job<'a> {
     /// For once the output is safe. An interrupted job can be resumed from where it stopped,
     /// unless its output has replaced its `source`.
     pub fn finish(mut self, simulation: &mut Simulation, outcome: &Outcome, source: &Path) {
-        if !outcome.is_interrupted || super::is_the_same_file(source, self.output) {
+        if !outcome.is_interrupted || saving::is_the_same_file(source, self.output) {
             return self.file.remove();
         }
         if self.file.is_worth_keeping() && simulation.generation() <= self.first + self.generations
@@ -160,30 +163,18 @@ impl<'a> Job<'a> {
         let has_work_to_lose =
             simulation.generation() > self.first && error.is_for_lack_of_memory();
         if self.output.is_some() || has_work_to_lose {
-            return rescued(error, simulation, self.output);
+            return rescued(error, simulation.generation(), |it| {
+                simulation.rescue(self.output, it)
+            });
         }
         anyhow::anyhow!(
-            "{error}\nthe run ended at generation {}",
+            "{}\nthe run ended at generation {}",
+            advice::with(&error),
             grouped(simulation.generation().0)
         )
     }
 }
 
 fn save_progress(file: &mut ProgressFile, mut board: BoardInUse) {
-    file.save(&[board.safest_extension()], |path| board.save(path, &signals::is_save_given_up));
-}
-
-/// A world is not lost for a failed run or a failed save: it goes to a new file, in a format that holds
-/// any. Returns the `error`, with where that is.
-pub fn rescued(error: Error, world: &mut dyn World, wanted: Option<&Path>) -> anyhow::Error {
-    if error.has_kept_the_work() || signals::is_save_given_up() {
-        return error.into();
-    }
-    let generation = grouped(world.generation().0);
-    match world.rescue(wanted, &signals::is_save_given_up) {
-        Ok(path) => {
-            anyhow::anyhow!("{error}\ngeneration {generation} is kept in {}", path.display())
-        }
-        Err(_) => anyhow::anyhow!("{error}\nthe run ended at generation {generation}"),
-    }
+    file.save(&[board.safest_extension()], |path| board.save(path, signals::UNTIL_GIVEN_UP));
 }

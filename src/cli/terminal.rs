@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
 use super::signals;
+use crate::progress::Done;
 
 /// Text from a file or a name must not drive the terminal.
 pub fn harmless(text: impl Display) -> String {
@@ -54,13 +55,13 @@ pub fn facts<'a>(lines: impl IntoIterator<Item = (&'a str, String)>) -> String {
 }
 
 /// A bar on standard error, if that is a terminal. It appears only once the work has proved long.
-pub struct Progress {
+pub struct Bar {
     bar: ProgressBar,
     created: Instant,
     appears: Once,
 }
 
-impl Progress {
+impl Bar {
     pub fn new(total: u64, unit: &str) -> Self {
         let template =
             format!("{{wide_bar:.cyan/blue}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
@@ -75,12 +76,15 @@ impl Progress {
         }
     }
 
-    pub fn update_out_of(&self, done: u64, total: u64) -> bool {
-        self.bar.set_length(total);
-        self.update(done)
+    /// Shows how far the work has come, and returns whether it should go on.
+    pub fn show(&self, Done { count, total }: Done) -> bool {
+        if let Some(total) = total {
+            self.bar.set_length(total);
+        }
+        self.update(count)
     }
 
-    /// Returns whether to go on.
+    /// As [`Self::show`], for a loop of the caller's own.
     pub fn update(&self, done: u64) -> bool {
         if self.created.elapsed() >= Duration::from_millis(500) {
             self.appears.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
@@ -90,7 +94,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Bar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -7,12 +7,13 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use super::args::Shared;
-use super::terminal::{self, Progress};
+use super::saving;
+use super::terminal::{self, Bar};
 use crate::app::Launch;
 use crate::figures::counted;
 use crate::formats::{self, FileKind};
 use crate::geometry::Point;
-use crate::simulation::{self, Origin, Settings, Weaving};
+use crate::simulation::{self, Origin, Settings, Weaving, World};
 use crate::weave::{Design, Grid, Overlap, Picture, StillLife};
 
 #[derive(clap::Args)]
@@ -118,18 +119,20 @@ pub fn run(args: &Weave, shared: &Shared) -> anyhow::Result<()> {
         is_png || is_life && FileKind::of(path).is_ok(),
         "the name must end in .png or, for Life, in .rle or another of its formats"
     );
-    super::check_writable(Some(path))?;
+    saving::check_writable(Some(path))?;
 
     let cells = weaving.loom.undecided();
-    let progress = Progress::new(cells as u64, "cells");
+    let bar = Bar::new(cells as u64, "cells");
     while !weaving.loom.advance(4096)? {
-        progress.update(cells.saturating_sub(weaving.loom.undecided()) as u64);
+        bar.update(cells.saturating_sub(weaving.loom.undecided()) as u64);
     }
-    drop(progress);
+    drop(bar);
     let seconds = started.elapsed().as_secs_f64();
-    super::save_world(&mut weaving, path)?;
-
     let (Grid { width, height, .. }, tiles) = (weaving.loom.grid(), weaving.loom.tiles().count());
+    let mut world = World::Weave(weaving);
+    saving::save_world(&mut world, path)?;
+    let weaving = world.weave().expect("it was a weave before");
+
     let population =
         is_life.then(|| weaving.loom.cells().map(|cells| cells.population())).transpose()?;
     let density = population.map(|population| population as f64 / (width * height) as f64);

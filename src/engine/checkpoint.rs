@@ -1,6 +1,5 @@
 //! A board's cells, put by so that any engine can take them up again.
 
-use std::io;
 use std::sync::Arc;
 
 use super::cpu::Archive;
@@ -32,7 +31,7 @@ impl Checkpoint {
     pub(super) fn packed(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
         let buffer = Buffer::filled(&engine.budget().clone(), |out| -> Result<()> {
             let mut writer = snapshot::Writer::new(out, &Header::default(), Rect::EVERYWHERE)?;
-            engine.read(Rect::EVERYWHERE, &mut |words| writer.write(words))?;
+            engine.read(Rect::EVERYWHERE, &mut |words| Ok(writer.write(words)?))?;
             Ok(writer.finish()?)
         });
         Ok(Self(Form::Snapshot(buffer??.into())))
@@ -41,14 +40,11 @@ impl Checkpoint {
     /// For a board that may be too large to list.
     pub(super) fn as_a_tree(engine: &mut impl Engine) -> Result<Self> {
         let (mut tree, mut reservation) = (Tree::default(), engine.budget().empty_reservation());
-        let mut has_room = Ok(());
-        let outcome = engine.branches(&mut |branch| {
+        engine.branches(&mut |branch| {
             tree.push(branch).expect("quarters come first");
-            has_room = reservation.resize(Bytes(tree.bytes()));
-            has_room.map_err(io::Error::other)
-        });
-        has_room?;
-        outcome.map(|()| Self(Form::Tree(Arc::new((tree, reservation)))))
+            Ok(reservation.resize(Bytes(tree.bytes()))?)
+        })?;
+        Ok(Self(Form::Tree(Arc::new((tree, reservation)))))
     }
 
     /// A fresh soup, which takes no room.
@@ -92,10 +88,9 @@ impl Checkpoint {
             }
             Form::Snapshot(bytes) => {
                 engine.clear()?;
-                let reader = Frame::of_buffer(bytes.clone())
-                    .and_then(snapshot::Reader::new)
-                    .map_err(io::Error::other)?;
-                reader.pour(|cells| engine.set(&cells.map_err(io::Error::other)?, true))
+                const SOUND: &str = "this snapshot was written here, and has not left memory";
+                let reader = Frame::of_buffer(bytes.clone()).and_then(snapshot::Reader::new);
+                reader.expect(SOUND).pour(|cells| engine.set(&cells.expect(SOUND), true))
             }
         }
     }

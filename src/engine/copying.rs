@@ -1,8 +1,6 @@
 //! Moves a board's cells to another engine or into a quadtree, a part at a time, so that the whole is
 //! never held in a third form.
 
-use std::io;
-
 use super::{BranchSink, Engine, EngineError, Result, WordSink};
 use crate::geometry::Rect;
 use crate::memory::{Budget, Bytes};
@@ -17,21 +15,17 @@ fn in_bands(
     read: impl FnOnce(&mut WordSink) -> Result<()>,
     mut take: impl FnMut(Cells) -> Result<()>,
 ) -> Result<()> {
-    let (mut part, mut band, mut failure) = (CellsBuilder::default(), 0, None);
-    let outcome = read(&mut |words| {
+    let (mut part, mut band) = (CellsBuilder::default(), 0);
+    read(&mut |words| {
         for &word in words {
             let last = std::mem::replace(&mut band, (word.y - Topology::Plane.anchor().y) >> 6);
             if last != band && part.bytes() >= PART_BYTES {
-                failure = take(std::mem::take(&mut part).finish()).err();
-                if failure.is_some() {
-                    return Err(io::ErrorKind::Interrupted.into());
-                }
+                take(std::mem::take(&mut part).finish())?;
             }
             part.add(word);
         }
         Ok(())
-    });
-    failure.map_or(outcome, Err)?;
+    })?;
     take(part.finish())
 }
 
@@ -50,10 +44,10 @@ pub fn branches_of(
     let (mut builder, mut squares) = (TreeBuilder::within(cache.0), Vec::new());
     in_bands(read, |cells| {
         squares.extend(builder.word_squares(&cells, Topology::Plane.anchor().y));
-        Ok(builder.drain().try_for_each(&mut *sink)?)
+        builder.drain().try_for_each(&mut *sink)
     })?;
     builder.join_at_the_anchor(squares, 6);
-    Ok(builder.drain().try_for_each(sink)?)
+    builder.drain().try_for_each(sink)
 }
 
 /// Lists the cells of a tree, unless the list would not fit in `budget`, and hands them to `take`.

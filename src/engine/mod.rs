@@ -24,16 +24,18 @@ use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
 use crate::memory::{Budget, Bytes, OverBudget, Reservation};
 use crate::pattern::{Branch, Cells, CellsBuilder, Digest, Tree, Word};
+use crate::progress::Stopped;
+use crate::remedy::{HasRemedy, Remedy};
 use crate::soup::Soup;
 use crate::topology::Torus;
 
 pub type Result<T, E = EngineError> = std::result::Result<T, E>;
 
 /// Receives live cells in reading order, some rows at a time.
-pub type WordSink<'a> = dyn FnMut(&[Word]) -> std::io::Result<()> + 'a;
+pub type WordSink<'a> = dyn FnMut(&[Word]) -> Result<()> + 'a;
 
 /// Receives the branches of a quadtree, in the order of their numbers.
-pub type BranchSink<'a> = dyn FnMut(Branch) -> std::io::Result<()> + 'a;
+pub type BranchSink<'a> = dyn FnMut(Branch) -> Result<()> + 'a;
 
 /// A board under one rule, and a way to step it.
 ///
@@ -192,26 +194,40 @@ impl Survey {
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
     #[error(
-        "a {}x{} torus needs {needed}, but the budget leaves {budget}; {} (--memory changes the budget)",
+        "a {}x{} torus needs {needed}, but the budget leaves {budget}",
         .torus.width(), .torus.height(),
-        match .fits { 0 => "nothing fits".into(), side => format!("--size {side} would fit") },
     )]
     TooBig { torus: Torus, needed: Bytes, budget: Bytes, fits: i64 },
-    #[error("the pattern has outgrown the memory budget of {0} (--memory changes the budget)")]
+    #[error("the pattern has outgrown the memory budget of {0}")]
     Outgrown(Bytes),
-    #[error("{0} cells are too many to lay out in memory; only --engine hashlife can hold them")]
+    #[error("{0} cells are too many to lay out in memory")]
     TooManyCells(u128),
     #[error("the pattern has reached the edge of the plane, 2^60 cells from the origin")]
     EdgeOfPlane,
-    #[error("{0} needs a torus; give one with --size")]
+    #[error("{0} needs a torus")]
     NeedsTorus(&'static str),
     #[error("threads could not be started: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
     Gpu(#[from] GpuError),
-    /// The receiver of [`Engine::read`] failed.
     #[error(transparent)]
-    Sink(#[from] std::io::Error),
+    Stopped(#[from] Stopped),
+    /// The cells could not be written to a file or a stream.
+    #[error(transparent)]
+    Write(#[from] std::io::Error),
+}
+
+impl HasRemedy for EngineError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::TooBig { fits: 0, .. } | Self::Outgrown(_) => Some(Remedy::MoreMemory),
+            Self::TooBig { fits, .. } => Some(Remedy::SmallerTorusOrMoreMemory(*fits)),
+            Self::TooManyCells(_) => Some(Remedy::UseHashLife),
+            Self::NeedsTorus(_) => Some(Remedy::UseTorus),
+            Self::Gpu(cause) => cause.remedy(),
+            _ => None,
+        }
+    }
 }
 
 impl From<OverBudget> for EngineError {

@@ -5,12 +5,22 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use crate::memory::OverBudget;
+use crate::remedy::{HasRemedy, Remedy};
+
 /// A pattern that cannot be read. It displays as the cause, then file, line, column and the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormatError {
     cause: String,
     file: Option<String>,
     spot: Option<Box<Spot>>,
+    remedy: Option<Remedy>,
+}
+
+impl HasRemedy for FormatError {
+    fn remedy(&self) -> Option<Remedy> {
+        self.remedy
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +34,7 @@ struct Spot {
 
 impl FormatError {
     pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self { cause: cause.to_string(), file: None, spot: None }
+        Self { cause: cause.to_string(), file: None, spot: None, remedy: None }
     }
 
     /// An error about `culprit`, which must be a slice of `text`.
@@ -67,3 +77,9 @@ impl fmt::Display for FormatError {
 }
 
 impl std::error::Error for FormatError {}
+
+impl From<OverBudget> for FormatError {
+    fn from(cause: OverBudget) -> Self {
+        Self { remedy: Some(Remedy::MoreMemory), ..Self::new(cause) }
+    }
+}

@@ -30,7 +30,7 @@ pub fn unpack(packed: &[u8], room: Bytes) -> Result<Vec<u8>, FormatError> {
         )));
     }
     if packed.len() as u64 + length > room.0 {
-        return Err(FormatError::new(OverBudget(room)));
+        return Err(OverBudget(room).into());
     }
     if rest > 0 {
         bytes.clear();

@@ -94,7 +94,7 @@ pub(crate) fn read_any(
         stream.take(room.0).read_to_end(&mut bytes).map_err(FormatError::new)?;
     }
     if bytes.len() as u64 > room.0 {
-        return Err(FormatError::new(OverBudget(room)));
+        return Err(OverBudget(room).into());
     }
     if bytes.starts_with(&gzip::MAGIC) {
         bytes = gzip::unpack(&bytes, room)?;

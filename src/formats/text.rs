@@ -74,7 +74,7 @@ impl<'a> Fields<'a> {
     /// Fails if there is no room for cells of so many `bytes`.
     pub fn check_room(self, bytes: u64) -> Result<(), FormatError> {
         let fits = bytes + self.text.len() as u64 <= self.room.0;
-        if fits { Ok(()) } else { Err(FormatError::new(OverBudget(self.room))) }
+        if fits { Ok(()) } else { Err(OverBudget(self.room).into()) }
     }
 
     pub fn error(self, culprit: &str, cause: impl std::fmt::Display) -> FormatError {

@@ -8,6 +8,7 @@ use crate::engine::EngineError;
 use crate::formats::frame::Frame;
 use crate::gpu::Backup;
 use crate::memory::{Buffer, Bytes};
+use crate::progress::Progress;
 
 /// Clones share their cells.
 #[derive(Clone)]
@@ -44,7 +45,7 @@ impl Garden {
         let form = match stepper.bed.backup(&stepper.bands(), &memory) {
             Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
             None => {
-                let buffer = Buffer::filled(&memory, |out| self.write(out, &|| false));
+                let buffer = Buffer::filled(&memory, |out| self.write(out, Progress::UNWATCHED));
                 Form::Snapshot(buffer.map_err(EngineError::from)??.into())
             }
         };

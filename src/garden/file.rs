@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::cell::Cell;
 use super::stepper::Stepper;
 use super::{Error, Events, Garden, Ground, Home, Rules, Tally};
+use crate::engine::EngineError;
 use crate::formats::frame::{self, Frame};
+use crate::progress::Progress;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -46,14 +48,12 @@ impl Garden {
         Ok(stepper)
     }
 
-    /// Writes everything that its future depends on, unless `cancelled`.
-    pub fn write(&mut self, out: impl Write, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+    /// Writes everything that its future depends on.
+    pub fn write(&mut self, out: impl Write, progress: Progress) -> Result<(), Error> {
         let mut out = frame::begin(out, frame::GARDEN, &self.record())?;
         let stepper = self.race.inspect();
         for band in stepper.bands() {
-            if cancelled() {
-                return Err(io::Error::other("it was cancelled").into());
-            }
+            progress.check().map_err(EngineError::from)?;
             let mut cells = stepper.bed.read(band)?;
             cells.iter_mut().for_each(|cell| cell.0 = cell.0.to_le());
             out.write_all(bytemuck::cast_slice(&cells))?;

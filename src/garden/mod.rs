@@ -40,6 +40,7 @@ use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::Cells;
+use crate::remedy::{HasRemedy, Remedy};
 use crate::soup::Soup;
 
 /// The cells that are moved to or from a bed at a time.
@@ -57,13 +58,11 @@ pub enum Error {
     Preset(String),
     #[error("a garden's sides are multiples of {GRAIN}, up to {}; the nearest size is {}x{}", Ground::MAX_SIDE, .0[0], .0[1])]
     Size([i64; 2]),
-    #[error(
-        "a garden of this size needs {needed}, but the budget leaves {budget} (--memory changes the budget)"
-    )]
+    #[error("a garden of this size needs {needed}, but the budget leaves {budget}")]
     TooBig { needed: Bytes, budget: Bytes },
-    #[error("this GPU holds a garden of at most {0} a side; use --engine cpu")]
+    #[error("this GPU holds a garden of at most {0} a side")]
     TooWideForGpu(u32),
-    #[error("start.picture is {}x{}, and does not fit the garden; give a larger --size", .0[0], .0[1])]
+    #[error("start.picture is {}x{}, and does not fit the garden", .0[0], .0[1])]
     Picture([i64; 2]),
     #[error(transparent)]
     Toml(#[from] toml::de::Error),
@@ -73,6 +72,18 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Engine(#[from] EngineError),
+}
+
+impl HasRemedy for Error {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::TooBig { .. } => Some(Remedy::MoreMemory),
+            Self::TooWideForGpu(_) => Some(Remedy::UseCpu),
+            Self::Picture(_) => Some(Remedy::LargerBoard),
+            Self::Engine(cause) => cause.remedy(),
+            _ => None,
+        }
+    }
 }
 
 /// What a garden is stepped by.

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::{Error, Garden, Ground, Home, Plan};
-use crate::background::IsWanted;
 use crate::engine::auto::{Clock, Speed, has_filled_device};
 use crate::engine::cpu::Workers;
 use crate::gpu::Gpu;
 use crate::memory::Budget;
+use crate::progress::Progress;
 use crate::soup::Soup;
 
 /// Gardens grow until a generation takes this many seconds, or until they are this wide.
@@ -35,9 +35,9 @@ pub fn passes_check(gpu: &Gpu) -> Result<bool, Error> {
 }
 
 /// There is none if it ceased to be wanted.
-pub fn speed(gpu: &Gpu, clock: &Clock, is_wanted: IsWanted) -> Result<Option<Speed>, Error> {
+pub fn speed(gpu: &Gpu, clock: &Clock, progress: Progress) -> Result<Option<Speed>, Error> {
     let (mut side, mut top_rate, mut last_rate) = (128, 0.0f64, 0.0);
-    while is_wanted() {
+    while progress.keep_going() {
         let rate = clock.rate_of(food_chain([side; 2], Some(gpu))?.race.edit(), 1)?;
         top_rate = top_rate.max(rate);
         if has_filled_device(rate, last_rate, GENERATION_SECONDS) || side >= LARGEST_SIDE {

@@ -10,9 +10,10 @@ use bytemuck::Pod;
 use wgpu::TextureView;
 
 use super::{Gpu, GpuError, Readback};
-use crate::background::{Background, IsWanted};
+use crate::background::Background;
 use crate::geometry::Rect;
 use crate::memory::{Budget, Bytes, Reservation};
+use crate::progress::Progress;
 
 /// Some texels of one of the textures. They move to the host and back together.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +63,8 @@ impl Backup {
         let on_host = match on_device {
             Some(_) => OnceLock::new(),
             None => {
-                let copy = HostCopy::new(gpu, textures, &regions, budget.host(), &|| true)?;
+                let copy =
+                    HostCopy::new(gpu, textures, &regions, budget.host(), Progress::UNWATCHED)?;
                 (Ok(copy), Duration::ZERO).into()
             }
         };
@@ -86,9 +88,9 @@ impl Backup {
         let (regions, on_host) = (self.regions.clone(), self.on_host.clone());
         let memory = self.host_memory.clone();
         self.mover.get_or_init(|| {
-            Background::spawn(move |is_wanted| {
+            Background::spawn(move |progress| {
                 let (started, textures) = (Instant::now(), Vec::from_iter(&copy.textures));
-                let outcome = HostCopy::new(&copy.gpu, &textures, &regions, &memory, is_wanted);
+                let outcome = HostCopy::new(&copy.gpu, &textures, &regions, &memory, progress);
                 _ = on_host.set((outcome, started.elapsed()));
             })
         });
@@ -185,13 +187,14 @@ impl HostCopy {
         textures: &[&TextureView],
         regions: &[Region],
         budget: &Budget,
-        is_wanted: IsWanted,
+        progress: Progress,
     ) -> Result<Self, GpuError> {
         let fetch = |region: &Region| -> Readback {
             gpu.read_texels(gpu.encoder(), textures[region.texture], region.texels)
         };
         // Looking ahead starts the next readback while this one is packed.
-        let mut readbacks = regions.iter().take_while(|_| is_wanted()).map(fetch).peekable();
+        let mut readbacks =
+            regions.iter().take_while(|_| progress.keep_going()).map(fetch).peekable();
         let (mut blocks, mut reservation) = (Vec::new(), budget.empty_reservation());
         while let Some(mut readback) = readbacks.next() {
             _ = readbacks.peek();

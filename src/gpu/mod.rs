@@ -24,6 +24,7 @@ pub use submission::{Commands, receipt_shader};
 
 use crate::memory::Bytes;
 use crate::panics;
+use crate::remedy::{HasRemedy, Remedy};
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;
 /// An allocation must leave this many bytes free on a card, for pictures and readbacks.
@@ -36,23 +37,35 @@ pub enum GpuError {
          mesa-vulkan-drivers includes a software one)"
     )]
     NoAdapter,
-    #[error("no usable adapter matches {0:?}; `toruslife adapters` lists them")]
+    #[error("no usable adapter matches {0:?}")]
     NoSuchAdapter(String),
     #[error("the graphics adapter could not be opened: {0}")]
     Open(String),
-    #[error("the GPU ran out of memory; try a smaller --size, or --engine cpu")]
+    #[error("the GPU ran out of memory")]
     OutOfMemory,
     #[error("the board is too large for a copy of it to be kept in main memory")]
     NoRoomOnHost,
     #[error(
         "{adapter} gave wrong results when it was checked against the CPU; a newer driver may mend \
-         that, and `toruslife bench --full` checks it again"
+         that"
     )]
     FailedCheck { adapter: String },
     #[error("the graphics device was lost; its driver may have been reset ({0})")]
     Lost(String),
     #[error("the graphics driver reported an error: {0}")]
     Driver(String),
+}
+
+impl HasRemedy for GpuError {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::NoSuchAdapter(_) => Some(Remedy::ListAdapters),
+            Self::OutOfMemory => Some(Remedy::UseCpu),
+            Self::NoRoomOnHost => Some(Remedy::MoreMemory),
+            Self::FailedCheck { .. } => Some(Remedy::CheckAdapterAgain),
+            _ => None,
+        }
+    }
 }
 
 /// An open device. Clones share it, across threads too.

@@ -48,9 +48,9 @@ impl Gpu {
         shaders.retain(|shader| self.kernel_if_ready(shader).is_none());
         let gpu = self.clone();
         (!shaders.is_empty()).then(|| {
-            Background::spawn(move |is_wanted| {
+            Background::spawn(move |progress| {
                 // Whoever needs a kernel that failed is given its error.
-                let wanted = shaders.iter().take_while(|_| is_wanted());
+                let wanted = shaders.iter().take_while(|_| progress.keep_going());
                 wanted.for_each(|shader| _ = gpu.kernel(shader));
             })
         })

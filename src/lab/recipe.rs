@@ -4,6 +4,7 @@ use super::{Glider, Lab, Result};
 use crate::census::Culture;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::Cells;
+use crate::progress::Progress;
 
 /// A third glider is tried on these lanes either side of a collision, and this much later than it.
 const LANES: i64 = 18;
@@ -39,12 +40,8 @@ impl Recipe {
 
 impl Lab {
     /// Every recipe of two gliders or, if there is none, those of three whose third comes soonest.
-    /// `keep_going` is told the rounds that are done, and how many there are.
-    pub fn recipes(
-        &self,
-        apgcode: &str,
-        keep_going: &dyn Fn(u64, u64) -> bool,
-    ) -> Result<Vec<Recipe>> {
+    /// `progress` counts rounds. If it stops the search, there are no recipes.
+    pub fn recipes(&self, apgcode: &str, progress: Progress) -> Result<Vec<Recipe>> {
         let pairs = self
             .collisions()?
             .into_iter()
@@ -62,8 +59,9 @@ impl Lab {
             })))?;
 
         let delays: Vec<_> = DELAYS.collect();
+        let progress = progress.out_of(delays.len().div_ceil(ROUND) as u64);
         for (done, round) in (0..).zip(delays.chunks(ROUND)) {
-            if !found.is_empty() || !keep_going(done, delays.len().div_ceil(ROUND) as u64) {
+            if !found.is_empty() || !progress.at(done).keep_going() {
                 break;
             }
             let places = Orientation::all()

@@ -1,15 +1,15 @@
 //! One allowance of memory that boards, rivals, forks, threads and checkpoints all draw on.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
-use super::Bytes;
-use super::heap;
 use super::system::SystemMemory;
+use super::{Bytes, heap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("this needs more than the memory budget of {0} (--memory changes the budget)")]
+#[error("this needs more than the memory budget of {0}")]
 pub struct OverBudget(pub Bytes);
 
 /// A limit, and a count of what has been reserved under it. Clones share that count.

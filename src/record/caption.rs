@@ -25,7 +25,7 @@ impl Caption {
         }
     }
 
-    pub fn lettering(&mut self, world: &mut dyn World) -> Result<Lettering, Error> {
+    pub fn lettering(&mut self, world: &mut World) -> Result<Lettering, Error> {
         let outer = world
             .life()
             .map(Simulation::outer)

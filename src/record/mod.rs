@@ -26,6 +26,8 @@ use crate::engine::Canvas;
 use crate::gpu::Gpu;
 use crate::meta;
 use crate::pattern::{Cells, Generation};
+use crate::progress::Progress;
+use crate::remedy::{HasRemedy, Remedy};
 use crate::render::{Camera, Exposure, Film, Shot, Theme};
 use crate::simulation::{self, World};
 
@@ -36,7 +38,7 @@ const MEMORY_FRAMES: u64 = 90;
 pub enum Error {
     #[error("cannot record {}: {cause}", .path.display())]
     Save { path: PathBuf, cause: io::Error },
-    #[error("--zoom-out needs metapixels; put meta: before the source")]
+    #[error("a zoom out needs metapixels")]
     NotMeta,
     #[error("no lone glider was found inside the metapixel to start the zoom from")]
     NoGlider,
@@ -44,8 +46,21 @@ pub enum Error {
     TooLong,
     #[error("stopped before the first frame; nothing was written")]
     Stopped,
+    /// The world failed part way. The `outcome` says so, and where its frames are kept.
+    #[error("{outcome}")]
+    CutShort { cause: simulation::Error, outcome: Box<Error> },
     #[error(transparent)]
     Simulation(#[from] simulation::Error),
+}
+
+impl HasRemedy for Error {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::NotMeta => Some(Remedy::UseMetapixels),
+            Self::CutShort { cause, .. } | Self::Simulation(cause) => cause.remedy(),
+            _ => None,
+        }
+    }
 }
 
 impl Error {
@@ -86,16 +101,9 @@ impl Request {
     }
 }
 
-/// Is told the frames done and the frames in all, and says whether to go on.
-pub type KeepGoing<'a> = dyn FnMut(u64, u64) -> bool + 'a;
-
 /// Steps that come before the first frame.
-fn step_or_stop(
-    world: &mut dyn World,
-    generations: u64,
-    keep_going: &mut KeepGoing,
-) -> Result<(), Error> {
-    let taken = world.run(generations, &mut |_| keep_going(0, 1))?;
+fn step_or_stop(world: &mut World, generations: u64, progress: Progress) -> Result<(), Error> {
+    let taken = world.run(generations, progress.for_a_part())?;
     if taken == generations { Ok(()) } else { Err(Error::Stopped) }
 }
 
@@ -109,17 +117,18 @@ pub struct Recording {
     pub loops: bool,
 }
 
-/// Records `world` with `encoder`, which [`Output::open`] gives. If `keep_going` ends the recording
+/// Records `world` with `encoder`, which [`Output::open`] gives. If `progress` ends the recording
 /// early, what there is of it is still a whole file. If the world fails, that file has another name,
 /// which the error gives.
 pub fn record(
-    world: &mut dyn World,
+    world: &mut World,
     gpu: &Gpu,
     request: &Request,
     encoder: Box<dyn Encoder>,
-    keep_going: &mut KeepGoing,
+    progress: Progress,
 ) -> Result<Recording, Error> {
-    let (script, rehearsal) = get_ready(world, request, keep_going)?;
+    let (script, rehearsal) = get_ready(world, request, progress)?;
+    let progress = progress.out_of(script.frames);
     let mut reel = Reel::new(gpu, &request.output, encoder);
     let mut caption = request.caption.clone().map(|text| Caption::new(text, request));
     let mut studio = Studio {
@@ -139,8 +148,9 @@ pub fn record(
     let mut shoot = || {
         for frame in 0..rehearsal + script.frames {
             let due = studio.due(world, elapsed);
-            let goes_on = world.run(due, &mut |_| keep_going(made.frames, script.frames))? == due;
-            match (goes_on && keep_going(made.frames, script.frames), made.frames) {
+            let progress = progress.at(made.frames).for_a_part();
+            let goes_on = world.run(due, progress)? == due;
+            match (goes_on && progress.keep_going(), made.frames) {
                 (false, 0) => return Err(Error::Stopped),
                 (false, _) => break,
                 (true, _) => {}
@@ -174,7 +184,9 @@ pub fn record(
         Ok(())
     };
     match shoot() {
-        Err(Error::Simulation(cause)) => return Err(reel.salvage(cause)),
+        Err(Error::Simulation(cause)) => {
+            return Err(Error::CutShort { outcome: reel.salvage(&cause).into(), cause });
+        }
         outcome => outcome.and_then(|()| reel.finish())?,
     }
     let is_whole_loops =
@@ -182,7 +194,7 @@ pub fn record(
     if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {
         // The scout looked only so far ahead, so see whether the next frame really is the first.
         let due = studio.due(world, elapsed);
-        world.run(due, &mut |_| keep_going(made.frames, script.frames))?;
+        world.run(due, progress.at(made.frames).for_a_part())?;
         let (camera, _) = studio.aim(world, made.frames, made.frames as f64 * request.step)?;
         made.loops = opening == Some(studio.cells_seen(world, camera)?);
     }
@@ -192,9 +204,9 @@ pub fn record(
 /// Steps to where the recording begins. Returns its script, and the frames to rehearse before its
 /// first: a theme that remembers must have seen what came before.
 fn get_ready(
-    world: &mut dyn World,
+    world: &mut World,
     request: &Request,
-    keep_going: &mut KeepGoing,
+    progress: Progress,
 ) -> Result<(Script, u64), Error> {
     let (start, step) = (request.start.unwrap_or(0), request.step as u64);
     let has_keys = matches!(request.direction, Direction::Keys(_) | Direction::ZoomOut);
@@ -203,13 +215,13 @@ fn get_ready(
         && !has_keys
         && step as f64 == request.step;
     let early = if can_rehearse { MEMORY_FRAMES.min(start / step) } else { 0 };
-    step_or_stop(world, start - early * step, keep_going)?;
+    step_or_stop(world, start - early * step, progress)?;
     if let Some(life) = world.life().filter(|_| early > 0) {
-        let mut at_start = life.copy()?;
-        step_or_stop(&mut at_start, early * step, keep_going)?;
-        return Ok((Script::new(request, &mut at_start, keep_going)?, early));
+        let mut at_start = World::Life(life.copy()?);
+        step_or_stop(&mut at_start, early * step, progress)?;
+        return Ok((Script::new(request, &mut at_start, progress)?, early));
     }
-    let mut script = Script::new(request, world, keep_going)?;
+    let mut script = Script::new(request, world, progress)?;
     world.step(script.lead_in)?;
     // With no start given, a loop can be gone round first.
     let laps = script.loop_frames.filter(|_| request.theme.has_memory() && request.start.is_none());
@@ -231,7 +243,7 @@ struct Studio<'a> {
 
 impl Studio<'_> {
     /// The generations to step before showing the moment when `elapsed` have gone by.
-    fn due(&self, world: &dyn World, elapsed: f64) -> u64 {
+    fn due(&self, world: &World, elapsed: f64) -> u64 {
         let whole = (elapsed + 1e-6) as u64;
         // Once frames are far apart, showing a metapixel's guns in one phase keeps it from strobing.
         let is_fast = self.request.direction == Direction::ZoomOut && whole > 8 * meta::GUN_PERIOD;
@@ -240,12 +252,7 @@ impl Studio<'_> {
     }
 
     /// The camera for a frame, and the generations from it to the next.
-    fn aim(
-        &mut self,
-        world: &mut dyn World,
-        frame: u64,
-        elapsed: f64,
-    ) -> Result<(Camera, f64), Error> {
+    fn aim(&mut self, world: &mut World, frame: u64, elapsed: f64) -> Result<(Camera, f64), Error> {
         let Request { output, step, .. } = self.request;
         Ok(match &mut self.rig {
             Rig::Dolly(camera, drift) => {
@@ -267,7 +274,7 @@ impl Studio<'_> {
     }
 
     /// The live cells in the picture, from its corner.
-    fn cells_seen(&self, world: &mut dyn World, camera: Camera) -> Result<Cells, Error> {
+    fn cells_seen(&self, world: &mut World, camera: Camera) -> Result<Cells, Error> {
         let Some(life) = world.life() else { return Ok(Cells::default()) };
         let region =
             scout::cells_behind(life, camera.cells_seen(self.request.output.size.map(f64::from)));
@@ -275,7 +282,7 @@ impl Studio<'_> {
     }
 
     /// Puts the board on the film, with the generations after it if they are averaged.
-    fn expose(&mut self, world: &mut dyn World, camera: Camera, step: f64) -> Result<(), Error> {
+    fn expose(&mut self, world: &mut World, camera: Camera, step: f64) -> Result<(), Error> {
         let Request { output, theme, average, .. } = self.request;
         let topology = world.topology();
         let view = camera.view(output.size.map(f64::from), topology);
@@ -283,7 +290,7 @@ impl Studio<'_> {
         for sample in 0..samples {
             world.step((sample > 0).into())?;
             world.shade(&view, &mut self.canvas)?;
-            let (population, frames) = (world.populations()?[0], 1.0 / samples as f32);
+            let (population, frames) = (world.population()?, 1.0 / samples as f32);
             let averaged_with = (*average > 1).then_some(sample);
             self.film.develop(
                 &self.canvas,

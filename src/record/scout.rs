@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::{Error, KeepGoing, step_or_stop};
+use super::{Error, step_or_stop};
 use crate::census::Motion;
 use crate::geometry::{Point, Rect};
-use crate::simulation::Simulation;
+use crate::progress::Progress;
+use crate::simulation::{Simulation, World};
 
 /// A loop is looked for in this many generations, and within this many live cells stepped.
 const GENERATIONS: u64 = 4000;
@@ -56,11 +57,7 @@ pub fn own_motion(simulation: &mut Simulation) -> Result<Option<Motion>, Error> 
     if !is_small(simulation)? {
         return Ok(None);
     }
-    let mut effort = 0;
-    Ok(simulation.motion(GENERATIONS, |population| {
-        effort += population;
-        effort <= EFFORT
-    })?)
+    Ok(simulation.motion((GENERATIONS, EFFORT), Progress::UNWATCHED)?)
 }
 
 /// The cycle that the cells in `region` fall into, and whether the whole pattern is growing then.
@@ -86,7 +83,7 @@ pub fn extent(
     simulation: &mut Simulation,
     generations: u64,
     drift: [f64; 2],
-    keep_going: &mut KeepGoing,
+    progress: Progress,
 ) -> Result<Option<Rect>, Error> {
     let mut whole = simulation.bounds()?;
     let fills_the_torus =
@@ -94,11 +91,11 @@ pub fn extent(
     if generations == 0 || whole.is_some_and(fills_the_torus) {
         return Ok(whole);
     }
-    let (mut copy, mut taken) = (simulation.copy()?, 0);
+    let (mut copy, mut taken) = (World::Life(simulation.copy()?), 0);
     let moments = generations.min(if is_small(simulation)? { 256 } else { 4 });
     for moment in 1..=moments {
         let next = (u128::from(generations) * u128::from(moment) / u128::from(moments)) as u64;
-        step_or_stop(&mut copy, next - std::mem::replace(&mut taken, next), keep_going)?;
+        step_or_stop(&mut copy, next - std::mem::replace(&mut taken, next), progress)?;
         let [x, y] = drift.map(|speed| (speed * taken as f64).round() as i64);
         whole = copy
             .bounds()?

@@ -2,9 +2,10 @@
 
 use super::path::{Direction, Key};
 use super::scout::{self, Cycle};
-use super::{Error, KeepGoing, Medium, Request};
+use super::{Error, Medium, Request};
 use crate::geometry::{Point, Rect};
 use crate::meta;
+use crate::progress::Progress;
 use crate::render::{Camera, Pixels};
 use crate::simulation::{Simulation, World};
 
@@ -31,11 +32,7 @@ pub struct Script {
 
 impl Script {
     /// `world` stands at the start that was asked for, if any.
-    pub fn new(
-        request: &Request,
-        world: &mut dyn World,
-        keep_going: &mut KeepGoing,
-    ) -> Result<Self, Error> {
+    pub fn new(request: &Request, world: &mut World, progress: Progress) -> Result<Self, Error> {
         let size = request.output.size.map(f64::from);
         let frames_in = |seconds: f64| (seconds * request.output.fps).round().max(1.0) as u64;
         let is_still = request.output.medium == Medium::Still;
@@ -56,7 +53,7 @@ impl Script {
                     life,
                     size,
                     ((unlooped - 1) as f64 * request.step) as u64,
-                    keep_going,
+                    progress,
                 )?,
                 None => {
                     let (topology, whole) = (world.topology(), world.bounds()?.unwrap_or_default());
@@ -102,7 +99,7 @@ fn aim(
     simulation: &mut Simulation,
     size: Pixels,
     generations: u64,
-    keep_going: &mut KeepGoing,
+    progress: Progress,
 ) -> Result<(Rig, Option<Cycle>), Error> {
     let topology = simulation.header().topology;
     let frame = |live: Option<Rect>| match (live, topology.torus()) {
@@ -120,7 +117,7 @@ fn aim(
         .filter(|(_, moved)| request.direction != Direction::Fit || *moved == Point::default())
     {
         let drift = [moved.x, moved.y].map(|cells| cells as f64 / period as f64);
-        let camera = frame(scout::extent(simulation, period, drift, keep_going)?);
+        let camera = frame(scout::extent(simulation, period, drift, progress)?);
         return Ok((Rig::Dolly(camera, drift), Some(Cycle { lead_in: 0, period })));
     }
     if request.direction == Direction::Follow {
@@ -142,7 +139,7 @@ fn aim(
             return Ok((still(camera), Some(cycle)));
         }
     }
-    Ok((still(frame(scout::extent(simulation, generations, [0.0; 2], keep_going)?)), None))
+    Ok((still(frame(scout::extent(simulation, generations, [0.0; 2], progress)?)), None))
 }
 
 /// From a glider inside one metapixel, out and ever faster, until the outer board plays. Also

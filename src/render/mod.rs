@@ -48,9 +48,9 @@ pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Option<Ba
         return None;
     }
     let (gpu, formats) = (gpu.clone(), [format]);
-    Some(Background::spawn(move |is_wanted| {
+    Some(Background::spawn(move |progress| {
         let covers = film::COVERS.into_iter().chain(present_covers(&formats));
-        covers.take_while(|_| is_wanted()).for_each(|cover| _ = cover.pipeline(&gpu));
+        covers.take_while(|_| progress.keep_going()).for_each(|cover| _ = cover.pipeline(&gpu));
     }))
 }
 

@@ -2,7 +2,6 @@
 
 use super::vetting::Task;
 use super::{Error, Settings};
-use crate::background::IsWanted;
 use crate::engine::auto::{AutoEngine, Card, CardState, Processors, Race, Racer, Speed};
 use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::{GpuEngine, GpuOptions};
@@ -11,7 +10,9 @@ use crate::engine::{self, Engine, EngineError, EngineKind};
 use crate::garden::{self, Garden, Ground, Home, Stepper};
 use crate::gpu::{self, AdapterFacts, Backup, Class, Gpu};
 use crate::memory::Bytes;
+use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::simulation::WorldKind;
 use crate::topology::{Topology, Torus};
 
 /// Rough costs of a kind of board. They only say when a race is worth holding.
@@ -109,7 +110,9 @@ impl Settings {
         let mut make = |gpu: Option<&Gpu>| make(&self.home_on(gpu));
         let cells = ground.bounds().area();
         let (mut garden, card) = match self.engine {
-            Some(EngineKind::HashLife) => return Err(Error::NotForGardens("HashLife")),
+            Some(EngineKind::HashLife) => {
+                return Err(Error::WrongKind("HashLife", WorldKind::GARDEN));
+            }
             Some(EngineKind::Gpu) => return Ok(make(Some(&self.vetted_gpu(Task::Garden, from)?))?),
             None if cells >= GARDEN.least_cells => self.start(Task::Garden, from, make)?,
             _ => return Ok(make(None)?),
@@ -129,7 +132,7 @@ impl Settings {
     /// The GPU that was asked for by name, once it has passed its check.
     fn vetted_gpu(&self, task: Task, from: Option<&Backup>) -> Result<Gpu, Error> {
         let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
-        self.vet(&gpu, task, &|| true).map(|_| gpu)
+        self.vet(&gpu, task, Progress::UNWATCHED).map(|_| gpu)
     }
 
     /// The device that holds a backup, unless it has failed or these settings name another.
@@ -156,7 +159,7 @@ impl Settings {
         }
         match make(None) {
             Err(refusal) if refusal.is_for_size() => {
-                let card = self.find_card(task, 0.0, &|| true);
+                let card = self.find_card(task, 0.0, Progress::UNWATCHED);
                 let first = card.as_ref().and_then(|(gpu, _)| make(Some(gpu)).ok());
                 Ok((first.ok_or(refusal)?, card))
             }
@@ -181,7 +184,9 @@ impl Settings {
         let card = match card {
             Some(card) => CardState::Ready(ready(card)),
             None => CardState::Unopened {
-                open: Box::new(move |cpu, wanted| settings.find_card(task, cpu, wanted).map(ready)),
+                open: Box::new(move |cpu, progress| {
+                    settings.find_card(task, cpu, progress).map(ready)
+                }),
                 is_at_hand: self.gpu.is_some(),
             },
         };
@@ -197,23 +202,26 @@ impl Settings {
 
     /// A card that is right and ready, unless it is known not to beat a CPU that makes `cpu_speed`
     /// cell updates a second. Whatever stands in a card's way, the CPU is there.
-    fn find_card(&self, task: Task, cpu_speed: f64, is_wanted: IsWanted) -> Option<(Gpu, Speed)> {
+    fn find_card(&self, task: Task, cpu_speed: f64, progress: Progress) -> Option<(Gpu, Speed)> {
         let has_a_chance = |facts: &AdapterFacts| {
             facts.class != Class::Software
                 && self.known_speed(facts, task).is_none_or(|speed| speed.could_beat(cpu_speed))
         };
-        let gpu = match &self.gpu {
-            Some(gpu) => has_a_chance(&gpu.facts).then(|| gpu.clone())?,
-            None if self.budget().available() < DRIVER_MEMORY => return None,
-            None => {
-                let adapter =
-                    gpu::find_adapter(&gpu::instance(), self.adapter.as_deref(), None).ok();
-                Gpu::on(adapter.filter(|it| has_a_chance(&AdapterFacts::of(it)) && is_wanted())?)
+        let gpu =
+            match &self.gpu {
+                Some(gpu) => has_a_chance(&gpu.facts).then(|| gpu.clone())?,
+                None if self.budget().available() < DRIVER_MEMORY => return None,
+                None => {
+                    let adapter =
+                        gpu::find_adapter(&gpu::instance(), self.adapter.as_deref(), None).ok();
+                    Gpu::on(adapter.filter(|it| {
+                        has_a_chance(&AdapterFacts::of(it)) && progress.keep_going()
+                    })?)
                     .ok()?
-            }
-        };
-        let vetted = self.vet(&gpu, task, is_wanted).and_then(|speed| {
-            task.compile(&gpu, self.known_adapters.shape(&gpu.facts), is_wanted)?;
+                }
+            };
+        let vetted = self.vet(&gpu, task, progress).and_then(|speed| {
+            task.compile(&gpu, self.known_adapters.shape(&gpu.facts), progress)?;
             Ok(speed)
         });
         match vetted {

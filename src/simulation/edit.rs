@@ -1,13 +1,13 @@
 //! What a user can do to a world, as data that can be done again.
 
-use std::io;
 use std::sync::Arc;
 
-use super::{BAND_CELLS, Error, Simulation, credit};
+use super::{BAND_CELLS, Error, Simulation, WorldKind, credit};
 use crate::engine::{Checkpoint, EngineError};
 use crate::garden::{Rules, Thing};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Cells, CellsBuilder, Word};
+use crate::progress::Stopped;
 use crate::rule::Rule;
 use crate::soup::Soup;
 
@@ -46,10 +46,10 @@ impl Simulation {
         for piece in self.header.topology.pieces(region) {
             let outcome = self.engine.read(piece.board, &mut |words| {
                 cells.extend(words.iter().map(|word| word.moved(piece.offset())));
-                if cells.bytes() > room { Err(io::ErrorKind::OutOfMemory.into()) } else { Ok(()) }
+                if cells.bytes() > room { Err(Stopped.into()) } else { Ok(()) }
             });
             match outcome {
-                Err(EngineError::Sink(_)) => return Err(Error::TooMuchAtOnce),
+                Err(EngineError::Stopped(_)) => return Err(Error::TooMuchAtOnce),
                 outcome => outcome?,
             }
         }
@@ -59,7 +59,9 @@ impl Simulation {
     /// See [`World::edit`](super::World::edit).
     pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         let touched = match *edit {
-            Edit::Place(..) | Edit::Species(_) | Edit::Pin(..) => return Ok(()),
+            Edit::Place(..) | Edit::Species(_) | Edit::Pin(..) => {
+                return Err(Error::WrongKind("that edit", WorldKind::LIFE));
+            }
             Edit::Rule(rule) if rule == self.header.rule => return Ok(()),
             Edit::Clear | Edit::Rule(_) => None,
             Edit::Paint(ref cells, _) => Some(cells.bounds().unwrap_or_default()),
@@ -101,7 +103,9 @@ impl Simulation {
                 let cells = self.checkpoint()?;
                 self.take_up(rule, &cells)
             }
-            Edit::Place(..) | Edit::Species(_) | Edit::Pin(..) => Ok(()),
+            Edit::Place(..) | Edit::Species(_) | Edit::Pin(..) => {
+                unreachable!("`edit` refuses these")
+            }
         }
     }
 

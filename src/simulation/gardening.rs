@@ -1,22 +1,22 @@
-//! A garden as a [`World`].
+//! A garden as a [`World`](super::World).
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use super::world::{Facet, Moment, State};
-use super::{Edit, Error, Settings, World, weaving};
+use super::{Edit, Error, Settings, WorldKind, weaving};
 use crate::engine::{Canvas, EngineKind, View};
 use crate::formats::frame::Frame;
 use crate::formats::{AtomicFile, FileKind, Format};
 use crate::garden::{self, Checkpoint, Garden, Ground, Plan};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Generation;
+use crate::progress::Progress;
 use crate::topology::Topology;
 
 pub struct GardenWorld {
     title: String,
-    garden: Garden,
+    pub garden: Garden,
 }
 
 pub(super) fn planted(
@@ -25,7 +25,7 @@ pub(super) fn planted(
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
     if settings.rule.is_some() {
-        return Err(Error::NotForGardens("--rule"));
+        return Err(Error::WrongKind("a rule", WorldKind::GARDEN));
     }
     let ground = settings
         .size
@@ -65,79 +65,64 @@ pub(super) fn revived(
     Ok(GardenWorld { garden, title })
 }
 
-impl World for GardenWorld {
-    fn facet(&mut self) -> Facet<'_> {
-        Facet::Garden(&mut self.garden)
-    }
-
-    fn title(&self) -> &str {
+/// These are the methods that [`World`](super::World) calls.
+impl GardenWorld {
+    pub(super) fn title(&self) -> &str {
         &self.title
     }
 
-    fn topology(&self) -> Topology {
+    pub(super) fn topology(&self) -> Topology {
         self.garden.ground().topology()
     }
 
-    fn generation(&self) -> Generation {
+    pub(super) fn generation(&self) -> Generation {
         Generation(self.garden.generation().into())
     }
 
-    fn engine_kind(&self) -> EngineKind {
+    pub(super) fn engine_kind(&self) -> EngineKind {
         self.garden.engine_kind()
     }
 
-    fn processor(&self) -> String {
+    pub(super) fn processor(&self) -> String {
         self.garden.processor()
     }
 
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
+    pub(super) fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
         Ok(self.garden.advance(generations, deadline)?.len() as u64)
     }
 
-    fn populations(&mut self) -> Result<Vec<u128>, Error> {
-        Ok(self.garden.tally().populations().map(u128::from).to_vec())
+    pub(super) fn population(&self) -> Result<u128, Error> {
+        let [plants, ..] = self.garden.tally().populations();
+        Ok(plants.into())
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>, Error> {
+    pub(super) fn bounds(&mut self) -> Result<Option<Rect>, Error> {
         Ok(Some(self.garden.ground().bounds()))
     }
 
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
+    pub(super) fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
         Ok(self.garden.shade(view, canvas)?)
     }
 
-    fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         Ok(match edit {
             Edit::Place(cells, thing) => {
                 self.garden.place(&cells.wrapped(Point::default(), self.topology()), *thing)
             }
             Edit::Species(rules) => self.garden.set_rules(**rules),
             Edit::Clear => self.garden.clear(),
-            _ => Ok(()),
+            _ => return Err(Error::WrongKind("that edit", WorldKind::GARDEN)),
         }?)
     }
 
-    fn moment(&mut self) -> Result<Moment, Error> {
-        Ok(Moment {
-            title: self.title.clone(),
-            generation: self.generation(),
-            state: State::Garden(self.garden.checkpoint()?),
-        })
-    }
-
-    fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        let State::Garden(checkpoint) = &moment.state else { return Ok(()) };
-        Ok(self.garden.restore(checkpoint)?)
-    }
-
-    fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+    pub(super) fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         let failed = Error::saving(path);
         if !FileKind::of(path).is_ok_and(|kind| kind.format == Format::Snapshot) {
             return Err(failed(io::Error::other("a garden's name must end in .tlife")));
         }
         let file = AtomicFile::create(path).map_err(failed)?;
         let mut out = BufWriter::new(file.file());
-        match self.garden.write(&mut out, cancelled) {
+        match self.garden.write(&mut out, progress) {
             Err(garden::Error::Io(cause)) => return Err(failed(cause)),
             outcome => outcome?,
         }

@@ -10,13 +10,7 @@ use crate::pattern::{Body, Generation, Header, Pattern};
 use crate::topology::{Topology, Torus};
 
 fn check_size(grid: Rect) -> Result<(), Error> {
-    let Rect { width, height, .. } = grid;
-    meta::is_buildable(grid).then_some(()).ok_or_else(|| {
-        Error::Meta(format!(
-            "the pattern needs {width}x{height} metapixels or more, and the limit is 2^20, near the \
-             origin; a torus or a fixed --ring holds it in fewer"
-        ))
-    })
+    meta::is_buildable(grid).then_some(()).ok_or(Error::TooManyMetapixels(grid))
 }
 
 impl Simulation {
@@ -78,8 +72,7 @@ impl Simulation {
             let Growth { gained, lost } =
                 machine.growth([built, grid], now, &self.settings.cpu_options())?;
             if !topology.bounds().contains(gained.bounds().unwrap_or_default()) {
-                let cause = "the metapixels have outgrown the GPU's torus; use --engine auto";
-                return Err(Error::Meta(cause.into()));
+                return Err(Error::FieldOutgrewGpu);
             }
             self.engine.plant(&gained)?;
             self.engine.set(&lost, false)?;
@@ -96,9 +89,7 @@ impl Simulation {
         let is_enough = field.grow_early(now, generations, &self.settings.cpu_options())?;
         check_size(field.grid_at(now + 1))?;
         if !is_enough {
-            let cause =
-                "these metapixels would have to grow on the way; give a torus or a fixed --ring";
-            return Err(Error::Meta(cause.into()));
+            return Err(Error::FieldMustGrow);
         }
         (machine.field, machine.grown_at) = (field, None);
         self.grow_field().map(drop)

@@ -2,26 +2,33 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{BAND_CELLS, Error, Simulation, Source};
-use crate::engine::{self, BranchSink, Engine, EngineError, EngineKind};
+use crate::engine::{self, Engine, EngineError, EngineKind};
 use crate::formats::{Board, CellWriter, FileKind, Format};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Generation, Header, LeftOut, Word};
+use crate::pattern::{Branch, Generation, Header, LeftOut, Word};
+use crate::progress::Progress;
 
 impl Simulation {
-    /// Saves the board in the format that the extension names. If `cancelled` turns true, or
+    /// Saves the board in the format that the extension names. If it is stopped, or
     /// anything fails, a file already at `path` stays as it was. So does one that holds what was
     /// [left out](Header::left_out) of this board: that is [`Error::WouldLose`].
-    pub fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+    pub fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         self.check_nothing_is_lost_at(path)?;
-        self.save_over(path, cancelled)
+        self.save_over(path, progress)
     }
 
     /// As [`Self::save`], whatever the old file holds.
-    pub fn save_over(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        self.in_use().save(path, cancelled)
+    pub fn save_over(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
+        self.in_use().save(path, progress)
+    }
+
+    /// See [`World::rescue`](super::World::rescue).
+    pub fn rescue(&mut self, wanted: Option<&Path>, progress: Progress) -> Result<PathBuf, Error> {
+        let extension = self.in_use().safest_extension();
+        crate::formats::rescue(wanted, extension, |path| self.save(path, progress))
     }
 
     /// The old file is read, so it makes no difference by what name or pipe the board came from it.
@@ -67,7 +74,7 @@ impl Simulation {
         format: Format,
         out: &mut dyn Write,
     ) -> Result<(), EngineError> {
-        format.write(out, header, &mut self.in_use().stored_as(format, &|| false))
+        format.write(out, header, &mut self.in_use().stored_as(format, Progress::UNWATCHED))
     }
 
     pub(crate) fn in_use(&mut self) -> BoardInUse<'_> {
@@ -82,11 +89,11 @@ pub(crate) struct BoardInUse<'a> {
 }
 
 impl BoardInUse<'_> {
-    pub fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+    pub fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         let (failed, header) = (Error::saving(path), self.header);
         let kind = FileKind::of(path).map_err(|cause| failed(io::Error::other(cause)))?;
-        match kind.save(path, header, &mut self.stored_as(kind.format, cancelled)) {
-            Err(EngineError::Sink(cause)) => Err(failed(cause)),
+        match kind.save(path, header, &mut self.stored_as(kind.format, progress)) {
+            Err(EngineError::Write(cause)) => Err(failed(cause)),
             outcome => Ok(outcome?),
         }
     }
@@ -96,39 +103,39 @@ impl BoardInUse<'_> {
         if self.engine.kind() == EngineKind::HashLife { "mc" } else { "tlife" }
     }
 
-    fn stored_as<'a>(&'a mut self, format: Format, cancelled: &'a dyn Fn() -> bool) -> Stored<'a> {
+    fn stored_as<'a>(&'a mut self, format: Format, progress: Progress<'a>) -> Stored<'a> {
         let generation =
             if format.keeps_generation() { self.header.generation } else { Generation(0) };
         let is_inverted =
             format != Format::Snapshot && self.header.rule.is_stored_inverted(generation);
         let inverted = is_inverted.then(|| self.header.topology.bounds());
-        Stored { engine: &mut *self.engine, inverted, cancelled }
+        Stored { engine: &mut *self.engine, inverted, progress }
     }
-}
-
-fn cancellation() -> io::Error {
-    io::Error::other("it was cancelled")
 }
 
 struct Stored<'a> {
     engine: &'a mut dyn Engine,
     /// The whole torus, if the file lists its dead cells.
     inverted: Option<Rect>,
-    cancelled: &'a dyn Fn() -> bool,
+    progress: Progress<'a>,
 }
 
 impl Stored<'_> {
-    fn each(&mut self, mut take: impl FnMut(&[Word]) -> io::Result<()>) -> Result<(), EngineError> {
-        let cancelled = self.cancelled;
+    fn each(
+        &mut self,
+        mut take: impl FnMut(&[Word]) -> engine::Result<()>,
+    ) -> Result<(), EngineError> {
+        let progress = self.progress;
         let mut take = |words: &[Word]| {
-            if cancelled() { Err(cancellation()) } else { take(words) }
+            progress.check()?;
+            take(words)
         };
         let Some(board) = self.inverted else {
             return self.engine.read(Rect::EVERYWHERE, &mut take);
         };
         board
             .bands(BAND_CELLS)
-            .try_for_each(|band| Ok(take(self.engine.cells(band)?.complement(band).words())?))
+            .try_for_each(|band| take(self.engine.cells(band)?.complement(band).words()))
     }
 }
 
@@ -147,12 +154,18 @@ impl Board for Stored<'_> {
     }
 
     fn stream(&mut self, writer: &mut dyn CellWriter) -> Result<(), EngineError> {
-        self.each(|words| writer.write(words))
+        self.each(|words| Ok(writer.write(words)?))
     }
 
-    fn branches(&mut self, sink: &mut BranchSink) -> Result<(), EngineError> {
-        let cancelled = self.cancelled;
-        let mut sink = |branch| if cancelled() { Err(cancellation()) } else { sink(branch) };
+    fn branches(
+        &mut self,
+        sink: &mut dyn FnMut(Branch) -> io::Result<()>,
+    ) -> Result<(), EngineError> {
+        let progress = self.progress;
+        let mut sink = |branch| {
+            progress.check()?;
+            Ok(sink(branch)?)
+        };
         if self.inverted.is_none() {
             return self.engine.branches(&mut sink);
         }

@@ -10,6 +10,7 @@ use crate::formats::{self, Contents, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
 use crate::memory::Bytes;
 use crate::pattern::Pattern;
+use crate::simulation::WorldKind;
 use crate::weave::{Design, Overlap};
 use crate::{library, soup};
 
@@ -112,34 +113,34 @@ impl Origin {
         }
     }
 
-    pub fn open(self, settings: &Settings) -> Result<Box<dyn World>, Error> {
+    pub fn open(self, settings: &Settings) -> Result<World, Error> {
         Ok(match self {
-            Self::Woven(weaving) => weaving,
+            Self::Woven(weaving) => World::Weave(*weaving),
             Self::Weave(title, mut design) => {
                 if let Design::StillLife(still_life) = &mut design {
                     still_life.rule = settings.rule.unwrap_or_default().rule;
                     still_life.density = settings.still_life_density;
                 }
-                Box::new(Weaving::new(
+                World::Weave(Weaving::new(
                     title,
                     &design,
                     grid_for(&design, false, settings)?,
                     settings,
                 )?)
             }
-            Self::Life(start) => Box::new(Simulation::new(start, settings)?),
-            Self::Garden(title, plan) => Box::new(gardening::planted(title, &plan, settings)?),
+            Self::Life(start) => World::Life(Simulation::new(start, settings)?),
+            Self::Garden(title, plan) => World::Garden(gardening::planted(title, &plan, settings)?),
             Self::SavedGarden(..) if settings.size.is_some() => {
-                return Err(Error::NotForGardens("once it is planted, --size"));
+                return Err(Error::WrongKind("once it is planted, a size", WorldKind::GARDEN));
             }
             Self::SavedGarden(..) if settings.terrain.is_some() => {
-                return Err(Error::NotForGardens("once it is planted, --terrain"));
+                return Err(Error::WrongKind("once it is planted, a terrain", WorldKind::GARDEN));
             }
             Self::SavedGarden(..) if settings.rule.is_some() => {
-                return Err(Error::NotForGardens("--rule"));
+                return Err(Error::WrongKind("a rule", WorldKind::GARDEN));
             }
             Self::SavedGarden(title, frame) => {
-                Box::new(gardening::opened(title, *frame, settings)?)
+                World::Garden(gardening::opened(title, *frame, settings)?)
             }
         })
     }

@@ -2,10 +2,10 @@
 
 use super::{BoardInUse, Error, Horizon, Simulation};
 use crate::census::{
-    self, AtLook, Census, Finding, Identity, KeepGoing, Motion, Naturalist, Progress, Run, Settled,
-    Watch,
+    self, AtLook, Census, Finding, Identity, Motion, Naturalist, Run, Settled, Watch,
 };
 use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
 use crate::topology::Topology;
 
 impl Simulation {
@@ -73,13 +73,13 @@ impl Simulation {
     }
 
     /// Counts the objects on the board as it is.
-    pub fn census(&mut self, keep_going: KeepGoing) -> Result<Census, Error> {
-        Ok(self.naturalist().census(&mut *self.engine, keep_going)?)
+    pub fn census(&mut self, progress: Progress) -> Result<Census, Error> {
+        Ok(self.naturalist().census(&mut *self.engine, progress)?)
     }
 
     /// See [`Watch::look`]. Returns whether the board has settled.
     pub fn look(&mut self, watch: &mut Watch) -> Result<bool, Error> {
-        Ok(watch.look(&self.naturalist(), &mut *self.engine, &|| true)?.is_some())
+        Ok(watch.look(&self.naturalist(), &mut *self.engine, Progress::UNWATCHED)?.is_some())
     }
 
     /// See [`Naturalist::object_at`].
@@ -104,10 +104,10 @@ impl Simulation {
     /// See [`Motion::of`]. A copy is stepped.
     pub fn motion(
         &mut self,
-        limit: u64,
-        keep_going: impl FnMut(u128) -> bool,
+        limits: (u64, u128),
+        progress: Progress,
     ) -> Result<Option<Motion>, Error> {
         let is_plane = self.header.topology == Topology::Plane;
-        Ok(Motion::of(&mut *self.copy()?.engine, is_plane, limit, keep_going)?)
+        Ok(Motion::of(&mut *self.copy()?.engine, is_plane, limits, progress)?)
     }
 }

@@ -52,7 +52,7 @@ pub struct Standing {
 }
 
 pub struct Timeline {
-    world: Box<dyn World>,
+    world: World,
     settings: Settings,
     /// In the order they were made, which is that of their generations.
     deeds: Vec<Deed>,
@@ -74,13 +74,13 @@ pub struct Timeline {
 impl Timeline {
     /// `settings` are those that `world` was opened with. Its past may take a quarter of their
     /// memory, up to 2 GiB.
-    pub fn new(world: Box<dyn World>, settings: Settings) -> Result<Self, Error> {
+    pub fn new(world: World, settings: Settings) -> Result<Self, Error> {
         let timeline = Self::unsecured(world, settings)?;
         timeline.marks[0].moment.secure().map(|()| timeline)
     }
 
     /// As [`Self::new`], but its start may be lost with the graphics device.
-    fn unsecured(mut world: Box<dyn World>, settings: Settings) -> Result<Self, Error> {
+    fn unsecured(mut world: World, settings: Settings) -> Result<Self, Error> {
         let budget = Bytes((settings.budget().limit().0 / 4).min(2 << 30));
         let (started, moment) = (Instant::now(), world.moment()?);
         let (deeds, undone, last_id, goal, work) = Default::default();
@@ -102,8 +102,8 @@ impl Timeline {
     }
 
     /// To look at. Stepping or editing it directly would falsify the past.
-    pub fn world(&mut self) -> &mut dyn World {
-        &mut *self.world
+    pub fn world(&mut self) -> &mut World {
+        &mut self.world
     }
 
     pub fn settings(&self) -> &Settings {
@@ -293,18 +293,30 @@ impl Timeline {
         Ok(())
     }
 
-    /// Reaches a goal in the past, and gives up one in the future.
-    pub fn halt(&mut self) -> Result<(), Error> {
+    /// Gives up a goal in the future. One in the past stays, as that is where the world is meant to be.
+    pub fn stop_seeking_ahead(&mut self) {
         if self.goal.is_some_and(|goal| goal > self.furthest) {
             self.goal = Some(self.generation());
         }
+    }
+
+    /// Reaches a goal in the past, and gives up one in the future.
+    pub fn halt(&mut self) -> Result<(), Error> {
+        self.stop_seeking_ahead();
         self.arrive()
     }
 
-    /// Halts, and goes on to the last edit if that lies ahead.
+    /// Stops seeking ahead, and heads for the last edit if that comes later.
+    pub fn seek_last_edit(&mut self) {
+        self.stop_seeking_ahead();
+        let from = self.goal.unwrap_or(self.generation());
+        let last = self.deeds.last().map(|deed| deed.generation);
+        self.goal = last.filter(|&last| last > from).or(self.goal);
+    }
+
+    /// As [`Self::seek_last_edit`], and gets there.
     pub fn reach_every_edit(&mut self) -> Result<(), Error> {
-        self.halt()?;
-        self.goal = self.deeds.last().map(|deed| deed.generation.max(self.generation()));
+        self.seek_last_edit();
         self.arrive()
     }
 

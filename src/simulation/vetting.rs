@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use super::known_adapters::fingerprint;
 use super::{Error, Settings};
-use crate::background::IsWanted;
 use crate::engine::EngineError;
 use crate::engine::auto::Speed;
 use crate::engine::gpu::trial::{Effort, Tuner};
 use crate::engine::gpu::{self, GpuOptions, Shape};
 use crate::garden;
 use crate::gpu::{AdapterFacts, Gpu, GpuError, Shader};
+use crate::progress::Progress;
 use crate::rule::Rule;
 
 /// What a GPU is wanted for.
@@ -30,10 +30,10 @@ impl Task {
     }
 
     /// Compiles the shaders, on two threads that start from either end, for as long as that is wanted.
-    pub fn compile(self, gpu: &Gpu, shape: Shape, is_wanted: IsWanted) -> Result<(), Error> {
+    pub fn compile(self, gpu: &Gpu, shape: Shape, progress: Progress) -> Result<(), Error> {
         let shaders = self.shaders(shape);
         let _compiler = gpu.compile_ahead(shaders.iter().rev().cloned().collect());
-        let mut wanted = shaders.iter().take_while(|_| is_wanted());
+        let mut wanted = shaders.iter().take_while(|_| progress.keep_going());
         Ok(wanted.try_for_each(|shader| gpu.kernel(shader).map(drop)).map_err(EngineError::from)?)
     }
 
@@ -74,7 +74,7 @@ impl Settings {
         &self,
         gpu: &Gpu,
         task: Task,
-        is_wanted: IsWanted,
+        progress: Progress,
     ) -> Result<Option<Speed>, Error> {
         let (known, facts) = (&self.known_adapters, &gpu.facts);
         if let Some(speed) = self.vetted_speed(facts, task) {
@@ -84,15 +84,15 @@ impl Settings {
         let is_timed = self.final_speed(facts, task).is_some();
         let gpu =
             &if is_timed { gpu.clone() } else { gpu.undisturbed().map_err(EngineError::from)? };
-        if self.check(gpu, task, known.shape(facts), is_wanted)? == Some(false) {
+        if self.check(gpu, task, known.shape(facts), progress)? == Some(false) {
             let failure = GpuError::FailedCheck { adapter: facts.label() };
             return Err(EngineError::from(failure).into());
         }
         match task {
-            _ if is_timed || !is_wanted() => {}
-            Task::Life(_) => self.find_shape(gpu, task, started, is_wanted)?,
+            _ if is_timed || !progress.keep_going() => {}
+            Task::Life(_) => self.find_shape(gpu, task, started, progress)?,
             Task::Garden => {
-                let speed = garden::trial::speed(gpu, &self.clock, is_wanted)?;
+                let speed = garden::trial::speed(gpu, &self.clock, progress)?;
                 known.revise(facts, |record| record.garden = speed);
             }
         }
@@ -105,13 +105,13 @@ impl Settings {
         gpu: &Gpu,
         task: Task,
         shape: Shape,
-        is_wanted: IsWanted,
+        progress: Progress,
     ) -> Result<Option<bool>, Error> {
         if let Some(verdict) = self.verdict(&gpu.facts, task, shape) {
             return Ok(Some(verdict));
         }
-        task.compile(gpu, shape, is_wanted)?;
-        let verdict = is_wanted().then(|| task.passes_check(gpu, shape)).transpose()?;
+        task.compile(gpu, shape, progress)?;
+        let verdict = progress.keep_going().then(|| task.passes_check(gpu, shape)).transpose()?;
         let found = verdict.map(|has_passed| (fingerprint(&task.shaders(shape)), has_passed));
         self.known_adapters.revise(&gpu.facts, |record| record.checks.extend(found));
         Ok(verdict)
@@ -123,7 +123,7 @@ impl Settings {
         gpu: &Gpu,
         task: Task,
         started: Instant,
-        is_wanted: IsWanted,
+        progress: Progress,
     ) -> Result<(), Error> {
         let (known, facts) = (&self.known_adapters, &gpu.facts);
         let (first, is_tuned) = (known.shape(facts), known.tuned_shape(facts).is_some());
@@ -132,12 +132,12 @@ impl Settings {
         let whole = Effort::QUICK.time;
         let time = whole.saturating_sub(started.elapsed()).max(whole / 2);
         let effort = Effort { time, ..Effort::QUICK };
-        let tuner = Tuner { gpu, options, clock: &self.clock, effort, is_wanted };
-        let Some(found) = tuner.run(None, &mut |_| !is_tuned && is_wanted())? else {
+        let tuner = Tuner { gpu, options, clock: &self.clock, effort, progress };
+        let Some(found) = tuner.run(None, &mut |_| !is_tuned && progress.keep_going())? else {
             return Ok(());
         };
         let best = if is_tuned { first } else { found.best };
-        let verdict = self.check(gpu, task, best, is_wanted)?.filter(|_| is_wanted());
+        let verdict = self.check(gpu, task, best, progress)?.filter(|_| progress.keep_going());
         let shape = verdict.map(|has_passed| if has_passed { best } else { first });
         known.revise(facts, |record| (record.shape, record.life) = (shape, Some(found.speed)));
         Ok(())

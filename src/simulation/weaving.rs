@@ -1,18 +1,17 @@
-//! Reads what to weave from, and makes a [`World`] of a loom, a generation of which is some choices.
+//! Reads what to weave from, and makes a [`World`](super::World) of a loom, a generation of which is some choices.
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
-use super::world::{Facet, Moment, State};
-use super::{Edit, Error, Settings, Simulation, Start, World};
+use super::{Edit, Error, Settings, Simulation, Start, WorldKind};
 use crate::engine::{Canvas, EngineKind, View};
 use crate::formats::{self, AtomicFile};
 use crate::garden::Terrain;
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Generation, Header, Pattern};
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::weave::{self, Design, Grid, Loom, Overlap, Picture, SAMPLES, StillLife, Tiles};
@@ -131,6 +130,11 @@ impl Weaving {
         })
     }
 
+    pub(super) fn restore(&mut self, earlier: &Self) {
+        self.loom.clone_from(&earlier.loom);
+        self.generation = earlier.generation;
+    }
+
     /// The finished weave as a board, if it is of live and dead cells.
     pub fn as_life(&self) -> Result<Option<Start>, Error> {
         if !self.loom.is_life() {
@@ -144,32 +148,29 @@ impl Weaving {
     }
 }
 
-impl World for Weaving {
-    fn facet(&mut self) -> Facet<'_> {
-        Facet::Weave(self)
-    }
-
-    fn title(&self) -> &str {
+/// These are the methods that [`World`](super::World) calls.
+impl Weaving {
+    pub(super) fn title(&self) -> &str {
         &self.title
     }
 
-    fn topology(&self) -> Topology {
+    pub(super) fn topology(&self) -> Topology {
         self.loom.topology()
     }
 
-    fn generation(&self) -> Generation {
+    pub(super) fn generation(&self) -> Generation {
         self.generation
     }
 
-    fn engine_kind(&self) -> EngineKind {
+    pub(super) fn engine_kind(&self) -> EngineKind {
         EngineKind::Cpu
     }
 
-    fn processor(&self) -> String {
+    pub(super) fn processor(&self) -> String {
         crate::figures::counted(self.loom.tiles().count() as u64, "tile")
     }
 
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
+    pub(super) fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
         let (Grid { width, height, .. }, mut taken) = (self.loom.grid(), 0);
         while taken < generations && (taken == 0 || Instant::now() < deadline) {
             // A choice decides about two cells.
@@ -181,42 +182,28 @@ impl World for Weaving {
         Ok(taken)
     }
 
-    fn populations(&mut self) -> Result<Vec<u128>, Error> {
-        Ok(vec![self.loom.undecided() as u128])
+    pub(super) fn population(&self) -> Result<u128, Error> {
+        Ok(self.loom.undecided() as u128)
     }
 
-    fn bounds(&mut self) -> Result<Option<Rect>, Error> {
+    pub(super) fn bounds(&mut self) -> Result<Option<Rect>, Error> {
         Ok(Some(self.loom.bounds()))
     }
 
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
+    pub(super) fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
         self.loom.shade(view, canvas);
         Ok(())
     }
 
-    fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
-        let &Edit::Pin(pixel, brush) = edit else { return Ok(()) };
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        let &Edit::Pin(pixel, brush) = edit else {
+            return Err(Error::WrongKind("that edit", WorldKind::WEAVE));
+        };
         Ok(self.loom.cell_at(pixel).map_or(Ok(()), |cell| self.loom.pin(cell, brush))?)
     }
 
-    fn moment(&mut self) -> Result<Moment, Error> {
-        Ok(Moment {
-            title: self.title.clone(),
-            generation: self.generation,
-            state: State::Weave(Arc::new(self.copy()?)),
-        })
-    }
-
-    fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        if let State::Weave(weaving) = &moment.state {
-            self.loom.clone_from(&weaving.loom);
-            self.generation = weaving.generation;
-        }
-        Ok(())
-    }
-
     /// As a PNG or, if it is Life, in any format of that.
-    fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
+    pub(super) fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         let failed = Error::saving(path);
         if formats::extension(path) == "png" {
             // The picture is held twice: as pixels, and as the samples of the file.
@@ -228,6 +215,6 @@ impl World for Weaving {
             .as_life()?
             .ok_or_else(|| failed(io::Error::other("a picture's name must end in .png")))?;
         Simulation::new(start, &Settings { engine: Some(EngineKind::Cpu), ..Settings::default() })?
-            .save(path, cancelled)
+            .save(path, progress)
     }
 }

@@ -1,225 +1,122 @@
-//! What the window and the recorder need of anything that runs: Life, a garden or a weave.
+//! What the window and the recorder run: Life, a garden or a weave.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::{Edit, Error, Settings, Simulation, Weaving, gardening};
-use crate::engine::{Canvas, Checkpoint, EngineError, EngineKind, View};
+use super::{ByKind, Edit, Error, GardenWorld, Simulation, Weaving, run_in_slices};
+use crate::engine::{Canvas, EngineKind, View};
 use crate::formats;
-use crate::garden::{self, Garden};
+use crate::garden::{Garden, Tally};
 use crate::geometry::Rect;
-use crate::gpu::Backup;
-use crate::memory::Bytes;
-use crate::meta::Machine;
-use crate::pattern::{Generation, Header};
+use crate::pattern::Generation;
+use crate::progress::Progress;
 use crate::topology::Topology;
 
-/// A world as what it is.
-pub enum Facet<'a> {
-    Life(&'a mut Simulation),
-    Garden(&'a mut Garden),
-    Weave(&'a mut Weaving),
+pub type World = ByKind<Simulation, GardenWorld, Weaving>;
+
+/// Calls a method that each kind of world has.
+macro_rules! of_any_kind {
+    ($world:expr, $it:ident => $call:expr) => {
+        match $world {
+            ByKind::Life($it) => $call,
+            ByKind::Garden($it) => $call,
+            ByKind::Weave($it) => $call,
+        }
+    };
 }
 
-pub trait World: Send {
-    fn facet(&mut self) -> Facet<'_>;
+impl World {
+    pub fn life(&mut self) -> Option<&mut Simulation> {
+        if let Self::Life(simulation) = self { Some(simulation) } else { None }
+    }
 
-    fn title(&self) -> &str;
+    pub fn garden(&mut self) -> Option<&mut Garden> {
+        if let Self::Garden(world) = self { Some(&mut world.garden) } else { None }
+    }
 
-    fn topology(&self) -> Topology;
+    pub fn weave(&mut self) -> Option<&mut Weaving> {
+        if let Self::Weave(weaving) = self { Some(weaving) } else { None }
+    }
 
-    fn generation(&self) -> Generation;
+    pub fn title(&self) -> &str {
+        of_any_kind!(self, it => it.title())
+    }
 
-    fn engine_kind(&self) -> EngineKind;
+    pub fn topology(&self) -> Topology {
+        of_any_kind!(self, it => it.topology())
+    }
+
+    pub fn generation(&self) -> Generation {
+        of_any_kind!(self, it => it.generation())
+    }
+
+    pub fn engine_kind(&self) -> EngineKind {
+        of_any_kind!(self, it => it.engine_kind())
+    }
 
     /// See [`Engine::processor`](crate::engine::Engine::processor).
-    fn processor(&self) -> String;
+    pub fn processor(&self) -> String {
+        of_any_kind!(self, it => it.processor())
+    }
 
     /// See [`Engine::advance`](crate::engine::Engine::advance).
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error>;
-
-    /// Live cells; or plants, blooms, bees, rabbits and foxes; or undecided cells.
-    fn populations(&mut self) -> Result<Vec<u128>, Error>;
-
-    /// What there is to see.
-    fn bounds(&mut self) -> Result<Option<Rect>, Error>;
-
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error>;
-
-    /// An edit that is meant for another kind of world changes nothing. After an error, part of it
-    /// may have been made.
-    fn edit(&mut self, edit: &Edit) -> Result<(), Error>;
-
-    fn moment(&mut self) -> Result<Moment, Error>;
-
-    /// Goes to a moment of its own.
-    fn restore(&mut self, moment: &Moment) -> Result<(), Error>;
-
-    /// See [`Simulation::save`].
-    fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error>;
-
-    /// The extension of a format that holds it, however large it is.
-    fn safest_extension(&mut self) -> &'static str {
-        match self.facet() {
-            Facet::Life(life) => life.in_use().safest_extension(),
-            Facet::Garden(_) => "tlife",
-            Facet::Weave(_) => "png",
-        }
-    }
-
-    /// Saves it under a new name, beside the one that was `wanted` if it can. Returns where it is.
-    fn rescue(
-        &mut self,
-        wanted: Option<&Path>,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<PathBuf, Error> {
-        formats::rescue(wanted, self.safest_extension(), |path| self.save(path, cancelled))
-    }
-
-    fn life(&mut self) -> Option<&mut Simulation> {
-        if let Facet::Life(simulation) = self.facet() { Some(simulation) } else { None }
-    }
-
-    fn garden(&mut self) -> Option<&mut Garden> {
-        if let Facet::Garden(garden) = self.facet() { Some(garden) } else { None }
+    pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
+        of_any_kind!(self, it => it.advance(generations, deadline))
     }
 
     /// See [`Simulation::run`].
-    fn run(
-        &mut self,
-        generations: u64,
-        keep_going: &mut dyn FnMut(u64) -> bool,
-    ) -> Result<u64, Error> {
-        let mut taken = 0;
-        while taken < generations && keep_going(taken) {
-            taken +=
-                self.advance(generations - taken, Instant::now() + Duration::from_millis(100))?;
-        }
-        Ok(taken)
+    pub fn run(&mut self, generations: u64, progress: Progress) -> Result<u64, Error> {
+        run_in_slices(generations, progress, |left, deadline| self.advance(left, deadline))
     }
 
-    fn step(&mut self, generations: u64) -> Result<(), Error> {
-        self.run(generations, &mut |_| true).map(drop)
-    }
-}
-
-/// A whole world at one time. Clones share it.
-#[derive(Clone)]
-pub struct Moment {
-    pub(super) title: String,
-    pub(super) generation: Generation,
-    pub(super) state: State,
-}
-
-#[derive(Clone)]
-pub(super) enum State {
-    Life(Arc<(Header, Option<Machine>)>, Checkpoint),
-    Garden(garden::Checkpoint),
-    Weave(Arc<Weaving>),
-}
-
-impl Moment {
-    pub fn generation(&self) -> Generation {
-        self.generation
+    pub fn step(&mut self, generations: u64) -> Result<(), Error> {
+        self.run(generations, Progress::UNWATCHED).map(drop)
     }
 
-    /// The texels, if it was kept on a GPU.
-    pub(super) fn backup(&self) -> Option<&Backup> {
-        match &self.state {
-            State::Life(_, cells) => cells.backup(),
-            State::Garden(garden) => garden.backup(),
-            State::Weave(_) => None,
-        }
+    /// The number of Life's live cells, a garden's plants, or a weave's undecided cells.
+    pub fn population(&mut self) -> Result<u128, Error> {
+        of_any_kind!(self, it => it.population())
     }
 
-    /// Waits until it is in the host's memory, where it outlasts a lost device.
-    pub fn secure(&self) -> Result<(), Error> {
-        Ok(self.backup().map_or(Ok(()), Backup::secure).map_err(EngineError::from)?)
-    }
-
-    /// What it takes in the host's memory.
-    pub fn size(&self) -> Bytes {
-        match &self.state {
-            State::Life(_, cells) => cells.size(),
-            State::Weave(weaving) => Bytes(weaving.loom.bytes() as u64),
-            State::Garden(garden) => garden.size(),
-        }
-    }
-
-    /// A new world that stands at this moment, on the engine that `settings` ask for.
-    pub fn revive(&self, settings: &Settings) -> Result<Box<dyn World>, Error> {
-        let title = self.title.clone();
-        Ok(match &self.state {
-            State::Life(facts, cells) => {
-                let (header, machine) = (**facts).clone();
-                Box::new(Simulation::revived(title, header, cells, machine, settings)?)
+    /// Everything that is counted in it, each under its name.
+    pub fn populations(&mut self) -> Result<Vec<(&'static str, u128)>, Error> {
+        Ok(match self {
+            Self::Life(life) => vec![("population", life.population()?)],
+            Self::Garden(world) => {
+                let counts = world.garden.tally().populations().map(u128::from);
+                Tally::NAMES.into_iter().zip(counts).collect()
             }
-            State::Weave(weaving) => Box::new(weaving.copy()?),
-            State::Garden(garden) => Box::new(gardening::revived(title, garden, settings)?),
+            Self::Weave(weaving) => vec![("undecided", weaving.population()?)],
         })
     }
-}
 
-impl World for Simulation {
-    fn facet(&mut self) -> Facet<'_> {
-        Facet::Life(self)
+    /// The box around all that there is to see.
+    pub fn bounds(&mut self) -> Result<Option<Rect>, Error> {
+        of_any_kind!(self, it => it.bounds())
     }
 
-    fn title(&self) -> &str {
-        self.title()
+    pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
+        of_any_kind!(self, it => it.shade(view, canvas))
     }
 
-    fn topology(&self) -> Topology {
-        self.header.topology
+    /// An edit for another kind of world is an error. After any other error, part of it may have been made.
+    pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        of_any_kind!(self, it => it.edit(edit))
     }
 
-    fn generation(&self) -> Generation {
-        self.generation()
+    /// See [`Simulation::save`].
+    pub fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
+        of_any_kind!(self, it => it.save(path, progress))
     }
 
-    fn engine_kind(&self) -> EngineKind {
-        self.engine_kind()
-    }
-
-    fn processor(&self) -> String {
-        self.processor()
-    }
-
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
-        self.advance(generations, deadline)
-    }
-
-    fn populations(&mut self) -> Result<Vec<u128>, Error> {
-        Ok(vec![self.population()?])
-    }
-
-    fn bounds(&mut self) -> Result<Option<Rect>, Error> {
-        self.bounds()
-    }
-
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        self.shade(view, canvas)
-    }
-
-    fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
-        self.edit(edit)
-    }
-
-    fn moment(&mut self) -> Result<Moment, Error> {
-        let state =
-            State::Life((self.header.clone(), self.machine.clone()).into(), self.checkpoint()?);
-        Ok(Moment { title: self.title.clone(), generation: self.generation(), state })
-    }
-
-    fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        let State::Life(facts, cells) = &moment.state else { return Ok(()) };
-        self.take_up(facts.0.rule, cells)?;
-        (self.header, self.machine) = (**facts).clone();
-        Ok(())
-    }
-
-    fn save(&mut self, path: &Path, cancelled: &dyn Fn() -> bool) -> Result<(), Error> {
-        self.save(path, cancelled)
+    /// Saves it under a new name, in a format that holds it however large it is. That is beside the file
+    /// that was `wanted` if it can be. Returns where it is.
+    pub fn rescue(&mut self, wanted: Option<&Path>, progress: Progress) -> Result<PathBuf, Error> {
+        let extension = match self {
+            Self::Life(life) => return life.rescue(wanted, progress),
+            Self::Garden(_) => "tlife",
+            Self::Weave(_) => "png",
+        };
+        formats::rescue(wanted, extension, |path| self.save(path, progress))
     }
 }

@@ -21,6 +21,7 @@ pub use still_life::StillLife;
 pub use tiles::{Brush, Tiles};
 
 use crate::geometry::Point;
+use crate::remedy::{HasRemedy, Remedy};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -33,10 +34,7 @@ const MAX_SIDE: u64 = 1 << 14;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(
-        "the sample has more than {} different windows, as a photograph would; use fewer colours, or a smaller --window",
-        Tiles::MAX
-    )]
+    #[error("the sample has more than {} different windows, as a photograph would", Tiles::MAX)]
     TooManyWindows,
     #[error("the sample is {}x{}, which is smaller than a window", .0[0], .0[1])]
     SmallSample([usize; 2]),
@@ -64,7 +62,7 @@ pub enum Error {
     GaveUp(u64),
     #[error("{0} has no still lifes on an empty background")]
     NoStillLifes(crate::rule::Rule),
-    #[error("there is no letter {0:?} to write with; give the text as a --mask picture")]
+    #[error("there is no letter {0:?} to write with")]
     NoLetter(char),
     #[error("the text needs at least {}x{} cells", .0[0], .0[1])]
     NoRoomForText([usize; 2]),
@@ -72,6 +70,16 @@ pub enum Error {
     Shifted,
     #[error("it is not finished yet")]
     Unfinished,
+}
+
+impl HasRemedy for Error {
+    fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::TooManyWindows => Some(Remedy::SmallerWeaveWindow),
+            Self::NoLetter(_) => Some(Remedy::UseMaskPicture),
+            _ => None,
+        }
+    }
 }
 
 /// The built-in samples and tile sets.

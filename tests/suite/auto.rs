@@ -100,11 +100,11 @@ impl Machine {
     }
 }
 
-fn open(source: &str, settings: &Settings) -> Box<dyn World> {
+fn open(source: &str, settings: &Settings) -> World {
     Source::from(source).read().unwrap().open(settings).unwrap()
 }
 
-fn step_until_on(engine: EngineKind, world: &mut dyn World, stride: u64) {
+fn step_until_on(engine: EngineKind, world: &mut World, stride: u64) {
     eventually(&format!("the board is on the {engine}"), || {
         world.step(stride).unwrap();
         world.engine_kind() == engine
@@ -112,7 +112,7 @@ fn step_until_on(engine: EngineKind, world: &mut dyn World, stride: u64) {
 }
 
 /// Steps a twin on the CPU to where `world` is, and compares them.
-fn assert_same(world: &mut dyn World, twin: &mut dyn World) {
+fn assert_same(world: &mut World, twin: &mut World) {
     twin.step((world.generation().0 - twin.generation().0) as u64).unwrap();
     assert_eq!(world.life().unwrap().survey().unwrap(), twin.life().unwrap().survey().unwrap());
 }
@@ -128,10 +128,10 @@ fn a_fast_card_takes_a_soup_and_gives_back_a_glider_and_takes_a_soup_again() {
         for edit in edits {
             world.edit(edit).and_then(|()| twin.edit(edit)).unwrap();
         }
-        step_until_on(winner, &mut *world, stride);
+        step_until_on(winner, &mut world, stride);
         world.step(101).unwrap();
         assert_eq!(world.engine_kind(), winner);
-        assert_same(&mut *world, &mut *twin);
+        assert_same(&mut world, &mut twin);
     }
     assert_eq!(*machine.warnings.lock().unwrap(), [""; 0]);
 }
@@ -144,13 +144,13 @@ fn ash_goes_back_to_the_cpu_as_it_thins() {
         Edit::Erase(Rect::new(-550, -500, 1100, 900)),
         Edit::Paint(drawn("oooooooooo", 0, -50).into(), true),
     ];
-    step_until_on(Gpu, &mut *world, 24);
-    assert_same(&mut *world, &mut *twin);
+    step_until_on(Gpu, &mut world, 24);
+    assert_same(&mut world, &mut twin);
     thinning.iter().for_each(|edit| world.edit(edit).and_then(|()| twin.edit(edit)).unwrap());
     world.step(240).unwrap();
     assert_eq!(world.engine_kind(), Gpu, "what is left is still burning");
-    step_until_on(Cpu, &mut *world, 2400);
-    assert_same(&mut *world, &mut *twin);
+    step_until_on(Cpu, &mut world, 2400);
+    assert_same(&mut world, &mut twin);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn a_card_is_checked_and_timed_once_and_behind_the_run() {
     machine.settings.rule = "B34/S34".parse().ok();
     let facts = machine.settings.gpu.as_ref().unwrap().facts.clone();
     assert_eq!(machine.settings.known_adapters.has_passed(&facts), None);
-    step_until_on(Gpu, &mut *open("soup", &machine.settings), 24);
+    step_until_on(Gpu, &mut open("soup", &machine.settings), 24);
 
     // Another process has only the file to go by.
     let known_adapters = KnownAdapters::in_folder(Some(machine.folder.path().into()));
@@ -277,7 +277,7 @@ fn a_driver_that_does_nothing_is_not_used_and_that_is_said() {
         !machine.warnings.lock().unwrap().is_empty()
     });
     assert!(machine.warnings.lock().unwrap()[0].contains("did not do all of the work"));
-    assert_same(&mut *world, &mut *open("soup", &machine.on(Cpu)));
+    assert_same(&mut world, &mut open("soup", &machine.on(Cpu)));
     assert_eq!(world.engine_kind(), Cpu);
 }
 
@@ -335,7 +335,7 @@ fn a_fork_stays_on_the_card_and_the_past_is_reached_from_either_processor() {
     for generation in [now + 500, now + 250, now / 2, 1] {
         timeline.seek(Generation(generation));
         timeline.arrive().unwrap();
-        assert_same(timeline.world(), &mut *open("soup", &machine.on(Cpu)));
+        assert_same(timeline.world(), &mut open("soup", &machine.on(Cpu)));
     }
 }
 
@@ -349,6 +349,6 @@ fn the_plane_goes_to_whichever_algorithm_the_clock_favours() {
         (0..100).for_each(|_| world.step(240).unwrap());
         assert_eq!(world.engine_kind(), winner);
         let on_tiles = Settings { engine: Some(Cpu), ..Settings::default() };
-        assert_same(&mut *world, &mut *open("gosper-glider-gun", &on_tiles));
+        assert_same(&mut world, &mut open("gosper-glider-gun", &on_tiles));
     }
 }

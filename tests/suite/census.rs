@@ -10,6 +10,7 @@ use toruslife::engine::cpu::{CpuOptions, Workers};
 use toruslife::geometry::{Orientation, Point};
 use toruslife::library;
 use toruslife::pattern::{Cells, Header, Pattern};
+use toruslife::progress::Progress;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
 use toruslife::topology::{Topology, Torus};
@@ -25,7 +26,7 @@ fn board(cells: Cells, topology: Topology) -> Simulation {
 }
 
 fn census(cells: Cells, topology: Topology) -> Census {
-    board(cells, topology).census(&|| true).unwrap()
+    board(cells, topology).census(Progress::UNWATCHED).unwrap()
 }
 
 /// By name, or by code where there is none.
@@ -141,7 +142,7 @@ fn every_cell_of_a_soup_is_counted_once_on_every_engine() {
             let settings = Settings { size, workers: Workers::new(Some(threads)), ..on(engine) };
             let mut soup = Simulation::open("soup", &settings).unwrap();
             soup.step(generations).unwrap();
-            let census = soup.census(&|| true).unwrap();
+            let census = soup.census(Progress::UNWATCHED).unwrap();
             let named: u64 = census.objects.iter().map(|kind| kind.cells).sum();
             assert_eq!(u128::from(named + census.active_cells), soup.population().unwrap());
             assert!(census.active_cells > 0 && (named > 0) == (generations > 0));
@@ -159,8 +160,8 @@ fn a_settled_soup_has_nothing_active_and_its_examples_are_where_it_says() {
         &Settings { size: Some(Torus::new(1000, 1000).unwrap()), ..Settings::default() },
     )
     .unwrap();
-    assert!(soup.run_until_calm(100_000, &|_| true).unwrap());
-    let census = soup.census(&|| true).unwrap();
+    assert!(soup.run_until_calm(100_000, Progress::UNWATCHED).unwrap());
+    let census = soup.census(Progress::UNWATCHED).unwrap();
     assert_eq!(census.active_cells, 0);
     for kind in &census.objects {
         let place = kind.examples.last().unwrap().bounds();
@@ -187,7 +188,7 @@ fn a_fire_is_active_and_a_block_in_a_shuttle_is_the_shuttle() {
 fn search(rule: Rule, seed: &str, numbers: std::ops::Range<u64>, workers: Workers) -> Haul {
     let naturalist =
         Naturalist::new(rule, Topology::Plane, CpuOptions { workers, ..CpuOptions::default() });
-    naturalist.search(seed, numbers, Naturalist::PATIENCE, &|_| true).unwrap()
+    naturalist.search(seed, numbers, Naturalist::PATIENCE, Progress::UNWATCHED).unwrap()
 }
 
 /// The counts are those of Adam Goucher's apgluxe 4.2.
@@ -211,10 +212,10 @@ fn a_search_agrees_with_an_engine_soup_by_soup() {
                 search(rule.parse().unwrap(), "twin", number..number + 1, Workers::new(Some(1)));
             let settings = Settings { rule: Some(rule.parse().unwrap()), ..on(EngineKind::Cpu) };
             let mut soup = Simulation::open(format!("soup:twin:{number}"), &settings).unwrap();
-            assert!(soup.run_until_calm(100_000, &|_| true).unwrap(), "{rule} {number}");
+            assert!(soup.run_until_calm(100_000, Progress::UNWATCHED).unwrap(), "{rule} {number}");
             assert_eq!(
                 counts(&haul.objects),
-                counts(&soup.census(&|| true).unwrap().objects),
+                counts(&soup.census(Progress::UNWATCHED).unwrap().objects),
                 "{rule} {number}"
             );
         }
@@ -294,7 +295,7 @@ fn ctrl_c_prints_the_soups_that_were_done() {
 #[test]
 fn searches_of_different_patience_are_not_merged() {
     let naturalist = Naturalist::new(Rule::LIFE, Topology::Plane, CpuOptions::default());
-    let haul = |soups, limit| naturalist.search("abc", soups, limit, &|_| true).unwrap();
+    let haul = |soups, limit| naturalist.search("abc", soups, limit, Progress::UNWATCHED).unwrap();
     assert_eq!(haul(0..2, 5000).merge(haul(2..4, 5000)).unwrap().soups(), 4);
     assert!(haul(0..2, 5000).merge(haul(2..4, 10)).is_err());
 }

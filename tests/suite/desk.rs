@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 use toruslife::app::{Launch, Workbench};
 use toruslife::gpu::Gpu;
 use toruslife::pattern::Cells;
-use toruslife::simulation::{Settings, Source};
+use toruslife::simulation::{Settings, Source, World};
 
 use crate::needs;
 use crate::support::{all_cells, eventually};
@@ -111,12 +111,17 @@ impl Desk {
         self.settle();
     }
 
+    /// A copy of the window's world.
+    pub fn world(&mut self) -> World {
+        self.0.state_mut().snapshot().unwrap().revive(&Settings::default()).unwrap()
+    }
+
     pub fn cells(&mut self) -> Cells {
-        self.0.state_mut().with_world(|world| all_cells(world.life().unwrap())).unwrap()
+        all_cells(self.world().life().unwrap())
     }
 
     pub fn generation(&mut self) -> u128 {
-        self.0.state_mut().with_world(|world| world.generation().0).unwrap()
+        self.0.state_mut().snapshot().unwrap().generation().0
     }
 
     /// Nothing that can be read or pressed sticks out of the window, or runs into another card.

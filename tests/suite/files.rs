@@ -312,6 +312,6 @@ fn a_macrocell_of_a_quintillion_cells_is_counted_not_expanded() {
         simulation.write(Format::Rle, &mut Vec::new()).unwrap_err().to_string().contains(".mc")
     );
     assert!(
-        open_with(blocks, &on(EngineKind::Cpu)).err().unwrap().to_string().contains("hashlife")
+        open_with(blocks, &on(EngineKind::Cpu)).err().unwrap().to_string().contains("too many")
     );
 }

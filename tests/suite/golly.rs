@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use toruslife::progress::Progress;
 use toruslife::simulation::{Settings, Simulation};
 
 use crate::needs;
@@ -63,7 +64,9 @@ fn golly_reads_what_we_write() {
     let mut simulation = Simulation::open("acorn", &Settings::default()).unwrap();
     simulation.step(900).unwrap();
     let names = ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz", "a.cells", "a.lif"];
-    names.iter().for_each(|name| simulation.save(&folder.path().join(name), &|| false).unwrap());
+    names
+        .iter()
+        .for_each(|name| simulation.save(&folder.path().join(name), Progress::UNWATCHED).unwrap());
     simulation.step(100).unwrap();
     for name in names {
         let end = if ["a.cells", "a.lif"].contains(&name) { "100" } else { "1000" };
@@ -84,7 +87,7 @@ fn a_board_goes_to_golly_and_comes_back_in_the_same_place() {
     {
         let mut ours = open(format!("{place}x = 7, y = 3, rule = {rule}\nbo$3bo$2o2b3o!"));
         ours.step(21).unwrap();
-        ours.save(&there, &|| false).unwrap();
+        ours.save(&there, Progress::UNWATCHED).unwrap();
         ours.step(179).unwrap();
         bgolly(&there, &["-a", "HashLife", "-m", "200", "-o", back.to_str().unwrap()]);
         let mut theirs = Simulation::open(&back, &Settings::default()).unwrap();
@@ -107,7 +110,7 @@ fn b0_boards_agree_with_golly_at_odd_and_even_generations() {
     {
         let mut ours = open(format!("x = 7, y = 3, rule = {rule}:T40,30\nbo$3bo$2o2b3o!"));
         ours.step(3).unwrap();
-        ours.save(&file, &|| false).unwrap();
+        ours.save(&file, Progress::UNWATCHED).unwrap();
         ours.step(end - 3).unwrap();
         let alive = ours.population().unwrap();
         let listed = if rule.ends_with('8') || end % 2 == 1 { 1200 - alive } else { alive };

@@ -5,6 +5,7 @@ use toruslife::engine::EngineKind;
 use toruslife::geometry::{Orientation, Point};
 use toruslife::library;
 use toruslife::pattern::{Cells, Pattern};
+use toruslife::progress::Progress;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
 use toruslife::topology::{Topology, Torus};
@@ -16,7 +17,7 @@ use crate::support::{all_cells, assert_fails, on, report, stdout, toruslife};
 fn identify(cells: Cells) -> Identity {
     let start = Start::of("test", Pattern::floating(cells));
     let mut simulation = Simulation::new(start, &Settings::default()).unwrap();
-    simulation.identify(Naturalist::PATIENCE, &|_| true).unwrap()
+    simulation.identify(Naturalist::PATIENCE, Progress::UNWATCHED).unwrap()
 }
 
 /// Each phase of the first period, each in the next orientation; and at least all eight of those.
@@ -169,7 +170,7 @@ fn a_torus_stops_at_the_first_generation_that_comes_back() {
             Simulation::open("soup", &Settings { size: Some(torus), soup, ..on(engine) }).unwrap();
         let first = all_cells(&mut simulation);
         let (generation, period) = first_repeat(first.clone(), torus);
-        let settled = simulation.settle(100_000, &|_| true).unwrap().unwrap();
+        let settled = simulation.settle(100_000, Progress::UNWATCHED).unwrap().unwrap();
         assert_eq!((settled.generation, settled.period), (generation, Some(period)), "seed {seed}");
         assert_eq!(simulation.generation().0, generation.into());
         assert_eq!(

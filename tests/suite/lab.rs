@@ -7,6 +7,7 @@ use toruslife::engine::{Engine, EngineKind};
 use toruslife::geometry::{Point, Rect};
 use toruslife::lab::{Circuit, Error, Gate, Geometry, Lab, Operation, Register};
 use toruslife::pattern::{Cells, Pattern};
+use toruslife::progress::Progress;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
 use toruslife::topology::Topology;
@@ -66,12 +67,12 @@ fn a_collision_is_saved_and_a_recipe_makes_its_object_from_afar() {
     );
 
     let pond = toruslife::library::find("pond").unwrap().cells();
-    let recipes = Lab::default().recipes("xs8_6996", &|_, _| true).unwrap();
+    let recipes = Lab::default().recipes("xs8_6996", Progress::UNWATCHED).unwrap();
     assert!(
         !recipes.is_empty()
             && recipes.iter().all(|recipe| later(&recipe.cells(), 200).at_origin() == pond)
     );
-    let recipe = &Lab::default().recipes("xs6_356", &|_, _| true).unwrap()[0];
+    let recipe = &Lab::default().recipes("xs6_356", Progress::UNWATCHED).unwrap()[0];
     let afar = toruslife::lab::Glider::all_at(&recipe.gliders, -600);
     assert_eq!((afar.population(), later(&afar, 1200).population()), (15, 6));
     assert_fails(&mut toruslife("lab collide --find acorn"), 1, "not one still life");

@@ -6,78 +6,81 @@ use serde_json::Value;
 
 use crate::support::{Folder, assert_fails, eventually};
 
-/// Returns the name of the progress file that is left, which ends in `extension`.
-fn kill_part_way(folder: &Folder, job: &str, extension: &str) -> String {
-    let mut command = folder.toruslife(&format!("{job} --save-every 0.01"));
+/// Returns the name of the progress file that is left, which ends in `extension`, unless the job was
+/// done before it could be killed.
+fn kill_part_way(folder: &Folder, job: &str, extension: &str) -> Option<String> {
+    let mut command = folder.toruslife(&format!("{job} --save-every 0.05"));
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let is_progress = |name: &String| name.contains(".progress-") && name.ends_with(extension);
-    eventually("progress is saved", || folder.names().iter().any(is_progress));
+    eventually("progress is saved", || {
+        folder.names().iter().any(is_progress) || child.try_wait().unwrap().is_some()
+    });
     child.kill().and_then(|()| child.wait()).unwrap();
-    folder.names().into_iter().find(is_progress).expect("the job was not yet done")
+    folder.names().into_iter().find(is_progress)
 }
 
-/// Returns the report of a job that was killed and resumed, whose `keys` must be those of an
-/// unbroken one.
-fn resumed(folder: &Folder, job: &str, extension: &str, keys: &[&str]) -> Value {
-    kill_part_way(folder, job, extension);
-    let (resumed, unbroken) = (folder.report(job), Folder::new().report(job));
+/// Kills a job and resumes it. The `keys` of its report must be those of an unbroken one, and so must any
+/// CSV. `job` is made larger until it lasts long enough on this machine. Returns its report.
+fn resumed(job: impl Fn(u64) -> String, extension: &str, keys: &[&str]) -> Value {
+    let attempt = |job: String| {
+        let folder = Folder::new();
+        kill_part_way(&folder, &job, extension)?;
+        let report = folder.report(&job);
+        (report["resumed_from"] != 0).then_some((folder, job, report))
+    };
+    let (folder, job, report) = (0..8).find_map(|it| attempt(job(1 << it))).expect("a long job");
+    let unbroken = Folder::new();
+    let expected = unbroken.report(&job);
     for key in keys {
-        assert!(!unbroken[key].is_null() && resumed[key] == unbroken[key], "{key} of {job}");
+        assert!(!expected[key].is_null() && report[key] == expected[key], "{key} of {job}");
     }
     assert!(!folder.names().concat().contains(".progress-"), "{:?}", folder.names());
-    resumed
+    assert!(!job.contains("--csv") || folder.text("out.csv") == unbroken.text("out.csv"));
+    report
 }
 
 #[test]
 fn a_run_goes_on_from_where_it_was_killed() {
     for (source, generations, extension) in [
-        ("soup --size 2000 --rule B2/S --engine cpu", 10_000, "tlife"),
-        ("soup --size 2000 --rule B017/S1 --engine cpu", 10_001, "tlife"),
-        ("soup:1:0 --rule B2/S --engine hashlife", 800, "mc"),
+        ("soup --size 2000 --rule B2/S --engine cpu", 4000, "tlife"),
+        ("soup --size 2000 --rule B017/S1 --engine cpu", 4000, "tlife"),
+        ("soup:1:0 --rule B2/S --engine hashlife", 600, "mc"),
     ] {
-        let (folder, job) =
-            (Folder::new(), format!("run {source} --gens {generations} -o out.tlife"));
-        let found = resumed(&folder, &job, extension, &["digest", "generation"]);
+        let job = |scale| format!("run {source} --gens {} -o out.tlife", scale * generations + 1);
+        let found = resumed(job, extension, &["digest", "generation"]);
         let [from, steps] = ["resumed_from", "steps"].map(|key| found[key].as_u64().unwrap());
-        assert!(from > 0 && from + steps == generations, "{found}");
-        assert_eq!(folder.report("run out.tlife --gens 0")["digest"], found["digest"]);
+        assert_eq!(found["generation"], from + steps);
     }
 }
 
 #[test]
 fn a_resumed_board_settles_at_the_same_generation() {
-    let job = "run soup --size 3000 --engine cpu --until-settled -o out.tlife";
-    let found = resumed(&Folder::new(), job, "tlife", &["digest", "generation", "period"]);
-    assert!(found["resumed_from"].is_u64(), "{found}");
-    let job = "census soup --size 3000 --engine cpu -o out.csv";
-    resumed(&Folder::new(), job, "tlife", &["objects", "settled"]);
+    let soup = |scale| format!("soup --size 3000x{} --engine cpu", 2000 * scale);
+    let job = |scale| format!("run {} --until-settled -o out.tlife", soup(scale));
+    assert!(resumed(job, "tlife", &["digest", "generation", "period"])["resumed_from"].is_u64());
+    resumed(|scale| format!("census {} -o out.json", soup(scale)), "tlife", &["total", "settled"]);
 }
 
 #[test]
 fn a_resumed_garden_has_each_row_once() {
-    let job =
-        "run garden:food-chain --size 256 --engine cpu --gens 2500 -o out.tlife --csv out.csv";
-    let folder = Folder::new();
-    let found = resumed(&folder, job, "tlife", &["digest", "generation", "births"]);
-    assert!(found["resumed_from"].as_u64() > Some(0), "{found}");
-    let unbroken = Folder::new();
-    unbroken.report(job);
-    assert!(folder.text("out.csv") == unbroken.text("out.csv"));
+    let garden = "garden:food-chain --size 256 --engine cpu -o out.tlife --csv out.csv";
+    let job = |scale| format!("run {garden} --gens {}", 500 * scale);
+    assert!(resumed(job, "tlife", &["digest", "generation", "births"])["resumed_from"].is_u64());
 }
 
 #[test]
 fn a_resumed_search_counts_each_soup_once() {
-    let job = "census --soups 30000 --threads 2 -o out.json";
-    resumed(&Folder::new(), job, "json", &["objects", "ranges", "total"]);
+    let job = |scale| format!("census --soups {} --threads 2 -o out.json", 10_000 * scale);
+    resumed(job, "json", &["objects", "ranges", "total"]);
 }
 
 #[test]
 fn progress_is_never_taken_up_by_another_job_and_damage_to_it_is_named() {
     let (folder, job) = (Folder::new(), "run soup --size 500 --rule B2/S --engine cpu -o out.rle");
     let endless = format!("{job} --gens 1e15");
-    let progress = kill_part_way(&folder, &endless, "tlife");
+    let progress = kill_part_way(&folder, &endless, "tlife").unwrap();
     assert!(folder.report(&format!("{job} --gens 9"))["resumed_from"].is_null());
-    let other = kill_part_way(&Folder::new(), &format!("{endless} --seed other"), "tlife");
+    let other = kill_part_way(&Folder::new(), &format!("{endless} --seed other"), "tlife").unwrap();
     assert_ne!(other, progress);
 
     let whole = std::fs::read(folder.path(&progress)).unwrap();

@@ -6,6 +6,7 @@ use std::io::Cursor;
 use proptest::prelude::*;
 use toruslife::formats::Format;
 use toruslife::pattern::{Header, LeftOut, Pattern};
+use toruslife::progress::Progress;
 use toruslife::simulation::{Edit, Error, Settings, Simulation, Start};
 
 use crate::naive::drawn;
@@ -104,7 +105,7 @@ fn a_file_is_not_replaced_with_less_unless_the_user_says_so() {
 fn the_library_does_not_replace_a_file_with_less_either() {
     let folder = Folder::with("a.rle", WITH_HISTORY);
     let mut simulation = Simulation::open(folder.path("a.rle"), &Settings::default()).unwrap();
-    let refusal = simulation.save(&folder.path("a.rle"), &|| false).unwrap_err();
+    let refusal = simulation.save(&folder.path("a.rle"), Progress::UNWATCHED).unwrap_err();
     assert!(
         matches!(refusal, Error::WouldLose { left_out, .. } if left_out == [LeftOut::HistoryMarks].into())
     );
@@ -136,10 +137,13 @@ fn a_search_is_not_replaced_with_fewer_of_its_soups() {
 #[test]
 fn a_file_that_cannot_take_its_name_is_kept_under_another() {
     let (folder, mut glider) = (Folder::new(), open("bo$2bo$3o!"));
-    let error = glider.save(&folder.path("a.rle"), &|| {
-        _ = fs::create_dir(folder.path("a.rle"));
-        false
-    });
+    let error = glider.save(
+        &folder.path("a.rle"),
+        Progress::new(&|_| {
+            _ = fs::create_dir(folder.path("a.rle"));
+            true
+        }),
+    );
     assert!(error.unwrap_err().to_string().ends_with("a.rescued-1.rle"));
     assert_eq!(folder.names(), ["a.rescued-1.rle", "a.rle"]);
     assert_eq!(open(folder.text("a.rescued-1.rle")).survey().unwrap(), glider.survey().unwrap());

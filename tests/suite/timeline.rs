@@ -11,7 +11,7 @@ use toruslife::geometry::{Orientation, Point, Rect};
 use toruslife::memory::Bytes;
 use toruslife::pattern::{Cells, Generation};
 use toruslife::rule::Rule;
-use toruslife::simulation::{Edit, Fork, Settings, Simulation, Source, Timeline, World};
+use toruslife::simulation::{Edit, Fork, Settings, Simulation, Source, Timeline};
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
 

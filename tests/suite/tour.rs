@@ -83,8 +83,7 @@ fn every_chapter_opens_its_board_in_chinese() {
     desk.press(&[egui::Key::G]);
     desk.type_in("1500000");
     desk.press(&[egui::Key::Enter]);
-    let outer = desk.0.state_mut().with_world(|world| world.life().unwrap().outer());
-    let outer = outer.unwrap().unwrap().unwrap();
+    let outer = desk.world().life().unwrap().outer().unwrap().unwrap();
     assert!(outer.generation >= 42 && outer.cells.population() == 5, "{outer:?}");
 }
 

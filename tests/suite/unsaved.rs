@@ -1,16 +1,19 @@
 //! Edits are not lost, and do not land where they were not meant to.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui::{Event, Key, Modifiers, pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use toruslife::engine::EngineKind;
+use toruslife::engine::auto::Clock;
 use toruslife::memory::Bytes;
 use toruslife::pattern::Generation;
 use toruslife::simulation::{Edit, Settings, Source, Timeline};
 
 use crate::desk::Desk;
 use crate::naive::drawn;
+use crate::needs;
 use crate::support::{Folder, on, open};
 
 /// A key that arrives in the same frame as whatever else is waiting. A letter also brings its text.
@@ -79,7 +82,7 @@ fn a_last_save_is_of_a_generation_that_has_every_edit() {
     timeline.seek(Generation(0));
     timeline.reach_every_edit().unwrap();
     assert_eq!(timeline.generation(), Generation(100));
-    assert_eq!(timeline.world().populations().unwrap(), [7]);
+    assert_eq!(timeline.world().population().unwrap(), 7);
 }
 
 #[test]
@@ -128,7 +131,7 @@ fn an_edit_after_a_failed_replay_is_made_or_refused() {
     assert!(timeline.edit(block_at(20), false).is_err());
     drop(rest);
     timeline.edit(block_at(20), false).unwrap();
-    assert_eq!(timeline.world().populations().unwrap(), [12]);
+    assert_eq!(timeline.world().population().unwrap(), 12);
 }
 
 #[test]
@@ -140,7 +143,7 @@ fn an_edit_in_the_past_says_what_it_cuts_off_and_undo_brings_that_back() {
     let edited = desk.cells();
     assert!(edited.population() == 6 && !desk.shows("cut off"));
     desk.press(&[Key::Home, Key::R]);
-    assert!(desk.shows("were cut off: 2"));
+    assert!(desk.shows("2 later edits were cut off"));
     desk.ctrl(Key::Z);
     desk.press(&[Key::Tab]);
     assert_eq!(desk.cells(), edited);
@@ -149,15 +152,21 @@ fn an_edit_in_the_past_says_what_it_cuts_off_and_undo_brings_that_back() {
 #[test]
 fn a_panic_in_the_worker_keeps_the_edits_and_the_window() {
     let folder = Folder::with("row.rle", "3o!");
-    let Some(mut desk) = desk_on(&folder, "row.rle") else { return };
+    // The clock is asked about each stretch of stepping, so a fault can be planted in it.
+    let is_armed = Arc::new(AtomicBool::new(false));
+    let trap = is_armed.clone();
+    let clock = Clock::new(move |work| {
+        assert!(!trap.swap(false, Ordering::Relaxed), "this panic is part of the test");
+        work.elapsed.as_secs_f64()
+    });
+    let (Some(gpu), path) = (needs::gpu(), folder.path("row.rle")) else { return };
+    let mut desk =
+        Desk::on(gpu, path.to_str().unwrap(), Settings { clock, ..Settings::default() }, None);
     desk.press(&[Key::Num2]);
     desk.drag(pos2(400.0, 400.0), pos2(600.0, 400.0));
     let edited = desk.cells();
-    let outcome = desk.0.state_mut().with_world(|world| -> u8 {
-        world.edit(&Edit::Clear).unwrap();
-        panic!("this is a test")
-    });
-    assert_eq!(outcome, None);
+    is_armed.store(true, Ordering::Relaxed);
+    desk.press(&[Key::Tab]);
     desk.wait_for("row.rescued-1.tlife");
     desk.0.state_mut().save_as(folder.path("after.rle"));
     desk.wait_for("Saved ");

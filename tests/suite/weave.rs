@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 use toruslife::geometry::{Point, Rect};
 use toruslife::rule::Rule;
-use toruslife::simulation::{Facet, Settings, Simulation};
+use toruslife::simulation::{Settings, Simulation};
 use toruslife::weave::{
     Colour, Design, Error, Grid, Loom, Overlap, Picture, SAMPLES, StillLife, Tiles,
 };
@@ -359,11 +359,7 @@ fn the_window_weaves_takes_a_tile_and_brings_a_still_life_to_life() {
     let Some(mut desk) = Desk::open("glider") else { return };
     let finished = |desk: &mut Desk| {
         desk.press(&[Key::Tab; 8]);
-        let picture = desk.0.state_mut().with_world(|world| match world.facet() {
-            Facet::Weave(weaving) => weaving.loom.picture().unwrap(),
-            _ => panic!("it is not a weave"),
-        });
-        picture.unwrap()
+        desk.world().weave().unwrap().loom.picture().unwrap()
     };
     desk.press(&[Key::W]);
     desk.click("Town");

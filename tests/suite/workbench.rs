@@ -1,5 +1,7 @@
 //! The workbench's tools, dialogs and panels.
 
+use std::collections::BTreeMap;
+
 use egui::{Event, Key, Pos2, pos2};
 use egui_kittest::kittest::Queryable;
 use toruslife::engine::EngineKind;
@@ -204,8 +206,11 @@ fn a_garden_takes_animals_and_tells_of_them() {
     desk.drag(pos2(450.0, 300.0), pos2(550.0, 300.0));
     desk.0.hover_at(pos2(500.0, 300.0));
     desk.wait_for("Energy 40; splits at 80");
-    let populations = desk.0.state_mut().with_world(|world| world.populations().unwrap()).unwrap();
-    assert!(populations[0] == 0 && (5..=6).contains(&populations[4]), "{populations:?}");
+    let populations = BTreeMap::from_iter(desk.world().populations().unwrap());
+    assert!(
+        populations["plants"] == 0 && (5..=6).contains(&populations["foxes"]),
+        "{populations:?}"
+    );
 }
 
 #[test]

@@ -5,15 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 use egui::{Sense, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, count, line};
-use crate::app::command::{BoardKind, Command, Opening, Staging};
+use crate::app::intent::Intent;
+use crate::app::opening::{Opening, Staging};
 use crate::app::pace::Speed;
+use crate::app::protocol::JobId;
 use crate::app::sketch::Sketch;
 use crate::app::text::t;
 use crate::census::{self, Census};
 use crate::formats::apgcode;
 use crate::geometry::Rect;
 use crate::pattern::Generation;
-use crate::simulation::Source;
+use crate::simulation::{Source, WorldKind};
 
 /// The commonest objects of 16 by 16 soups, in order.
 const COMMON: [&str; 25] = [
@@ -59,36 +61,27 @@ impl Sketches {
 
 #[derive(Default)]
 pub struct CensusPanel {
-    is_counting: bool,
-    counted: Option<(Census, Generation)>,
+    /// This is the count that is under way.
+    pub job: Option<JobId>,
+    pub counted: Option<(Census, Generation)>,
     sketches: Sketches,
     /// Each click goes to the next example.
     clicks: usize,
 }
 
 impl CensusPanel {
-    /// Returns false if a count is under way already.
-    pub fn begin(&mut self) -> bool {
-        !std::mem::replace(&mut self.is_counting, true)
-    }
-
-    pub fn finish(&mut self, counted: Option<(Census, Generation)>) {
-        self.is_counting = false;
-        self.counted = counted.or(self.counted.take());
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, kind: BoardKind, commands: &mut Vec<Command>) {
-        if kind != BoardKind::Life {
+    pub fn show(&mut self, ui: &mut Ui, kind: WorldKind, intents: &mut Vec<Intent>) {
+        if kind != WorldKind::LIFE {
             widgets::quiet(ui, t!("census-needs-life"));
             return;
         }
-        let button = egui::Button::new(t!(if self.is_counting {
+        let button = egui::Button::new(t!(if self.job.is_some() {
             "census-counting"
         } else {
             "census-again"
         }));
-        commands
-            .extend(ui.add_enabled(!self.is_counting, button).clicked().then_some(Command::Count));
+        intents
+            .extend(ui.add_enabled(self.job.is_none(), button).clicked().then_some(Intent::Count));
         let Some((census, generation)) = &self.counted else { return };
         line(ui, t!("generation"), count(generation.0));
         line(ui, t!("census-objects"), count(census.total().into()));
@@ -110,9 +103,12 @@ impl CensusPanel {
                 row.clicked().then(|| kind.examples.iter().cycle().nth(self.clicks)).flatten()
             {
                 self.clicks += 1;
-                commands.extend([
-                    Command::FlyTo(example.bounds()),
-                    Command::Inspect(example.bounds().centre(), example.width.max(example.height)),
+                intents.extend([
+                    Intent::FlyTo(example.bounds()),
+                    Intent::Inspect {
+                        cell: example.bounds().centre(),
+                        slack: example.width.max(example.height),
+                    },
                 ]);
             }
         }
@@ -139,7 +135,7 @@ pub fn fresh_soup() -> Opening {
 }
 
 impl Collection {
-    pub fn show(&mut self, ui: &mut Ui, caught: &BTreeSet<String>, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, caught: &BTreeSet<String>, intents: &mut Vec<Intent>) {
         if self.names.is_empty() {
             self.names = COMMON.map(|code| census::name_of(code).unwrap_or(code)).into();
         }
@@ -168,8 +164,7 @@ impl Collection {
             widgets::quiet(ui, t!("collection-rarer", count = caught.len() - common));
         }
         widgets::fine_print(ui, t!("collection-hint"));
-        commands.extend(
-            ui.button(t!("collection-soup")).clicked().then(|| Command::Open(fresh_soup())),
-        );
+        intents
+            .extend(ui.button(t!("collection-soup")).clicked().then(|| Intent::open(fresh_soup())));
     }
 }

@@ -4,13 +4,14 @@ use egui::{Pos2, RichText, Stroke, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, TEXT};
 use crate::app::actions::{Action, Menu, Panel};
-use crate::app::command::{BoardKind, Command};
+use crate::app::intent::Intent;
 use crate::app::pace::Speed;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::workbench::Tool;
-use crate::app::worker::Status;
+use crate::app::tool::Tool;
 use crate::figures::grouped;
 use crate::pattern::Generation;
+use crate::simulation::WorldKind;
 
 /// The actions that menus show as on or off.
 pub fn switches() -> impl Iterator<Item = Action> {
@@ -22,7 +23,7 @@ pub fn menus(
     ui: &mut Ui,
     switches: &[(Action, bool)],
     can: impl Fn(Action) -> bool,
-    commands: &mut Vec<Command>,
+    intents: &mut Vec<Intent>,
 ) {
     ui.set_width(widgets::CARD_WIDTH);
     ui.spacing_mut().item_spacing.y = 5.0;
@@ -36,10 +37,10 @@ pub fn menus(
                     let button = egui::Button::new(binding.label())
                         .selected(is_on)
                         .shortcut_text(binding.key_name());
-                    commands.extend(
+                    intents.extend(
                         ui.add_enabled(can(binding.action), button)
                             .clicked()
-                            .then_some(Command::Do(binding.action)),
+                            .then_some(Intent::Do(binding.action)),
                     );
                 }
             });
@@ -48,18 +49,18 @@ pub fn menus(
     ui.separator();
 }
 
-pub fn toolbar(ui: &mut Ui, kind: BoardKind, chosen: Tool, commands: &mut Vec<Command>) {
+pub fn toolbar(ui: &mut Ui, kind: WorldKind, chosen: Tool, intents: &mut Vec<Intent>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (number, &(tool, name)) in Tool::all_for(kind).iter().enumerate() {
             let hint = format!("{} ({})", t!(format!("{name}-hint")), number + 1);
             let button =
                 egui::Button::selectable(tool == chosen, t!(name)).min_size(vec2(44.0, 26.0));
-            commands.extend(
+            intents.extend(
                 ui.add(button)
                     .on_hover_text(hint)
                     .clicked()
-                    .then_some(Command::Do(Action::Tool(number))),
+                    .then_some(Intent::Do(Action::Tool(number))),
             );
         }
     });
@@ -117,7 +118,7 @@ pub fn transport(
     status: &Status,
     is_playing: bool,
     speed: Speed,
-    commands: &mut Vec<Command>,
+    intents: &mut Vec<Intent>,
 ) {
     let mut buttons = |ui: &mut Ui, actions: &[Action]| {
         for binding in actions.iter().filter_map(|action| action.binding()) {
@@ -127,7 +128,7 @@ pub fn transport(
                 });
             let response =
                 response.on_hover_text(format!("{} ({})", binding.label(), binding.key_name()));
-            commands.extend(response.clicked().then_some(Command::Do(binding.action)));
+            intents.extend(response.clicked().then_some(Intent::Do(binding.action)));
         }
     };
     let row = ui.horizontal(|ui| {
@@ -142,11 +143,11 @@ pub fn transport(
         ui.separator();
         buttons(ui, &[Action::Fit, Action::Show(Panel::Keys)]);
     });
-    timeline(ui, row.response.rect.width(), status, commands);
+    timeline(ui, row.response.rect.width(), status, intents);
 }
 
 /// A slider over the generations that have been reached.
-fn timeline(ui: &mut Ui, width: f32, status: &Status, commands: &mut Vec<Command>) {
+fn timeline(ui: &mut Ui, width: f32, status: &Status, intents: &mut Vec<Intent>) {
     let (area, response) =
         ui.allocate_exact_size(vec2(width, 14.0), egui::Sense::CLICK | egui::Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Slider, true, t!("timeline")));
@@ -173,7 +174,7 @@ fn timeline(ui: &mut Ui, width: f32, status: &Status, commands: &mut Vec<Command
             || input.pointer.any_released()
             || input.pointer.delta().x != 0.0
     });
-    commands.extend(wanted.filter(|_| has_moved).map(Command::Seek));
+    intents.extend(wanted.filter(|_| has_moved).map(Intent::Seek));
     if let Some(place) = response.hover_pos() {
         response.on_hover_text_at_pointer(t!(
             "timeline-hint",

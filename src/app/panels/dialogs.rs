@@ -7,9 +7,10 @@ use egui::{Context, Key, RichText, Ui};
 use super::new_board::{NewBoard, complain, rule_field};
 use super::widgets::{self, ACCENT};
 use crate::app::actions::Action;
-use crate::app::command::{Command, Opening};
+use crate::app::intent::{FileIntent, Intent, Leaving};
+use crate::app::opening::Opening;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::{Status, Subject};
 use crate::figures::parse_count;
 use crate::pattern::Generation;
 use crate::rule::Rule;
@@ -18,7 +19,7 @@ use crate::simulation::Edit;
 pub enum Dialog {
     NewBoard(NewBoard),
     Rule(String),
-    /// With the earliest generation that can be gone to.
+    /// This has the earliest generation that can be gone to.
     GoTo(String, Generation),
     Path {
         text: String,
@@ -28,12 +29,12 @@ pub enum Dialog {
     },
     /// A file holds these things, and the board that is to replace it does not.
     WouldLose(PathBuf, String),
-    /// What would lose the edits.
-    Unsaved(Option<Box<Command>>),
+    /// The user is about to leave a board that has unsaved edits.
+    Unsaved(Option<Leaving>),
 }
 
 fn rule_of(status: &Status) -> Rule {
-    if let Subject::Life { rule, .. } = status.subject { rule } else { Rule::LIFE }
+    status.life().map_or(Rule::LIFE, |life| life.rule)
 }
 
 /// A field that has the keys from the start, with its text selected.
@@ -67,7 +68,7 @@ impl Dialog {
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, context: &Context, commands: &mut Vec<Command>) -> bool {
+    pub fn show(&mut self, context: &Context, intents: &mut Vec<Intent>) -> bool {
         let modal =
             egui::Modal::new(egui::Id::unique("dialog")).frame(widgets::frame().inner_margin(18));
         let shown = modal.show(context, |ui| {
@@ -86,19 +87,23 @@ impl Dialog {
             ui.add_space(4.0);
             ui.horizontal(|ui| self.buttons(ui, verb, answer)).inner
         });
-        let answer = if shown.should_close() { Some(Command::NotSaved) } else { shown.inner };
+        let answer = if shown.should_close() {
+            Some(Intent::Files(FileIntent::Cancel))
+        } else {
+            shown.inner
+        };
         let stays = answer.is_none();
-        commands.extend(answer);
+        intents.extend(answer);
         stays
     }
 
     /// Returns the name of the main button, and what it would do.
-    fn contents(&mut self, ui: &mut Ui) -> (&'static str, Option<Command>) {
+    fn contents(&mut self, ui: &mut Ui) -> (&'static str, Option<Intent>) {
         match self {
-            Self::NewBoard(board) => ("new-create", board.show(ui).map(Command::Open)),
+            Self::NewBoard(board) => ("new-create", board.show(ui).map(Intent::open)),
             Self::Rule(text) => (
                 "rule-change",
-                rule_field(ui, text, true).map(|rule| Command::Edit(Edit::Rule(rule), false)),
+                rule_field(ui, text, true).map(|rule| Intent::edit(Edit::Rule(rule))),
             ),
             Self::GoTo(text, first) => {
                 only_field(ui, text, t!("go-to-hint"));
@@ -112,7 +117,7 @@ impl Dialog {
                 }
                 (
                     "go-to-go",
-                    generation.ok().filter(|generation| generation >= first).map(Command::Seek),
+                    generation.ok().filter(|generation| generation >= first).map(Intent::Seek),
                 )
             }
             Self::Path { text, to_save, own } => {
@@ -126,21 +131,21 @@ impl Dialog {
                 );
                 let path = Some(Path::new(text.trim())).filter(|path| !path.as_os_str().is_empty());
                 match to_save {
-                    false => ("path-open", path.map(|path| Command::Open(Opening::of(path)))),
+                    false => ("path-open", path.map(|path| Intent::open(Opening::of(path)))),
                     true => (
                         if path.is_some_and(Path::exists) && path != own.as_deref() {
                             "path-replace"
                         } else {
                             "path-save"
                         },
-                        path.map(|path| Command::SaveAs(path.into())),
+                        path.map(|path| Intent::Files(FileIntent::SaveAs(path.into()))),
                     ),
                 }
             }
             Self::WouldLose(path, what) => {
                 ui.label(t!("would-lose-explained", path = path.display(), what = what));
                 // Enter must not be the answer that loses something.
-                ("would-lose-rename", Some(Command::Do(Action::Save)))
+                ("would-lose-rename", Some(Intent::Do(Action::Save)))
             }
             Self::Unsaved(_) => {
                 ui.label(t!("unsaved-explained"));
@@ -149,7 +154,7 @@ impl Dialog {
         }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, verb: &str, answer: Option<Command>) -> Option<Command> {
+    fn buttons(&mut self, ui: &mut Ui, verb: &str, answer: Option<Intent>) -> Option<Intent> {
         let main = egui::Button::new(t!(verb)).selected(true);
         let is_ready = answer.is_some() || matches!(self, Self::Unsaved(_));
         // Replacing a file takes a click.
@@ -157,17 +162,19 @@ impl Dialog {
             is_ready && verb != "path-replace" && ui.input(|input| input.key_pressed(Key::Enter));
         let is_confirmed = ui.add_enabled(is_ready, main).clicked() || is_entered;
         let answer = match self {
-            Self::Unsaved(then) if is_confirmed => then.take().map(Command::SaveThen),
+            Self::Unsaved(then) if is_confirmed => {
+                then.take().map(FileIntent::SaveAndLeave).map(Intent::Files)
+            }
             Self::Unsaved(then) => ui
                 .button(t!("unsaved-discard"))
                 .clicked()
-                .then(|| then.take().map(Command::Regardless))
+                .then(|| then.take().map(FileIntent::LeaveUnsaved).map(Intent::Files))
                 .flatten(),
             Self::WouldLose(path, _) if ui.button(t!("path-replace")).clicked() => {
-                Some(Command::SaveOver(path.clone()))
+                Some(Intent::Files(FileIntent::SaveOver(path.clone())))
             }
             _ => answer.filter(|_| is_confirmed),
         };
-        answer.or(ui.button(t!("cancel")).clicked().then_some(Command::NotSaved))
+        answer.or(ui.button(t!("cancel")).clicked().then_some(Intent::Files(FileIntent::Cancel)))
     }
 }

@@ -3,30 +3,24 @@
 use egui::{Sense, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, WARNING};
-use crate::app::command::Command;
-use crate::app::text::t;
-use crate::app::worker::Status;
+use crate::app::intent::Intent;
+use crate::app::protocol::JobId;
+use crate::app::status::Status;
+use crate::app::text::{t, with_advice};
 use crate::engine::EngineKind;
 use crate::figures::metric;
 use crate::simulation::Error;
 
 #[derive(Default)]
 pub struct Engines {
-    is_racing: bool,
-    /// Generations a second.
-    rates: Vec<(EngineKind, Result<f64, Error>)>,
+    /// This is the race that is under way.
+    pub job: Option<JobId>,
+    /// These are generations a second.
+    pub rates: Vec<(EngineKind, Result<f64, Error>)>,
 }
 
 impl Engines {
-    pub fn begin(&mut self) {
-        self.is_racing = true;
-    }
-
-    pub fn finish(&mut self, rates: Vec<(EngineKind, Result<f64, Error>)>) {
-        *self = Self { is_racing: false, rates };
-    }
-
-    pub fn show(&self, ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
+    pub fn show(&self, ui: &mut Ui, status: &Status, intents: &mut Vec<Intent>) {
         widgets::fine_print(ui, t!("engines-hint"));
         let best = self
             .rates
@@ -40,8 +34,8 @@ impl Engines {
             let choose =
                 |ui: &mut Ui| ui.radio(*engine == status.engine, engine.to_string()).clicked();
             let (is_chosen, _) = egui::Sides::new().show(ui, choose, |ui| ui.monospace(figure));
-            commands.extend(
-                (is_chosen && *engine != status.engine).then_some(Command::Engine(Some(*engine))),
+            intents.extend(
+                (is_chosen && *engine != status.engine).then_some(Intent::UseEngine(Some(*engine))),
             );
             match rate {
                 Ok(rate) => {
@@ -52,21 +46,22 @@ impl Engines {
                     ui.painter().rect_filled(bar, 3.0, if *rate == best { ACCENT } else { QUIET });
                 }
                 Err(cause) => {
-                    _ = ui.label(egui::RichText::new(cause.to_string()).size(11.0).color(WARNING))
+                    _ = ui.label(egui::RichText::new(with_advice(cause)).size(11.0).color(WARNING))
                 }
             }
         }
         ui.add_space(6.0);
         ui.horizontal(|ui| {
-            let again = egui::Button::new(t!(if self.is_racing {
+            let again = egui::Button::new(t!(if self.job.is_some() {
                 "engines-racing"
             } else {
                 "engines-again"
             }));
-            commands
-                .extend(ui.add_enabled(!self.is_racing, again).clicked().then_some(Command::Race));
-            commands
-                .extend(ui.button(t!("engines-auto")).clicked().then_some(Command::Engine(None)));
+            intents.extend(
+                ui.add_enabled(self.job.is_none(), again).clicked().then_some(Intent::RaceEngines),
+            );
+            intents
+                .extend(ui.button(t!("engines-auto")).clicked().then_some(Intent::UseEngine(None)));
         });
     }
 }

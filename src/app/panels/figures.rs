@@ -4,12 +4,12 @@ use egui::{Color32, RichText, Stroke, Ui, vec2};
 use egui_plot::{HoverPosition, Line, Plot, VLine};
 
 use super::widgets::{self, ACCENT, QUIET, TEXT, WARNING, count, line};
-use crate::app::command::Command;
+use crate::app::intent::Intent;
+use crate::app::series::Series;
+use crate::app::status::{Details, ForkStatus, LifeDetails, Status};
 use crate::app::text::t;
-use crate::app::worker::{ForkStatus, Series, Status, Subject};
 use crate::engine::EngineKind;
 use crate::figures::metric;
-use crate::garden::Tally;
 use crate::pattern::Generation;
 
 /// As `shaders/mark.wgsl` has them.
@@ -36,15 +36,15 @@ impl Figures<'_> {
     pub fn show(&self, ui: &mut Ui) {
         let status = self.status;
         ui.add(egui::Label::new(RichText::new(self.title).size(16.0).color(ACCENT)).truncate());
-        let board = match (status.topology.torus(), &status.subject) {
+        let board = match (status.topology.torus(), &status.details) {
             (Some(torus), _) => t!("torus", width = torus.width(), height = torus.height()),
-            (None, Subject::Life { .. }) => t!("plane"),
-            (None, Subject::Weave { .. }) => t!("woven"),
-            (None, Subject::Garden(_)) => t!("fenced"),
+            (None, Details::Life(_)) => t!("plane"),
+            (None, Details::Weave(_)) => t!("woven"),
+            (None, Details::Garden(_)) => t!("fenced"),
         };
         widgets::quiet(
             ui,
-            if let Subject::Life { rule, .. } = status.subject {
+            if let Some(LifeDetails { rule, .. }) = status.life() {
                 format!("{rule} · {board}")
             } else {
                 board
@@ -55,14 +55,10 @@ impl Figures<'_> {
         line(ui, t!("generation"), count(status.generation.0));
         let measured =
             |value: f64| if self.is_playing && value > 0.0 { metric(value) } else { "–".into() };
-        let lines: Vec<_> = match &status.subject {
-            Subject::Weave { .. } => vec![(t!("undecided"), ACCENT)],
-            Subject::Life { .. } => vec![(t!("population"), ACCENT)],
-            Subject::Garden(_) => {
-                Tally::NAMES.iter().map(|name| t!(name)).zip(GARDEN_COLOURS).collect()
-            }
-        };
-        for ((name, colour), &population) in lines.iter().zip(&status.populations) {
+        let colours = if status.populations.len() > 1 { &GARDEN_COLOURS[..] } else { &[ACCENT] };
+        let names = status.populations.iter().map(|(name, _)| t!(name));
+        let lines = Vec::from_iter(names.zip(colours.iter().copied()));
+        for ((name, colour), &(_, population)) in lines.iter().zip(&status.populations) {
             widgets::tinted_line(
                 ui,
                 name,
@@ -71,11 +67,11 @@ impl Figures<'_> {
             );
         }
         line(ui, t!("generations-a-second"), measured(status.rate));
-        if let (Some(torus), Subject::Life { .. }) = (status.topology.torus(), &status.subject) {
+        if let (Some(torus), Details::Life(_)) = (status.topology.torus(), &status.details) {
             line(ui, t!("updates-a-second"), measured(status.rate * torus.bounds().area() as f64))
                 .on_hover_text(t!("updates-hint"));
         }
-        if let Subject::Life { outer: Some(outer), .. } = &status.subject {
+        if let Some(outer) = status.life().and_then(|life| life.outer.as_ref()) {
             line(ui, t!("outer-generation"), count(outer.generation));
             line(ui, t!("outer-population"), count(outer.cells.population()));
             if outer.reached_edge_at.is_some() {
@@ -133,7 +129,7 @@ pub fn fork(
     fork: &ForkStatus,
     now: Generation,
     side_by_side: bool,
-    commands: &mut Vec<Command>,
+    intents: &mut Vec<Intent>,
 ) {
     line(ui, t!("fork-differences"), fork.differences.map_or("–".into(), count));
     plot(ui, "differences", &fork.series, &[(t!("fork-differences"), FORK_COLOURS[1])], now);
@@ -142,10 +138,10 @@ pub fn fork(
     }
     ui.horizontal(|ui| {
         for (name, is_split) in [("fork-side-by-side", true), ("fork-overlaid", false)] {
-            commands.extend(
+            intents.extend(
                 ui.selectable_label(is_split == side_by_side, t!(name))
                     .clicked()
-                    .then_some(Command::SideBySide(is_split)),
+                    .then_some(Intent::SideBySide(is_split)),
             );
         }
     });

@@ -3,9 +3,11 @@
 use egui::{Slider, Ui};
 
 use super::widgets;
-use crate::app::command::{Command, Opening};
+use crate::app::intent::Intent;
+use crate::app::opening::{Opening, Overrides};
+use crate::app::protocol::BoardId;
+use crate::app::status::{Details, GardenDetails, Status};
 use crate::app::text::t;
-use crate::app::worker::{Status, Subject};
 use crate::garden::{Plan, Rules, Value};
 use crate::simulation::{Edit, Source};
 use crate::topology::Torus;
@@ -16,17 +18,17 @@ const SIDES: [i64; 5] = [0, 64, 256, 1024, 4096];
 #[derive(Default)]
 pub struct GardenPanel {
     /// The board that was last seen. If that is a garden, the next is its size until another is chosen.
-    board: u64,
+    board: BoardId,
     side: i64,
     /// The rules as a slider that is being dragged has left them, which the worker may not yet have.
     dragged: Option<Rules>,
 }
 
 impl GardenPanel {
-    pub fn show(&mut self, ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, intents: &mut Vec<Intent>) {
         if self.board != status.board {
             self.board = status.board;
-            if let Subject::Garden(_) = status.subject {
+            if let Details::Garden(_) = status.details {
                 self.side = status.topology.torus().map_or(0, Torus::width);
             }
         }
@@ -46,10 +48,10 @@ impl GardenPanel {
                 let size = Torus::new(self.side, self.side).ok();
                 let hint = t!(format!("preset-{preset}-hint"));
                 if ui.button(t!(format!("preset-{preset}"))).on_hover_text(hint).clicked() {
-                    commands.push(Command::Open(Opening::new(move |settings| {
-                        settings.size = size;
-                        Source::Garden(preset.into()).read()
-                    })));
+                    let opening = Opening::of(Source::Garden(preset.into()));
+                    intents.push(Intent::open(
+                        opening.with(Overrides { size, ..Overrides::default() }),
+                    ));
                 }
             }
         });
@@ -62,12 +64,12 @@ impl GardenPanel {
                 }
             },
         );
-        if let Subject::Garden(rules) = &status.subject {
-            self.sliders(ui, **rules, commands);
+        if let Details::Garden(GardenDetails { rules, .. }) = &status.details {
+            self.sliders(ui, **rules, intents);
         }
     }
 
-    fn sliders(&mut self, ui: &mut Ui, current: Rules, commands: &mut Vec<Command>) {
+    fn sliders(&mut self, ui: &mut Ui, current: Rules, intents: &mut Vec<Intent>) {
         self.dragged.take_if(|_| !ui.input(|input| input.pointer.any_down()));
         let before = self.dragged.unwrap_or(current);
         let mut rules = before;
@@ -106,10 +108,8 @@ impl GardenPanel {
             rules = Rules::default();
         }
         if rules != before {
-            commands.push(Command::Edit(
-                Edit::Species(rules.into()),
-                self.dragged.replace(rules).is_some(),
-            ));
+            let continues = self.dragged.replace(rules).is_some();
+            intents.push(Intent::Edit { edit: Edit::Species(rules.into()), continues });
         }
     }
 }

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use egui::{Ui, vec2};
 
 use super::widgets;
-use crate::app::command::{BoardKind, Command, Opening};
-use crate::app::sketch::{Ghost, Sketch};
+use crate::app::intent::Intent;
+use crate::app::opening::Opening;
+use crate::app::sketch::{HeldCells, Sketch};
 use crate::app::text::t;
 use crate::library::{self, Entry};
 use crate::rule::Rule;
-use crate::simulation::Start;
+use crate::simulation::{Start, WorldKind};
 
 #[derive(Default)]
 pub struct Library {
@@ -24,8 +25,7 @@ pub struct Library {
 
 /// Opens an entry, even if a file has its name.
 pub fn opening(entry: &Entry) -> Opening {
-    let entry = entry.clone();
-    Opening::new(move |_| Ok(Start::of(entry.name, entry.pattern()).into()))
+    Opening::of_origin(Start::of(entry.name, entry.pattern()))
 }
 
 /// With no words to go by, the liveliest kinds come first, and the smallest of each.
@@ -45,7 +45,7 @@ fn search(words: &str) -> Vec<Entry> {
 }
 
 impl Library {
-    pub fn show(&mut self, ui: &mut Ui, kind: BoardKind, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, kind: WorldKind, intents: &mut Vec<Intent>) {
         let field = egui::TextEdit::singleline(&mut self.words)
             .hint_text(t!("library-search"))
             .desired_width(f32::INFINITY);
@@ -84,15 +84,15 @@ impl Library {
                     egui::RichText::new(t!("library-stamp")).size(12.0).color(widgets::QUIET),
                 )
                 .frame_when_inactive(false);
-                if kind == BoardKind::Life
+                if kind == WorldKind::LIFE
                     && ui.place(place, button).on_hover_text(t!("library-stamp-hint")).clicked()
                 {
-                    commands.push(Command::Hold(Ghost::new(&entry.cells()), Some(Rule::LIFE)));
+                    intents.push(Intent::Hold(HeldCells::new(&entry.cells()), Rule::LIFE));
                 }
-                commands.extend(
+                intents.extend(
                     row.on_hover_text(entry.description)
                         .clicked()
-                        .then(|| Command::Open(opening(entry))),
+                        .then(|| Intent::open(opening(entry))),
                 );
             }
         });

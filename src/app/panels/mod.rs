@@ -20,12 +20,11 @@ pub use controls::{keys, menus, switches, toolbar, transport};
 pub use dialogs::Dialog;
 pub use explain::{explain_animal, explain_rule};
 pub use figures::{FORK_COLOURS, Figures, fork, scale_bar};
-pub use lab::LabNews;
 pub use specimen::Specimen;
 pub use staging::annotate;
 pub use widgets::{
-    ACCENT, CARD_WIDTH, EDGE, QUIET, SHEET_WIDTH, Sheet, WARNING, card, column, frame, notice,
-    places, style,
+    ACCENT, CARD_WIDTH, EDGE, QUIET, SIDE_PANEL_WIDTH, SidePanel, WARNING, card, column, frame,
+    notice, places, style,
 };
 
 /// What the panels remember.
@@ -40,8 +39,6 @@ pub struct Panels {
     pub lab: lab::LabPanel,
     pub tour: tour::Tour,
     pub specimen: Option<Specimen>,
-    /// Whether a text field had the keys in the last frame. The key that leaves one is not ours.
-    pub was_typing: bool,
 }
 
 impl Panels {

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::widgets::{self, WARNING};
-use crate::app::command::Opening;
+use crate::app::opening::{Opening, Overrides};
 use crate::app::text::t;
 use crate::engine::cpu::CpuEngine;
 use crate::pattern::Pattern;
@@ -72,13 +72,16 @@ impl NewBoard {
         let size = size?;
         let soup = (self.is_torus && self.has_soup)
             .then(|| Soup::new(&self.seed, f64::from(self.percent) / 100.0));
-        let title = t!("untitled");
-        Some(Opening::new(move |settings| {
-            settings.size = size;
-            settings.rule = Some(rule);
-            settings.soup = soup.unwrap_or(settings.soup);
-            Ok(if soup.is_some() { Start::soup() } else { Start::of(title, Pattern::default()) }
-                .into())
+        let start = if soup.is_some() {
+            Start::soup()
+        } else {
+            Start::of(t!("untitled"), Pattern::default())
+        };
+        Some(Opening::of_origin(start).with(Overrides {
+            size,
+            rule: Some(rule),
+            soup,
+            rings: None,
         }))
     }
 

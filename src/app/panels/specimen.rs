@@ -6,10 +6,10 @@ use egui::{Sense, Ui, vec2};
 
 use super::widgets::{self, TEXT, WARNING};
 use crate::app::actions::Action;
-use crate::app::command::Command;
+use crate::app::intent::Intent;
 use crate::app::sketch::Sketch;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::Status;
 use crate::census::{self, Finding, Motion};
 use crate::geometry::Rect;
 use crate::library::Entry;
@@ -56,7 +56,7 @@ impl Specimen {
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, status: &Status, follows: bool, commands: &mut Vec<Command>) {
+    pub fn show(&self, ui: &mut Ui, status: &Status, follows: bool, intents: &mut Vec<Intent>) {
         let Finding::Object(sighting) = &self.finding else {
             widgets::quiet(ui, t!("active-explained"));
             return;
@@ -92,7 +92,7 @@ impl Specimen {
                 } else if motion.is_ship()
                     && ui.add(egui::Button::new(t!("follow-it")).selected(follows)).clicked()
                 {
-                    commands.push(Command::Do(Action::Follow));
+                    intents.push(Intent::Do(Action::Follow));
                 }
             });
         });

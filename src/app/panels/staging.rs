@@ -3,9 +3,9 @@
 use egui::{Align2, Color32, FontId, Painter, Stroke, StrokeKind, vec2};
 
 use super::widgets::{ACCENT, QUIET, WARNING};
-use crate::app::command::Staging;
+use crate::app::opening::Staging;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::Status;
 use crate::geometry::Rect;
 
 /// Whether the lamp is lit, once it can be read.

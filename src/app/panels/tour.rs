@@ -9,10 +9,11 @@ use super::census::fresh_soup;
 use super::lab::Bench;
 use super::widgets::{self, QUIET, WARNING};
 use crate::app::actions::Action;
-use crate::app::command::{Command, Opening, Staging};
+use crate::app::intent::Intent;
+use crate::app::opening::{Opening, Overrides, Staging};
 use crate::app::pace::Speed;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::Status;
 use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::meta::Rings;
@@ -64,26 +65,24 @@ pub struct Tour {
 /// A pattern of the library, whatever files there are.
 fn built_in(name: &'static str, is_meta: bool) -> Opening {
     let pattern = library::find(name).map(|entry| entry.pattern()).unwrap_or_default();
-    Opening::new(move |settings| {
-        settings.rings = Rings::Growing(3);
-        Ok(Start { is_meta, ..Start::of(name, pattern) }.into())
-    })
+    let overrides = Overrides { rings: Some(Rings::Growing(3)), ..Overrides::default() };
+    Opening::of_origin(Start { is_meta, ..Start::of(name, pattern) }).with(overrides)
 }
 
 impl Tour {
-    pub fn hear(&mut self, zoom: Vec<Key>) -> Option<Command> {
+    pub fn hear(&mut self, zoom: Vec<Key>) -> Option<Intent> {
         (self.zoom, self.seconds) = (zoom, 0.0);
-        self.zoom.first().copied().map(Command::Aim)
+        self.zoom.first().copied().map(Intent::Aim)
     }
 
-    fn show_slider(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    fn show_slider(&mut self, ui: &mut Ui, intents: &mut Vec<Intent>) {
         let Some(last) = self.zoom.iter().rev().nth(1) else { return };
         ui.spacing_mut().slider_width = ui.available_width() - 4.0;
         let slider =
             ui.add(egui::Slider::new(&mut self.seconds, 0.0..=last.seconds).show_value(false));
         slider.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Slider, true, t!("keys-zoom")));
-        commands.extend(
-            slider.changed().then(|| Command::Aim(Key::between(&self.zoom, self.seconds, 1.0))),
+        intents.extend(
+            slider.changed().then(|| Intent::Aim(Key::between(&self.zoom, self.seconds, 1.0))),
         );
         egui::Sides::new().show(
             ui,
@@ -95,7 +94,7 @@ impl Tour {
 
 impl Panels {
     /// Returns what sets the chapter up.
-    pub fn turn_to(&mut self, number: usize) -> Vec<Command> {
+    pub fn turn_to(&mut self, number: usize) -> Vec<Intent> {
         self.tour = Tour { chapter: number, ..Tour::default() };
         let (chapter, name) = CHAPTERS[number];
         let staged = |opening, frame| Opening { staging: Staging::of(frame), ..opening };
@@ -130,17 +129,14 @@ impl Panels {
             }
             Chapter::Inside => built_in("glider", true),
         };
-        vec![Command::Open(opening)]
+        vec![Intent::open(opening)]
     }
 
     /// What a chapter needs once its board is open.
-    pub fn follow_up(&self) -> Vec<Command> {
+    pub fn follow_up(&self) -> Vec<Intent> {
         let chapter = CHAPTERS[self.tour.chapter].0;
-        let tool = Command::Do(Action::Tool(if chapter == Chapter::Fork { 4 } else { 0 }));
-        [tool]
-            .into_iter()
-            .chain((chapter == Chapter::Inside).then_some(Command::ScoutZoom))
-            .collect()
+        let tool = Intent::Do(Action::Tool(if chapter == Chapter::Fork { 4 } else { 0 }));
+        [tool].into_iter().chain((chapter == Chapter::Inside).then_some(Intent::PlanZoom)).collect()
     }
 
     pub fn show_tour(
@@ -149,7 +145,7 @@ impl Panels {
         status: &Status,
         staging: &Staging,
         caught: &BTreeSet<String>,
-        commands: &mut Vec<Command>,
+        intents: &mut Vec<Intent>,
     ) {
         let (number, (chapter, name)) = (self.tour.chapter, CHAPTERS[self.tour.chapter]);
         let turn = |ui: &mut Ui| {
@@ -160,11 +156,11 @@ impl Panels {
                 )
                 .clicked();
             let back = ui.add_enabled(number > 0, egui::Button::new(t!("tour-back"))).clicked();
-            (next || back).then(|| Command::Chapter(if next { number + 1 } else { number - 1 }))
+            (next || back).then(|| Intent::Chapter(if next { number + 1 } else { number - 1 }))
         };
         let place =
             |ui: &mut Ui| widgets::quiet(ui, format!("{} / {}", number + 1, CHAPTERS.len()));
-        commands.extend(egui::Sides::new().show(ui, place, turn).1);
+        intents.extend(egui::Sides::new().show(ui, place, turn).1);
         ui.label(RichText::new(t!(name)).size(18.0));
         for paragraph in t!(format!("{name}-text")).split("\n\n") {
             ui.label(
@@ -174,9 +170,9 @@ impl Panels {
         ui.label(RichText::new(t!(format!("{name}-task"))).size(12.5).color(WARNING));
         ui.add_space(2.0);
         match chapter {
-            Chapter::Collect => self.collection.show(ui, caught, commands),
-            Chapter::Lab(_) => self.lab.show_bench(ui, status, staging, commands),
-            Chapter::Inside => self.tour.show_slider(ui, commands),
+            Chapter::Collect => self.collection.show(ui, caught, intents),
+            Chapter::Lab(_) => self.lab.show_bench(ui, status, staging, intents),
+            Chapter::Inside => self.tour.show_slider(ui, intents),
             _ => {}
         }
     }

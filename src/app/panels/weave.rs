@@ -3,9 +3,10 @@
 use egui::{Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::widgets::{self, WARNING};
-use crate::app::command::{Command, Opening};
+use crate::app::intent::Intent;
+use crate::app::opening::{Opening, Overrides};
+use crate::app::status::{Details, Status, WeaveDetails};
 use crate::app::text::t;
-use crate::app::worker::{Status, Subject};
 use crate::simulation::Source;
 use crate::soup::Soup;
 use crate::weave::{Picture, SAMPLES};
@@ -33,21 +34,21 @@ fn paint(ui: &Ui, area: egui::Rect, picture: &Picture) {
 }
 
 impl WeavePanel {
-    pub fn show(&mut self, ui: &mut Ui, status: &Status, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, intents: &mut Vec<Intent>) {
         widgets::fine_print(ui, t!("weave-explained"));
         ui.horizontal_wrapped(|ui| {
             for name in SAMPLES.iter().map(|&(name, _)| name).chain(["still-life"]) {
                 if ui.button(t!(format!("sample-{name}"))).clicked() {
                     self.seed += 1;
                     let soup = Soup::new(&self.seed.to_string(), 0.5);
-                    commands.push(Command::Open(Opening::new(move |settings| {
-                        settings.soup = soup;
-                        Source::Weave(name.into()).read()
-                    })));
+                    let overrides = Overrides { soup: Some(soup), ..Overrides::default() };
+                    intents.push(Intent::open(
+                        Opening::of(Source::Weave(name.into())).with(overrides),
+                    ));
                 }
             }
         });
-        let Subject::Weave { tiles, is_life } = &status.subject else { return };
+        let Details::Weave(WeaveDetails { tiles, is_life }) = &status.details else { return };
         ui.separator();
         ui.label(t!("weave-brushes"));
         ui.horizontal_wrapped(|ui| {
@@ -70,13 +71,10 @@ impl WeavePanel {
         });
         if *is_life
             && ui
-                .add_enabled(
-                    status.populations[0] == 0,
-                    egui::Button::new(t!("weave-bring-to-life")),
-                )
+                .add_enabled(status.population == 0, egui::Button::new(t!("weave-bring-to-life")))
                 .clicked()
         {
-            commands.push(Command::BringToLife);
+            intents.push(Intent::BringToLife);
         }
     }
 }

@@ -5,7 +5,7 @@ use egui::{
     Stroke, Ui, vec2,
 };
 
-use crate::app::command::Command;
+use crate::app::intent::Intent;
 use crate::app::sketch::Sketch;
 use crate::app::text::t;
 use crate::figures::grouped;
@@ -20,7 +20,7 @@ const WELL: Color32 = Color32::from_rgb(0x07, 0x09, 0x0f);
 /// From the window's edge to a card, and the widths of what is in the cards at the left and the right.
 pub const EDGE: f32 = 14.0;
 pub const CARD_WIDTH: f32 = 226.0;
-pub const SHEET_WIDTH: f32 = 258.0;
+pub const SIDE_PANEL_WIDTH: f32 = 258.0;
 
 pub fn style(context: &Context) {
     context.set_theme(egui::Theme::Dark);
@@ -100,19 +100,19 @@ pub fn column(
 }
 
 /// A card with a title and a button that closes it. It scrolls rather than go below `floor`.
-pub struct Sheet {
+pub struct SidePanel {
     pub title: String,
-    pub close: Command,
+    pub close: Intent,
     pub width: f32,
     pub floor: f32,
 }
 
-impl Sheet {
+impl SidePanel {
     pub fn show(
         self,
         ui: &mut Ui,
-        commands: &mut Vec<Command>,
-        contents: impl FnOnce(&mut Ui, &mut Vec<Command>),
+        intents: &mut Vec<Intent>,
+        contents: impl FnOnce(&mut Ui, &mut Vec<Intent>),
     ) {
         frame().show(ui, |ui| {
             ui.set_width(self.width);
@@ -128,8 +128,8 @@ impl Sheet {
             egui::ScrollArea::vertical()
                 .id_salt(&self.title)
                 .min_scrolled_height(24.0)
-                .show(ui, |ui| contents(ui, commands));
-            commands.extend(is_closed.then_some(self.close));
+                .show(ui, |ui| contents(ui, intents));
+            intents.extend(is_closed.then_some(self.close));
         });
     }
 }

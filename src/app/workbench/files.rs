@@ -1,140 +1,206 @@
-//! Opening, saving, and never losing edits unasked.
+//! Opening and saving, and never losing edits unasked.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use egui::Context;
-
-use super::{Workbench, file_name};
-use crate::app::actions::Action;
-use crate::app::command::{BoardKind, Command, Opening};
+use crate::app::background_job::BackgroundJob;
+use crate::app::intent::{FileIntent, Leaving};
+use crate::app::link::Link;
+use crate::app::opening::Opening;
 use crate::app::panels::Dialog;
+use crate::app::protocol::{Answer, BoardId, Failure, JobId, Reply, SaveOptions, Task};
+use crate::app::status::{Details, Status};
 use crate::app::text::t;
-use crate::app::worker::Saving;
+use crate::app::workbench::notices::Notices;
 use crate::engine::EngineKind;
-use crate::formats::FileKind;
+use crate::pattern::LeftOut;
 use crate::simulation::{Error, Source};
 
-/// Nobody cancels a dialog sooner, so the desktop has none.
-const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
 /// Larger boards are slow to write as text.
 const RLE_CELLS: u128 = 1 << 22;
 
-impl Workbench {
-    /// Whether there are edits that are in no file.
-    pub fn is_dirty(&self) -> bool {
-        self.link
-            .picture()
-            .status
-            .as_ref()
-            .is_some_and(|status| status.is_dirty || status.heard < self.last_edit)
-    }
+/// Each job is remembered by its number, so that the outcome of another cannot end it.
+pub struct Files {
+    /// This has what to say while the board opens.
+    opening: Option<(JobId, String)>,
+    saving: Option<JobId>,
+    /// This is the aroundtop's dialog, and whether it is to save.
+    choosing: Option<(JobId, bool)>,
+    /// This is the board that a name is being chosen for.
+    board_to_save: Option<BoardId>,
+    after_saving: Option<Leaving>,
+    pub wants_to_quit: bool,
+}
 
-    /// Does what would lose the board, after asking if that has unsaved edits.
-    pub(super) fn guard(&mut self, command: Command, context: &Context) {
-        match self.is_dirty() {
-            true => self.dialog = Some(Dialog::Unsaved(Some(command.into()))),
-            false => self.proceed(command, context),
-        }
-    }
+/// What file jobs act on.
+pub struct FileContext<'a> {
+    pub link: &'a mut Link,
+    pub dialog: &'a mut Option<Dialog>,
+    pub notices: &'a mut Notices,
+    pub status: Option<&'a Status>,
+}
 
-    pub(super) fn proceed(&mut self, command: Command, context: &Context) {
-        match command {
-            Command::Open(opening) => {
-                (self.busy, self.notice) = (Some(t!("opening-another")), None);
-                self.link
-                    .ask_on_any_board(|session| Ok(Some(Command::Opened(session.open(opening)?))));
-            }
-            Command::Do(Action::Quit) => self.ending = Some(Ok(())),
-            other => self.obey(other, context),
-        }
-    }
+pub fn file_name(title: &str) -> String {
+    title.rsplit(std::path::is_separator).next().unwrap_or_default().replace(char::is_control, " ")
+}
 
-    /// The file that the board was last saved in, or else opened from.
-    pub(super) fn own_file(&self) -> Option<PathBuf> {
-        self.status()?.file.clone()
+/// The extension of a format that suits the board.
+fn suitable_extension(status: &Status) -> &'static str {
+    match status.details {
+        Details::Weave(_) => "png",
+        Details::Life(_) if status.population <= RLE_CELLS => "rle",
+        Details::Life(_) if status.engine == EngineKind::HashLife => "mc",
+        _ => "tlife",
     }
+}
 
-    /// Its own file, or else a name in a format that suits the board.
-    pub(super) fn suggested_path(&self) -> PathBuf {
-        self.own_file().unwrap_or_else(|| self.suggested_name().into())
-    }
-
-    fn suggested_name(&self) -> String {
-        let Some(status) = self.status() else { return String::new() };
-        let extension = match status.engine {
-            _ if self.kind == BoardKind::Weave => "png",
-            _ if self.kind == BoardKind::Garden => "tlife",
-            _ if status.populations[0] <= RLE_CELLS => "rle",
-            EngineKind::HashLife => "mc",
-            _ => "tlife",
-        };
+/// The board's own file, or else a name for one.
+fn suggested_path(status: &Status) -> PathBuf {
+    status.file.clone().unwrap_or_else(|| {
         let name = file_name(&status.title).replace([':', ' '], "-");
-        format!("{}.{extension}", name.split('.').next().unwrap_or_default())
+        format!("{}.{}", name.split('.').next().unwrap_or_default(), suitable_extension(status))
+            .into()
+    })
+}
+
+impl Files {
+    /// The first board is on its way.
+    pub fn new(title: &str) -> Self {
+        let opening = Some((Link::FIRST_OPENING, t!("opening", name = file_name(title))));
+        let (saving, choosing, board_to_save, after_saving, wants_to_quit) = Default::default();
+        Self { opening, saving, choosing, board_to_save, after_saving, wants_to_quit }
     }
 
-    /// The desktop's dialog waits for its answer on another thread.
-    pub(super) fn choose_file(&mut self, to_save: bool) {
-        let path = std::path::absolute(self.suggested_path()).unwrap_or_default();
+    /// What to say of an opening or a save that is under way.
+    pub fn under_way(&self) -> Option<String> {
+        let opening = self.opening.as_ref().map(|(_, words)| words.clone());
+        self.saving.map(|_| t!("saving")).or(opening)
+    }
+
+    /// Leaves the board, after asking if that has unsaved edits.
+    pub fn ask_to_leave(&mut self, leaving: Leaving, around: &mut FileContext) {
+        match around.link.is_dirty() {
+            true => *around.dialog = Some(Dialog::Unsaved(Some(leaving))),
+            false => self.leave(leaving, around),
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving, around: &mut FileContext) {
+        match leaving {
+            Leaving::Open(opening) => {
+                around.notices.dismiss();
+                self.opening = Some((around.link.send(Task::Open(opening)), t!("opening-another")));
+            }
+            Leaving::Quit => self.wants_to_quit = true,
+        }
+    }
+
+    pub fn handle(&mut self, intent: FileIntent, around: &mut FileContext) {
+        match intent {
+            FileIntent::SaveAs(path) => self.save_as(path, around),
+            FileIntent::SaveOver(path) => self.save(path, true, around),
+            FileIntent::SaveAndLeave(leaving) => {
+                self.after_saving = Some(leaving);
+                self.choose_file(true, around);
+            }
+            FileIntent::LeaveUnsaved(leaving) => self.leave(leaving, around),
+            FileIntent::Cancel => (self.after_saving, self.board_to_save) = (None, None),
+        }
+    }
+
+    pub fn choose_file(&mut self, to_save: bool, around: &mut FileContext) {
+        let Some(status) = around.status else { return };
+        let path = std::path::absolute(suggested_path(status)).unwrap_or_default();
         let mut dialog = rfd::AsyncFileDialog::new();
-        if let Some(folder) = path.parent().filter(|_| self.own_file().is_some()) {
+        if let Some(folder) = path.parent().filter(|_| status.file.is_some()) {
             dialog = dialog.set_directory(folder);
         }
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if to_save {
-            self.board_to_save = Some(self.eye.board);
-        }
-        let asked = Instant::now();
-        let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match to_save {
-            true => Box::pin(dialog.set_file_name(name).save_file()),
-            false => Box::pin(dialog.pick_file()),
+        let (name, opened) =
+            (path.file_name().unwrap_or_default().to_string_lossy(), Instant::now());
+        let job = if to_save {
+            self.board_to_save = Some(status.board);
+            BackgroundJob::AwaitFileDialog(Box::pin(dialog.set_file_name(name).save_file()), opened)
+        } else {
+            BackgroundJob::AwaitFileDialog(Box::pin(dialog.pick_file()), opened)
         };
-        self.link.courier.spawn(move || {
-            Ok(match pollster::block_on(answer).map(|file| file.path().to_owned()) {
-                None if asked.elapsed() < QUICKEST_ANSWER => Some(Command::AskForPath { to_save }),
-                None => Some(Command::NotSaved),
-                Some(path) if to_save => Some(Command::SaveAs(path)),
-                Some(path) => Some(Command::Open(Opening::of(Source::Named(path)))),
-            })
-        });
+        self.choosing = Some((around.link.spawn_job(job), to_save));
     }
 
-    /// Saves the board in the background. With no extension, one that suits it is added.
-    pub fn save_as(&mut self, mut path: PathBuf) {
-        // The user agreed to replace only the name that they gave.
-        if FileKind::of(&path).is_err() && path.extension().is_none() {
-            let completed = path.with_extension(
-                PathBuf::from(self.suggested_name()).extension().unwrap_or_default(),
-            );
+    /// With no extension, one that suits the board is added.
+    fn save_as(&mut self, mut path: PathBuf, around: &mut FileContext) {
+        if let Some(status) = around.status.filter(|_| path.extension().is_none()) {
+            // The user agreed to replace only the name that they gave.
+            let completed = path.with_extension(suitable_extension(status));
             path = if completed.exists() { path } else { completed };
         }
-        self.save(path, false);
+        self.save(path, false, around);
     }
 
-    pub(super) fn save(&mut self, path: PathBuf, may_lose: bool) {
-        self.busy = Some(t!("saving"));
-        let how = Saving { is_last: self.after_saving.is_some(), may_lose };
-        let (board, last_edit) =
-            (self.board_to_save.take().unwrap_or(self.eye.board), self.last_edit);
-        self.link.ask_on_any_board(move |session| {
-            Ok(Some(match (session.board == board).then(|| session.save(&path, how)) {
-                None => Command::TooLateToSave,
-                Some(Err(Error::WouldLose { path, left_out })) => {
-                    Command::WouldLose(path, left_out)
+    fn save(&mut self, path: PathBuf, may_lose: bool, around: &mut FileContext) {
+        let options = SaveOptions { is_last: self.after_saving.is_some(), may_lose };
+        let board = self.board_to_save.take().or(around.link.board()).unwrap_or_default();
+        self.saving = Some(around.link.send_for(board, Task::Save(path, options)));
+    }
+
+    /// Acts on the reply to one of its own jobs. Returns whatever is left for others to act on.
+    pub fn hear(&mut self, reply: Reply, around: &mut FileContext) -> Option<Reply> {
+        self.opening.take_if(|(job, _)| *job == reply.job);
+        if let Some((_, to_save)) = self.choosing.take_if(|(job, _)| *job == reply.job) {
+            self.hear_of_choice(reply.outcome, to_save, around);
+        } else if self.saving.take_if(|job| *job == reply.job).is_some() {
+            self.hear_of_save(reply, around);
+        } else {
+            return Some(reply);
+        }
+        None
+    }
+
+    fn hear_of_choice(
+        &mut self,
+        outcome: Result<Answer, Failure>,
+        to_save: bool,
+        around: &mut FileContext,
+    ) {
+        match (outcome, around.status) {
+            (Ok(Answer::FileChosen(path)), _) if to_save => self.save_as(path, around),
+            (Ok(Answer::FileChosen(path)), _) => {
+                self.ask_to_leave(Leaving::Open(Opening::of(Source::Named(path)).into()), around)
+            }
+            (Ok(Answer::NoFileDialog), Some(status)) => {
+                *around.dialog =
+                    Some(Dialog::path(to_save, suggested_path(status), status.file.clone()))
+            }
+            _ => self.handle(FileIntent::Cancel, around),
+        }
+    }
+
+    fn hear_of_save(&mut self, Reply { job, board, outcome }: Reply, around: &mut FileContext) {
+        let leaving = self.after_saving.take();
+        match outcome {
+            Ok(answer) => {
+                if let Answer::Saved(path, left_out) = answer {
+                    match (path.display(), LeftOut::list(&left_out)) {
+                        (path, what) if what.is_empty() => {
+                            around.notices.say(t!("saved", path = path))
+                        }
+                        (path, what) => {
+                            around.notices.warn(t!("saved-without", path = path, what = what))
+                        }
+                    }
                 }
-                Some(outcome) => Command::Saved(path, last_edit, outcome?),
-            }))
-        });
-    }
-
-    /// For when the window cannot go on: saves unsaved edits under a new name, and returns that.
-    pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
-        let (send, answer) = std::sync::mpsc::channel();
-        self.link.ask_on_any_board(move |session| {
-            _ = send.send(session.rescue());
-            Ok(None)
-        });
-        // With no worker there was never a board.
-        answer.recv().unwrap_or(Ok(None))
+                match leaving {
+                    Some(leaving) if around.link.last_edit() < job => self.leave(leaving, around),
+                    Some(leaving) => *around.dialog = Some(Dialog::Unsaved(Some(leaving))),
+                    None => {}
+                }
+            }
+            Err(Failure::Error(Error::WouldLose { path, left_out })) => {
+                (self.after_saving, self.board_to_save) = (leaving, Some(board));
+                *around.dialog = Some(Dialog::WouldLose(path, LeftOut::list(&left_out)));
+            }
+            Err(Failure::OtherBoard) => around.notices.warn(t!("too-late-to-save")),
+            Err(Failure::Cancelled) => around.notices.warn(t!("cancelled")),
+            Err(failure) => around.notices.report(failure),
+        }
     }
 }

@@ -1,43 +1,51 @@
-//! The state of the window, and one frame of it.
-
-mod act;
-mod editing;
-mod errands;
-mod eye;
-mod files;
-mod hand;
-mod keys;
-mod layout;
-mod marks;
-mod obey;
-mod stage;
+//! The window without its event loop: its parts, and one frame of them.
+//!
+//! Input becomes [`Intent`]s, which `intents.rs` turns into changes to the parts or tasks for the
+//! worker. `replies.rs` acts on what comes back.
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use egui::{Context, Ui};
-use eye::Eye;
-use hand::Gesture;
-pub(super) use hand::Tool;
-use keys::TypeAhead;
-use stage::Stage;
 
-use super::actions::{Action, Panel};
-use super::command::{BoardKind, Command, Opening, Staging};
-use super::pace::Speed;
-use super::panels::{self, Dialog, Panels};
-use super::preferences::Preferences;
-use super::sketch::Ghost;
-use super::text::{self, Language, t};
-use super::worker::{Link, Sight, Status};
+use crate::app::actions::Panel;
+use crate::app::intent::{FileIntent, Intent, Leaving};
+use crate::app::link::Link;
+use crate::app::opening::{Opening, Staging};
+use crate::app::pace::Speed;
+use crate::app::panels;
+use crate::app::protocol::{Answer, Failure, Task, ViewRequest};
+use crate::app::status::Status;
+use crate::app::workbench::appearance::Appearance;
+use crate::app::workbench::display::BoardDisplay;
+use crate::app::workbench::files::{FileContext, Files, file_name};
+use crate::app::workbench::keyboard::Keyboard;
+use crate::app::workbench::notices::Notices;
+use crate::app::workbench::overlay::Overlay;
+use crate::app::workbench::playback::Playback;
+use crate::app::workbench::pointer::{Pointer, Surroundings};
+use crate::app::workbench::scene::Scene;
+use crate::app::workbench::viewport::Viewport;
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::render::{Pane, Pixels, Theme};
-use crate::simulation::{Error, Origin, Settings, World};
-use crate::topology::Topology;
+use crate::simulation::{Error, Moment, Origin, Settings, WorldKind};
 
-const NOTICE: Duration = Duration::from_secs(5);
+mod actions;
+mod appearance;
+mod display;
+mod files;
+mod intents;
+mod keyboard;
+mod marks;
+mod minimap;
+mod notices;
+mod overlay;
+mod playback;
+mod pointer;
+mod replies;
+mod scene;
+mod viewport;
 
 /// What a workbench starts with.
 pub struct Launch {
@@ -53,97 +61,52 @@ pub struct Launch {
     pub is_tour: bool,
 }
 
-/// All of the window but the window: it takes egui's input, and gives its output and panes to draw.
+/// It takes egui's input, and gives egui's output and the panes to draw under that.
 pub struct Workbench {
     link: Link,
-    stage: Stage,
-    eye: Eye,
-    /// What the worker was last asked to show.
-    sight: Option<Sight>,
-    kind: BoardKind,
-    is_playing: bool,
-    speed: Speed,
-    tool: Tool,
-    gesture: Option<Gesture>,
-    has_touchpad: bool,
-    selection: Option<Rect>,
-    /// What the next click lays down.
-    held: Option<Ghost>,
-    side_by_side: bool,
-    shows_overlay: bool,
-    staging: Staging,
-    panel: Option<Panel>,
-    panels: Panels,
-    /// Where they were in the last frame.
-    cards: Vec<egui::Rect>,
-    dialog: Option<Dialog>,
-    /// What to do once the board has been saved.
-    after_saving: Option<Command>,
-    /// This is the board that a name is being chosen for.
-    board_to_save: Option<u64>,
-    type_ahead: TypeAhead,
-    /// The number of the last edit among the work sent.
-    last_edit: u64,
-    /// What is being opened or saved.
-    busy: Option<String>,
-    /// With when it goes; an error stays until it is dismissed or replaced.
-    notice: Option<(String, Option<Instant>)>,
-    theme: Theme,
-    preferences: Preferences,
-    /// Where they are kept, and what is there.
-    stored: Option<(PathBuf, Preferences)>,
-    /// The language that was last wanted, and the one that there were fonts for.
-    language: Option<(Language, Language)>,
-    ending: Option<Result<(), Error>>,
+    kind: WorldKind,
+    display: BoardDisplay,
+    viewport: Viewport,
+    playback: Playback,
+    pointer: Pointer,
+    keyboard: Keyboard,
+    overlay: Overlay,
+    files: Files,
+    notices: Notices,
+    appearance: Appearance,
+    /// This is what the worker was last asked to show of this board.
+    last_view: Option<ViewRequest>,
+    /// There is no board, for this reason.
+    fatal_error: Option<Error>,
 }
 
 impl Workbench {
     /// `wake` is called, from any thread, whenever another frame is needed.
     pub fn new(gpu: &Gpu, launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let Launch { origin, settings, theme, region, preferences: path, is_tour } = launch;
-        let (preferences, set_aside) = path.as_deref().map(Preferences::load).unwrap_or_default();
-        let title = origin.title().to_owned();
+        let Launch { origin, settings, theme, region, preferences, is_tour } = launch;
+        let (mut notices, mut overlay) = (Notices::default(), Overlay::default());
+        let appearance = Appearance::load(preferences, theme, &mut notices);
+        let files = Files::new(origin.title());
+        let first = Opening { staging: region.and_then(Staging::of), ..Opening::of_origin(origin) };
         let settings = Settings { gpu: Some(gpu.clone()), ..settings };
-        let first =
-            Opening { staging: region.and_then(Staging::of), ..Opening::new(|_| Ok(origin)) };
-        let link = Link::spawn(gpu, first, settings, Arc::new(wake));
-        if is_tour {
-            link.courier.send(Command::Chapter(0));
-        }
-        let mut workbench = Self {
+        let mut link = Link::spawn(gpu, first, settings, Arc::new(wake));
+        link.send(Task::PauseWhenSettled(appearance.preferences.pause_when_settled));
+        overlay.panel = is_tour.then_some(Panel::Tour);
+        Self {
             link,
-            stage: Stage::new(gpu),
-            eye: Eye::new(0, Topology::Plane, [1.0; 2]),
-            sight: None,
-            kind: BoardKind::Life,
-            is_playing: false,
-            speed: Speed::FOR_PATTERNS,
-            tool: Tool::Look,
-            gesture: None,
-            has_touchpad: false,
-            selection: None,
-            held: None,
-            side_by_side: true,
-            shows_overlay: true,
-            staging: Staging::default(),
-            panel: is_tour.then_some(Panel::Tour),
-            panels: Panels::default(),
-            cards: Vec::new(),
-            dialog: None,
-            after_saving: None,
-            board_to_save: None,
-            type_ahead: TypeAhead::default(),
-            last_edit: 0,
-            busy: Some(t!("opening", name = file_name(&title))),
-            notice: set_aside.map(|path| (t!("settings-set-aside", path = path.display()), None)),
-            theme: theme.unwrap_or(preferences.theme),
-            stored: path.map(|path| (path, preferences.clone())),
-            preferences,
-            language: None,
-            ending: None,
-        };
-        workbench.send_preferences();
-        workbench
+            kind: WorldKind::LIFE,
+            display: BoardDisplay::new(gpu),
+            viewport: Viewport::new(),
+            playback: Playback { is_playing: false, speed: Speed::FOR_PATTERNS },
+            pointer: Pointer::new(WorldKind::LIFE),
+            keyboard: Keyboard::default(),
+            overlay,
+            files,
+            notices,
+            appearance,
+            last_view: None,
+            fatal_error: None,
+        }
     }
 
     /// Sets up a context for the workbench.
@@ -157,56 +120,104 @@ impl Workbench {
     /// Lays out one frame of `size` pixels, and acts on its input.
     pub fn update(&mut self, ui: &mut Ui, size: Pixels) {
         let context = &ui.ctx().clone();
-        self.choose_language(context);
-        if self.eye.begin_frame(size, context.pixels_per_point()) {
+        self.appearance.choose_language(context, &mut self.notices);
+        if self.viewport.begin_frame(size, context.pixels_per_point()) {
             context.request_repaint();
         }
-        while let Ok(command) = self.link.commands.try_recv() {
-            self.obey(command, context);
+        while let Some(message) = self.link.next_message() {
+            self.hear(message, context);
         }
-        let fork =
-            self.link.picture().status.as_ref().and_then(|status| Some(status.fork.as_ref()?.cell));
-        let panes = if fork.is_some() && self.side_by_side { 2 } else { 1 };
-        if let Some(cell) = fork.filter(|_| self.eye.panes < panes) {
-            self.eye.look_at(Rect::of_cell(cell));
-        }
-        self.eye.panes = panes;
-        self.stage.develop(&mut self.link.picture(), &mut self.eye, self.theme);
+        self.take_picture();
 
-        let mut commands = self.listen(context);
-        if self.dialog.is_none() && self.eye.board > 0 {
-            self.follow_pointer(context, &mut commands);
-        }
-        self.paint_marks(ui);
-        let minimap = self.lay_out(context, &mut commands);
-        // A card is placed by the size that it last had, so one that has changed needs another frame.
-        let cards = panels::places(context);
-        if std::mem::replace(&mut self.cards, cards) != self.cards || !commands.is_empty() {
+        let mut intents = self.keyboard.listen(context, &mut self.overlay);
+        self.follow_pointer(context, &mut intents);
+        let minimap = self.draw(ui, &mut intents);
+        if self.overlay.has_moved(context) || !intents.is_empty() {
             context.request_repaint();
         }
-        self.obey_all(commands, context);
-        context.request_repaint_after(self.stage.tick_capture(&self.eye));
-        self.store_preferences();
+        self.dispatch_all(intents, context);
+        context.request_repaint_after(self.display.tick_capture(&self.viewport));
+        self.appearance.store_if_changed(&mut self.link);
+        self.request_view(minimap);
+    }
 
-        let Eye { board, camera, follows, .. } = self.eye;
-        // The worker moves a camera that follows, and need not hear of that.
-        let camera = if follows { camera.centred_on(Rect::default()) } else { camera };
-        let sight = Sight {
-            board,
-            camera,
-            size: self.eye.pane_size(),
+    /// Takes the worker's latest picture, in one pane or two.
+    fn take_picture(&mut self) {
+        let (Some(board), mut picture) = (self.link.board(), self.link.picture()) else { return };
+        let fork = picture.status.as_ref().and_then(|status| Some(status.fork.as_ref()?.cell));
+        let panes = if fork.is_some() && !self.overlay.overlays_fork { 2 } else { 1 };
+        if let Some(cell) = fork.filter(|_| self.viewport.panes < panes) {
+            self.viewport.look_at(Rect::of_cell(cell));
+        }
+        self.viewport.panes = panes;
+        self.display.update(&mut picture, board, &mut self.viewport, self.appearance.theme);
+    }
+
+    fn follow_pointer(&mut self, context: &Context, intents: &mut Vec<Intent>) {
+        if self.overlay.dialog.is_none() && self.link.board().is_some() {
+            let status = self.status();
+            let mut around = Surroundings {
+                viewport: &mut self.viewport,
+                notices: &mut self.notices,
+                intents,
+                status: status.as_deref(),
+                kind: self.kind,
+                is_playing: self.playback.is_playing,
+                brush: self.overlay.panels.weave.brush,
+            };
+            self.pointer.follow(context, &mut around);
+        }
+    }
+
+    /// Draws all but the board itself. Returns the size of the minimap, if one is wanted.
+    fn draw(&mut self, ui: &Ui, intents: &mut Vec<Intent>) -> Option<Pixels> {
+        let (context, status, adapter) = (ui.ctx(), self.status(), self.display.adapter.clone());
+        self.display.minimap_pixels = None;
+        self.notices.show(context, self.display.capture.notice().or(self.files.under_way()));
+        self.overlay.dialog.take_if(|dialog| !dialog.show(context, intents));
+        let scene = &Scene {
+            status: status.as_deref()?,
+            viewport: &self.viewport,
+            pointer: &self.pointer,
+            playback: &self.playback,
+            preferences: &self.appearance.preferences,
+            theme: self.appearance.theme,
+            adapter: &adapter,
+        };
+        marks::paint(ui, scene, &self.overlay);
+        let room = (!self.overlay.is_hidden).then(|| self.overlay.show(context, scene, intents))?;
+        minimap::show(context, scene, &mut self.display, room, intents)
+    }
+
+    fn request_view(&mut self, minimap: Option<Pixels>) {
+        let Viewport { camera, follows, .. } = self.viewport;
+        let view = ViewRequest {
+            // The worker moves a camera that follows, and need not hear of that.
+            camera: if follows { camera.centred_on(Rect::default()) } else { camera },
+            size: self.viewport.pane_size(),
             follows,
-            side_by_side: self.side_by_side,
+            side_by_side: !self.overlay.overlays_fork,
             minimap,
         };
-        if board > 0 && self.sight.replace(sight) != Some(sight) {
-            self.link.see(sight);
+        if self.link.board().is_some() && self.last_view.replace(view) != Some(view) {
+            self.link.send(Task::Show(view));
         }
+    }
+
+    /// The figures of the picture that is shown, once there is one of this board.
+    fn status(&self) -> Option<Arc<Status>> {
+        self.display.status.clone().filter(|status| Some(status.board) == self.link.board())
+    }
+
+    fn with_files<T>(&mut self, act: impl FnOnce(&mut Files, &mut FileContext) -> T) -> T {
+        let status = self.status();
+        let (link, dialog, notices) = (&mut self.link, &mut self.overlay.dialog, &mut self.notices);
+        act(&mut self.files, &mut FileContext { link, dialog, notices, status: status.as_deref() })
     }
 
     /// What to draw under egui's output.
     pub fn panes(&self) -> Vec<Pane<'_>> {
-        self.stage.panes(&self.eye)
+        self.display.panes(&self.viewport)
     }
 
     pub fn title(&self) -> Option<String> {
@@ -220,103 +231,61 @@ impl Workbench {
 
     /// Whether what is shown is the outcome of everything that has been asked for.
     pub fn is_up_to_date(&self) -> bool {
-        self.busy.is_none()
-            && self.status().is_some_and(|status| {
-                status.heard == self.link.sent && status.standing.goal.is_none()
-            })
+        let is_current =
+            |it: Arc<Status>| self.link.is_answered_by(&it) && it.standing.goal.is_none();
+        self.files.under_way().is_none() && self.status().is_some_and(is_current)
     }
 
-    /// Looks at the world, once the worker has done what it has been sent. This blocks.
-    pub fn with_world<T: Send + 'static>(
-        &mut self,
-        look: impl FnOnce(&mut dyn World) -> T + Send + 'static,
-    ) -> Option<T> {
-        let (send, answer) = std::sync::mpsc::channel();
-        self.link.ask_on_any_board(move |session| {
-            session.timeline.halt()?;
-            _ = send.send(look(session.timeline.world()));
-            Ok(None)
-        });
-        answer.recv().ok()
+    /// Whether there are edits that are in no file.
+    pub fn is_dirty(&self) -> bool {
+        self.link.is_dirty()
+    }
+
+    /// A copy of the world, once the worker has done what it has been sent. This blocks.
+    pub fn snapshot(&mut self) -> Option<Moment> {
+        match self.link.wait_for(Task::TakeSnapshot)? {
+            Ok(Answer::Snapshot(moment)) => Some(moment),
+            _ => None,
+        }
+    }
+
+    /// Saves the board in the background. With no extension, one that suits it is added.
+    pub fn save_as(&mut self, path: PathBuf) {
+        self.with_files(|files, around| files.handle(FileIntent::SaveAs(path), around));
+    }
+
+    /// For when the window cannot go on: saves unsaved edits under a new name, and returns that.
+    pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
+        match self.link.wait_for(Task::Rescue) {
+            Some(Ok(Answer::Rescued(path))) => Ok(path),
+            Some(Err(Failure::Error(error))) => Err(error),
+            Some(Err(Failure::Panicked { rescued, .. })) => rescued,
+            // The board has just moved to the CPU.
+            Some(Err(Failure::DeviceLost)) => self.rescue(),
+            // With no worker there was never a board.
+            _ => Ok(None),
+        }
     }
 
     /// Returns whether the window may close at once. If not, the user is asked about unsaved edits.
     pub fn ask_to_close(&mut self) -> bool {
-        if self.is_dirty() {
-            self.dialog = Some(Dialog::Unsaved(Some(Command::Do(Action::Quit).into())));
-        }
-        !self.is_dirty()
+        self.with_files(|files, around| files.ask_to_leave(Leaving::Quit, around));
+        std::mem::take(&mut self.files.wants_to_quit)
     }
 
     /// Whether the window is to close, and why.
     pub fn take_ending(&mut self) -> Option<Result<(), Error>> {
-        self.ending.take()
+        let quit = std::mem::take(&mut self.files.wants_to_quit).then_some(Ok(()));
+        self.fatal_error.take().map(Err).or(quit)
     }
 
     /// Carries on with a new device, after the old one has failed.
     pub fn reattach(&mut self, gpu: &Gpu) {
-        let (gpu, (send, done)) = (gpu.clone(), std::sync::mpsc::channel::<()>());
-        (self.stage, self.language) = (Stage::new(&gpu), None);
-        self.link.ask_on_any_board(move |session| {
-            let outcome = session.reattach(gpu);
-            drop(send);
-            outcome.map(|()| None)
-        });
-        // Until then its canvases are the old device's.
-        _ = done.recv();
-    }
-
-    fn status(&self) -> Option<&Arc<Status>> {
-        self.stage.status.as_ref().filter(|status| status.board == self.eye.board)
-    }
-
-    fn say(&mut self, text: String) {
-        self.notice = Some((text, Some(Instant::now() + NOTICE)));
-    }
-
-    /// As [`Self::say`], but it stays until it is dismissed or replaced.
-    fn warn(&mut self, text: String) {
-        self.notice = Some((text, None));
-    }
-
-    fn send_preferences(&mut self) {
-        let pauses = self.preferences.pause_when_settled;
-        self.link.ask_on_any_board(move |session| {
-            session.pause_when_settled(pauses);
-            Ok(None)
-        });
-    }
-
-    fn choose_language(&mut self, context: &Context) {
-        let wanted = self
-            .preferences
-            .language
-            .or(self.language.map(|(wanted, _)| wanted))
-            .unwrap_or_else(Language::of_the_system);
-        if self.language.is_none_or(|(last, _)| last != wanted) {
-            let shown = if wanted.can_be_shown(context) { wanted } else { Language::English };
-            self.language = Some((wanted, shown));
-            if shown != wanted {
-                text::speak(shown);
-                self.say(t!("no-font"));
-            }
-        }
-        self.language.into_iter().for_each(|(_, shown)| text::speak(shown));
-    }
-
-    fn store_preferences(&mut self) {
-        if let Some((path, stored)) =
-            self.stored.as_mut().filter(|(_, stored)| *stored != self.preferences)
-        {
-            stored.clone_from(&self.preferences);
-            let (path, preferences) = (path.clone(), stored.clone());
-            self.link.ask_on_any_board(move |_| {
-                preferences.store(&path).map(|()| None).map_err(Error::saving(&path))
-            });
+        self.display = BoardDisplay::new(gpu);
+        self.appearance.forget_fonts();
+        // Until it is done, the worker's canvases are the old device's.
+        if let Some(Err(failure)) = self.link.wait_for(Task::Reattach(gpu.clone())) {
+            self.notices.report(failure);
         }
     }
-}
-
-fn file_name(title: &str) -> String {
-    title.rsplit(std::path::is_separator).next().unwrap_or_default().replace(char::is_control, " ")
 }

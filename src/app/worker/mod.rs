@@ -1,217 +1,225 @@
-//! The thread that owns the world. The window only sends it work and draws what it last published,
-//! so no board is large enough to make the window wait.
+//! The worker owns the world. The window only sends it requests and draws what it last published, so no
+//! board is large enough to make the window wait.
+//!
+//! It has no thread or clock of its own: it is given requests, and ticked to a deadline.
 
-mod carrying;
-mod motion;
-mod picture;
+mod board;
+mod publishing;
+mod recovery;
+mod running;
 mod saving;
-mod series;
-mod session;
+mod selection;
+mod tasks;
+#[cfg(test)]
+mod tests;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-pub use picture::{CloseUp, ForkStatus, Picture, Sight, Status, Subject};
-pub use saving::Saving;
-pub use series::Series;
-pub use session::Session;
+use publishing::Publisher;
+use running::RunMode;
+use selection::MovedSelection;
 
-use super::command::{Command, Opening};
+use crate::app::opening::Opening;
+use crate::app::pace::Meter;
+use crate::app::protocol::{
+    BoardId, Event, Failure, JobId, Needs, Opened, Outbox, Request, SaveOptions, Task,
+};
+use crate::app::series::Series;
+use crate::app::status::Picture;
+use crate::census::{Sighting, Watch};
+use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::panics;
-use crate::simulation::{Error, Settings};
+use crate::pattern::Generation;
+use crate::simulation::{Error, Fork, Settings, Timeline};
 
-/// The longest that the worker steps without looking at its work, and the shortest time between two
-/// pictures of a running board.
-const FRAME: Duration = Duration::from_millis(16);
+/// This is the usual length of a tick, and the shortest time between two pictures of a running board.
+pub const FRAME: Duration = Duration::from_millis(16);
 /// A replay is not shown on its way unless it takes longer than this.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(150);
 
-pub type Outcome = Result<Option<Command>, Error>;
-
 /// A panic becomes an error like any other, so that its thread lives to report it.
-fn unpanicked<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub fn unpanicked<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     panics::caught(work).map_err(Error::Panicked)?
 }
 
-enum Work {
-    /// The window can move its old picture meanwhile, so this waits for the next.
-    See(Sight),
-    /// What comes of it is shown at once.
-    Do(Box<dyn FnOnce(&mut Session) -> Outcome + Send>),
+pub struct Worker {
+    timeline: Timeline,
+    /// Later boards are opened with these.
+    settings: Settings,
+    board: BoardId,
+    outbox: Outbox,
+    /// These are done in order. The first may be waiting for a replay.
+    queue: VecDeque<Request>,
+    last_job: JobId,
+    publisher: Publisher,
+    /// Whether the board or the view has changed since the last picture.
+    is_behind: bool,
+    replay_began: Option<Instant>,
+    meter: Meter,
+    run_mode: RunMode,
+    series: Series,
+    fork: Option<(Fork, Series)>,
+    /// This is the object that was clicked on, and the generation at which it was seen.
+    object: Option<(Sighting, Generation)>,
+    probe: Option<Rect>,
+    moved_selection: Option<MovedSelection>,
+    /// This is the file that the board was last saved in, or else opened from.
+    file: Option<PathBuf>,
+    /// This is the revision that is in a file.
+    saved: Option<u64>,
+    /// This is the last revision that was rescued, and where it is.
+    rescued: Option<(u64, PathBuf)>,
+    /// Whether the board as it was opened can be had again. A save may have replaced its file.
+    is_start_safe: bool,
+    pauses_when_settled: bool,
+    /// This has the generation that it began at. There is none once the board has been seen to settle.
+    watch: Option<(Watch, Generation)>,
 }
 
-/// Carries commands to the window from any thread.
-#[derive(Clone)]
-pub struct Courier {
-    commands: Sender<Command>,
-    wake: Arc<dyn Fn() + Send + Sync>,
-}
-
-impl Courier {
-    pub fn send(&self, command: Command) {
-        // Once the window has gone there is nobody to tell.
-        _ = self.commands.send(command);
-        (self.wake)();
-    }
-
-    /// Does `work` on a thread of its own.
-    pub fn spawn(&self, work: impl FnOnce() -> Outcome + Send + 'static) {
-        let courier = self.clone();
-        std::thread::spawn(move || {
-            if let Some(command) =
-                unpanicked(work).unwrap_or_else(|error| Some(Command::Failed(error.to_string())))
-            {
-                courier.send(command);
-            }
-        });
-    }
-}
-
-/// The window's end. Dropping it stops the thread, once that has done what it was sent.
-pub struct Link {
-    work: Option<Sender<Work>>,
-    /// How much work has been sent. [`Status::heard`] catches up with it.
-    pub sent: u64,
-    /// This is the board that the window shows, for which all work is meant unless it says otherwise.
-    pub board: u64,
-    pub courier: Courier,
-    pub commands: Receiver<Command>,
-    picture: Arc<Mutex<Picture>>,
-    thread: Option<JoinHandle<()>>,
-}
-
-impl Link {
-    /// `wake` is called whenever there is a new command or picture.
-    pub fn spawn(
-        gpu: &Gpu,
+impl Worker {
+    /// Opens the `first` board, on the device of `settings`.
+    pub fn new(
         first: Opening,
         settings: Settings,
-        wake: Arc<dyn Fn() + Send + Sync>,
-    ) -> Self {
-        let ((work, inbox), (sender, commands)) = (mpsc::channel(), mpsc::channel());
-        let courier = Courier { commands: sender, wake };
-        let for_warnings = courier.clone();
-        let warn = move |cause: &Error| for_warnings.send(Command::Distrusted(cause.to_string()));
-        let settings = Settings { on_distrust: Arc::new(warn), ..settings };
-        let picture = Arc::new(Mutex::new(Picture::new(gpu)));
-        let (for_thread, published, gpu) = (courier.clone(), picture.clone(), gpu.clone());
-        let thread = std::thread::spawn(move || {
-            match unpanicked(|| Session::new(first, settings, &gpu, published, for_thread.clone()))
-            {
-                Ok(session) => serve(session, &inbox),
-                Err(error) => for_thread.send(Command::Doomed(error)),
-            }
-        });
-        Self {
-            work: Some(work),
-            sent: 0,
-            board: 0,
-            courier,
-            commands,
-            picture,
-            thread: Some(thread),
+        (gpu, published): (&Gpu, Arc<Mutex<Picture>>),
+        outbox: Outbox,
+    ) -> Result<(Self, Opened), Error> {
+        let (mut timeline, opened) = board::open(first, &settings, BoardId(1))?;
+        // These were meant for the first board alone.
+        let (size, rule, engine, terrain, rings) = Default::default();
+        let worker = Self {
+            file: board::file_of(&mut timeline),
+            timeline,
+            settings: Settings { size, rule, engine, terrain, rings, ..settings },
+            board: opened.board,
+            outbox,
+            queue: VecDeque::new(),
+            last_job: JobId::default(),
+            publisher: Publisher::new(gpu, published),
+            is_behind: false,
+            replay_began: None,
+            meter: Meter::new(Instant::now()),
+            run_mode: RunMode::Paused,
+            series: Series::default(),
+            fork: None,
+            object: None,
+            probe: None,
+            moved_selection: None,
+            saved: None,
+            rescued: None,
+            is_start_safe: true,
+            pauses_when_settled: false,
+            watch: None,
+        };
+        Ok((worker, opened))
+    }
+
+    pub fn receive(&mut self, request: Request) {
+        self.last_job = request.job;
+        match request.task {
+            Task::Show(_) | Task::Cancel => self.answer(request),
+            _ => self.queue.push_back(request),
         }
     }
 
-    fn send(&mut self, work: Work) {
-        self.sent += 1;
-        // A worker that has gone has already said why.
-        _ = self.work.as_ref().map(|sender| sender.send(work));
+    pub fn has_requests(&self) -> bool {
+        !self.queue.is_empty()
     }
 
-    pub fn see(&mut self, sight: Sight) {
-        self.send(Work::See(sight));
+    /// The latest job that has been done, along with all before it.
+    fn done(&self) -> JobId {
+        self.queue.front().map_or(self.last_job, |waiting| JobId(waiting.job.0 - 1))
     }
 
-    /// Has the worker do something that ends in a command, whichever board it has by then.
-    pub fn ask_on_any_board(
-        &mut self,
-        work: impl FnOnce(&mut Session) -> Outcome + Send + 'static,
-    ) {
-        self.send(Work::Do(Box::new(work)));
-    }
-
-    /// Has the worker do something to the board that is shown, unless it has opened another by then.
-    pub fn ask(&mut self, work: impl FnOnce(&mut Session) -> Outcome + Send + 'static) {
-        let board = self.board;
-        self.ask_on_any_board(
-            move |session| if session.board == board { work(session) } else { Ok(None) },
-        );
-    }
-
-    pub fn tell(&mut self, work: impl FnOnce(&mut Session) -> Result<(), Error> + Send + 'static) {
-        self.ask(|session| work(session).map(|()| None));
-    }
-
-    /// As [`Self::tell`], for what cannot fail.
-    pub fn set(&mut self, work: impl FnOnce(&mut Session) + Send + 'static) {
-        self.tell(|session| {
-            work(session);
-            Ok(())
-        });
-    }
-
-    /// Hold this until what reads a canvas is submitted: the worker shades into those it swaps out.
-    pub fn picture(&self) -> MutexGuard<'_, Picture> {
-        self.picture.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Drop for Link {
-    fn drop(&mut self) {
-        self.work = None;
-        // Drivers may crash if the process ends while another thread is inside them.
-        _ = self.thread.take().map(JoinHandle::join);
-    }
-}
-
-fn serve(mut session: Session, inbox: &Receiver<Work>) {
-    let (mut rest, mut replay_began) = (Duration::ZERO, None);
-    loop {
-        let first = match inbox.recv_timeout(rest) {
-            Err(RecvTimeoutError::Disconnected) => return,
-            received => received.ok(),
-        };
-        let mut is_urgent = false;
-        for work in first.into_iter().chain(inbox.try_iter()) {
-            session.heard += 1;
-            is_urgent |= matches!(work, Work::Do(_));
-            match work {
-                Work::See(sight) => session.see(sight),
-                Work::Do(work) => match unpanicked(|| work(&mut session)) {
-                    Ok(None) => {}
-                    Ok(Some(command)) => session.courier.send(command),
-                    Err(error) => session.cope(error, Command::Failed),
-                },
-            }
+    /// Answers the requests that need not wait, steps or replays until soon after `deadline`, and
+    /// publishes a picture if one is due. Returns how long there will be nothing more to do.
+    pub fn tick(&mut self, deadline: Instant) -> Duration {
+        let mut has_answered = false;
+        while self.is_next_request_ready()
+            && let Some(request) = self.queue.pop_front()
+        {
+            self.answer(request);
+            has_answered = true;
         }
-        let turn = || -> Result<Duration, Error> {
-            let is_seeking = session.timeline.standing().goal.is_some();
-            if is_urgent && !is_seeking {
-                session.publish()?;
-            }
-            let began = *replay_began.get_or_insert_with(Instant::now);
-            let rest = session.step()?;
-            let is_on_its_way = session.timeline.standing().goal.is_some();
-            replay_began = Some(began).filter(|_| is_on_its_way);
-            let is_due = match is_on_its_way {
-                true => began.elapsed() > UNSEEN_REPLAY && session.is_picture_wanted(),
-                false => {
-                    is_seeking || session.is_behind && (rest > FRAME || session.is_picture_wanted())
-                }
-            };
-            if is_due {
-                session.publish()?;
-            }
-            Ok(if is_on_its_way { rest } else { rest.min(session.tend_minimap()?) })
+        let rest = match unpanicked(|| self.step_and_publish(has_answered, deadline)) {
+            Ok(rest) => rest,
+            Err(error) => self.halt_after(error),
         };
-        rest = unpanicked(turn).unwrap_or_else(|error| {
-            let can_go_on = error.is_of_the_device();
-            session.cope(error, Command::Halted);
-            if can_go_on { FRAME } else { Duration::MAX }
-        });
+        if self.has_requests() { Duration::ZERO } else { rest }
+    }
+
+    /// If the next request must wait, the timeline is left heading for where it needs the board.
+    fn is_next_request_ready(&mut self) -> bool {
+        let Some(Request { board, task, .. }) = self.queue.front() else { return false };
+        if task.needs() != Needs::ItsGeneration || *board != self.board {
+            return true;
+        }
+        match task {
+            Task::Save(_, SaveOptions { is_last: true, .. }) => self.timeline.seek_last_edit(),
+            _ => self.timeline.stop_seeking_ahead(),
+        }
+        self.timeline.standing().goal.is_none()
+    }
+
+    fn answer(&mut self, Request { job, board, task }: Request) {
+        let outcome = match task.needs() {
+            Needs::ItsBoard | Needs::ItsGeneration if board != self.board => {
+                Err(Failure::OtherBoard)
+            }
+            _ => unpanicked(|| self.perform(task)).map_err(|error| self.handle_error(error)),
+        };
+        self.outbox.reply(job, board, outcome);
+    }
+
+    fn cancel(&mut self) {
+        self.seek(self.timeline.generation());
+        let is_waiting = |request: &Request| request.task.needs() == Needs::ItsGeneration;
+        let (waiting, others) = std::mem::take(&mut self.queue).into_iter().partition(is_waiting);
+        self.queue = others;
+        for Request { job, board, .. } in VecDeque::into_iter(waiting) {
+            self.outbox.reply(job, board, Err(Failure::Cancelled));
+        }
+    }
+
+    fn step_and_publish(&mut self, is_urgent: bool, deadline: Instant) -> Result<Duration, Error> {
+        let was_seeking = self.timeline.standing().goal.is_some();
+        if is_urgent && !was_seeking {
+            self.publish()?;
+        }
+        let began = *self.replay_began.get_or_insert_with(Instant::now);
+        let rest = self.step(deadline.max(Instant::now() + FRAME / 2))?;
+        let is_seeking = self.timeline.standing().goal.is_some();
+        self.replay_began = is_seeking.then_some(began);
+        let is_due = match is_seeking {
+            true => began.elapsed() > UNSEEN_REPLAY && self.is_picture_wanted(),
+            false => was_seeking || self.is_behind && (rest > FRAME || self.is_picture_wanted()),
+        };
+        if is_due {
+            self.publish()?;
+        }
+        Ok(if is_seeking { rest } else { rest.min(self.tend_minimap()?) })
+    }
+
+    /// Pauses after stepping or drawing has failed, unless the CPU can take over. Returns how long to rest.
+    fn halt_after(&mut self, error: Error) -> Duration {
+        let can_go_on = error.is_of_the_device();
+        let failure = self.handle_error(error);
+        if let Failure::DeviceLost = failure {
+            return FRAME;
+        }
+        (self.run_mode, self.fork) = (RunMode::Paused, None);
+        // What went wrong once would again, so a second failure here says nothing new.
+        let has_arrived = unpanicked(|| self.timeline.halt()).is_ok();
+        // A request must not wait for a replay that cannot arrive.
+        match self.queue.pop_front_if(|_| !has_arrived) {
+            Some(Request { job, board, .. }) => self.outbox.reply(job, board, Err(failure)),
+            None => self.outbox.report(Event::Halted(failure)),
+        }
+        _ = unpanicked(|| self.publish());
+        if can_go_on { FRAME } else { Duration::MAX }
     }
 }

@@ -3,28 +3,21 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Session, unpanicked};
+use super::Worker;
+use crate::app::protocol::SaveOptions;
+use crate::app::worker::unpanicked;
 use crate::formats::FileKind;
 use crate::pattern::LeftOut;
-use crate::simulation::{Error, Facet, World};
+use crate::progress::Progress;
+use crate::simulation::{Error, World};
 
-/// How a board is to be saved.
-#[derive(Clone, Copy)]
-pub struct Saving {
-    /// A board that is about to be dropped is saved at a generation that has every edit in it.
-    pub is_last: bool,
-    /// Whether the user has agreed to replace a file that holds more.
-    pub may_lose: bool,
-}
-
-impl Session {
+impl Worker {
     /// Returns what the file leaves out.
-    pub fn save(&mut self, path: &Path, how: Saving) -> Result<BTreeSet<LeftOut>, Error> {
-        if how.is_last { self.timeline.reach_every_edit() } else { self.timeline.halt() }?;
+    pub fn save(&mut self, path: &Path, how: SaveOptions) -> Result<BTreeSet<LeftOut>, Error> {
         let world = self.timeline.world();
         match world.life().filter(|_| how.may_lose) {
-            Some(life) => life.save_over(path, &|| false)?,
-            None => world.save(path, &|| false)?,
+            Some(life) => life.save_over(path, Progress::UNWATCHED)?,
+            None => world.save(path, Progress::UNWATCHED)?,
         }
         (self.saved, self.is_start_safe) = (Some(self.timeline.standing().shown_revision), false);
         self.file = Some(path.to_owned());
@@ -56,12 +49,12 @@ impl Session {
         unpanicked(|| {
             self.timeline.reach_every_edit()?;
             let own_file = self.file.as_deref();
-            let mut finished = match self.timeline.world().facet() {
-                Facet::Weave(weaving) => weaving.copy()?,
-                _ => return self.timeline.world().rescue(own_file, &|| false),
+            let Some(weaving) = self.timeline.world().weave() else {
+                return self.timeline.world().rescue(own_file, Progress::UNWATCHED);
             };
-            finished.loom.finish()?;
-            finished.rescue(own_file, &|| false)
+            let mut copy = weaving.copy()?;
+            copy.loom.finish()?;
+            World::Weave(copy).rescue(own_file, Progress::UNWATCHED)
         })
     }
 

@@ -7,8 +7,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::race::{Prospect, Racer, Rivals, Run};
-use crate::background::{Background, IsWanted};
+use crate::background::Background;
 use crate::engine::{EngineKind, Result};
+use crate::progress::Progress;
 
 /// No card makes more generations a second than this, because each pass waits for the one before.
 const FASTEST_CARD: f64 = 2e6;
@@ -42,7 +43,7 @@ pub(crate) struct Card<R> {
 }
 
 /// Gets a card ready, if there is one that could beat so many cell updates a second.
-pub(crate) type Opener<R> = Box<dyn FnOnce(f64, IsWanted) -> Option<Card<R>> + Send>;
+pub(crate) type Opener<R> = Box<dyn FnOnce(f64, Progress) -> Option<Card<R>> + Send>;
 
 pub(crate) enum CardState<R> {
     Unopened {
@@ -74,7 +75,7 @@ impl<R: Racer + 'static> Processors<R> {
             (CardState::Unopened { open, is_at_hand }, Some(cpu))
                 if is_slow && (is_long || is_at_hand) =>
             {
-                CardState::Opening(Background::spawn(move |is_wanted| open(cpu, is_wanted)))
+                CardState::Opening(Background::spawn(move |progress| open(cpu, progress)))
             }
             (CardState::Opening(mut opening), _) if opening.is_finished() => {
                 opening.take().flatten().map_or(CardState::Absent, CardState::Ready)

@@ -243,7 +243,7 @@ impl Engine for CpuEngine {
         let slots = atlas.slots_under(region.moved(-atlas.topology.anchor()));
         let bands = slots.chunk_by(|&a, &b| atlas.place(a).y == atlas.place(b).y);
         let bands = bands.map(|band| band.iter().map(|&slot| source.tile(slot)).collect());
-        read::words(bands, atlas.topology, region, 1 << 14, |words| Ok(sink(words)?))
+        read::words(bands, atlas.topology, region, 1 << 14, sink)
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {

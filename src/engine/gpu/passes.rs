@@ -42,7 +42,7 @@ pub struct Passes {
     is_quiet: bool,
     /// The depth of the latest pass.
     depth: u32,
-    unfinished: Option<Progress>,
+    unfinished: Option<SlicePlace>,
     pub counts: Counts,
 }
 
@@ -73,7 +73,7 @@ struct SheetBindings {
 
 /// How far a pass has come.
 #[derive(Clone, Copy)]
-struct Progress {
+struct SlicePlace {
     sheet: usize,
     word: u32,
     /// The depth has changed, so sleep proves nothing.
@@ -214,7 +214,7 @@ impl Passes {
         let mut progress = self.unfinished.take().unwrap_or_else(|| {
             self.record_imports(pass, board);
             let rouse = std::mem::replace(&mut self.depth, depth) != depth;
-            Progress { sheet: 0, word: 0, rouse }
+            SlicePlace { sheet: 0, word: 0, rouse }
         });
         let flag_words = board.sheets[progress.sheet].flag_words();
         let words = (flag_words - progress.word).min(quota);
@@ -233,7 +233,7 @@ impl Passes {
         words
     }
 
-    fn record_slice(&mut self, pass: &mut ComputePass, board: &Board, at: Progress, words: u32) {
+    fn record_slice(&mut self, pass: &mut ComputePass, board: &Board, at: SlicePlace, words: u32) {
         let busy_tiles = self.busy_tiles();
         let streams = self.depth == self.shape.depth && busy_tiles >= self.shape.min_tiles.into();
         let streaming = self.streaming.as_ref().filter(|_| streams);

@@ -49,7 +49,7 @@ pub fn read(board: &Board, region: Rect, sink: &mut WordSink) -> Result<()> {
     let region = region.moved(-layout.torus.bounds().corner()).intersection(layout.board());
     let bands = region.into_iter().flat_map(|region| bands(layout, region));
     let patches = bands.map(|parts| parts.map(|cells| fetch(board, cells)).collect());
-    stream(patches, layout.torus, |words| Ok(sink(words)?))
+    stream(patches, layout.torus, sink)
 }
 
 pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::{Gates, GpuEngine, GpuOptions, Shape};
-use crate::background::IsWanted;
 use crate::engine::auto::{Clock, Speed, has_filled_device};
 use crate::engine::{Engine, Result};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
+use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
@@ -87,7 +87,7 @@ pub struct Tuner<'a> {
     pub options: GpuOptions,
     pub clock: &'a Clock,
     pub effort: Effort,
-    pub is_wanted: IsWanted<'a>,
+    pub progress: Progress<'a>,
 }
 
 impl Tuner<'_> {
@@ -142,7 +142,7 @@ impl Tuner<'_> {
     fn grow_boards(&self) -> Result<Option<(Torus, u32, f64)>> {
         let square = |side| Torus::new(side, side).expect("a side within range");
         let (mut torus, mut min_tiles, mut top_rate, mut last_rate) = (square(512), 0, 0.0f64, 0.0);
-        while (self.is_wanted)() {
+        while self.progress.keep_going() {
             let rate = |min_tiles| {
                 let shape = Shape { min_tiles, ..self.options.shape };
                 let options = GpuOptions { shape, sleep: false, ..self.options.clone() };

@@ -255,11 +255,7 @@ impl Engine for HashLife {
     }
 
     fn branches(&mut self, sink: &mut BranchSink) -> Result<()> {
-        Ok(self.root.branches(
-            &self.store,
-            TreeBuilder::within(self.budget.cache_size().0),
-            sink,
-        )?)
+        self.root.branches(&self.store, TreeBuilder::within(self.budget.cache_size().0), sink)
     }
 
     /// What the store only remembers gives way if there is no room for both.

@@ -1,11 +1,9 @@
 //! The square that holds the whole pattern, centred on the plane's anchor: resizing it, editing it,
 //! and turning it to and from a [`Tree`].
 
-use std::io;
-
 use super::leaf::Leaf;
 use super::store::{EMPTY, Id, Store, place};
-use crate::engine::BranchSink;
+use crate::engine::{BranchSink, Result};
 use crate::geometry::Point;
 use crate::pattern::{Branch, Tree, TreeBuilder};
 use crate::topology::Topology;
@@ -89,7 +87,7 @@ impl Root {
         store: &Store,
         builder: TreeBuilder,
         sink: &mut BranchSink,
-    ) -> io::Result<()> {
+    ) -> Result<()> {
         Exporter { store, builder, numbers: store.blank_notes(), sink }
             .number(self.id, self.level)
             .map(drop)
@@ -124,7 +122,7 @@ struct Exporter<'a, 'sink> {
 }
 
 impl Exporter<'_, '_> {
-    fn number(&mut self, id: Id, level: u8) -> io::Result<u32> {
+    fn number(&mut self, id: Id, level: u8) -> Result<u32> {
         let (kind, index) = place(id);
         if id == EMPTY || self.numbers[kind][index] != 0 {
             return Ok(self.numbers[kind][index]);

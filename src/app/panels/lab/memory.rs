@@ -2,14 +2,15 @@
 
 use egui::Ui;
 
-use super::LabNews;
-use crate::app::command::{Command, Opening, Staging};
+use crate::app::intent::Intent;
+use crate::app::lab_job::LabJob;
+use crate::app::opening::{Opening, Staging};
 use crate::app::pace::Speed;
 use crate::app::panels::widgets;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::Status;
 use crate::geometry::{Point, Rect};
-use crate::lab::{Lab, Operation, Register};
+use crate::lab::{Operation, Register};
 
 /// The register's values that are marked on its board, and the most that are read.
 const MARKED: [&str; 3] = ["label-zero", "label-five", "label-ten"];
@@ -22,7 +23,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn set_up(&mut self) -> Vec<Command> {
+    pub fn set_up(&mut self) -> Vec<Intent> {
         let place = |value| Register::holding(value).bounds().unwrap_or_default();
         let marks = (0..).map(|fives| place(5 * fives).moved(Point::new(6, 1)));
         let staging = Some(Staging {
@@ -33,21 +34,14 @@ impl Memory {
         });
         let board = Opening::of_cells(t!("chapter-remember"), Register::holding(0));
         let opening = Opening { staging, speed: Some(Speed::at_least(120)), ..board };
-        let mut commands = vec![Command::Open(opening)];
+        let mut intents = vec![Intent::open(opening)];
         if !std::mem::replace(&mut self.has_searched, true) {
-            let search = |lab: &Lab| Ok(Command::Lab(LabNews::Salvoed(lab.register()?)));
-            commands.push(Command::Work(Box::new(search)));
+            intents.push(Intent::Lab(LabJob::FindSalvos));
         }
-        commands
+        intents
     }
 
-    pub fn show(
-        &self,
-        ui: &mut Ui,
-        status: &Status,
-        staging: &Staging,
-        commands: &mut Vec<Command>,
-    ) {
+    pub fn show(&self, ui: &mut Ui, status: &Status, staging: &Staging, intents: &mut Vec<Intent>) {
         let value =
             status.probed.as_ref().filter(|_| staging.lamp.is_none()).and_then(Register::read);
         widgets::line(
@@ -65,7 +59,7 @@ impl Memory {
             {
                 let salvo = value.and_then(|value| register.salvo(operation, value).ok());
                 let button = ui.add_enabled(salvo.is_some(), egui::Button::new(t!(name)));
-                commands.extend(salvo.filter(|_| button.clicked()).map(Command::Fire));
+                intents.extend(salvo.filter(|_| button.clicked()).map(Intent::Fire));
             }
         });
         widgets::fine_print(

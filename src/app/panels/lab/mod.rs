@@ -7,12 +7,13 @@ mod switches;
 use egui::Ui;
 use memory::Memory;
 use notebook::Notebook;
-use switches::{Setting, Switches};
+use switches::Switches;
 
-use crate::app::command::{Command, Staging};
+use crate::app::intent::Intent;
+use crate::app::lab_job::LabResult;
+use crate::app::opening::Staging;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::Status;
-use crate::lab::{Circuit, Collision, Reading, Register};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Bench {
@@ -20,13 +21,6 @@ pub enum Bench {
     Collide,
     Signal,
     Remember,
-}
-
-/// What a search has come back with.
-pub enum LabNews {
-    Collided(Vec<Collision>),
-    Wired(Setting, Circuit, Reading),
-    Salvoed(Register),
 }
 
 #[derive(Default)]
@@ -43,7 +37,7 @@ impl LabPanel {
         ui: &mut Ui,
         status: &Status,
         staging: &Staging,
-        commands: &mut Vec<Command>,
+        intents: &mut Vec<Intent>,
     ) {
         ui.horizontal(|ui| {
             for (bench, name) in [
@@ -52,12 +46,12 @@ impl LabPanel {
                 (Bench::Remember, "chapter-remember"),
             ] {
                 if ui.selectable_label(self.bench == bench, t!(name)).clicked() {
-                    commands.extend(self.set_up(bench));
+                    intents.extend(self.set_up(bench));
                 }
             }
         });
         ui.separator();
-        self.show_bench(ui, status, staging, commands);
+        self.show_bench(ui, status, staging, intents);
     }
 
     pub fn show_bench(
@@ -65,17 +59,17 @@ impl LabPanel {
         ui: &mut Ui,
         status: &Status,
         staging: &Staging,
-        commands: &mut Vec<Command>,
+        intents: &mut Vec<Intent>,
     ) {
         match self.bench {
-            Bench::Collide => self.notebook.show(ui, commands),
-            Bench::Signal => self.switches.show(ui, status, staging, commands),
-            Bench::Remember => self.memory.show(ui, status, staging, commands),
+            Bench::Collide => self.notebook.show(ui, intents),
+            Bench::Signal => self.switches.show(ui, status, staging, intents),
+            Bench::Remember => self.memory.show(ui, status, staging, intents),
         }
     }
 
     /// Goes to a bench, and puts its board in the window.
-    pub fn set_up(&mut self, bench: Bench) -> Vec<Command> {
+    pub fn set_up(&mut self, bench: Bench) -> Vec<Intent> {
         self.bench = bench;
         match bench {
             Bench::Collide => vec![self.notebook.set_up()],
@@ -84,14 +78,15 @@ impl LabPanel {
         }
     }
 
-    pub fn hear(&mut self, news: LabNews) -> Option<Command> {
-        match news {
-            LabNews::Collided(collisions) => self.notebook.note(collisions),
-            LabNews::Salvoed(register) => self.memory.register = Some(register),
+    pub fn hear(&mut self, result: LabResult) -> Option<Intent> {
+        match result {
+            LabResult::Collided(collisions) => self.notebook.note(collisions),
+            LabResult::FoundSalvos(register) => self.memory.register = Some(register),
             // The user may have moved on while it was being wired.
-            LabNews::Wired(setting, circuit, reading) => {
+            LabResult::Wired(setting, circuit, reading) => {
                 let is_wanted = self.bench == Bench::Signal && self.switches.setting == setting;
-                return is_wanted.then(|| Command::Open(setting.opening(&circuit, reading)));
+                return is_wanted
+                    .then(|| Intent::open(switches::opening(setting, &circuit, reading)));
             }
         }
         None

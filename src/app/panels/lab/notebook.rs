@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use egui::{Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::LabNews;
-use crate::app::command::{Command, Opening, Staging};
+use crate::app::intent::Intent;
+use crate::app::lab_job::LabJob;
+use crate::app::opening::{Opening, Staging};
 use crate::app::pace::Speed;
 use crate::app::panels::census::Sketches;
 use crate::app::panels::widgets::{self, ACCENT, QUIET, TEXT, WARNING};
@@ -23,11 +24,8 @@ pub struct Notebook {
     sketches: Sketches,
 }
 
-fn collide(meetings: Vec<Meeting>) -> Command {
-    Command::Work(Box::new(|lab| {
-        let collisions = meetings.into_iter().map(|meeting| lab.collide(meeting));
-        Ok(Command::Lab(LabNews::Collided(collisions.collect::<Result<_, _>>()?)))
-    }))
+fn collide(meetings: Vec<Meeting>) -> Intent {
+    Intent::Lab(LabJob::Collide(meetings))
 }
 
 fn opening(meeting: Meeting) -> Opening {
@@ -51,16 +49,16 @@ fn outcome(collision: &Collision) -> String {
 }
 
 impl Notebook {
-    pub fn set_up(&self) -> Command {
+    pub fn set_up(&self) -> Intent {
         let meeting = self.chosen.unwrap_or(Meeting { geometry: self.geometry, lane: 0, phase: 0 });
-        Command::Open(Opening { speed: None, ..opening(meeting) })
+        Intent::open(Opening { speed: None, ..opening(meeting) })
     }
 
     pub fn note(&mut self, collisions: Vec<Collision>) {
         self.tried.extend(collisions.into_iter().map(|collision| (collision.meeting, collision)));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, intents: &mut Vec<Intent>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.selectable_value(
@@ -70,7 +68,7 @@ impl Notebook {
             );
             ui.selectable_value(&mut self.geometry, Geometry::HeadOn, t!("collide-head-on"));
             if ui.button(t!("collide-try-all")).clicked() {
-                commands.push(collide(Meeting::all(self.geometry).collect()));
+                intents.push(collide(Meeting::all(self.geometry).collect()));
             }
         });
         widgets::fine_print(ui, t!("collide-axes"));
@@ -84,7 +82,7 @@ impl Notebook {
             let area = egui::Rect::from_min_size(corner, vec2(pitch, pitch)).shrink(1.0);
             if self.square(ui, area, meeting) {
                 self.chosen = Some(meeting);
-                commands.extend([Command::Open(opening(meeting)), collide(vec![meeting])]);
+                intents.extend([Intent::open(opening(meeting)), collide(vec![meeting])]);
             }
         }
         let tried = meetings.iter().filter(|meeting| self.tried.contains_key(meeting)).count();
@@ -92,8 +90,10 @@ impl Notebook {
         if let Some(collision) = self.chosen.and_then(|meeting| self.tried.get(&meeting)) {
             ui.label(outcome(collision));
             if ui.button(t!("collide-copy")).clicked() {
-                commands
-                    .push(Command::Copied(formats::rle_of(&collision.meeting.cells(), Rule::LIFE)));
+                intents.push(Intent::CopyText(formats::rle_of(
+                    &collision.meeting.cells(),
+                    Rule::LIFE,
+                )));
             }
         }
     }

@@ -2,27 +2,22 @@
 
 use egui::{ProgressBar, Ui};
 
-use super::LabNews;
-use crate::app::command::{Command, Opening, Staging};
+use crate::app::intent::Intent;
+use crate::app::lab_job::{GateSetting, LabJob};
+use crate::app::opening::{Opening, Staging};
 use crate::app::pace::Speed;
 use crate::app::panels::staging::lamp;
 use crate::app::panels::widgets::{self, TEXT, WARNING};
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::Status;
 use crate::geometry::Rect;
 use crate::lab::{Circuit, Gate, Part, Reading, Role};
 
 const INPUTS: [&str; 2] = ["label-input-a", "label-input-b"];
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Setting {
-    gate: Gate,
-    inputs: [bool; 2],
-}
-
 #[derive(Default)]
 pub struct Switches {
-    pub setting: Setting,
+    pub setting: GateSetting,
 }
 
 /// The name of its message, and what that is written over.
@@ -39,27 +34,24 @@ fn label(part: &Part) -> (&'static str, Rect) {
     (name, if part.is_gun() { cells } else { below })
 }
 
-impl Setting {
-    pub fn opening(self, circuit: &Circuit, Reading { warm_up, .. }: Reading) -> Opening {
-        let staging = Some(Staging {
-            frame: circuit.bounds().grown(6),
-            labels: circuit.parts.iter().map(label).chain([("label-lamp", circuit.lamp)]).collect(),
-            lamp: Some((circuit.lamp, warm_up)),
-            probe: Some(circuit.lamp),
-        });
-        let board = Opening::of_cells(t!(format!("gate-{}", self.gate.name())), circuit.cells());
-        Opening { staging, speed: Some(Speed::at_least(120)), ..board }
-    }
+pub fn opening(
+    setting: GateSetting,
+    circuit: &Circuit,
+    Reading { warm_up, .. }: Reading,
+) -> Opening {
+    let staging = Some(Staging {
+        frame: circuit.bounds().grown(6),
+        labels: circuit.parts.iter().map(label).chain([("label-lamp", circuit.lamp)]).collect(),
+        lamp: Some((circuit.lamp, warm_up)),
+        probe: Some(circuit.lamp),
+    });
+    let board = Opening::of_cells(t!(format!("gate-{}", setting.gate.name())), circuit.cells());
+    Opening { staging, speed: Some(Speed::at_least(120)), ..board }
 }
 
 impl Switches {
-    pub fn wire(&self) -> Command {
-        let setting @ Setting { gate, inputs } = self.setting;
-        Command::Work(Box::new(move |lab| {
-            let circuit = lab.wire()?.circuit(gate, &inputs[..gate.inputs()])?;
-            let reading = lab.read(&circuit)?;
-            Ok(Command::Lab(LabNews::Wired(setting, circuit, reading)))
-        }))
+    pub fn wire(&self) -> Intent {
+        Intent::Lab(LabJob::Wire(self.setting))
     }
 
     pub fn show(
@@ -67,10 +59,10 @@ impl Switches {
         ui: &mut Ui,
         status: &Status,
         staging: &Staging,
-        commands: &mut Vec<Command>,
+        intents: &mut Vec<Intent>,
     ) {
         let before = self.setting;
-        let Setting { gate, inputs } = &mut self.setting;
+        let GateSetting { gate, inputs } = &mut self.setting;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for each in Gate::ALL {
@@ -84,7 +76,7 @@ impl Switches {
             }
         });
         if self.setting != before {
-            commands.push(self.wire());
+            intents.push(self.wire());
         }
         let Some((_, warm_up)) = staging.lamp else { return };
         if let Some(is_lit) = lamp(staging, status) {

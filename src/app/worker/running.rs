@@ -2,30 +2,30 @@
 
 use std::time::{Duration, Instant};
 
-use super::{FRAME, Session};
-use crate::app::command::Command;
+use super::Worker;
 use crate::app::pace::{Meter, Metronome, STRIDE, Speed};
+use crate::app::protocol::Event;
 use crate::census::Watch;
 use crate::engine::EngineKind;
-use crate::simulation::{Error, Facet};
+use crate::simulation::Error;
 
-pub(super) enum Motion {
+pub(super) enum RunMode {
     Paused,
     Steady(Metronome),
-    /// With the generations to ask for in a frame, which double while they fit in one.
+    /// This has the generations to ask for in a frame, which double while they fit in one.
     FlatOut(u64),
 }
 
-impl Session {
-    pub fn play(&mut self, speed: Option<Speed>) -> Result<(), Error> {
+impl Worker {
+    pub fn play(&mut self, speed: Option<Speed>) {
         let now = Instant::now();
         self.meter = Meter::new(now);
-        self.motion = match speed.map(Speed::rate) {
-            None => Motion::Paused,
-            Some(Some(rate)) => Motion::Steady(Metronome::new(rate, now)),
-            Some(None) => Motion::FlatOut(STRIDE),
+        self.run_mode = match speed.map(Speed::rate) {
+            None => RunMode::Paused,
+            Some(Some(rate)) => RunMode::Steady(Metronome::new(rate, now)),
+            Some(None) => RunMode::FlatOut(STRIDE),
         };
-        self.timeline.halt()
+        self.timeline.stop_seeking_ahead();
     }
 
     pub fn pause_when_settled(&mut self, pauses: bool) {
@@ -38,52 +38,52 @@ impl Session {
         self.watch = self.pauses_when_settled.then(|| (Watch::default(), now));
     }
 
-    /// Takes what is due, for at most a frame. Returns how long nothing more will be.
-    pub(super) fn step(&mut self) -> Result<Duration, Error> {
+    /// Takes what is due, until soon after `deadline`. Returns how long nothing more will be.
+    pub(super) fn step(&mut self, deadline: Instant) -> Result<Duration, Error> {
         let (now, generation) = (Instant::now(), self.timeline.generation());
         // The twin keeps up even while no picture is wanted.
         if let Some((fork, _)) = &mut self.fork
             && fork.twin.generation() < generation
-            && !fork.follow(generation, now + FRAME)?
+            && !fork.follow(generation, deadline)?
         {
             return Ok(Duration::ZERO);
         }
         if self.timeline.standing().goal.is_some() {
             self.is_behind = true;
-            return self.timeline.pursue(now + FRAME).map(|_| Duration::ZERO);
+            return self.timeline.pursue(deadline).map(|_| Duration::ZERO);
         }
-        let due = match &mut self.motion {
-            Motion::Paused => return Ok(Duration::MAX),
-            Motion::Steady(metronome) => metronome.due(now),
-            Motion::FlatOut(stride) => *stride,
+        let due = match &mut self.run_mode {
+            RunMode::Paused => return Ok(Duration::MAX),
+            RunMode::Steady(metronome) => metronome.due(now),
+            RunMode::FlatOut(stride) => *stride,
         };
         if generation == self.timeline.standing().furthest
-            && let Facet::Weave(weaving) = self.timeline.world().facet()
+            && let Some(weaving) = self.timeline.world().weave()
             && weaving.loom.undecided() == 0
         {
-            (self.motion, self.is_behind) = (Motion::Paused, true);
-            self.courier.send(Command::Woven);
+            (self.run_mode, self.is_behind) = (RunMode::Paused, true);
+            self.outbox.report(Event::WeaveFinished);
             return Ok(Duration::MAX);
         }
         let Some(until_look) = self.look()? else { return Ok(Duration::ZERO) };
-        let taken = self.timeline.advance(due.min(until_look), now + FRAME)?;
+        let taken = self.timeline.advance(due.min(until_look), deadline)?;
         self.is_behind |= taken > 0;
         self.meter.count(taken, Instant::now());
-        let left_of_frame = FRAME.saturating_sub(now.elapsed());
+        let left_of_frame = deadline.saturating_duration_since(Instant::now());
         // Only HashLife has anything to show for leaps longer than this.
         let longest = STRIDE
             << if self.timeline.world().engine_kind() == EngineKind::HashLife { 36 } else { 14 };
-        Ok(match &mut self.motion {
-            Motion::Steady(metronome) => {
+        Ok(match &mut self.run_mode {
+            RunMode::Steady(metronome) => {
                 metronome.take(taken);
                 if taken < due { Duration::ZERO } else { metronome.until_next().max(left_of_frame) }
             }
-            Motion::FlatOut(stride) if taken == due && *stride >= longest => left_of_frame,
-            Motion::FlatOut(stride) => {
+            RunMode::FlatOut(stride) if taken == due && *stride >= longest => left_of_frame,
+            RunMode::FlatOut(stride) => {
                 *stride <<= u32::from(taken == due);
                 Duration::ZERO
             }
-            Motion::Paused => Duration::MAX,
+            RunMode::Paused => Duration::MAX,
         })
     }
 
@@ -101,8 +101,8 @@ impl Session {
             return Ok(None);
         };
         if elapsed == watch.due().into() && life.look(watch)? {
-            (self.watch, self.motion, self.is_behind) = (None, Motion::Paused, true);
-            self.courier.send(Command::Settled);
+            (self.watch, self.run_mode, self.is_behind) = (None, RunMode::Paused, true);
+            self.outbox.report(Event::Settled);
             return Ok(None);
         }
         Ok(Some(watch.due() - elapsed as u64))

@@ -12,29 +12,27 @@ const FLIGHT: Duration = Duration::from_millis(700);
 /// The points across and down that panels take.
 const PANELS: Pixels = [620.0, 170.0];
 
-pub struct Eye {
-    pub board: u64,
+pub struct Viewport {
     pub topology: Topology,
     pub camera: Camera,
     /// Where a flight began and will end, and when it began.
     flight: Option<(Camera, Camera, Instant)>,
     pub follows: bool,
-    /// Of the window.
+    /// This is the size of the window.
     size: Pixels,
     pixels_per_point: f32,
-    /// Two, side by side, for a fork.
+    /// There are two, side by side, for a fork.
     pub panes: usize,
 }
 
-impl Eye {
-    pub fn new(board: u64, topology: Topology, size: Pixels) -> Self {
+impl Viewport {
+    pub fn new() -> Self {
         Self {
-            board,
-            topology,
+            topology: Topology::Plane,
             camera: Camera::at([0.0; 2], 1.0),
             flight: None,
             follows: false,
-            size,
+            size: [1.0; 2],
             pixels_per_point: 1.0,
             panes: 1,
         }
@@ -141,7 +139,7 @@ impl Eye {
     }
 
     /// Shows `cells` in the room that the panels leave.
-    pub fn stage(&mut self, cells: Rect) {
+    pub fn frame_between_panels(&mut self, cells: Rect) {
         let room = [0, 1].map(|axis| {
             (self.size[axis] - PANELS[axis] * f64::from(self.pixels_per_point))
                 .max(self.size[axis] / 3.0)

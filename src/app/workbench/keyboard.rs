@@ -2,9 +2,10 @@
 
 use egui::{Context, Event};
 
-use super::Workbench;
 use crate::app::actions::{Action, Panel};
-use crate::app::command::{Command, Opening};
+use crate::app::intent::Intent;
+use crate::app::opening::Opening;
+use crate::app::workbench::overlay::Overlay;
 
 /// A field takes the focus within this many frames of being asked for, if it ever does.
 const FRAMES_TO_FOCUS: u8 = 4;
@@ -12,32 +13,39 @@ const FRAMES_TO_FOCUS: u8 = 4;
 /// Keys that are meant for a field which does not have the focus yet. On a slow frame they come
 /// together with the key that opens it.
 #[derive(Default)]
-pub struct TypeAhead {
+struct TypeAhead {
     events: Vec<Event>,
     frames_left: u8,
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    type_ahead: TypeAhead,
+    /// Whether a text field had the keys in the last frame. The key that leaves one is no shortcut.
+    was_typing: bool,
 }
 
 fn is_typing(event: &Event) -> bool {
     matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
 }
 
-impl Workbench {
-    pub(super) fn listen(&mut self, context: &Context) -> Vec<Command> {
+impl Keyboard {
+    pub fn listen(&mut self, context: &Context, overlay: &mut Overlay) -> Vec<Intent> {
         let dropped = context
             .input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        let mut commands = Vec::from_iter(dropped.map(|path| Command::Open(Opening::of(path))));
+        let mut intents = Vec::from_iter(dropped.map(|path| Intent::open(Opening::of(path))));
         let is_in_a_field = context.text_edit_focused();
-        let was_in_a_field = std::mem::replace(&mut self.panels.was_typing, is_in_a_field);
-        if !is_in_a_field && !was_in_a_field && self.is_typing_in_the_library(context) {
-            self.panels.library.wants_focus = true;
+        let was_in_a_field = std::mem::replace(&mut self.was_typing, is_in_a_field);
+        if !is_in_a_field && !was_in_a_field && is_typing_in_the_library(context, overlay) {
+            overlay.panels.library.wants_focus = true;
             self.type_ahead.frames_left = FRAMES_TO_FOCUS;
         }
         if self.type_ahead.hold_back(context, is_in_a_field)
-            || self.dialog.is_some()
+            || overlay.dialog.is_some()
             || is_in_a_field
             || was_in_a_field
         {
-            return commands;
+            return intents;
         }
         // Tab and the arrows are ours, and a widget that had the focus would take Space as well.
         context.memory_mut(|memory| {
@@ -47,11 +55,11 @@ impl Workbench {
         let mut events = context.input(|input| input.events.clone()).into_iter().peekable();
         while let Some(event) = events.next() {
             let action = Action::of_event(&event);
-            commands.extend(match event {
-                Event::Paste(text) => Some(Command::PasteText(text)),
-                _ => action.map(Command::Do),
+            intents.extend(match event {
+                Event::Paste(text) => Some(Intent::PasteText(text)),
+                _ => action.map(Intent::Do),
             });
-            if action.is_some_and(|action| self.opens_a_field(action)) {
+            if action.is_some_and(|action| opens_a_field(action, overlay)) {
                 // The key's own letter follows it.
                 events.next_if(|event| matches!(event, Event::Text(_)));
                 let events = events.filter(is_typing).collect();
@@ -59,29 +67,27 @@ impl Workbench {
                 break;
             }
         }
-        commands
+        intents
     }
+}
 
-    fn opens_a_field(&self, action: Action) -> bool {
-        match action {
-            Action::Show(Panel::Library) => {
-                self.panel != Some(Panel::Library) || !self.shows_overlay
-            }
-            _ => matches!(action, Action::GoTo | Action::Rule),
-        }
+fn opens_a_field(action: Action, overlay: &Overlay) -> bool {
+    match action {
+        Action::Show(Panel::Library) => !overlay.shows(Panel::Library),
+        _ => matches!(action, Action::GoTo | Action::Rule),
     }
+}
 
-    /// A click in the library takes the focus from its search box. A letter that is typed with the
-    /// pointer still there is meant for it all the same.
-    fn is_typing_in_the_library(&self, context: &Context) -> bool {
-        let column = context.memory(|memory| memory.area_rect(egui::Id::unique("column")));
-        let is_a_letter = |event: &Event| matches!(event, Event::Text(it) if it.starts_with(char::is_alphanumeric));
-        self.panel == Some(Panel::Library)
-            && self.shows_overlay
-            && self.dialog.is_none()
-            && column.zip(context.pointer_hover_pos()).is_some_and(|(it, place)| it.contains(place))
-            && context.input(|input| input.events.iter().any(is_a_letter))
-    }
+/// A click in the library takes the focus from its search box. A letter that is typed with the
+/// pointer still there is meant for it all the same.
+fn is_typing_in_the_library(context: &Context, overlay: &Overlay) -> bool {
+    let column = context.memory(|memory| memory.area_rect(egui::Id::unique("column")));
+    let is_a_letter =
+        |event: &Event| matches!(event, Event::Text(it) if it.starts_with(char::is_alphanumeric));
+    overlay.shows(Panel::Library)
+        && overlay.dialog.is_none()
+        && column.zip(context.pointer_hover_pos()).is_some_and(|(it, place)| it.contains(place))
+        && context.input(|input| input.events.iter().any(is_a_letter))
 }
 
 impl TypeAhead {

@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use egui::{Context, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2};
 
-use super::Workbench;
-use crate::app::command::{BoardKind, Command};
-use crate::app::sketch::Ghost;
+use crate::app::intent::Intent;
+use crate::app::protocol::SelectionMove;
+use crate::app::sketch::HeldCells;
+use crate::app::status::Status;
 use crate::app::text::t;
-use crate::app::worker::CloseUp;
-use crate::garden::{Kind, Stage, Thing};
+use crate::app::tool::Tool;
+use crate::app::workbench::notices::Notices;
+use crate::app::workbench::viewport::Viewport;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Cells;
-use crate::simulation::Edit;
+use crate::simulation::{Edit, WorldKind};
 
 /// Scrolling this many points doubles the zoom.
 const POINTS_PER_DOUBLING: f64 = 120.0;
@@ -24,41 +26,26 @@ const CLICK_SLOP: f32 = 5.0;
 /// Further out, a flick of the pointer would draw millions of cells.
 const FINEST_STROKE: f32 = 1.0 / 64.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    /// Drag to pan, and click to name.
-    Look,
-    Draw,
-    Erase,
-    Select,
-    Fork,
-    Place(Thing),
-    Pin,
+/// The pointer's tool, and what it has selected or holds.
+pub struct Pointer {
+    pub tool: Tool,
+    pub gesture: Option<Gesture>,
+    pub selection: Option<Rect>,
+    /// The next click lays these down.
+    pub held: Option<HeldCells>,
+    has_touchpad: bool,
 }
 
-impl Tool {
-    /// In the order of their keys, with the names of their messages.
-    pub fn all_for(kind: BoardKind) -> &'static [(Self, &'static str)] {
-        match kind {
-            BoardKind::Life => &[
-                (Self::Look, "tool-look"),
-                (Self::Draw, "tool-draw"),
-                (Self::Erase, "tool-erase"),
-                (Self::Select, "tool-select"),
-                (Self::Fork, "tool-fork"),
-            ],
-            BoardKind::Weave => &[(Self::Pin, "tool-pin"), (Self::Look, "tool-pan")],
-            BoardKind::Garden => &[
-                (Self::Place(Thing::Ground(Stage::Grass)), "tool-grass"),
-                (Self::Place(Thing::Animal(Kind::Bee)), "tool-bee"),
-                (Self::Place(Thing::Animal(Kind::Rabbit)), "tool-rabbit"),
-                (Self::Place(Thing::Animal(Kind::Fox)), "tool-fox"),
-                (Self::Place(Thing::Ground(Stage::Rock)), "tool-rock"),
-                (Self::Place(Thing::Ground(Stage::Bare)), "tool-erase"),
-                (Self::Look, "tool-pan"),
-            ],
-        }
-    }
+/// What the pointer acts on, in one frame.
+pub struct Surroundings<'a> {
+    pub viewport: &'a mut Viewport,
+    pub notices: &'a mut Notices,
+    pub intents: &'a mut Vec<Intent>,
+    pub status: Option<&'a Status>,
+    pub kind: WorldKind,
+    pub is_playing: bool,
+    /// This is the place of the weave's chosen brush.
+    pub brush: usize,
 }
 
 /// What a button that is down is doing.
@@ -66,7 +53,7 @@ pub enum Gesture {
     Pan { pressed_at: Pos2, last: Pos2, is_click: bool },
     Stroke { tool: Tool, last: Point, unsent: Vec<Point>, continues: bool },
     Select { from: Point, pressed_at: Pos2 },
-    Move { from: Point, by: Point, ghost: Option<Ghost> },
+    Move { from: Point, by: Point, held: Option<HeldCells> },
 }
 
 /// The cells after `from`, up to `to`, each touching the last.
@@ -81,32 +68,42 @@ fn is_on_the_board(context: &Context, place: Pos2) -> bool {
     context.layer_id_at(place).is_none_or(|layer| layer.order == egui::Order::Background)
 }
 
-impl Workbench {
+impl Pointer {
+    pub fn new(kind: WorldKind) -> Self {
+        let (tool, _) = Tool::all_for(kind)[0];
+        Self { tool, gesture: None, selection: None, held: None, has_touchpad: false }
+    }
+
+    /// Lets go of the most fleeting thing that it has, other than its selection. Returns whether it had any.
+    pub fn let_go(&mut self) -> bool {
+        self.held.take().is_some() || self.gesture.take().is_some()
+    }
+
     /// The pointer, if it is over the board.
-    pub(super) fn pointer(&self, context: &Context) -> Option<Pos2> {
+    pub fn place(&self, context: &Context) -> Option<Pos2> {
         context
             .pointer_hover_pos()
             .filter(|&place| self.gesture.is_some() || is_on_the_board(context, place))
     }
 
-    pub(super) fn follow_pointer(&mut self, context: &Context, commands: &mut Vec<Command>) {
+    pub fn follow(&mut self, context: &Context, around: &mut Surroundings) {
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button, pressed: true, .. }
                     if is_on_the_board(context, pos) && !egui::Popup::is_any_open(context) =>
                 {
-                    self.release(pos, commands);
-                    self.press(pos, button, commands);
+                    self.release(pos, around);
+                    self.press(pos, button, around);
                 }
-                Event::PointerButton { pos, pressed: false, .. } => self.release(pos, commands),
-                Event::PointerMoved(place) => self.drag(place),
+                Event::PointerButton { pos, pressed: false, .. } => self.release(pos, around),
+                Event::PointerMoved(place) => self.drag(place, around),
                 Event::MouseWheel { unit, .. } => self.has_touchpad = unit == MouseWheelUnit::Point,
                 _ => {}
             }
         }
-        self.send_stroke(commands);
+        self.send_stroke(around);
 
-        let Some(pointer) = self.pointer(context) else { return };
+        let Some(pointer) = self.place(context) else { return };
         let (scroll, pinch, fingers) = context
             .input(|input| (input.smooth_scroll_delta, input.zoom_delta(), input.multi_touch()));
         // Two fingers pan and pinch. A wheel has only one way to turn, and zooms.
@@ -114,11 +111,11 @@ impl Workbench {
             if self.has_touchpad { (scroll, 0.0) } else { (egui::Vec2::ZERO, scroll.y) };
         if let Some(fingers) = fingers {
             self.gesture = None;
-            self.eye.pan(fingers.translation_delta);
+            around.viewport.pan(fingers.translation_delta);
         }
-        self.eye.pan(pan);
+        around.viewport.pan(pan);
         if wheel != 0.0 || pinch != 1.0 {
-            self.eye.zoom(
+            around.viewport.zoom(
                 (f64::from(wheel) / POINTS_PER_DOUBLING).exp2() * f64::from(pinch),
                 Some(pointer),
             );
@@ -127,7 +124,9 @@ impl Workbench {
             (Some(Gesture::Pan { is_click: false, .. } | Gesture::Move { .. }), _) => {
                 CursorIcon::Grabbing
             }
-            (None, Tool::Select) if self.is_selected(self.eye.cell_at(pointer)) => CursorIcon::Move,
+            (None, Tool::Select) if self.is_selected(around.viewport.cell_at(pointer)) => {
+                CursorIcon::Move
+            }
             (_, Tool::Look) => CursorIcon::Default,
             _ => CursorIcon::Crosshair,
         });
@@ -137,15 +136,13 @@ impl Workbench {
         self.selection.is_some_and(|selection| selection.contains(Rect::of_cell(cell)))
     }
 
-    fn press(&mut self, place: Pos2, button: PointerButton, commands: &mut Vec<Command>) {
-        let (cell, is_primary) = (self.eye.cell_at(place), button == PointerButton::Primary);
-        if let Some(ghost) = self.held.take_if(|_| is_primary) {
-            let region = ghost.around(cell);
+    fn press(&mut self, place: Pos2, button: PointerButton, around: &mut Surroundings) {
+        let (cell, is_primary) = (around.viewport.cell_at(place), button == PointerButton::Primary);
+        if let Some(held) = self.held.take_if(|_| is_primary) {
+            let region = held.around(cell);
             self.selection = Some(region).filter(|_| self.tool == Tool::Select);
-            return commands.push(Command::Edit(
-                Edit::Paint(ghost.cells.moved(region.corner()).into(), true),
-                false,
-            ));
+            let cells = held.cells.moved(region.corner());
+            return around.intents.push(Intent::edit(Edit::Paint(cells.into(), true)));
         }
         self.gesture = match self.tool {
             tool if tool == Tool::Look || !is_primary => {
@@ -153,56 +150,53 @@ impl Workbench {
             }
             Tool::Select => match self.selection.filter(|_| self.is_selected(cell)) {
                 Some(region) => {
-                    self.link.ask(move |session| {
-                        let cells = session.selected_cells(region).ok();
-                        Ok(cells.map(|cells| Command::Lifted(Ghost::within(&cells, region))))
-                    });
-                    Some(Gesture::Move { from: cell, by: Point::default(), ghost: None })
+                    around.intents.push(Intent::LiftSelection(region));
+                    Some(Gesture::Move { from: cell, by: Point::default(), held: None })
                 }
                 None => {
                     self.selection = None;
-                    self.link.set(|session| session.carried = None);
+                    around.intents.push(Intent::DropSelection);
                     Some(Gesture::Select { from: cell, pressed_at: place })
                 }
             },
             Tool::Pin => {
-                commands.push(Command::Edit(Edit::Pin(cell, self.panels.weave.brush), false));
+                around.intents.push(Intent::edit(Edit::Pin(cell, around.brush)));
                 None
             }
             Tool::Fork => {
-                self.link.tell(move |session| session.fork(Some(cell)));
+                around.intents.push(Intent::Fork(Some(cell)));
                 self.tool = Tool::Look;
                 None
             }
-            _ if self.eye.pitch() < FINEST_STROKE => {
-                self.say(t!("zoom-in-to-draw"));
+            _ if around.viewport.pitch() < FINEST_STROKE => {
+                around.notices.say(t!("zoom-in-to-draw"));
                 None
             }
             // As in Golly, a stroke that starts on a live cell rubs out.
             tool => {
-                let close_up =
-                    self.stage.status.as_ref().and_then(|status| status.close_up.as_ref());
-                let is_alive =
-                    matches!(close_up, Some((_, CloseUp::Life(cells))) if cells.contains(cell));
-                let tool = if is_alive && !self.is_playing { Tool::Erase } else { tool };
+                let life = around.status.and_then(Status::life);
+                let is_alive = life.is_some_and(|life| life.cells.contains(cell));
+                let tool = if is_alive && !around.is_playing { Tool::Erase } else { tool };
                 Some(Gesture::Stroke { tool, last: cell, unsent: vec![cell], continues: false })
             }
         };
     }
 
-    fn drag(&mut self, place: Pos2) {
-        let cell = self.eye.cell_at(place);
+    fn drag(&mut self, place: Pos2, around: &mut Surroundings) {
+        let cell = around.viewport.cell_at(place);
         match &mut self.gesture {
             Some(Gesture::Pan { pressed_at, last, is_click }) => {
                 *is_click &= place.distance(*pressed_at) < CLICK_SLOP;
                 if !*is_click {
-                    self.eye.pan(place - std::mem::replace(last, place));
+                    around.viewport.pan(place - std::mem::replace(last, place));
                 }
             }
-            Some(Gesture::Stroke { last, unsent, .. }) if self.eye.pitch() >= FINEST_STROKE => {
+            Some(Gesture::Stroke { last, unsent, .. })
+                if around.viewport.pitch() >= FINEST_STROKE =>
+            {
                 // The camera may have jumped, and what lies between was never drawn over.
                 let is_in_sight =
-                    self.eye.cells_seen().grown(1 << 17).contains(Rect::of_cell(*last));
+                    around.viewport.cells_seen().grown(1 << 17).contains(Rect::of_cell(*last));
                 let from = std::mem::replace(last, cell);
                 unsent.extend(line(if is_in_sight { from } else { cell }, cell));
             }
@@ -210,7 +204,7 @@ impl Workbench {
                 if self.selection.is_some() || place.distance(*pressed_at) >= CLICK_SLOP =>
             {
                 // It may cross a seam, but not overlap itself.
-                let (board, way) = (self.eye.topology.bounds(), cell - *from);
+                let (board, way) = (around.viewport.topology.bounds(), cell - *from);
                 let way = Point::new(
                     way.x.clamp(1 - board.width, board.width - 1),
                     way.y.clamp(1 - board.height, board.height - 1),
@@ -224,23 +218,30 @@ impl Workbench {
         }
     }
 
-    fn release(&mut self, place: Pos2, commands: &mut Vec<Command>) {
-        self.drag(place);
-        self.send_stroke(commands);
+    fn release(&mut self, place: Pos2, around: &mut Surroundings) {
+        self.drag(place, around);
+        self.send_stroke(around);
         match (self.gesture.take(), self.selection) {
-            (Some(Gesture::Pan { is_click: true, .. }), _) if self.kind == BoardKind::Life => {
-                let slack = ((CLICK_SLOP / self.eye.pitch()) as i64).clamp(2, 200);
-                commands.push(Command::Inspect(self.eye.cell_at(place), slack));
+            (Some(Gesture::Pan { is_click: true, .. }), _) if around.kind == WorldKind::LIFE => {
+                let slack = ((CLICK_SLOP / around.viewport.pitch()) as i64).clamp(2, 200);
+                around
+                    .intents
+                    .push(Intent::Inspect { cell: around.viewport.cell_at(place), slack });
             }
             (Some(Gesture::Move { by, .. }), Some(region)) if by != Point::default() => {
                 self.selection = Some(region.moved(by));
-                commands.push(Command::Carry(region, Orientation::AS_IT_IS, region.corner() + by));
+                let (orientation, corner) = (Orientation::AS_IT_IS, region.corner() + by);
+                around.intents.push(Intent::MoveSelection(SelectionMove {
+                    region,
+                    orientation,
+                    corner,
+                }));
             }
             _ => {}
         }
     }
 
-    fn send_stroke(&mut self, commands: &mut Vec<Command>) {
+    fn send_stroke(&mut self, around: &mut Surroundings) {
         let Some(Gesture::Stroke { tool, unsent, continues, .. }) = &mut self.gesture else {
             return;
         };
@@ -251,7 +252,9 @@ impl Workbench {
             } else {
                 Edit::Paint(cells, *tool == Tool::Draw)
             };
-            commands.push(Command::Edit(edit, std::mem::replace(continues, true)));
+            around
+                .intents
+                .push(Intent::Edit { edit, continues: std::mem::replace(continues, true) });
         }
     }
 }

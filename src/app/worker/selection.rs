@@ -1,12 +1,17 @@
-//! Moves and turns a selection, without picking up whatever it passes over.
+//! Copies, moves and turns a selection, without picking up whatever it passes over.
 
-use super::Session;
+use super::Worker;
+use crate::app::protocol::SelectionMove;
+use crate::formats;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Cells, Generation};
 use crate::simulation::{Edit, Error};
 
+/// The most live cells that go through the clipboard.
+const COPIED_CELLS: u128 = 1 << 25;
+
 /// A selection that has been moved, and is still selected.
-pub struct Carried {
+pub struct MovedSelection {
     region: Rect,
     /// These are its own cells, where they are in the region.
     cells: Cells,
@@ -16,22 +21,21 @@ pub struct Carried {
     when: (Generation, u64),
 }
 
-impl Session {
+impl Worker {
     fn when(&self) -> (Generation, u64) {
         (self.timeline.generation(), self.timeline.standing().shown_revision)
     }
 
-    fn carried_in(&self, region: Rect) -> Option<&Carried> {
-        self.carried
+    fn moved_selection_in(&self, region: Rect) -> Option<&MovedSelection> {
+        self.moved_selection
             .as_ref()
-            .filter(|carried| (carried.region, carried.when) == (region, self.when()))
+            .filter(|moved| (moved.region, moved.when) == (region, self.when()))
     }
 
     /// The cells that a move of the selection in `region` would take along.
     pub fn selected_cells(&mut self, region: Rect) -> Result<Cells, Error> {
-        self.timeline.halt()?;
-        match self.carried_in(region) {
-            Some(carried) => Ok(carried.cells.clone()),
+        match self.moved_selection_in(region) {
+            Some(moved) => Ok(moved.cells.clone()),
             None => self.cells_in(region),
         }
     }
@@ -40,16 +44,13 @@ impl Session {
         self.timeline.world().life().map_or(Ok(Cells::default()), |life| life.cells_across(region))
     }
 
-    /// Turns the selection in `region`, and lays it down with its corner at a place.
-    pub fn carry(
+    pub fn move_selection(
         &mut self,
-        region: Rect,
-        orientation: Orientation,
-        corner: Point,
+        SelectionMove { region, orientation, corner }: SelectionMove,
     ) -> Result<(), Error> {
         let (cells, topology) = (self.selected_cells(region)?, self.timeline.world().topology());
         let on_the_board = |cells: &Cells| cells.wrapped(Point::default(), topology);
-        let beneath = self.carried_in(region).map(|carried| carried.beneath.clone());
+        let beneath = self.moved_selection_in(region).map(|moved| moved.beneath.clone());
         let lifted = on_the_board(&cells).without(&beneath.clone().unwrap_or_default());
         let shift = corner - region.oriented(orientation).corner();
         let target = region.oriented(orientation).moved(shift);
@@ -63,7 +64,21 @@ impl Session {
             self.edit(Edit::Paint(lifted.into(), false), false)?;
             self.edit(Edit::Paint(cells.clone().into(), true), true)?;
         }
-        self.carried = Some(Carried { region: target, cells, beneath: covered, when: self.when() });
+        self.moved_selection =
+            Some(MovedSelection { region: target, cells, beneath: covered, when: self.when() });
         Ok(())
+    }
+
+    /// Returns the cells of `region` as RLE.
+    pub fn copy(&mut self, region: Rect, cuts: bool) -> Result<String, Error> {
+        let cells = self.cells_in(region)?;
+        if cells.population() > COPIED_CELLS {
+            return Err(Error::TooMuchAtOnce);
+        }
+        let rule = self.timeline.world().life().map(|life| life.header().rule).unwrap_or_default();
+        if cuts {
+            self.edit(Edit::Erase(region), false)?;
+        }
+        Ok(formats::rle_of(&cells, rule))
     }
 }

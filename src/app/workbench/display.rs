@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::eye::Eye;
 use crate::app::capture::Capture;
-use crate::app::worker::{Picture, Status};
+use crate::app::protocol::BoardId;
+use crate::app::status::{Picture, Status};
+use crate::app::workbench::viewport::Viewport;
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::render::{Camera, Exposure, Film, Pane, Shot, Theme};
 
 /// Everything of the workbench's that lives on the graphics device.
-pub struct Stage {
+pub struct BoardDisplay {
     pub adapter: String,
     /// One for each pane.
     films: [Film; 2],
@@ -24,7 +25,7 @@ pub struct Stage {
     theme: Theme,
 }
 
-impl Stage {
+impl BoardDisplay {
     pub fn new(gpu: &Gpu) -> Self {
         let [first, second, minimap] = [(); 3].map(|()| Film::new(gpu));
         let (minimap_camera, minimap_pixels, status, theme) = Default::default();
@@ -41,29 +42,36 @@ impl Stage {
     }
 
     /// Puts on the films whatever is new, or must be coloured anew.
-    pub fn develop(&mut self, picture: &mut Picture, eye: &mut Eye, theme: Theme) {
-        let Some(status) = picture.status.clone().filter(|status| status.board == eye.board) else {
+    pub fn update(
+        &mut self,
+        picture: &mut Picture,
+        board: BoardId,
+        viewport: &mut Viewport,
+        theme: Theme,
+    ) {
+        let Some(status) = picture.status.clone().filter(|status| status.board == board) else {
             return;
         };
         let is_new_theme = std::mem::replace(&mut self.theme, theme) != theme;
         let exposure = |theme, camera: Camera, frames| Exposure {
             theme,
             topology: status.topology,
-            population: status.populations[0],
+            population: status.population,
             scale: camera.scale(),
             frames,
             averaged_with: None,
         };
         if std::mem::take(&mut picture.is_unseen) || is_new_theme {
-            if let Some(followed) = status.followed.filter(|_| eye.follows) {
-                eye.camera = eye.camera.centred_on(followed);
+            if let Some(followed) = status.followed.filter(|_| viewport.follows) {
+                viewport.camera = viewport.camera.centred_on(followed);
             }
             let has_moved =
                 self.status.as_ref().is_some_and(|last| last.generation != status.generation);
-            for (film, canvas) in self.films.iter_mut().zip(&picture.canvases).take(eye.panes) {
+            for (film, canvas) in self.films.iter_mut().zip(&picture.canvases).take(viewport.panes)
+            {
                 film.develop(
                     canvas,
-                    exposure(theme, eye.camera, if has_moved { 1.0 } else { 0.0 }),
+                    exposure(theme, viewport.camera, if has_moved { 1.0 } else { 0.0 }),
                 );
             }
             self.status = Some(status.clone());
@@ -81,22 +89,25 @@ impl Stage {
     }
 
     /// Pictures and videos are of the first pane.
-    pub fn tick_capture(&mut self, eye: &Eye) -> std::time::Duration {
-        self.capture.tick(Shot { film: &self.films[0], camera: eye.camera })
+    pub fn tick_capture(&mut self, viewport: &Viewport) -> std::time::Duration {
+        self.capture.tick(Shot { film: &self.films[0], camera: viewport.camera })
     }
 
-    pub fn screenshot(&mut self, eye: &Eye) {
-        self.capture.screenshot(Shot { film: &self.films[0], camera: eye.camera }, eye.pane_size());
+    pub fn screenshot(&mut self, viewport: &Viewport) {
+        self.capture.screenshot(
+            Shot { film: &self.films[0], camera: viewport.camera },
+            viewport.pane_size(),
+        );
     }
 
-    pub fn panes(&self, eye: &Eye) -> Vec<Pane<'_>> {
+    pub fn panes(&self, viewport: &Viewport) -> Vec<Pane<'_>> {
         let pane = |(number, film)| Pane {
-            shot: Shot { film, camera: eye.camera },
-            pixels: eye.pane(number),
+            shot: Shot { film, camera: viewport.camera },
+            pixels: viewport.pane(number),
         };
         let minimap = self.minimap_camera.zip(self.minimap_pixels);
         let minimap = minimap
             .map(|(camera, pixels)| Pane { shot: Shot { film: &self.minimap, camera }, pixels });
-        self.films.iter().enumerate().take(eye.panes).map(pane).chain(minimap).collect()
+        self.films.iter().enumerate().take(viewport.panes).map(pane).chain(minimap).collect()
     }
 }

@@ -1,0 +1,64 @@
+//! Slow work that needs no access to the running board, and so gets a thread of its own.
+
+use std::pin::Pin;
+use std::time::{Duration, Instant};
+
+use crate::app::lab_job::LabJob;
+use crate::app::protocol::Answer;
+use crate::app::sketch::HeldCells;
+use crate::engine::cpu::Workers;
+use crate::engine::{self, EngineKind};
+use crate::formats;
+use crate::lab::Lab;
+use crate::memory::{Budget, Bytes};
+use crate::pattern::Body;
+use crate::progress::Progress;
+use crate::simulation::{Error, Moment, Settings};
+
+/// A pasted tree may take this much memory.
+const PASTED_TREE: Bytes = Bytes(1 << 30);
+/// A dialog that is missing and one that is cancelled give the same answer. Nobody cancels this soon.
+const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
+
+pub enum BackgroundJob {
+    /// Counts the objects on a copy of the board, while the board runs on.
+    Census(Moment),
+    ReadPaste(String),
+    Lab(LabJob),
+    /// Waits for the desktop's dialog, which only the window's own thread may open.
+    AwaitFileDialog(Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>, Instant),
+}
+
+impl BackgroundJob {
+    pub fn run(self, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
+        match self {
+            Self::Census(moment) => census(&moment, settings, progress),
+            Self::ReadPaste(text) => read_paste(&text),
+            Self::Lab(job) => Ok(Answer::Lab(job.run(&Lab::default()))),
+            Self::AwaitFileDialog(answer, opened) => Ok(match pollster::block_on(answer) {
+                Some(file) => Answer::FileChosen(file.path().to_owned()),
+                None if opened.elapsed() < QUICKEST_ANSWER => Answer::NoFileDialog,
+                None => Answer::Done,
+            }),
+        }
+    }
+}
+
+fn census(moment: &Moment, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
+    let engine = moment.topology().torus().map(|_| EngineKind::Cpu);
+    // It has threads of its own, or the board would wait its turn for them.
+    let workers = Workers::new(Some(settings.workers.threads().div_ceil(2)));
+    let mut copy = moment.revive(&Settings { engine, workers, ..settings.clone() })?;
+    let kind = copy.kind();
+    let life = copy.life().ok_or(Error::WrongKind("a census", kind))?;
+    Ok(Answer::Counted(life.census(progress)?, moment.generation()))
+}
+
+fn read_paste(text: &str) -> Result<Answer, Error> {
+    let pattern = formats::parse(text.as_bytes()).map_err(|error| error.in_file("clipboard"))?;
+    let cells = match pattern.body {
+        Body::Cells(cells) => cells,
+        Body::Tree(tree) => engine::with_cells_of(&tree, &Budget::new(PASTED_TREE), Ok)?,
+    };
+    Ok(Answer::Pasted(HeldCells::new(&cells), pattern.header))
+}

@@ -1,0 +1,87 @@
+//! What the user has asked for. Keys, the pointer and the panels all turn input into these.
+
+use std::path::PathBuf;
+
+use crate::app::actions::Action;
+use crate::app::lab_job::LabJob;
+use crate::app::opening::Opening;
+use crate::app::protocol::SelectionMove;
+use crate::app::sketch::HeldCells;
+use crate::engine::EngineKind;
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Cells, Generation};
+use crate::record::Key;
+use crate::rule::Rule;
+use crate::simulation::Edit;
+
+pub enum Intent {
+    /// This is an entry of the menus, or its key.
+    Do(Action),
+    Seek(Generation),
+    /// An edit that `continues` is undone together with the last.
+    Edit {
+        edit: Edit,
+        continues: bool,
+    },
+    MoveSelection(SelectionMove),
+    /// A drag of the selection has begun, so its cells are needed to draw it.
+    LiftSelection(Rect),
+    /// The selection has been let go, so what it covered is now part of it no longer.
+    DropSelection,
+    Open(Box<Opening>),
+    Files(FileIntent),
+    UseEngine(Option<EngineKind>),
+    RaceEngines,
+    Count,
+    CopyText(String),
+    PasteText(String),
+    /// Holds cells that were written for a rule, to be laid down with a click.
+    Hold(HeldCells, Rule),
+    FlyTo(Rect),
+    LookAt(Point),
+    /// Names what is at a cell, or within `slack` cells of it.
+    Inspect {
+        cell: Point,
+        slack: i64,
+    },
+    ForgetObject,
+    /// Starts a fork in which this cell is flipped, or ends the fork.
+    Fork(Option<Point>),
+    SideBySide(bool),
+    Lab(LabJob),
+    /// Lays down the lab's gliders and plays. That does not count as an unsaved edit.
+    Fire(Cells),
+    /// Looks and plays as a keyframe says.
+    Aim(Key),
+    /// Finds the keyframes from one cell out to the metapixels.
+    PlanZoom,
+    Chapter(usize),
+    /// Opens a finished weave as a board of Life.
+    BringToLife,
+}
+
+impl Intent {
+    pub fn open(opening: Opening) -> Self {
+        Self::Open(opening.into())
+    }
+
+    pub fn edit(edit: Edit) -> Self {
+        Self::Edit { edit, continues: false }
+    }
+}
+
+/// These are the answers to the dialogs about files.
+pub enum FileIntent {
+    SaveAs(PathBuf),
+    /// Saves over a file that holds more than the board does.
+    SaveOver(PathBuf),
+    SaveAndLeave(Leaving),
+    LeaveUnsaved(Leaving),
+    Cancel,
+}
+
+/// These are the ways to lose the board, and with it any unsaved edits.
+pub enum Leaving {
+    Open(Box<Opening>),
+    Quit,
+}

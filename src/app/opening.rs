@@ -1,0 +1,87 @@
+//! A board that is to be opened, and how it is to be shown.
+
+use crate::app::pace::Speed;
+use crate::geometry::Rect;
+use crate::meta::Rings;
+use crate::pattern::{Cells, Pattern};
+use crate::rule::Rulestring;
+use crate::simulation::{Origin, Settings, Source, Start};
+use crate::soup::Soup;
+use crate::topology::Torus;
+
+/// This is plain data, so the worker can read the board on its own thread.
+pub struct Opening {
+    pub source: BoardSource,
+    pub overrides: Overrides,
+    /// By default a soup or a garden runs, and a pattern waits.
+    pub speed: Option<Speed>,
+    pub staging: Option<Staging>,
+}
+
+pub enum BoardSource {
+    Unread(Source),
+    Read(Box<Origin>),
+}
+
+/// These replace the window's settings, for one board.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides {
+    pub size: Option<Torus>,
+    pub rule: Option<Rulestring>,
+    pub soup: Option<Soup>,
+    pub rings: Option<Rings>,
+}
+
+/// How the lab or the tour shows a board.
+#[derive(Clone, Debug, Default)]
+pub struct Staging {
+    /// What must be in sight, between the panels.
+    pub frame: Rect,
+    /// Names of messages, and what they are written on.
+    pub labels: Vec<(&'static str, Rect)>,
+    /// A lamp, and the generation from which it can be read.
+    pub lamp: Option<(Rect, u64)>,
+    /// Cells that come with every picture.
+    pub probe: Option<Rect>,
+}
+
+impl Staging {
+    pub fn of(frame: Rect) -> Option<Self> {
+        Some(Self { frame, ..Self::default() })
+    }
+}
+
+impl Opening {
+    pub fn of(source: impl Into<Source>) -> Self {
+        Self::new(BoardSource::Unread(source.into()))
+    }
+
+    pub fn of_origin(origin: impl Into<Origin>) -> Self {
+        Self::new(BoardSource::Read(Box::new(origin.into())))
+    }
+
+    /// Life on the plane, with its cells where they are.
+    pub fn of_cells(title: String, cells: Cells) -> Self {
+        Self::of_origin(Start::of(title, Pattern::fixed(cells)))
+    }
+
+    fn new(source: BoardSource) -> Self {
+        Self { source, overrides: Overrides::default(), speed: None, staging: None }
+    }
+
+    pub fn with(self, overrides: Overrides) -> Self {
+        Self { overrides, ..self }
+    }
+}
+
+impl Overrides {
+    pub fn over(self, settings: &Settings) -> Settings {
+        Settings {
+            size: self.size.or(settings.size),
+            rule: self.rule.or(settings.rule),
+            soup: self.soup.unwrap_or(settings.soup),
+            rings: self.rings.unwrap_or(settings.rings),
+            ..settings.clone()
+        }
+    }
+}

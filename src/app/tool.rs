@@ -1,0 +1,41 @@
+//! What a press on the board does.
+
+use crate::garden::{Kind, Stage, Thing};
+use crate::simulation::WorldKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    /// Drag to pan, and click to name.
+    Look,
+    Draw,
+    Erase,
+    Select,
+    Fork,
+    Place(Thing),
+    Pin,
+}
+
+impl Tool {
+    /// In the order of their keys, with the names of their messages.
+    pub fn all_for(kind: WorldKind) -> &'static [(Self, &'static str)] {
+        match kind {
+            WorldKind::LIFE => &[
+                (Self::Look, "tool-look"),
+                (Self::Draw, "tool-draw"),
+                (Self::Erase, "tool-erase"),
+                (Self::Select, "tool-select"),
+                (Self::Fork, "tool-fork"),
+            ],
+            WorldKind::WEAVE => &[(Self::Pin, "tool-pin"), (Self::Look, "tool-pan")],
+            WorldKind::GARDEN => &[
+                (Self::Place(Thing::Ground(Stage::Grass)), "tool-grass"),
+                (Self::Place(Thing::Animal(Kind::Bee)), "tool-bee"),
+                (Self::Place(Thing::Animal(Kind::Rabbit)), "tool-rabbit"),
+                (Self::Place(Thing::Animal(Kind::Fox)), "tool-fox"),
+                (Self::Place(Thing::Ground(Stage::Rock)), "tool-rock"),
+                (Self::Place(Thing::Ground(Stage::Bare)), "tool-erase"),
+                (Self::Look, "tool-pan"),
+            ],
+        }
+    }
+}

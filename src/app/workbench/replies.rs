@@ -1,0 +1,148 @@
+//! What the window does with each reply and event from its other threads.
+
+use egui::Context;
+
+use super::Workbench;
+use crate::app::actions::Panel;
+use crate::app::background_job::BackgroundJob;
+use crate::app::intent::Intent;
+use crate::app::panels::{Panels, Specimen};
+use crate::app::protocol::{Answer, Event, Failure, Message, Opened, Reply};
+use crate::app::text::t;
+use crate::app::workbench::playback::Playback;
+use crate::app::workbench::pointer::{Gesture, Pointer};
+use crate::census::Finding;
+use crate::pattern::{Header, LeftOut};
+use crate::simulation::WorldKind;
+
+/// An apgcode that is longer than this is not remembered as caught.
+const LONGEST_CAUGHT_CODE: usize = 80;
+
+impl Workbench {
+    pub(super) fn hear(&mut self, message: Message, context: &Context) {
+        let reply = match message {
+            Message::Event(event) => return self.hear_of_event(event),
+            Message::Reply(reply) => self.with_files(|files, around| files.hear(reply, around)),
+        };
+        let Some(Reply { job, board, outcome }) = reply else { return };
+        let Panels { census, engines, .. } = &mut self.overlay.panels;
+        census.job.take_if(|it| *it == job);
+        engines.job.take_if(|it| *it == job);
+        match outcome {
+            Err(Failure::Cancelled) => self.notices.warn(t!("cancelled")),
+            Err(failure) => self.notices.report(failure),
+            // These do not depend on the board that was shown when they were asked for.
+            Ok(
+                answer @ (Answer::Opened(_)
+                | Answer::Lab(_)
+                | Answer::Pasted(..)
+                | Answer::Copied(_)),
+            ) => self.hear_of_answer(answer, context),
+            Ok(answer) if Some(board) == self.link.board() => self.hear_of_answer(answer, context),
+            Ok(_) => {}
+        }
+    }
+
+    fn hear_of_answer(&mut self, answer: Answer, context: &Context) {
+        let (panels, caught) = (&mut self.overlay.panels, &mut self.appearance.preferences.caught);
+        match answer {
+            // Others wait for these.
+            Answer::Done
+            | Answer::Saved(..)
+            | Answer::Rescued(_)
+            | Answer::FileChosen(_)
+            | Answer::NoFileDialog => {}
+            Answer::Opened(opened) => self.begin_board(opened, context),
+            Answer::Fit(live) => self.viewport.fit(live),
+            Answer::Select(live) => {
+                self.pointer.selection = live.map(|it| self.viewport.nearest(it))
+            }
+            Answer::Lifted(cells) => {
+                if let Some(Gesture::Move { held, .. }) = &mut self.pointer.gesture {
+                    *held = Some(cells);
+                }
+            }
+            Answer::Copied(text) => self.dispatch(Intent::CopyText(text), context),
+            Answer::Pasted(cells, Header { rule, left_out, .. }) => {
+                self.hold(cells, rule);
+                if left_out.contains(&LeftOut::Pastes) {
+                    self.notices.warn(t!("left-out", what = LeftOut::list(&left_out)));
+                }
+            }
+            Answer::Found(finding) => {
+                if let Some(Finding::Object(sighting)) = &finding {
+                    caught.insert(sighting.specimen.apgcode.to_string());
+                }
+                panels.specimen = finding.map(Specimen::of);
+            }
+            Answer::Snapshot(moment) => {
+                panels.census.job = Some(self.link.spawn_job(BackgroundJob::Census(moment)))
+            }
+            Answer::Counted(census, generation) => {
+                let codes = census.objects.iter().map(|kind| kind.apgcode.clone());
+                caught.extend(codes.filter(|code| code.len() <= LONGEST_CAUGHT_CODE));
+                panels.census.counted = Some((census, generation));
+            }
+            Answer::Raced(rates) => panels.engines.rates = rates,
+            Answer::Lab(Err(error)) => self.notices.warn(error.to_string()),
+            Answer::Lab(Ok(result)) => {
+                let opening = panels.lab.hear(result);
+                self.dispatch_all(opening, context);
+            }
+            Answer::Zoom(keys) => {
+                let aim = panels.tour.hear(keys);
+                self.dispatch_all(aim, context);
+            }
+        }
+    }
+
+    fn hear_of_event(&mut self, event: Event) {
+        if let Event::Settled | Event::WeaveFinished | Event::Halted(_) = event {
+            self.playback.is_playing = false;
+        }
+        match event {
+            Event::Settled => self.notices.say(t!("settled")),
+            Event::WeaveFinished => {}
+            Event::EditsCutOff(count) => self.notices.warn(t!("edits-cut-off", count = count)),
+            Event::Halted(failure) => self.notices.report(failure),
+            Event::FellBack => self.notices.warn(t!("fell-back")),
+            Event::Distrusted(cause) => self.notices.warn(t!("distrusted", cause = cause)),
+            Event::NoBoard(error) => self.fatal_error = Some(error),
+        }
+    }
+
+    fn begin_board(&mut self, opened: Opened, context: &Context) {
+        let Opened { board, kind, topology, live, staging, speed, is_playing, left_out } = opened;
+        let is_first = self.link.board().is_none();
+        self.link.switch_to(board);
+        if !left_out.is_empty() {
+            self.notices.say(t!("left-out", what = LeftOut::list(&left_out)));
+        }
+        (self.viewport.topology, self.viewport.follows, self.viewport.panes) = (topology, false, 1);
+        match &staging {
+            Some(staging) => self.viewport.frame_between_panels(staging.frame),
+            None => self.viewport.fit(live),
+        }
+        self.overlay.staging = staging.unwrap_or_default();
+        self.overlay.panels.forget_board();
+        if std::mem::replace(&mut self.kind, kind) != kind {
+            self.overlay.panel =
+                self.overlay.panel.or((kind == WorldKind::WEAVE).then_some(Panel::Weave));
+            self.pointer = Pointer::new(kind);
+        }
+        (self.pointer.gesture, self.pointer.selection) = (None, None);
+        (self.display.minimap_camera, self.last_view) = (None, None);
+        self.playback = Playback { is_playing: false, speed };
+        if is_playing {
+            self.playback.play(&mut self.link);
+        }
+        let intents = match self.overlay.panel {
+            Some(Panel::Census) => vec![Intent::Count],
+            // A tour starts on an empty board, which its first chapter replaces.
+            Some(Panel::Tour) if is_first => vec![Intent::Chapter(0)],
+            Some(Panel::Tour) => self.overlay.panels.follow_up(),
+            _ => Vec::new(),
+        };
+        self.dispatch_all(intents, context);
+    }
+}

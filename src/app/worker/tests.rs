@@ -1,0 +1,97 @@
+//! The worker is ticked by hand here, so what waits for what does not depend on any machine's speed.
+
+use std::sync::mpsc::{self, Receiver};
+
+use super::*;
+use crate::app::protocol::{Answer, Message};
+use crate::geometry::Point;
+use crate::simulation::Edit;
+
+struct Bench {
+    worker: Worker,
+    inbox: Receiver<Message>,
+    jobs: u64,
+}
+
+impl Bench {
+    /// A soup on the CPU. Nothing is shown, so a device that does no work will do.
+    fn new() -> Self {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = wgpu::Backends::NOOP;
+        let limits = Some(wgpu::Limits { max_immediate_size: 128, ..Default::default() });
+        descriptor.backend_options.noop =
+            wgpu::NoopBackendOptions { limits, ..wgpu::NoopBackendOptions::enabled() };
+        let gpu =
+            Gpu::on(crate::gpu::adapters(&wgpu::Instance::new(descriptor)).remove(0)).unwrap();
+        let (messages, inbox) = mpsc::channel();
+        let settings = Settings { size: "64".parse().ok(), ..Settings::default() };
+        let picture = (&gpu, Arc::new(Mutex::new(Picture::new(&gpu))));
+        let outbox = Outbox { messages, wake: Arc::new(|| {}) };
+        let (worker, _) = Worker::new(Opening::of("soup"), settings, picture, outbox).unwrap();
+        Self { worker, inbox, jobs: 0 }
+    }
+
+    fn send(&mut self, tasks: impl IntoIterator<Item = Task>) {
+        for task in tasks {
+            self.jobs += 1;
+            self.worker.receive(Request { job: JobId(self.jobs), board: BoardId(1), task });
+        }
+    }
+
+    /// Ticks until nothing is left to do. Returns each reply's job and a word for its outcome.
+    fn finish(&mut self) -> Vec<(u64, &'static str)> {
+        while self.worker.has_requests() || self.worker.timeline.standing().goal.is_some() {
+            self.worker.tick(Instant::now() + FRAME);
+        }
+        let replies = self.inbox.try_iter().filter_map(|message| match message {
+            Message::Reply(reply) => Some(reply),
+            Message::Event(_) => None,
+        });
+        let word = |outcome| match outcome {
+            Ok(Answer::Done) => "done",
+            Ok(_) => "answered",
+            Err(Failure::Cancelled) => "cancelled",
+            Err(Failure::OtherBoard) => "other board",
+            Err(_) => "failed",
+        };
+        replies.map(|reply| (reply.job.0, word(reply.outcome))).collect()
+    }
+}
+
+fn edit(edit: Edit) -> Task {
+    Task::Edit { edit, continues: false }
+}
+
+#[test]
+fn an_edit_waits_for_a_replay_and_is_made_where_that_arrives() {
+    let mut bench = Bench::new();
+    bench.send([Task::Seek(Generation(500))]);
+    bench.finish();
+    bench.send([Task::Seek(Generation(200)), edit(Edit::Clear)]);
+    assert_eq!(bench.finish(), [(2, "done"), (3, "done")]);
+    assert_eq!(bench.worker.timeline.standing().furthest, Generation(200));
+}
+
+#[test]
+fn cancelling_a_replay_refuses_what_was_waiting_for_it() {
+    let mut bench = Bench::new();
+    bench.send([Task::Seek(Generation(500))]);
+    bench.finish();
+    bench.send([Task::Seek(Generation(200)), edit(Edit::Clear), Task::Fit]);
+    bench.worker.tick(Instant::now());
+    bench.send([Task::Cancel]);
+    assert_eq!(bench.finish(), [(2, "done"), (3, "cancelled"), (5, "done"), (4, "answered")]);
+    assert!(
+        !bench.worker.is_dirty() && bench.worker.timeline.standing().furthest == Generation(500)
+    );
+}
+
+#[test]
+fn each_request_gets_one_reply_and_a_failure_ends_only_its_own_job() {
+    let mut bench = Bench::new();
+    let (pin, opening) = (Edit::Pin(Point::default(), 0), Opening::of("glider").into());
+    bench.send([edit(pin), edit(Edit::Clear), Task::Open(opening), Task::Undo, Task::Rescue]);
+    let outcomes =
+        [(1, "failed"), (2, "done"), (3, "answered"), (4, "other board"), (5, "answered")];
+    assert_eq!(bench.finish(), outcomes);
+}

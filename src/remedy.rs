@@ -1,0 +1,31 @@
+//! What a user can do about an error.
+//!
+//! An error says only what happened. The command line and the window each put its remedy in their own
+//! words, as one has options and the other has menus.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    MoreMemory,
+    /// There is no room, but there would be for a square torus with this side.
+    SmallerTorusOrMoreMemory(i64),
+    UseTorus,
+    LargerBoard,
+    UseCpu,
+    UseHashLife,
+    /// Let the engine be chosen, or accept a torus.
+    UseAnyEngine,
+    /// Keep a field of metapixels from growing.
+    FixedField,
+    UseMetapixels,
+    SmallerWeaveWindow,
+    UseMaskPicture,
+    RunWithoutWindow,
+    ListPatterns,
+    ListAdapters,
+    CheckAdapterAgain,
+}
+
+/// An error for which a [`Remedy`] may be known.
+pub trait HasRemedy: std::error::Error {
+    fn remedy(&self) -> Option<Remedy>;
+}
