@@ -101,8 +101,10 @@ speed = { $rate } gen/s
 flat-out = flat out
 timeline = Timeline
 timeline-hint = Generation { $generation }
-one-cell = 1 cell
-cells = { $count } cells
+cells = { $count } { $count ->
+    [one] cell
+   *[other] cells
+}
 
 ## Notices
 
@@ -123,7 +125,10 @@ advice-smaller = A torus of { $side } a side would fit.
 advice-torus = Ctrl+N makes a new board on a torus.
 advice-engine = Press E to choose another engine.
 too-late-to-save = Nothing was saved, because another board had been opened.
-edits-cut-off = Edits at later generations were cut off: { $count }. Undo brings them back.
+edits-cut-off = { $count } { $count ->
+    [one] later edit was cut off. Undo brings it back.
+   *[other] later edits were cut off. Undo brings them back.
+}
 recording = Recording, { $seconds } s. V stops.
 copied = Copied as RLE.
 holding = Click to lay it down. > rotates it, X and Y flip it, Esc drops it.

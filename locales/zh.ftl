@@ -101,7 +101,6 @@ speed = { $rate } 代/秒
 flat-out = 全速
 timeline = 时间轴
 timeline-hint = 第 { $generation } 代
-one-cell = 1 格
 cells = { $count } 格
 
 ## 提示

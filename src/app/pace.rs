@@ -2,12 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use crate::engine::STRIDE;
+
 const RATES: [u32; 14] =
     [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000];
-
-/// A whole number of passes at every depth an engine uses. Asking for multiples of it keeps tiles
-/// asleep, which a shorter pass would wake.
-pub const STRIDE: u64 = 24;
 
 /// A rung on the ladder from one generation a second to flat out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
+use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
 use serde::{Deserialize, Serialize};
 
+use crate::figures::grouped;
 use crate::remedy::{HasRemedy, Remedy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +43,10 @@ impl Language {
             FluentBundle::new(["en", "zh-Hans"][self as usize].parse().into_iter().collect());
         // egui would draw the marks that isolate an argument's direction.
         bundle.set_use_isolating(false);
+        bundle.set_formatter(Some(|value, _| match value {
+            FluentValue::Number(number) => Some(grouped(number.value as u128)),
+            _ => None,
+        }));
         bundle.add_resource_overriding(
             FluentResource::try_new(self.messages().into()).expect("a test parses each file"),
         );
@@ -59,13 +64,20 @@ pub fn speak(language: Language) {
     SPOKEN.set(language);
 }
 
+/// A message with a number as its `$count`, so that each language can choose its plural form.
+pub fn counted(id: &str, count: u128) -> String {
+    format(id, [("count", FluentValue::from(count as f64))].into_iter().collect())
+}
+
 pub fn message(id: &str, arguments: &[(&'static str, String)]) -> String {
+    format(id, arguments.iter().map(|(name, value)| (*name, value.as_str())).collect())
+}
+
+fn format(id: &str, arguments: FluentArgs) -> String {
     BUNDLES.with(|bundles| {
         let bundle = &bundles[SPOKEN.get() as usize];
         let pattern = bundle.get_message(id).and_then(|message| message.value());
         debug_assert!(pattern.is_some(), "there is no message called {id}");
-        let arguments: FluentArgs =
-            arguments.iter().map(|(name, value)| (*name, value.as_str())).collect();
         pattern.map_or_else(
             || id.into(),
             |pattern| bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new()).into(),

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::engine::EngineKind;
+use crate::engine::{EngineKind, STRIDE};
 use crate::simulation::{Error, Moment, Settings};
 use crate::topology::Topology;
 
@@ -22,7 +22,7 @@ pub fn duel(
     let rate = |engine| {
         let mut world = moment.revive(&Settings { engine: Some(engine), ..settings.clone() })?;
         // The first pass compiles and wakes everything.
-        let mut stride = if is_life { 24 } else { 1 };
+        let mut stride = if is_life { STRIDE } else { 1 };
         world.step(stride)?;
         let (started, mut taken) = (Instant::now(), 0);
         while taken == 0 || started.elapsed() < TIME && taken < longest {

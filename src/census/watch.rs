@@ -11,14 +11,14 @@ use num_integer::lcm;
 use super::board::{Census, Sighting};
 use super::flight::Course;
 use super::{Naturalist, Result};
-use crate::engine::Engine;
+use crate::engine::{Engine, STRIDE};
 use crate::pattern::Digest;
 use crate::progress::Progress;
 use crate::topology::Topology;
 
-/// The generations between two looks grow from the first of these to the second. Multiples of 24
+/// The generations between two looks grow from the first of these to the second. Whole strides
 /// leave every engine's tiles asleep.
-pub(super) const STRIDES: [u64; 2] = [24, 384];
+pub(super) const STRIDES: [u64; 2] = [STRIDE, 16 * STRIDE];
 /// The longest cycle that is stepped through to check it.
 pub(super) const LONGEST_CYCLE: u64 = 1 << 22;
 

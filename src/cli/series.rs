@@ -1,10 +1,11 @@
 //! A garden's populations as CSV, a row for each generation.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use serde::Serialize;
 
 use super::values;
 use crate::formats::AtomicFile;
@@ -12,7 +13,7 @@ use crate::simulation::Error;
 
 /// The first failure to write a row is kept for later.
 pub struct Series {
-    out: BufWriter<Box<dyn Write>>,
+    out: csv::Writer<Box<dyn Write>>,
     file: Option<(PathBuf, AtomicFile)>,
     pub is_printed: bool,
     outcome: io::Result<()>,
@@ -31,7 +32,7 @@ impl Series {
                 (Box::new(out), Some((path.to_owned(), file)))
             }
         };
-        Ok(Self { out: BufWriter::new(out), file, is_printed, outcome: Ok(()) })
+        Ok(Self { out: csv::Writer::from_writer(out), file, is_printed, outcome: Ok(()) })
     }
 
     pub fn is_a_file(&self) -> bool {
@@ -42,10 +43,14 @@ impl Series {
         self.outcome.is_ok()
     }
 
-    pub fn row(&mut self, first: impl ToString, rest: [impl ToString; 5]) {
+    pub fn row(&mut self, first: impl Serialize, rest: [impl Serialize; 5]) {
         if self.is_sound() {
-            let rest = rest.map(|field| field.to_string()).join(",");
-            self.outcome = writeln!(self.out, "{},{rest}", first.to_string());
+            // A closed pipe must still be known as one.
+            self.outcome =
+                self.out.serialize((first, rest)).map_err(|error| match error.into_kind() {
+                    csv::ErrorKind::Io(cause) => cause,
+                    other => io::Error::other(format!("{other:?}")),
+                });
         }
     }
 
@@ -63,10 +68,13 @@ impl Series {
     /// Takes over the heading and the rows of the first `steps` generations from a `saved` copy.
     pub fn resume(&mut self, saved: Option<PathBuf>, steps: u64) -> anyhow::Result<()> {
         if self.is_a_file() {
-            let mut rows =
-                BufReader::new(File::open(saved.context("its .csv is missing")?)?).lines();
+            let mut reader = csv::ReaderBuilder::new();
+            let mut rows = reader
+                .has_headers(false)
+                .from_path(saved.context("its .csv is missing")?)?
+                .into_records();
             for _ in 0..steps + 2 {
-                writeln!(self.out, "{}", rows.next().context("its .csv is cut short")??)?;
+                self.out.write_record(&rows.next().context("its .csv is cut short")??)?;
             }
         }
         Ok(())

@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
+use tabled::builder::Builder;
+use tabled::settings::object::Columns;
+use tabled::settings::{Alignment, Padding, Style};
 
 use super::signals;
 use crate::progress::Done;
@@ -33,20 +36,10 @@ pub fn either(json: bool, data: &impl Serialize, text: impl Display) -> io::Resu
 
 /// Columns as wide as their widest cell. Those from `first_number` on are aligned to the right.
 pub fn table(rows: &[Vec<String>], first_number: usize) -> String {
-    let width = |column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell: &String| cell.chars().count())
-            .max()
-    };
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().enumerate().map(|(column, cell)| match width(column).unwrap_or(0) {
-            width if column < first_number => format!("{cell:<width$}"),
-            width => format!("{cell:>width$}"),
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    let mut table = Builder::from_iter(rows.iter().cloned()).build();
+    table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
+    table.modify(Columns::new(first_number..), Alignment::right());
+    Vec::from_iter(table.to_string().lines().map(str::trim_end)).join("\n")
 }
 
 /// Names, each with its value beside it.

@@ -31,6 +31,10 @@ use crate::topology::Torus;
 
 pub type Result<T, E = EngineError> = std::result::Result<T, E>;
 
+/// This is a multiple of the generations in every engine's pass. A run that is stepped in multiples of
+/// it never changes the depth of a pass, so its quiet tiles stay asleep.
+pub const STRIDE: u64 = 24;
+
 /// Receives live cells in reading order, some rows at a time.
 pub type WordSink<'a> = dyn FnMut(&[Word]) -> Result<()> + 'a;
 

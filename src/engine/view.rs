@@ -3,7 +3,7 @@
 //! A view is a grid of square blocks, each at least a pixel wide, fixed to the board and not to the
 //! screen: panning never moves a cell from one block to another, so nothing shimmers.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat::{R32Float, R32Uint, Rg8Unorm};
 
 use crate::geometry::{Point, Rect};
@@ -27,12 +27,24 @@ pub(crate) struct Span {
     pub blocks: Rect,
 }
 
+/// This is the twin of `Span` in `shared/span.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct SpanJob {
+    texel: [u32; 2],
+    first_block: [u32; 2],
+    blocks: [u32; 2],
+    level: u32,
+    padding: u32,
+}
+
 impl Span {
-    /// As shaders take it.
-    pub(crate) fn job(&self, view: &View) -> [u32; 8] {
+    pub(crate) fn job(&self, view: &View) -> SpanJob {
         let (Point { x, y }, blocks) = (self.texel, self.blocks);
-        [x, y, blocks.x, blocks.y, blocks.width, blocks.height, view.level.into(), 0]
-            .map(|n| n as u32)
+        let [texel, first_block, blocks] =
+            [[x, y], [blocks.x, blocks.y], [blocks.width, blocks.height]]
+                .map(|it| it.map(|n| n as u32));
+        SpanJob { texel, first_block, blocks, level: view.level, padding: 0 }
     }
 }
 

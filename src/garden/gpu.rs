@@ -1,5 +1,7 @@
 //! A garden on the GPU. Nothing is read back within a batch of generations, and only tallies after it.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::cell::Cell;
 use super::stepper::Bed;
 use super::table::{Day, Table, Tally};
@@ -43,6 +45,19 @@ pub struct GpuBed {
     shade: Kernel,
     /// Its quota is the generations in the next batch.
     pacer: Pacer,
+}
+
+/// This is the twin of `Job` in `garden_turns.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct TurnsJob {
+    colour: [u32; 2],
+    moving: u32,
+    arriving: u32,
+    order: u32,
+    turn: u32,
+    tally: u32,
+    padding: u32,
 }
 
 impl GpuBed {
@@ -108,7 +123,7 @@ impl GpuBed {
         &self,
         pass: &mut wgpu::ComputePass,
         stage: usize,
-        job: &[u32],
+        job: impl Pod,
         [across, down]: [u32; 2],
     ) {
         let (kernel, bindings) = &self.stages[stage];
@@ -121,7 +136,7 @@ impl GpuBed {
     }
 
     fn run_count(&self, pass: &mut wgpu::ComputePass, tally: u32) {
-        self.run(pass, 2, &[tally], [1, 128]);
+        self.run(pass, 2, tally, [1, 128]);
     }
 }
 
@@ -134,14 +149,11 @@ impl Bed for GpuBed {
         let mut readback = self.tallied(table, before, days.len(), |bed, pass| {
             for (tally, day) in (1..).zip(days) {
                 bed.front ^= 1;
-                bed.run(pass, 0, &[day.sprouting], [1, 16]);
-                for [x, y] in day.colours() {
-                    bed.run(
-                        pass,
-                        1,
-                        &[x, y, day.moving, day.arriving, day.order, day.turn, tally, 0],
-                        [16, 16],
-                    );
+                bed.run(pass, 0, day.sprouting, [1, 16]);
+                let Day { moving, arriving, order, turn, .. } = *day;
+                for colour in day.colours() {
+                    let job = TurnsJob { colour, moving, arriving, order, turn, tally, padding: 0 };
+                    bed.run(pass, 1, job, [16, 16]);
                 }
                 bed.run_count(pass, tally);
             }
@@ -192,7 +204,7 @@ impl Bed for GpuBed {
             let bindings = self.shade.bind(gpu, &[&self.table, cells, canvas.texture()]);
             gpu.submit(gpu.compute(|pass| {
                 for span in view.spans(topology) {
-                    self.shade.run(pass, &bindings, &span.job(view), span.blocks.area() as u32);
+                    self.shade.run(pass, &bindings, span.job(view), span.blocks.area() as u32);
                 }
             }));
             gpu.check()

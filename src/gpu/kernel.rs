@@ -1,5 +1,7 @@
 //! Shader text, and compute pipelines made from it.
 
+use bytemuck::Pod;
+
 use super::Gpu;
 
 /// Joins files of `shaders/` into one text at compile time.
@@ -63,7 +65,7 @@ impl Kernel {
         &self,
         pass: &mut wgpu::ComputePass,
         bindings: &wgpu::BindGroup,
-        immediates: &[u32],
+        immediates: impl Pod,
         invocations: u32,
     ) {
         self.select(pass, bindings, immediates);
@@ -81,12 +83,12 @@ impl Kernel {
         &self,
         pass: &mut wgpu::ComputePass,
         bindings: &wgpu::BindGroup,
-        immediates: &[u32],
+        immediates: impl Pod,
     ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, bindings, &[]);
-        if !immediates.is_empty() {
-            pass.set_immediates(0, bytemuck::cast_slice(immediates));
+        if size_of_val(&immediates) > 0 {
+            pass.set_immediates(0, bytemuck::bytes_of(&immediates));
         }
     }
 }

@@ -114,7 +114,7 @@ impl Gpu {
 
     fn sign(&self, pass: &mut wgpu::ComputePass) {
         if let Some(Receipt { kernel, bindings, .. }) = self.receipt() {
-            kernel.run(pass, bindings, &[], 1);
+            kernel.run(pass, bindings, (), 1);
         }
     }
 

@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::{Edit, Error, Moment, Settings, World};
-use crate::engine::EngineKind;
+use crate::engine::{EngineKind, STRIDE};
 use crate::gpu::Backup;
 use crate::memory::{Bytes, Ledger};
 use crate::pattern::Generation;
@@ -14,7 +14,7 @@ use crate::pattern::Generation;
 const WORTH: u32 = 12;
 const LEAST_WORK: Duration = Duration::from_millis(15);
 /// One is also kept this far short of where a replay ends, since one step back leads to another.
-const RUN_UP: u128 = 48;
+const RUN_UP: u128 = 2 * STRIDE as u128;
 
 #[derive(Clone)]
 struct Deed {

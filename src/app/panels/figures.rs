@@ -7,7 +7,7 @@ use super::widgets::{self, ACCENT, QUIET, TEXT, WARNING, count, line};
 use crate::app::intent::Intent;
 use crate::app::series::Series;
 use crate::app::status::{Details, ForkStatus, LifeDetails, Status};
-use crate::app::text::t;
+use crate::app::text::{counted, t};
 use crate::engine::EngineKind;
 use crate::figures::metric;
 use crate::pattern::Generation;
@@ -162,8 +162,7 @@ pub fn scale_bar(ui: &mut Ui, pitch: f32) {
     }
     widgets::frame().corner_radius(6).inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
-        let text =
-            if cells == 1.0 { t!("one-cell") } else { t!("cells", count = count(cells as u128)) };
+        let text = counted("cells", cells as u128);
         ui.add(egui::Label::new(RichText::new(text).size(11.0).color(QUIET)).extend());
         let (area, _) = ui.allocate_exact_size(vec2(length, 5.0), egui::Sense::hover());
         ui.painter().line(

@@ -8,7 +8,7 @@ use crate::app::background_job::BackgroundJob;
 use crate::app::intent::Intent;
 use crate::app::panels::{Panels, Specimen};
 use crate::app::protocol::{Answer, Event, Failure, Message, Opened, Reply};
-use crate::app::text::t;
+use crate::app::text::{counted, t};
 use crate::app::workbench::playback::Playback;
 use crate::app::workbench::pointer::{Gesture, Pointer};
 use crate::census::Finding;
@@ -103,7 +103,7 @@ impl Workbench {
         match event {
             Event::Settled => self.notices.say(t!("settled")),
             Event::WeaveFinished => {}
-            Event::EditsCutOff(count) => self.notices.warn(t!("edits-cut-off", count = count)),
+            Event::EditsCutOff(count) => self.notices.warn(counted("edits-cut-off", count as u128)),
             Event::Halted(failure) => self.notices.report(failure),
             Event::FellBack => self.notices.warn(t!("fell-back")),
             Event::Distrusted(cause) => self.notices.warn(t!("distrusted", cause = cause)),

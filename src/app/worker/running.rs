@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::Worker;
-use crate::app::pace::{Meter, Metronome, STRIDE, Speed};
+use crate::app::pace::{Meter, Metronome, Speed};
 use crate::app::protocol::Event;
 use crate::census::Watch;
-use crate::engine::EngineKind;
+use crate::engine::{EngineKind, STRIDE};
 use crate::simulation::Error;
 
 pub(super) enum RunMode {

@@ -1,5 +1,6 @@
 //! Finds where two boards differ, without either leaving the device.
 
+use super::immediates::CompareJob;
 use super::{GpuEngine, shaders};
 use crate::engine::Result;
 use crate::geometry::{Rect, div_ceil};
@@ -21,7 +22,10 @@ impl GpuEngine {
         for (sheet, other_cells) in ours.sheets.iter().zip(theirs.cells()) {
             let cells = &sheet.textures[ours.front];
             let bindings = kernel.bind(gpu, &[&sheet.uniform, cells, other_cells, &boxes]);
-            ours.for_each_tile(sheet, &kernel, &bindings, &[band_rows])?;
+            ours.for_each_tile(sheet, &kernel, &bindings, |first_tile| CompareJob {
+                first_tile,
+                band_rows,
+            })?;
         }
         let boxes = gpu.read_buffer(gpu.encoder(), &boxes, boxes.size()).wait::<[u32; 4]>()?;
         let found = boxes.into_iter().filter(|edges| *edges != [0; 4]);

@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 mod compare;
+mod immediates;
 mod layout;
 mod passes;
 mod pyramid;
@@ -16,6 +17,7 @@ pub(crate) mod trial;
 use std::sync::Arc;
 use std::time::Instant;
 
+use immediates::{SoupJob, SurveyJob};
 use layout::Layout;
 pub use layout::Limits;
 pub use passes::Counts;
@@ -164,10 +166,10 @@ impl Engine for GpuEngine {
     fn sow(&mut self, soup: &Soup) -> Result<()> {
         let board = self.start_afresh();
         let kernel = board.gpu.kernel(&shaders::soup())?;
-        let job = [soup.chance, soup.key[0], soup.key[1]];
+        let job = |first_tile| SoupJob { first_tile, chance: soup.chance, key: soup.key };
         for sheet in &board.sheets {
             let bindings = kernel.bind(&board.gpu, &[&sheet.uniform, &sheet.textures[board.front]]);
-            board.for_each_tile(sheet, &kernel, &bindings, &job)?;
+            board.for_each_tile(sheet, &kernel, &bindings, job)?;
         }
         Ok(board.gpu.run(board.gpu.encoder())?)
     }
@@ -211,7 +213,8 @@ impl Engine for GpuEngine {
             let bytes = 32 * u64::from(sheet.tiles.div_ceil(Kernel::WORKGROUP));
             let parts = gpu.buffer("surveys", bytes, wgpu::BufferUsages::empty());
             let bindings = kernel.bind(gpu, &[&sheet.uniform, &sheet.textures[*front], &parts]);
-            self.board.for_each_tile(sheet, &kernel, &bindings, &[Kernel::WORKGROUP])?;
+            let job = |first_tile| SurveyJob { first_tile, workgroup: Kernel::WORKGROUP };
+            self.board.for_each_tile(sheet, &kernel, &bindings, job)?;
             for part in gpu.read_buffer(gpu.encoder(), &parts, bytes).wait::<[u32; 8]>()? {
                 let [left, top, right, bottom, first, second, population, _] = part.map(i64::from);
                 let bounds = (population > 0)

@@ -6,6 +6,7 @@
 
 use wgpu::{BindGroup, ComputePass};
 
+use super::immediates::{ImportJob, PlanJob, StepJob};
 use super::sheet::{Board, Sheet};
 use super::{GpuOptions, Shape, shaders};
 use crate::background::Background;
@@ -238,20 +239,40 @@ impl Passes {
         let streams = self.depth == self.shape.depth && busy_tiles >= self.shape.min_tiles.into();
         let streaming = self.streaming.as_ref().filter(|_| streams);
         let Step { kernel, tiles_per_workgroup, bindings } = streaming.unwrap_or(&self.team);
-        let (bindings, plane) = (&bindings[at.sheet][board.front], board.front as u32);
+        let (bindings, awake_plane) = (&bindings[at.sheet][board.front], board.front as u32);
         self.counts.streamed += u64::from(streaming.is_some());
         self.counts.dispatches += 1;
+        let unlisted = StepJob {
+            awake_plane,
+            depth: self.depth,
+            dispatch: UNLISTED,
+            first_tile: 32 * at.word,
+            tiles: 32 * words,
+        };
         if busy_tiles >= MOSTLY_AWAKE * self.tiles {
-            kernel.select(pass, bindings, &[plane, self.depth, UNLISTED, 32 * at.word, 32 * words]);
+            kernel.select(pass, bindings, unlisted);
             return Kernel::dispatch(pass, (32 * words).div_ceil(*tiles_per_workgroup));
         }
 
         let SheetBindings { plan, dispatch, .. } = &mut self.bindings[at.sheet];
-        let [occupied, all] = [at.rouse, at.rouse && self.has_b0].map(|is| if is { !0 } else { 0 });
-        let job = [plane, *dispatch, at.word, words, *tiles_per_workgroup, occupied, all];
-        self.plan.run(pass, plan, &job, words);
+        let [rouse_occupied, rouse_all] =
+            [at.rouse, at.rouse && self.has_b0].map(|is| if is { !0 } else { 0 });
+        let job = PlanJob {
+            awake_plane,
+            dispatch: *dispatch,
+            first_word: at.word,
+            words,
+            tiles_per_workgroup: *tiles_per_workgroup,
+            rouse_occupied,
+            rouse_all,
+        };
+        self.plan.run(pass, plan, job, words);
         self.counts.dispatches += 1;
-        kernel.select(pass, bindings, &[plane, self.depth, *dispatch, 0, 0]);
+        kernel.select(
+            pass,
+            bindings,
+            StepJob { dispatch: *dispatch, first_tile: 0, tiles: 0, ..unlisted },
+        );
         let work = &board.sheets[at.sheet].work;
         pass.dispatch_workgroups_indirect(work, Sheet::dispatch_offset(*dispatch));
         *dispatch ^= 1;
@@ -264,7 +285,7 @@ impl Passes {
                 import.run(
                     pass,
                     &groups[board.front],
-                    &[range.start, range.end],
+                    ImportJob { first: range.start, end: range.end },
                     range.len() as u32,
                 );
                 self.counts.dispatches += 1;

@@ -3,6 +3,7 @@
 
 use wgpu::{Buffer, BufferUsages};
 
+use super::immediates::CountJob;
 use super::shaders;
 use super::sheet::Board;
 use crate::engine::{Canvas, Channels, View};
@@ -49,7 +50,8 @@ impl Pyramid {
                 let bindings = self
                     .count
                     .bind(&board.gpu, &[uniform, flags, cells, fine, &self.coarse, &self.shares]);
-                board.for_each_tile(sheet, &self.count, &bindings, &[board.front as u32])?;
+                let job = |first_tile| CountJob { first_tile, awake_plane: board.front as u32 };
+                board.for_each_tile(sheet, &self.count, &bindings, job)?;
             }
         }
         Ok(())
@@ -81,7 +83,7 @@ impl Pyramid {
                     .shade
                     .bind(gpu, &[&sheet.uniform, cells, fine, &self.coarse, canvas.texture()]);
                 for span in view.spans(Topology::Torus(board.layout.torus)) {
-                    self.shade.run(pass, &bindings, &span.job(view), span.blocks.area() as u32);
+                    self.shade.run(pass, &bindings, span.job(view), span.blocks.area() as u32);
                 }
             }
         }));

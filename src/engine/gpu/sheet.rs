@@ -105,19 +105,19 @@ impl Board {
     }
 
     /// Runs `kernel` on every tile of a sheet, a slice at a time so that frames can be drawn in
-    /// between. The last slice of a board of one sheet is not waited for. Its immediates are the slice's first tile, and then
-    /// `job`.
-    pub fn for_each_tile(
+    /// between. The last slice of a board of one sheet is not waited for. `job` is given the
+    /// slice's first tile.
+    pub fn for_each_tile<J: bytemuck::Pod>(
         &self,
         sheet: &Sheet,
         kernel: &Kernel,
         bindings: &wgpu::BindGroup,
-        job: &[u32],
+        job: impl Fn(u32) -> J,
     ) -> Result<(), GpuError> {
         let slice = 32 * self.cautious_words();
         (0..sheet.tiles).step_by(slice as usize).try_for_each(|first| {
-            let (job, tiles) = ([&[first], job].concat(), slice.min(sheet.tiles - first));
-            let commands = self.gpu.compute(|pass| kernel.run(pass, bindings, &job, tiles));
+            let (job, tiles) = (job(first), slice.min(sheet.tiles - first));
+            let commands = self.gpu.compute(|pass| kernel.run(pass, bindings, job, tiles));
             if first + tiles < sheet.tiles || self.sheets.len() > 1 {
                 return self.gpu.run(commands);
             }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Gates, GpuEngine, GpuOptions, Shape};
 use crate::engine::auto::{Clock, Speed, has_filled_device};
-use crate::engine::{Engine, Result};
+use crate::engine::{Engine, Result, STRIDE};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
 use crate::progress::Progress;
@@ -14,8 +14,6 @@ use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
 
-/// A whole number of passes at every depth that is tried.
-const STRIDE: u64 = 24;
 /// A soup this thin has about a third of its tiles awake after this many generations, as a dense one
 /// has after several thousand.
 const QUIET: (f64, u64) = (0.035, 2 * STRIDE);

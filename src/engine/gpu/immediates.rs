@@ -1,0 +1,68 @@
+//! What each kernel is told for one dispatch. Each struct has a twin in its shader, which explains it.
+
+use bytemuck::{Pod, Zeroable};
+
+/// This is for `shared/step.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct StepJob {
+    pub awake_plane: u32,
+    pub depth: u32,
+    pub dispatch: u32,
+    pub first_tile: u32,
+    pub tiles: u32,
+}
+
+/// This is for `plan.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct PlanJob {
+    pub awake_plane: u32,
+    pub dispatch: u32,
+    pub first_word: u32,
+    pub words: u32,
+    pub tiles_per_workgroup: u32,
+    pub rouse_occupied: u32,
+    pub rouse_all: u32,
+}
+
+/// This is for `import.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ImportJob {
+    pub first: u32,
+    pub end: u32,
+}
+
+/// This is for `count.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct CountJob {
+    pub first_tile: u32,
+    pub awake_plane: u32,
+}
+
+/// This is for `soup.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SoupJob {
+    pub first_tile: u32,
+    pub chance: u32,
+    pub key: [u32; 2],
+}
+
+/// This is for `survey.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct SurveyJob {
+    pub first_tile: u32,
+    pub workgroup: u32,
+}
+
+/// This is for `compare.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct CompareJob {
+    pub first_tile: u32,
+    pub band_rows: u32,
+}
