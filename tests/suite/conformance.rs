@@ -5,20 +5,22 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use proptest::prelude::*;
+use toruslife::census::Culture;
 use toruslife::engine::auto::{AutoEngine, Clock};
 use toruslife::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
 use toruslife::engine::hashlife::HashLife;
-use toruslife::engine::{Checkpoint, Engine, Survey, View};
+use toruslife::engine::{Checkpoint, Engine, EngineKind, Survey, View};
 use toruslife::geometry::{Point, Rect};
 use toruslife::pattern::Cells;
 use toruslife::rule::Rule;
+use toruslife::simulation::Settings;
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
 
 use crate::naive::{self, GLIDER, drawn};
 use crate::needs;
-use crate::support::check;
+use crate::support::{check, on, open_with};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -107,13 +109,32 @@ fn any_rule() -> impl Strategy<Value = Rule> {
     prop_oneof![2 => Just(Rule::LIFE), 1 => (0..512u16, 0..512u16).prop_map(|(b, s)| Rule::new(b, s))]
 }
 
-/// Rules that neither fill the plane nor flood the oracle.
+impl Script {
+    /// The same script with few steps, and all its objects within 250 cells of the anchor.
+    fn shortened(mut self) -> Self {
+        self.actions.truncate(6);
+        for action in &mut self.actions {
+            match action {
+                Action::Step(generations) => *generations %= 26,
+                Action::Set { at, .. } => *at = (at.0 % 250, at.1 % 250),
+                _ => {}
+            }
+        }
+        self
+    }
+}
+
+fn on_the_plane_under(rules: &[&str]) -> impl Strategy<Value = Script> + use<> {
+    let rules = Vec::from_iter(rules.iter().map(|rule| rule.parse().unwrap()));
+    scripts(prop::sample::select(rules), Just(Topology::Plane))
+}
+
+/// Under B1 and B2 a pattern grows at the speed of light, so those scripts are short.
 fn plane_scripts() -> impl Strategy<Value = Script> {
-    let rules = ["B3/S23", "B3/S23", "B36/S23", "B368/S245", "B34/S0", "B3/S012345678"];
-    scripts(
-        prop::sample::select(rules.map(|rule| rule.parse().unwrap()).to_vec()),
-        Just(Topology::Plane),
-    )
+    prop_oneof![
+        5 => on_the_plane_under(&["B3/S23", "B3/S23", "B36/S23", "B368/S245", "B34/S0", "B3/S012345678"]),
+        1 => on_the_plane_under(&["B2/S", "B1/S1", "B1357/S1357", "B25/S4"]).prop_map(Script::shortened),
+    ]
 }
 
 fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Script) {
@@ -330,4 +351,32 @@ fn auto_matches_the_oracle_on_the_plane() {
         let engine = AutoEngine::on_the_plane(script.rule, options, clock, is_open_ended);
         play(&mut engine.unwrap(), script);
     });
+}
+
+#[test]
+fn the_torus_that_stands_in_for_the_plane_matches_the_oracle() {
+    let Some(gpu) = needs::gpu() else { return };
+    check(10, on_the_plane_under(&["B3/S23", "B2/S"]).prop_map(Script::shortened), |script| {
+        // Two far corners and a horizon give it room for any short script.
+        let corners = format!("#Life 1.06\n#R {}\n-50 -50\n270 270\n", script.rule);
+        let settings =
+            Settings { gpu: Some(gpu.clone()), horizon: Some(6 * 48), ..on(EngineKind::Gpu) };
+        let mut engine = open_with(corners, &settings).unwrap().into_engine();
+        engine.clear().unwrap();
+        play(&mut *engine, script);
+    });
+}
+
+#[test]
+fn the_small_stepper_of_the_census_matches_the_oracle_with_every_instruction_set() {
+    let rules = any_rule().prop_filter("it has no B0", |rule| !rule.has_b0());
+    let cells = prop::collection::vec((-30..30i64, -20..20i64), 1..400);
+    for workers in Workers::new(None).at_every_level() {
+        check(40, (&rules, &cells, 0..50u64), |(rule, cells, generations)| {
+            let cells: Cells =
+                cells.into_iter().map(|(x, y)| Point::new(x + 900, y - 70)).collect();
+            let found = Culture::new(rule, workers.level).after(&cells, generations);
+            assert!(found == naive::step(&cells, rule, Topology::Plane, generations));
+        });
+    }
 }

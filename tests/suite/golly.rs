@@ -1,8 +1,9 @@
 //! Agreement with Golly: its patterns open here, ours open there, and both step alike.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use toruslife::pattern::LeftOut;
 use toruslife::progress::Progress;
 use toruslife::simulation::{Settings, Simulation};
 
@@ -16,12 +17,25 @@ fn bgolly(file: &Path, arguments: &[&str]) -> Option<u128> {
     text.lines().rev().find_map(|line| line.split_once(": ")?.1.replace(',', "").parse().ok())
 }
 
+/// Has bgolly write a LifeHistory file as RLE, and makes that one of Life, in which the odd states are alive.
+fn without_marks(file: &Path, folder: &Path) -> PathBuf {
+    let copy = folder.join("plain.rle");
+    let rules = ["-a", "RuleLoader", "-s", "/usr/share/golly/Rules/"];
+    bgolly(file, &[&rules[..], &["-m", "0", "-o", copy.to_str().unwrap()]].concat());
+    let text = std::fs::read_to_string(&copy).unwrap();
+    let (header, cells) = text.split_once("LifeHistory").unwrap();
+    let (grid, cells) = cells.split_once('\n').unwrap();
+    let cells = cells.replace(['A', 'C', 'E'], "o").replace(['.', 'B', 'D'], "b");
+    std::fs::write(&copy, format!("{header}B3/S23{grid}\n{cells}")).unwrap();
+    copy
+}
+
 #[test]
 fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
     let (Some(_), Some(folder)) = (needs::program("bgolly"), needs::golly_file("Patterns")) else {
         return;
     };
-    let (mut opened, mut faults) = (0, Vec::new());
+    let (mut opened, mut faults, scratch) = (0, Vec::new(), tempfile::tempdir().unwrap());
     for file in files_under(&folder) {
         if file
             .extension()
@@ -37,12 +51,13 @@ fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
                 if header.rule.is_stored_inverted(header.generation) {
                     ours = header.topology.bounds().area() - ours;
                 }
-                let theirs = bgolly(&file, &["-a", "HashLife", "-m", "0"]);
-                opened += u32::from(theirs.is_some());
-                let is_history = || theirs.is_none() && header.rule == toruslife::rule::Rule::LIFE;
+                let has_marks = header.left_out.contains(&LeftOut::HistoryMarks);
+                let plain =
+                    if has_marks { without_marks(&file, scratch.path()) } else { file.clone() };
+                let theirs = bgolly(&plain, &["-a", "HashLife", "-m", "0"]);
+                opened += 1;
                 faults.extend(
-                    (theirs != Some(ours) && !is_history())
-                        .then(|| format!("{file:?}: {ours}, {theirs:?}")),
+                    (theirs != Some(ours)).then(|| format!("{file:?}: {ours}, {theirs:?}")),
                 );
             }
             Err(error) => {

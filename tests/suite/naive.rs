@@ -10,14 +10,34 @@ use toruslife::topology::{Topology, Torus};
 const AROUND: [(i64, i64); 8] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
+/// The counts after the B and the S of a rule's name. They are read here, so that the oracle does not
+/// depend on how the library looks a rule up.
+struct Table([[bool; 9]; 2]);
+
+impl Table {
+    fn of(rule: Rule) -> Self {
+        let name = rule.to_string();
+        let (birth, survival) = name.split_once('/').unwrap();
+        Self(
+            [birth, survival]
+                .map(|digits| std::array::from_fn(|n| digits.contains(&n.to_string()))),
+        )
+    }
+
+    fn next(&self, is_alive: bool, neighbours: u32) -> bool {
+        self.0[usize::from(is_alive)][neighbours as usize]
+    }
+}
+
 pub fn step(cells: &Cells, rule: Rule, topology: Topology, generations: u64) -> Cells {
+    let rule = &Table::of(rule);
     match topology {
         Topology::Plane => on_the_plane(cells, rule, generations),
         Topology::Torus(torus) => on_a_torus(cells, rule, torus, generations),
     }
 }
 
-fn on_the_plane(cells: &Cells, rule: Rule, generations: u64) -> Cells {
+fn on_the_plane(cells: &Cells, rule: &Table, generations: u64) -> Cells {
     let mut live: HashSet<Point> = cells.points().collect();
     for _ in 0..generations {
         let mut counts: HashMap<Point, u32> = live.iter().map(|&cell| (cell, 0)).collect();
@@ -33,7 +53,7 @@ fn on_the_plane(cells: &Cells, rule: Rule, generations: u64) -> Cells {
     live.into_iter().collect()
 }
 
-fn on_a_torus(cells: &Cells, rule: Rule, torus: Torus, generations: u64) -> Cells {
+fn on_a_torus(cells: &Cells, rule: &Table, torus: Torus, generations: u64) -> Cells {
     let bounds = torus.bounds();
     let index = |cell: Point| index_on(torus, cell.x - bounds.x, cell.y - bounds.y);
     let neighbours: Vec<_> = bounds
