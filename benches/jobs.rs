@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use egui::{Event, Key, Modifiers, pos2};
 use offscreen::Offscreen;
-use toruslife::census::Naturalist;
+use toruslife::census::Classifier;
 use toruslife::gpu::Gpu;
 use toruslife::progress::Progress;
 use toruslife::record::{self, Medium, Output, Request};
@@ -69,8 +69,8 @@ fn library(times: &mut Times, gpu: &Gpu, sizes: [&str; 3], folder: &Path) -> Res
     times.of("100 single steps, counted", || {
         (0..100).try_for_each(|_| life.step(1).and_then(|()| life.population()).map(drop))
     })?;
-    let moment = times.of("keep a moment", || life.moment())?;
-    times.of("go back to it", || life.restore(&moment))?;
+    let snapshot = times.of("keep a moment", || life.snapshot())?;
+    times.of("go back to it", || life.restore(&snapshot))?;
     let output = Output::new(folder.join("soup.gif"), Medium::Gif, [640, 400], 25.0);
     let request = Request { frames: Some(25), ..Request::new(output) };
     let mut world = World::Life(life);
@@ -84,7 +84,7 @@ fn library(times: &mut Times, gpu: &Gpu, sizes: [&str; 3], folder: &Path) -> Res
         )?)
     })?;
     let life = world.life().expect("the world is a board of Life");
-    times.of("settle", || life.settle(Naturalist::PATIENCE, Progress::UNWATCHED))?;
+    times.of("settle", || life.settle(Classifier::PATIENCE, Progress::UNWATCHED))?;
     times.of("census", || life.census(Progress::UNWATCHED))?;
     for extension in ["tlife", "rle", "mc"] {
         let path = folder.join("ash").with_extension(extension);

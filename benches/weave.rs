@@ -1,4 +1,4 @@
-//! Our loom against the `wfc` crate, on the same samples: 3 by 3 windows in all eight orientations,
+//! Our solver against the `wfc` crate, on the same samples: 3 by 3 windows in all eight orientations,
 //! with the sample and the output both wrapping. `cargo bench --bench weave`.
 
 use std::num::NonZeroU32;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
-use toruslife::weave::{Grid, Loom, Overlap, Picture, SAMPLES};
+use toruslife::weave::{Grid, Overlap, Picture, SAMPLES, Solver};
 use wfc::overlapping::OverlappingPatterns;
 
 /// Each side is timed for this many seeds.
@@ -33,7 +33,9 @@ fn main() -> anyhow::Result<()> {
         for (side, seeds) in SIDES {
             let grid = Grid { width: side, height: side, wraps: true };
             let (ours, our_failures) = measure(seeds, |seed| {
-                Loom::new(tiles.clone(), grid, seed).and_then(|mut loom| loom.finish()).is_ok()
+                Solver::new(tiles.clone(), grid, seed)
+                    .and_then(|mut solver| solver.finish())
+                    .is_ok()
             });
             let (theirs, their_failures) = measure(seeds, |seed| {
                 let mut random = rand::rngs::StdRng::seed_from_u64(seed);

@@ -1,4 +1,4 @@
-// Copies the texels that one sheet's scraps need from another sheet, since a step can bind only one.
+// Copies the texels that one sheet's halo segments need from another sheet, since a step can bind only one.
 
 struct Job {
     first: u32,

@@ -14,15 +14,15 @@ struct Scene {
     seam: vec2f,
     period: vec2f,
     shift: vec2f,
-    // One over the size of the film's texture.
-    film_scale: vec2f,
+    // One over the size of the colour buffer's texture.
+    buffer_scale: vec2f,
     // At most 1: a block is never smaller than a pixel.
     blocks_per_pixel: f32,
     pixels_per_block: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
-@group(0) @binding(1) var film: texture_2d<f32>;
+@group(0) @binding(1) var colour_buffer: texture_2d<f32>;
 @group(0) @binding(2) var linear: sampler;
 
 // How much of a pixel is covered by lines one pixel wide at every multiple of `spacing`.
@@ -38,7 +38,7 @@ fn on_the_plane(pixel: vec2f) -> vec3f {
     let edge = round(middle);
     let past_edge = (middle - edge) * scene.pixels_per_block;
     let place = min(edge + clamp(past_edge, vec2(-0.5), vec2(0.5)), scene.blocks - 0.5);
-    let sample = textureSampleLevel(film, linear, place * scene.film_scale, 0.0).rgb;
+    let sample = textureSampleLevel(colour_buffer, linear, place * scene.buffer_scale, 0.0).rgb;
     let is_shaded = all(middle > vec2(-0.5)) && all(middle < scene.blocks + 0.5);
     let line = saturate(1.0 - min(abs(past_edge.x), abs(past_edge.y)));
     return mix(select(scene.space.rgb, sample, is_shaded), scene.grid.rgb, scene.grid.a * line);
@@ -69,7 +69,7 @@ fn paint_torus(@builtin(position) position: vec4f) -> @location(0) vec4f {
 fn paint_sprites(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var colour = on_the_plane(position.xy);
     let place = scene.corner + position.xy * scene.blocks_per_pixel;
-    let code = u32(round(textureLoad(film, vec2i(clamp(place, vec2(0.0), scene.blocks - 1.0)), 0).a * 255.0));
+    let code = u32(round(textureLoad(colour_buffer, vec2i(clamp(place, vec2(0.0), scene.blocks - 1.0)), 0).a * 255.0));
     if code >= 64u && all(place >= vec2(0.0)) && all(place < scene.blocks) {
         let drawn = sprite(code, fract(place) * 2.0 - 1.0, 2.0 * scene.blocks_per_pixel);
         colour = mix(colour, drawn, saturate((scene.pixels_per_block - 6.0) / 5.0));

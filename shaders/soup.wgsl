@@ -22,7 +22,7 @@ fn cells_of(group: u32, y: u32) -> vec4u {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn sow(invocation: Invocation) {
+fn fill_with_soup(invocation: Invocation) {
     let tile = tile_at(soup.first_tile + number_of(invocation));
     let group = tile.cell.x / 128u;
     let bit = vec4(tile.cell.x / 4u % 32u);

@@ -43,7 +43,7 @@ fn step_tiles(invocation: Invocation) {
     }
     let tile = tile_at(index);
     let own = mask(0u, tile.size.x);
-    let listed = scraps_of_tiles[index];
+    let listed = segments_of_tiles[index];
     var chain: Chain;
     var seen = 0u;
     // The whole window is loaded at any depth, so that `seen` holds for all depths. Two pairs a turn

@@ -23,7 +23,7 @@ fn step_tiles(invocation: Invocation) {
     let tile = tile_at(index);
     var rows: FourRows;
     if 4u * member < window_rows(tile) {
-        rows = load_rows(tile, scraps_of_tiles[index], 4u * member);
+        rows = load_rows(tile, segments_of_tiles[index], 4u * member);
     }
     let seen = any_life(rows);
     if member == 0u {

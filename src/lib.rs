@@ -33,7 +33,7 @@
 //! | undo, or go back in time | [`Timeline`](simulation::Timeline) |
 //! | run a garden or a weave | [`Source::read`](simulation::Source::read), then [`Origin::open`](simulation::Origin::open) |
 //! | make a video or a picture | [`record::record`] |
-//! | search Catagolue's soups | [`Naturalist::search`](census::Naturalist::search) |
+//! | search Catagolue's soups | [`Classifier::search`](census::Classifier::search) |
 //! | find collisions and circuits | [`Lab`](lab::Lab) |
 //! | open the window | [`Launch`](app::Launch) |
 //!

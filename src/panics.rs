@@ -26,7 +26,7 @@ pub fn caught<T>(call: impl FnOnce() -> T) -> Result<T, String> {
 
 /// Keeps [`expected`] panics off standard error. It wraps the process's panic hook, so only the
 /// program calls it.
-pub fn hush() {
+pub fn silence_expected() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if !IS_EXPECTED.get() {

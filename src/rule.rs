@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::pattern::{Generation, Header};
 use crate::topology::{Topology, TopologyError};
 
 /// Which counts of live neighbours bring a dead cell to life, and which keep a live one alive.
@@ -44,13 +43,6 @@ impl Rule {
     /// Whether empty space comes alive, which only a finite board can hold.
     pub const fn has_b0(self) -> bool {
         self.next(false, 0)
-    }
-
-    /// Whether a pattern file lists the dead cells instead of the live ones. Golly keeps the
-    /// background out of its files that way: under B0 it is alive at odd generations, and under B0
-    /// with S8 at all of them.
-    pub const fn is_stored_inverted(self, generation: Generation) -> bool {
-        self.has_b0() && (self.next(true, 8) || generation.0 % 2 == 1)
     }
 }
 
@@ -150,12 +142,6 @@ pub struct Rulestring {
     pub topology: Topology,
     /// The rule was LifeHistory, whose files mark cells with seven states. Odd states are alive.
     pub history: bool,
-}
-
-impl Rulestring {
-    pub fn of(header: &Header) -> Self {
-        Self { rule: header.rule, topology: header.topology, history: false }
-    }
 }
 
 impl FromStr for Rulestring {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use toruslife::app::{Launch, Workbench};
 use toruslife::gpu::Gpu;
-use toruslife::render::{Lettering, Renderer};
+use toruslife::render::{EguiShapes, Renderer};
 use toruslife::simulation::{Origin, Settings};
 
 const SIZE: [u32; 2] = [1280, 800];
@@ -54,7 +54,7 @@ impl Offscreen {
             _ => None,
         });
         self.text = texts.collect();
-        let lettering = Some(Lettering::take(&self.context, &mut output));
+        let lettering = Some(EguiShapes::take(&self.context, &mut output));
         let drawing = self.renderer.draw_panes(&self.target, &self.workbench.panes(), lettering);
         self.gpu.run(drawing)?;
         let time = started.elapsed();

@@ -90,12 +90,12 @@ fn finish(index: u32, tile: Tile, outcome: u32) {
         }
     }
     // A tile that this one can see across a seam can see this one too.
-    let listed = scraps_of_tiles[index];
+    let listed = segments_of_tiles[index];
     for (var i = listed.x; i < listed.y; i++) {
-        let packed = scraps[i].tiles_and_zone;
+        let packed = segments[i].tiles_and_zone;
         let tiles = (packed & 0xffffu) * ((outcome >> (packed >> 16u)) & 1u);
         for (var strip = 0u; strip < tiles; strip++) {
-            raise(next_plane, index + scraps[i].first_tile + strip * sheet.columns);
+            raise(next_plane, index + segments[i].first_tile + strip * sheet.columns);
         }
     }
 }

@@ -1,11 +1,11 @@
 // Loads a tile's window: its own cells and a halo of 8 all round. Rows are counted from the top of the
 // halo. Errors creep in from a window's edges at one cell a generation, so they never pass the halo.
 //
-// The margin around a panel is empty. What lies beyond the panel's edge comes from scraps, which the
+// The margin around a panel is empty. What lies beyond the panel's edge comes from halo segments, which the
 // host lists in `src/engine/gpu/seams.rs`, so that no shader knows about shifts or other sheets.
 
 // The part of a window that comes from one column beyond the edge of the tile's panel.
-struct Scrap {
+struct HaloSegment {
     // It fills these cells of these rows, each from the cell `offset` further east.
     cells: vec4u,
     first_row: u32,
@@ -20,9 +20,9 @@ struct Scrap {
     tiles_and_zone: u32,
 }
 
-// The start and the end of each tile's scraps.
-@group(0) @binding(3) var<storage, read> scraps_of_tiles: array<vec2u>;
-@group(0) @binding(4) var<storage, read> scraps: array<Scrap>;
+// The start and the end of each tile's halo segments.
+@group(0) @binding(3) var<storage, read> segments_of_tiles: array<vec2u>;
+@group(0) @binding(4) var<storage, read> segments: array<HaloSegment>;
 @group(0) @binding(5) var<storage, read> imports: array<vec4u>;
 @group(0) @binding(6) var source: texture_2d<u32>;
 
@@ -45,19 +45,19 @@ fn slide(row: vec4u, offset: i32) -> vec4u {
     return (turned >> bits) | (turned << ((32u - bits) & vec4(31u)));
 }
 
-fn load_from_scrap(tile: Tile, scrap: Scrap, y: u32) -> vec4u {
-    // A row above the scrap wraps round to a huge number. Loading regardless lets four loads overlap.
-    let row = min(y - scrap.first_row, scrap.rows - 1u);
+fn load_from_segment(tile: Tile, segment: HaloSegment, y: u32) -> vec4u {
+    // A row above the halo segment wraps round to a huge number. Loading regardless lets four loads overlap.
+    let row = min(y - segment.first_row, segment.rows - 1u);
     var cells: vec4u;
-    if scrap.is_imported != 0u {
-        cells = imports[scrap.place.x + row];
+    if segment.is_imported != 0u {
+        cells = imports[segment.place.x + row];
     } else {
-        cells = textureLoad(source, tile.texel + scrap.place + vec2(0u, row), 0);
+        cells = textureLoad(source, tile.texel + segment.place + vec2(0u, row), 0);
     }
-    return slide(cells, scrap.offset) & select(vec4(0u), scrap.cells, y - scrap.first_row == row);
+    return slide(cells, segment.offset) & select(vec4(0u), segment.cells, y - segment.first_row == row);
 }
 
-// Rows `y` to `y + 3` of the window of a tile whose scraps are `listed`.
+// Rows `y` to `y + 3` of the window of a tile whose halo segments are `listed`.
 fn load_rows(tile: Tile, listed: vec2u, y: u32) -> FourRows {
     let top = tile.texel + vec2(0u, y - HALO);
     var rows = FourRows(
@@ -65,12 +65,12 @@ fn load_rows(tile: Tile, listed: vec2u, y: u32) -> FourRows {
         Rows(load_from_panel(top + vec2(0u, 2u)), load_from_panel(top + vec2(0u, 3u))),
     );
     for (var i = listed.x; i < listed.y; i++) {
-        let scrap = scraps[i];
-        if y + 3u - scrap.first_row < scrap.rows + 3u {
-            rows.first.upper |= load_from_scrap(tile, scrap, y);
-            rows.first.lower |= load_from_scrap(tile, scrap, y + 1u);
-            rows.second.upper |= load_from_scrap(tile, scrap, y + 2u);
-            rows.second.lower |= load_from_scrap(tile, scrap, y + 3u);
+        let segment = segments[i];
+        if y + 3u - segment.first_row < segment.rows + 3u {
+            rows.first.upper |= load_from_segment(tile, segment, y);
+            rows.first.lower |= load_from_segment(tile, segment, y + 1u);
+            rows.second.upper |= load_from_segment(tile, segment, y + 2u);
+            rows.second.lower |= load_from_segment(tile, segment, y + 3u);
         }
     }
     return rows;

@@ -13,7 +13,7 @@ use crate::lab::Lab;
 use crate::memory::{Budget, Bytes};
 use crate::pattern::Body;
 use crate::progress::Progress;
-use crate::simulation::{Error, Moment, Settings};
+use crate::simulation::{Error, Settings, Snapshot};
 
 /// A pasted tree may take this much memory.
 const PASTED_TREE: Bytes = Bytes(1 << 30);
@@ -22,7 +22,7 @@ const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
 
 pub enum BackgroundJob {
     /// Counts the objects on a copy of the board, while the board runs on.
-    Census(Moment),
+    Census(Snapshot),
     ReadPaste(String),
     Lab(LabJob),
     /// Waits for the desktop's dialog, which only the window's own thread may open.
@@ -32,7 +32,7 @@ pub enum BackgroundJob {
 impl BackgroundJob {
     pub fn run(self, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
         match self {
-            Self::Census(moment) => census(&moment, settings, progress),
+            Self::Census(snapshot) => census(&snapshot, settings, progress),
             Self::ReadPaste(text) => read_paste(&text),
             Self::Lab(job) => Ok(Answer::Lab(job.run(&Lab::default()))),
             Self::AwaitFileDialog(answer, opened) => Ok(match pollster::block_on(answer) {
@@ -44,14 +44,14 @@ impl BackgroundJob {
     }
 }
 
-fn census(moment: &Moment, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
-    let engine = moment.topology().torus().map(|_| EngineKind::Cpu);
+fn census(snapshot: &Snapshot, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
+    let engine = snapshot.topology().torus().map(|_| EngineKind::Cpu);
     // It has threads of its own, or the board would wait its turn for them.
     let workers = Workers::new(Some(settings.workers.threads().div_ceil(2)));
-    let mut copy = moment.revive(&Settings { engine, workers, ..settings.clone() })?;
+    let mut copy = snapshot.to_world(&Settings { engine, workers, ..settings.clone() })?;
     let kind = copy.kind();
     let life = copy.life().ok_or(Error::WrongKind("a census", kind))?;
-    Ok(Answer::Counted(life.census(progress)?, moment.generation()))
+    Ok(Answer::Counted(life.census(progress)?, snapshot.generation()))
 }
 
 fn read_paste(text: &str) -> Result<Answer, Error> {

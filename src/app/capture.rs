@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::text::t;
 use crate::formats;
 use crate::gpu::Gpu;
-use crate::record::{Error, Medium, Output, Reel};
-use crate::render::{Pixels, Shot};
+use crate::record::{Error, FrameWriter, Medium, Output};
+use crate::render::{Pixels, PlacedBuffer};
 
 const FPS: f64 = 30.0;
 const NOTICE: Duration = Duration::from_secs(5);
@@ -16,8 +16,8 @@ const NOTICE: Duration = Duration::from_secs(5);
 /// Dropping it finishes every file.
 pub struct Capture {
     gpu: Gpu,
-    /// The reel, when it started, and the frames on it.
-    recording: Option<(Reel, Instant, u64)>,
+    /// The frame writer, when it started, and the frames on it.
+    recording: Option<(FrameWriter, Instant, u64)>,
     /// Files that are being finished. Each thread returns what to tell the user.
     finishing: Vec<JoinHandle<String>>,
     notice: Option<(String, Instant)>,
@@ -30,10 +30,10 @@ impl Capture {
         Self { gpu: gpu.clone(), recording: None, finishing: Vec::new(), notice: None, number: 0 }
     }
 
-    pub fn screenshot(&mut self, shot: Shot, size: Pixels) {
+    pub fn screenshot(&mut self, shot: PlacedBuffer, size: Pixels) {
         match self.open(Medium::Still, size) {
-            Ok(mut reel) => match reel.add(shot, None, 1) {
-                Ok(_) => self.finish(reel),
+            Ok(mut writer) => match writer.add(shot, None, 1) {
+                Ok(_) => self.finish(writer),
                 Err(error) => self.tell(error),
             },
             Err(error) => self.tell(error),
@@ -41,26 +41,26 @@ impl Capture {
     }
 
     pub fn toggle_recording(&mut self, size: Pixels) {
-        if let Some((reel, ..)) = self.recording.take() {
-            return self.finish(reel);
+        if let Some((writer, ..)) = self.recording.take() {
+            return self.finish(writer);
         }
-        let reel = self.open(Medium::Mp4, size).or_else(|error| match &error {
+        let writer = self.open(Medium::Mp4, size).or_else(|error| match &error {
             Error::Save { cause, .. } if cause.kind() == std::io::ErrorKind::Unsupported => {
                 self.open(Medium::Gif, size)
             }
             _ => Err(error),
         });
-        match reel {
-            Ok(reel) => self.recording = Some((reel, Instant::now(), 0)),
+        match writer {
+            Ok(writer) => self.recording = Some((writer, Instant::now(), 0)),
             Err(error) => self.tell(error),
         }
     }
 
     /// Adds the frames that are due. Returns how soon this should be called again.
-    pub fn tick(&mut self, shot: Shot) -> Duration {
-        if let Some((reel, started, frames)) = &mut self.recording {
+    pub fn tick(&mut self, shot: PlacedBuffer) -> Duration {
+        if let Some((writer, started, frames)) = &mut self.recording {
             let due = (started.elapsed().as_secs_f64() * FPS) as u64 + 1;
-            match (due > *frames).then(|| reel.add(shot, None, due - *frames)) {
+            match (due > *frames).then(|| writer.add(shot, None, due - *frames)) {
                 Some(Ok(true)) => *frames = due,
                 Some(Err(error)) => {
                     self.recording = None;
@@ -98,13 +98,13 @@ impl Capture {
         self.notice = Some((text.to_string(), Instant::now()));
     }
 
-    fn open(&mut self, medium: Medium, size: Pixels) -> Result<Reel, Error> {
+    fn open(&mut self, medium: Medium, size: Pixels) -> Result<FrameWriter, Error> {
         self.notice = None;
         let size = size.map(|side| (side as u32).min(Output::MAX_SIDE));
         let output =
             Output { is_live: true, ..Output::new(self.unused_name(medium), medium, size, FPS) };
         let encoder = output.open().map_err(|cause| Error::saving(&output, cause))?;
-        Ok(Reel::new(&self.gpu, &output, encoder))
+        Ok(FrameWriter::new(&self.gpu, &output, encoder))
     }
 
     /// In the user's folder for such files, or else the current one.
@@ -123,18 +123,18 @@ impl Capture {
         })
     }
 
-    fn finish(&mut self, reel: Reel) {
-        let saved = t!("saved", path = reel.output().path.display());
+    fn finish(&mut self, writer: FrameWriter) {
+        let saved = t!("saved", path = writer.output().path.display());
         self.finishing.push(std::thread::spawn(|| {
-            reel.finish().map_or_else(|error| error.to_string(), |()| saved)
+            writer.finish().map_or_else(|error| error.to_string(), |()| saved)
         }));
     }
 }
 
 impl Drop for Capture {
     fn drop(&mut self) {
-        if let Some((reel, ..)) = self.recording.take() {
-            self.finish(reel);
+        if let Some((writer, ..)) = self.recording.take() {
+            self.finish(writer);
         }
         self.finishing.drain(..).for_each(|thread| _ = thread.join());
     }

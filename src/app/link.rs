@@ -12,7 +12,7 @@ use crate::app::opening::Opening;
 use crate::app::protocol::{
     Answer, BoardId, Event, Failure, JobId, Message, Outbox, Request, Task,
 };
-use crate::app::status::{Picture, Status};
+use crate::app::status::{ShadedView, Status};
 use crate::app::worker::{FRAME, unpanicked};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -31,7 +31,7 @@ pub struct Link {
     inbox: Receiver<Message>,
     /// These arrived while [`Self::wait_for`] was waiting for another.
     put_aside: VecDeque<Message>,
-    picture: Arc<Mutex<Picture>>,
+    picture: Arc<Mutex<ShadedView>>,
     settings: Settings,
     /// Background jobs are stopped when this is dropped, as it is with each board.
     board_lease: Arc<()>,
@@ -54,7 +54,7 @@ impl Link {
         let for_warnings = outbox.clone();
         let warn = move |cause: &Error| for_warnings.report(Event::Distrusted(cause.to_string()));
         let settings = Settings { on_distrust: Arc::new(warn), ..settings };
-        let picture = Arc::new(Mutex::new(Picture::new(gpu)));
+        let picture = Arc::new(Mutex::new(ShadedView::new(gpu)));
         let for_thread = (settings.clone(), gpu.clone(), picture.clone(), outbox.clone());
         let thread = std::thread::spawn(move || {
             let (settings, gpu, picture, outbox) = for_thread;
@@ -158,7 +158,7 @@ impl Link {
     }
 
     /// Hold this until what reads a canvas is submitted: the worker shades into those it swaps out.
-    pub fn picture(&self) -> MutexGuard<'_, Picture> {
+    pub fn picture(&self) -> MutexGuard<'_, ShadedView> {
         self.picture.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

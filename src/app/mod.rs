@@ -121,7 +121,7 @@ impl Launch {
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut events, false);
         let events = events.build().map_err(no_display)?;
         let proxy = events.create_proxy();
-        on_open(Box::new(move |how| _ = proxy.send_event(Nudge::Close(how))));
+        on_open(Box::new(move |how| _ = proxy.send_event(WakeUp::Close(how))));
         let (adapter, proxy) = (self.settings.adapter.clone(), events.create_proxy());
         let mut app = App {
             waiting: Some(self),
@@ -140,7 +140,7 @@ impl Launch {
     }
 }
 
-enum Nudge {
+enum WakeUp {
     Redraw,
     Close(Closing),
 }
@@ -151,7 +151,7 @@ struct App {
     workbench: Option<Workbench>,
     screen: Option<Screen>,
     device_failures: Vec<Instant>,
-    proxy: EventLoopProxy<Nudge>,
+    proxy: EventLoopProxy<WakeUp>,
     failure: Option<WindowError>,
 }
 
@@ -166,7 +166,7 @@ impl App {
         let proxy = self.proxy.clone();
         // Once the loop has ended there is nobody to tell.
         self.workbench =
-            Some(Workbench::new(&screen.gpu, launch, move || _ = proxy.send_event(Nudge::Redraw)));
+            Some(Workbench::new(&screen.gpu, launch, move || _ = proxy.send_event(WakeUp::Redraw)));
         Ok(())
     }
 
@@ -195,7 +195,7 @@ impl App {
                         return Err(cause);
                     }
                     match Screen::new(window.clone(), self.adapter.as_deref()) {
-                        Ok(screen) => workbench.reattach(&self.screen.insert(screen).gpu),
+                        Ok(screen) => workbench.switch_device(&self.screen.insert(screen).gpu),
                         Err(error) => {
                             cause = error;
                             std::thread::sleep(RESTART);
@@ -231,7 +231,7 @@ impl App {
     }
 }
 
-impl ApplicationHandler<Nudge> for App {
+impl ApplicationHandler<WakeUp> for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(launch) = self.waiting.take()
             && let Err(error) = self.open(events, launch)
@@ -247,14 +247,14 @@ impl ApplicationHandler<Nudge> for App {
         }
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, nudge: Nudge) {
-        if matches!(nudge, Nudge::Close(Closing::Unattended)) && !events.exiting() {
+    fn user_event(&mut self, events: &ActiveEventLoop, nudge: WakeUp) {
+        if matches!(nudge, WakeUp::Close(Closing::Unattended)) && !events.exiting() {
             self.fail(events, WindowError::Stopped);
             self.failure.take_if(|failure| matches!(failure, WindowError::Stopped));
         }
         let (Some(workbench), Some(screen)) = (&mut self.workbench, &self.screen) else { return };
         // A hidden window draws no frames, so it cannot wait for one to close.
-        if matches!(nudge, Nudge::Close(_)) && workbench.ask_to_close() {
+        if matches!(nudge, WakeUp::Close(_)) && workbench.ask_to_close() {
             return self.close(events);
         }
         screen.window.request_redraw();
@@ -263,7 +263,7 @@ impl ApplicationHandler<Nudge> for App {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
         match event {
-            WindowEvent::CloseRequested => self.user_event(events, Nudge::Close(Closing::Asking)),
+            WindowEvent::CloseRequested => self.user_event(events, WakeUp::Close(Closing::Asking)),
             WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => {
                 self.redraw(events).unwrap_or_else(|error| self.fail(events, error))

@@ -35,13 +35,13 @@ impl Speed {
 }
 
 /// Generations that have fallen due at a steady rate and are not yet taken.
-pub struct Metronome {
+pub struct DueGenerations {
     rate: f64,
     owed: f64,
     ticked: Instant,
 }
 
-impl Metronome {
+impl DueGenerations {
     /// The first generation is due at once.
     pub fn new(rate: u32, now: Instant) -> Self {
         Self { rate: rate.into(), owed: 1.0, ticked: now }
@@ -65,13 +65,13 @@ impl Metronome {
 }
 
 /// Measures generations a second.
-pub struct Meter {
+pub struct RateMeter {
     since: Instant,
     generations: u64,
     pub rate: f64,
 }
 
-impl Meter {
+impl RateMeter {
     pub fn new(now: Instant) -> Self {
         Self { since: now, generations: 0, rate: 0.0 }
     }
@@ -93,10 +93,10 @@ mod tests {
     fn every_rate_is_kept_at_sixty_frames_a_second() {
         for rate in RATES {
             let start = Instant::now();
-            let mut metronome = Metronome::new(rate, start);
+            let mut due_generations = DueGenerations::new(rate, start);
             let frames = (1..=600).map(|frame| {
-                let due = metronome.due(start + Duration::from_secs(frame) / 60);
-                metronome.take(due);
+                let due = due_generations.due(start + Duration::from_secs(frame) / 60);
+                due_generations.take(due);
                 due
             });
             let (taken, expected) = (frames.sum::<u64>(), 10 * u64::from(rate));
@@ -107,6 +107,6 @@ mod tests {
     #[test]
     fn a_stall_is_not_made_up_for() {
         let start = Instant::now();
-        assert_eq!(Metronome::new(3000, start).due(start + Duration::from_secs(60)), 744);
+        assert_eq!(DueGenerations::new(3000, start).due(start + Duration::from_secs(60)), 744);
     }
 }

@@ -21,7 +21,7 @@ use crate::lab;
 use crate::pattern::{Generation, Header, LeftOut};
 use crate::record::Key;
 use crate::render::{Camera, Pixels};
-use crate::simulation::{Edit, Error, Moment, WorldKind};
+use crate::simulation::{Edit, Error, Snapshot, WorldKind};
 use crate::topology::Topology;
 
 /// Jobs are numbered in the order in which they were sent.
@@ -176,7 +176,7 @@ pub enum Answer {
     /// The desktop has no dialog to choose a file with.
     NoFileDialog,
     Found(Option<Finding>),
-    Snapshot(Moment),
+    Snapshot(Snapshot),
     Counted(Census, Generation),
     /// These are generations a second.
     Raced(Vec<(EngineKind, Result<f64, Error>)>),

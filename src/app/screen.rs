@@ -10,7 +10,7 @@ use winit::window::Window;
 use super::{WindowError, Workbench};
 use crate::background::Background;
 use crate::gpu::{self, Gpu, GpuError};
-use crate::render::{self, Lettering, Renderer};
+use crate::render::{self, EguiShapes, Renderer};
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -79,7 +79,7 @@ impl Screen {
         let context = self.input.egui_ctx().clone();
         let input = self.input.take_egui_input(&self.window);
         let mut output = context.run_ui(input, |ui| workbench.update(ui, size));
-        let lettering = Lettering::take(&context, &mut output);
+        let lettering = EguiShapes::take(&context, &mut output);
         self.input.handle_platform_output(&self.window, output.platform_output);
 
         let target = frame.texture.create_view(&Default::default());

@@ -13,7 +13,7 @@ use crate::meta::Outer;
 use crate::pattern::{Cells, Generation};
 use crate::render::Camera;
 use crate::rule::Rule;
-use crate::simulation::{ByKind, Standing};
+use crate::simulation::{ByKind, TimelineStatus};
 use crate::topology::Topology;
 use crate::weave::Tiles;
 
@@ -68,7 +68,7 @@ pub struct Status {
     pub engine: EngineKind,
     pub processor: String,
     pub details: Details,
-    pub standing: Standing,
+    pub timeline_status: TimelineStatus,
     /// Whether there are edits that are in no file.
     pub is_dirty: bool,
     /// The details have the cells of this region, if the picture is close enough.
@@ -82,7 +82,7 @@ pub struct Status {
     pub followed: Option<Rect>,
 }
 
-pub struct Picture {
+pub struct ShadedView {
     /// The world, and the twin of a fork that is shown beside it.
     pub canvases: [Canvas; 2],
     pub status: Option<Arc<Status>>,
@@ -93,7 +93,7 @@ pub struct Picture {
     pub new_minimap: Option<Camera>,
 }
 
-impl Picture {
+impl ShadedView {
     pub fn new(gpu: &Gpu) -> Self {
         let [first, second, minimap] = [(); 3].map(|()| Canvas::new(gpu));
         Self {

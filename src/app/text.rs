@@ -60,7 +60,7 @@ thread_local! {
 }
 
 /// Sets this thread's language.
-pub fn speak(language: Language) {
+pub fn set_language(language: Language) {
     SPOKEN.set(language);
 }
 

@@ -1,6 +1,6 @@
 //! What a press on the board does.
 
-use crate::garden::{Kind, Stage, Thing};
+use crate::garden::{Kind, Placeable, PlantStage};
 use crate::simulation::WorldKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub enum Tool {
     Erase,
     Select,
     Fork,
-    Place(Thing),
+    Place(Placeable),
     Pin,
 }
 
@@ -28,12 +28,12 @@ impl Tool {
             ],
             WorldKind::WEAVE => &[(Self::Pin, "tool-pin"), (Self::Look, "tool-pan")],
             WorldKind::GARDEN => &[
-                (Self::Place(Thing::Ground(Stage::Grass)), "tool-grass"),
-                (Self::Place(Thing::Animal(Kind::Bee)), "tool-bee"),
-                (Self::Place(Thing::Animal(Kind::Rabbit)), "tool-rabbit"),
-                (Self::Place(Thing::Animal(Kind::Fox)), "tool-fox"),
-                (Self::Place(Thing::Ground(Stage::Rock)), "tool-rock"),
-                (Self::Place(Thing::Ground(Stage::Bare)), "tool-erase"),
+                (Self::Place(Placeable::Ground(PlantStage::Grass)), "tool-grass"),
+                (Self::Place(Placeable::Animal(Kind::Bee)), "tool-bee"),
+                (Self::Place(Placeable::Animal(Kind::Rabbit)), "tool-rabbit"),
+                (Self::Place(Placeable::Animal(Kind::Fox)), "tool-fox"),
+                (Self::Place(Placeable::Ground(PlantStage::Rock)), "tool-rock"),
+                (Self::Place(Placeable::Ground(PlantStage::Bare)), "tool-erase"),
                 (Self::Look, "tool-pan"),
             ],
         }

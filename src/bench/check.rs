@@ -51,7 +51,7 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
         let torus = topology.torus().expect("a torus");
         let mut naive = NaiveBoard::new(rule, torus, &soup);
         let mut engine = GpuEngine::new(gpu, rule, torus, options)?;
-        engine.sow(&soup)?;
+        engine.fill_with_soup(&soup)?;
         for generations in [0, 1, 24, 13] {
             naive.step(generations);
             engine.step(generations)?;

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::plain_garden::PlainGarden;
-use super::{Error, Plan, Rates, Row};
+use super::{BenchPlan, Error, Rates, Row};
 use crate::engine::cpu::Workers;
 use crate::garden::table::{Day, Table};
-use crate::garden::{self, Garden, Ground, Home};
+use crate::garden::{self, Garden, GardenOptions, GardenShape};
 use crate::gpu::Gpu;
 use crate::simulation;
 
@@ -36,13 +36,13 @@ impl GardenMeasurement {
 
 /// The food chain from its start, on each of the plan's sizes that suits a garden.
 pub fn race(
-    plan: &Plan,
+    plan: &BenchPlan,
     gpu: Option<&Gpu>,
     progress: &mut dyn FnMut(&str),
 ) -> Result<Vec<GardenMeasurement>, Error> {
     let mut results = Vec::new();
     for torus in plan.sizes.iter().filter(|torus| torus.bounds().area() <= LARGEST.into()) {
-        if let Ok(ground) = Ground::torus([torus.width(), torus.height()]) {
+        if let Ok(ground) = GardenShape::torus([torus.width(), torus.height()]) {
             let size = format!("{}x{}", torus.width(), torus.height());
             progress(&format!("a garden of {size}"));
             results.extend(race_on(ground, &size, plan, gpu).map_err(simulation::Error::from)?);
@@ -52,9 +52,9 @@ pub fn race(
 }
 
 fn race_on(
-    ground: Ground,
+    ground: GardenShape,
     size: &str,
-    plan: &Plan,
+    plan: &BenchPlan,
     gpu: Option<&Gpu>,
 ) -> Result<Vec<GardenMeasurement>, garden::Error> {
     let settings = &plan.settings;
@@ -74,13 +74,13 @@ fn race_on(
         generations,
         rates,
     };
-    let home = |gpu: Option<Gpu>, workers| {
+    let options = |gpu: Option<Gpu>, workers| {
         let memory = gpu.as_ref().map_or_else(|| settings.budget(), |gpu| settings.budget_on(gpu));
-        Home { gpu, workers, memory }
+        GardenOptions { gpu, workers, memory }
     };
-    let plant = |home: &Home| Garden::new(&food_chain, ground, &settings.soup, home);
+    let plant = |options: &GardenOptions| Garden::new(&food_chain, ground, &settings.soup, options);
 
-    let mut first = plant(&home(None, Workers::new(Some(1))))?;
+    let mut first = plant(&options(None, Workers::new(Some(1))))?;
     let mut plain = PlainGarden {
         table: Table::new(first.rules(), ground),
         cells: first.cells(ground.bounds())?,
@@ -94,12 +94,12 @@ fn race_on(
     let mut results = vec![measured("plain loop, 1 thread".into(), Some(rates))];
 
     let all_threads =
-        (settings.workers.threads() > 1).then(|| home(None, settings.workers.clone()));
-    let on_the_gpu = gpu.map(|gpu| home(Some(gpu.clone()), settings.workers.clone()));
-    for home in
-        [Some(home(None, Workers::new(Some(1)))), all_threads, on_the_gpu].into_iter().flatten()
+        (settings.workers.threads() > 1).then(|| options(None, settings.workers.clone()));
+    let on_the_gpu = gpu.map(|gpu| options(Some(gpu.clone()), settings.workers.clone()));
+    for options in
+        [Some(options(None, Workers::new(Some(1)))), all_threads, on_the_gpu].into_iter().flatten()
     {
-        let mut garden = plant(&home)?;
+        let mut garden = plant(&options)?;
         let rates = time(&mut || {
             let goal = garden.generation() + generations;
             while garden.generation() < goal {
@@ -112,7 +112,7 @@ fn race_on(
         })?;
         let agrees = garden.cells(ground.bounds())? == plain.cells;
         results.push(measured(
-            super::contender(home.gpu.as_ref(), &home.workers),
+            super::contender(options.gpu.as_ref(), &options.workers),
             agrees.then_some(rates),
         ));
     }

@@ -3,28 +3,29 @@
 mod ceiling;
 pub mod chart;
 pub mod check;
-mod duel;
 mod gardens;
 mod golly;
 mod naive;
 mod plain_garden;
+mod quick_race;
 mod race;
 pub mod tune;
 
 use std::time::Instant;
 
-pub use duel::duel;
 pub use gardens::GardenMeasurement;
-pub use race::{Plan, race};
+pub use quick_race::quick_race;
+pub use race::race;
 use serde::Serialize;
 
 use crate::engine::cpu::Workers;
 use crate::engine::{Engine, EngineError};
 use crate::figures::counted;
-use crate::gpu::{AdapterFacts, Class, Gpu};
+use crate::gpu::{AdapterClass, AdapterFacts, Gpu};
 use crate::pattern::Digest;
 use crate::remedy::{HasRemedy, Remedy};
-use crate::simulation;
+use crate::simulation::{self, Settings};
+use crate::topology::Torus;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -148,7 +149,7 @@ pub struct Report {
 /// What to call an engine on `gpu`, or else on `workers`.
 fn contender(gpu: Option<&Gpu>, workers: &Workers) -> String {
     match gpu.map(|gpu| gpu.facts.class) {
-        Some(Class::Software) => "GPU engine, software adapter".into(),
+        Some(AdapterClass::Software) => "GPU engine, software adapter".into(),
         Some(_) => "GPU".into(),
         None => format!("CPU, {}", counted(workers.threads() as u64, "thread")),
     }
@@ -159,4 +160,13 @@ fn time(engine: &mut dyn Engine, generations: u64) -> Result<f64, EngineError> {
     let start = Instant::now();
     engine.step(generations)?;
     Ok(start.elapsed().as_secs_f64())
+}
+
+/// What to measure, and how patiently.
+pub struct BenchPlan {
+    pub settings: Settings,
+    pub sizes: Vec<Torus>,
+    pub repeats: u32,
+    /// Settling is left out where it would take longer than this, and repeated only within it.
+    pub patience_seconds: f64,
 }

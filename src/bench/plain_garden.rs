@@ -1,8 +1,8 @@
 //! The garden as one would first write it: a cell at a time, and an animal at a time. It is what the
 //! tuned steppers are timed against, and must agree with.
 
-use crate::garden::table::{Class, Day, Table};
-use crate::garden::{Animal, Cell, Doing, Kind, Stage, Tally};
+use crate::garden::table::{CellClass, Day, Table};
+use crate::garden::{Animal, Cell, Kind, LastAction, PlantStage, Tally};
 use crate::geometry::{Point, Rect};
 use crate::soup::mix;
 
@@ -35,7 +35,7 @@ impl PlainGarden {
         self.cells[index] = cell;
     }
 
-    fn is(&self, class: Class, place: Point) -> bool {
+    fn is(&self, class: CellClass, place: Point) -> bool {
         class.holds(bytemuck::cast(self.at(place)))
     }
 
@@ -60,8 +60,8 @@ impl PlainGarden {
         }
         let mut tally = Tally::default();
         for cell in &self.cells {
-            tally.grass += u32::from(cell.stage() == Stage::Grass);
-            tally.blooms += u32::from(cell.stage() == Stage::Bloom);
+            tally.grass += u32::from(cell.stage() == PlantStage::Grass);
+            tally.blooms += u32::from(cell.stage() == PlantStage::Bloom);
             cell.animal().into_iter().for_each(|animal| tally.animals[animal.kind.index()] += 1);
         }
         self.tally = tally.noting(self.tally.lived);
@@ -72,8 +72,8 @@ impl PlainGarden {
         let cell = self.at(place);
         let (mut grass, mut blooms, mut factor) = (0, 0, 1);
         for near in square(1).map(|by| self.at(place + by)) {
-            grass += u32::from(near.stage() == Stage::Grass);
-            blooms += u32::from(near.stage() == Stage::Bloom);
+            grass += u32::from(near.stage() == PlantStage::Grass);
+            blooms += u32::from(near.stage() == PlantStage::Bloom);
             factor = if near.animal().is_some_and(|animal| animal.kind == Kind::Bee) {
                 table.pollination
             } else {
@@ -85,17 +85,21 @@ impl PlainGarden {
                 < (grass * table.by_grass + blooms * table.by_bloom) * factor
         };
         match cell.stage() {
-            Stage::Bare if grass + blooms == 3 || sprouts() => Cell::new(Stage::Grass, 0),
-            Stage::Bare | Stage::Rock => cell,
+            PlantStage::Bare if grass + blooms == 3 || sprouts() => Cell::new(PlantStage::Grass, 0),
+            PlantStage::Bare | PlantStage::Rock => cell,
             // The plant itself has been counted too.
             _ if grass + blooms > 4 => Cell::default(),
-            Stage::Grass if cell.age() + 1 >= table.blooms_after => Cell::new(Stage::Bloom, 0),
-            Stage::Bloom if cell.age() + 1 >= table.blooms_for => Cell::new(Stage::Grass, 0),
+            PlantStage::Grass if cell.age() + 1 >= table.blooms_after => {
+                Cell::new(PlantStage::Bloom, 0)
+            }
+            PlantStage::Bloom if cell.age() + 1 >= table.blooms_for => {
+                Cell::new(PlantStage::Grass, 0)
+            }
             stage => Cell::new(stage, cell.age() + 1),
         }
     }
 
-    fn nearest(&self, place: Point, class: Class, sight: u32, chance: u32) -> Option<Point> {
+    fn nearest(&self, place: Point, class: CellClass, sight: u32, chance: u32) -> Option<Point> {
         (1..=sight).find_map(|radius| {
             // Nothing is nearer, so all that the square holds is on its edge.
             let found = || {
@@ -108,7 +112,7 @@ impl PlainGarden {
     fn best_step(&self, place: Point, goal: Point, sign: i64, chance: u32) -> Point {
         let steps = (0..)
             .zip(square(1).filter(|&by| by != Point::default()))
-            .filter(|&(_, by)| self.is(Class::FREE, place + by));
+            .filter(|&(_, by)| self.is(CellClass::FREE, place + by));
         steps
             .min_by_key(|&(index, by)| (sign * squared(goal - by), index ^ chance >> 16 & 7))
             .unwrap_or_default()
@@ -132,40 +136,45 @@ impl PlainGarden {
         }
         let habits = self.table.species[animal.kind.index()];
         let chance = mix(day.moving ^ self.index(place) as u32);
-        let wander = || self.nearest(place, Class::FREE, 1, chance).unwrap_or(here);
+        let wander = || self.nearest(place, CellClass::FREE, 1, chance).unwrap_or(here);
         let step;
         (animal.doing, step) = match self.nearest(place, habits.hunter, habits.flees, chance) {
             Some(hunter) => (
-                Doing::Fleeing,
+                LastAction::Fleeing,
                 Some(self.best_step(place, hunter, -1, chance))
                     .filter(|&by| squared(hunter - by) >= squared(hunter))
                     .unwrap_or(here),
             ),
-            None if old.digests > 0 => (Doing::Digesting, wander()),
-            None if habits.food.holds(bytemuck::cast(plant)) => (Doing::Eating, here),
+            None if old.digests > 0 => (LastAction::Digesting, wander()),
+            None if habits.food.holds(bytemuck::cast(plant)) => (LastAction::Eating, here),
             None => match self.nearest(place, habits.food, habits.sees, chance) {
-                Some(food) if squared(food) <= 2 => (Doing::Eating, food),
-                Some(food) => (Doing::Seeking, self.best_step(place, food, 1, chance)),
-                None => (Doing::Wandering, wander()),
+                Some(food) if squared(food) <= 2 => (LastAction::Eating, food),
+                Some(food) => (LastAction::Seeking, self.best_step(place, food, 1, chance)),
+                None => (LastAction::Wandering, wander()),
             },
         };
         self.put(place, plant);
         let (there, mut ground) = (place + step, self.at(place + step));
-        if animal.doing == Doing::Eating {
+        if animal.doing == LastAction::Eating {
             animal.energy = (animal.energy + habits.meal).min(Animal::MAX_ENERGY);
             animal.digests = habits.digests;
             if habits.grazes != 0 {
                 ground = Cell::new(
-                    if ground.stage() == Stage::Bloom { Stage::Grass } else { Stage::Bare },
+                    if ground.stage() == PlantStage::Bloom {
+                        PlantStage::Grass
+                    } else {
+                        PlantStage::Bare
+                    },
                     0,
                 );
             }
         }
-        if animal.doing != Doing::Fleeing
+        if animal.doing != LastAction::Fleeing
             && animal.energy >= habits.splits
-            && let Some(by) = self.nearest(there, Class::FREE, 1, chance >> 16)
+            && let Some(by) = self.nearest(there, CellClass::FREE, 1, chance >> 16)
         {
-            let young = Animal { energy: animal.energy / 2, doing: Doing::BeingBorn, ..animal };
+            let young =
+                Animal { energy: animal.energy / 2, doing: LastAction::BeingBorn, ..animal };
             self.put(there + by, self.at(there + by).with_animal(Some(young)));
             animal.energy -= young.energy;
         }
@@ -176,11 +185,11 @@ impl PlainGarden {
         let cell = self.at(place);
         let what = self.table.arrivals.iter().position(|&below| chance < below);
         match what.filter(|&what| self.tally.welcomes(what, &self.table)) {
-            Some(0) if cell.stage() == Stage::Bare => {
-                self.put(place, cell.with_plant(Cell::new(Stage::Grass, 0)))
+            Some(0) if cell.stage() == PlantStage::Bare => {
+                self.put(place, cell.with_plant(Cell::new(PlantStage::Grass, 0)))
             }
             Some(kind @ 1..)
-                if self.is(Class::FREE, place)
+                if self.is(CellClass::FREE, place)
                     && self.table.is_entrance(place.x as u32, place.y as u32) =>
             {
                 let (energy, kind) = (self.table.species[kind - 1].starts, Kind::ALL[kind - 1]);
@@ -190,7 +199,7 @@ impl PlainGarden {
                         kind,
                         energy,
                         digests: 0,
-                        doing: Doing::Arriving,
+                        doing: LastAction::Arriving,
                         turn: day.turn == 0,
                     })),
                 );

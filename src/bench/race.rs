@@ -5,7 +5,7 @@ use std::time::Instant;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::naive::NaiveBoard;
-use super::{Ceiling, Error, Measurement, Phase, Rates, Report, contender, golly, time};
+use super::{BenchPlan, Ceiling, Error, Measurement, Phase, Rates, Report, contender, golly, time};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::{Engine, EngineError, EngineKind};
@@ -24,16 +24,8 @@ const LEAST_SECONDS: f64 = 0.05;
 const PEER_CELLS: u128 = 1 << 24;
 const PEER_UPDATES: u128 = 1 << 29;
 
-pub struct Plan {
-    pub settings: Settings,
-    pub sizes: Vec<Torus>,
-    pub repeats: u32,
-    /// Settling is left out where it would take longer than this, and repeated only within it.
-    pub patience_seconds: f64,
-}
-
 /// Carries out `plan`, telling `progress` what is being timed.
-pub fn race(plan: &Plan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error> {
+pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error> {
     let settings = &plan.settings;
     let mut skipped = Vec::new();
     let gpu = match settings.engine {
@@ -61,7 +53,7 @@ pub fn race(plan: &Plan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error
     let rule = settings.rule.unwrap_or_default().rule;
     for &torus in &plan.sizes {
         let mut heat =
-            Heat { plan, torus, rule, references: Vec::new(), report: &mut report, progress };
+            TorusRound { plan, torus, rule, references: Vec::new(), report: &mut report, progress };
         heat.run(gpu.as_ref())?;
     }
     report.results.sort_by_key(|result| result.phase);
@@ -79,8 +71,8 @@ fn ceiling(gpu: &Gpu, workers: &Workers, results: &[Measurement]) -> Option<Ceil
 }
 
 /// The contenders on one torus.
-struct Heat<'a> {
-    plan: &'a Plan,
+struct TorusRound<'a> {
+    plan: &'a BenchPlan,
     torus: Torus,
     rule: Rule,
     /// The digest at some generations. The first contender to get there, the CPU, sets it.
@@ -89,7 +81,7 @@ struct Heat<'a> {
     progress: &'a mut dyn FnMut(&str),
 }
 
-impl Heat<'_> {
+impl TorusRound<'_> {
     fn run(&mut self, gpu: Option<&Gpu>) -> Result<(), Error> {
         let settings = &self.plan.settings;
         let one = (settings.workers.threads() > 1).then(|| Workers::new(Some(1)));
@@ -128,13 +120,13 @@ impl Heat<'_> {
         let soup = &self.plan.settings.soup;
         self.announce(name);
         // The warm-up finds the GPU's batch size.
-        engine.sow(soup)?;
+        engine.fill_with_soup(soup)?;
         engine.step(25)?;
         let mut rates = Vec::new();
         for _ in 0..self.plan.repeats {
             let (mut seconds, mut generations) = (0.0, 0);
             while seconds < LEAST_SECONDS {
-                engine.sow(soup)?;
+                engine.fill_with_soup(soup)?;
                 seconds += time(engine, FRESH)?;
                 generations += FRESH;
             }
@@ -156,7 +148,7 @@ impl Heat<'_> {
             || rates.len() < self.plan.repeats as usize
                 && start.elapsed().as_secs_f64() + forecast < self.plan.patience_seconds
         {
-            engine.sow(soup)?;
+            engine.fill_with_soup(soup)?;
             rates.push(self.rate(SETTLING, time(engine, SETTLING)?));
         }
         self.record(Phase::Settling, name, SETTLING, engine.survey()?.digest, rates);
@@ -177,7 +169,7 @@ impl Heat<'_> {
         // Even, because Golly inverts odd generations under B0.
         let generations = FRESH.min((PEER_UPDATES / cells) as u64) / 2 * 2;
         let mut reference = self.cpu(settings.workers.clone())?;
-        reference.sow(&settings.soup)?;
+        reference.fill_with_soup(&settings.soup)?;
         reference.step(generations)?;
         let expected = reference.survey()?;
         self.references.push((generations, expected.digest));
@@ -246,10 +238,10 @@ mod tests {
     #[test]
     fn a_contender_with_another_digest_gets_no_rate() {
         let settings = Settings { engine: Some(EngineKind::Cpu), ..Settings::default() };
-        let plan = Plan { settings, sizes: Vec::new(), repeats: 1, patience_seconds: 0.0 };
+        let plan = BenchPlan { settings, sizes: Vec::new(), repeats: 1, patience_seconds: 0.0 };
         let mut report = race(&plan, &mut |_| {}).unwrap();
         let torus = Torus::new(8, 8).unwrap();
-        let mut heat = Heat {
+        let mut heat = TorusRound {
             plan: &plan,
             torus,
             rule: Rule::LIFE,

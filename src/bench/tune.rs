@@ -4,7 +4,7 @@
 use serde::Serialize;
 
 use super::Error;
-use crate::engine::auto::Speed;
+use crate::engine::auto::CardSpeed;
 use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::trial::{Effort, Findings, Trial, Tuner};
 use crate::engine::gpu::{GpuOptions, Shape};
@@ -20,7 +20,7 @@ pub struct Tuning {
     pub trials: Vec<Trial>,
     pub best: Shape,
     #[serde(skip)]
-    pub speed: Speed,
+    pub speed: CardSpeed,
 }
 
 pub fn tune(

@@ -1,25 +1,26 @@
 //! Names everything on a board, a chunk at a time, on every thread.
 //!
 //! A chunk is read with a margin, across any seam, and owns the clumps whose corners are in it.
-//! The margin is wider than any clump that a glance names, so each of those is seen whole.
+//! The margin is wider than any clump that the quick pass names, so each of those is seen whole.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
-use super::catalogue::{Catalogue, GLANCE, MEMORY_PER_THREAD, QUICK_SIDE, Specimen};
-use super::dish::Dish;
+use super::catalogue::{Catalogue, MEMORY_PER_THREAD, QUICK_PASS, QUICK_SIDE, Specimen};
+use super::scratch_grid::ScratchGrid;
 use super::tally::{Count, Place, Tally};
-use super::{Error, Naturalist, Result, scrutiny};
+use super::unclaimed::UnclaimedCells;
+use super::{Classifier, Error, Result, Sighting, slow_pass};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Cells, Word};
+use crate::pattern::Cells;
 use crate::progress::{Progress, Stopped};
 use crate::topology::Topology;
 
-const MARGIN: i64 = (QUICK_SIDE + GLANCE as i64 + 2 + 7) / 8 * 8;
-const CHUNK: i64 = Dish::BOUNDS.width - 2 * MARGIN;
+const MARGIN: i64 = (QUICK_SIDE + QUICK_PASS as i64 + 2 + 7) / 8 * 8;
+const CHUNK: i64 = ScratchGrid::BOUNDS.width - 2 * MARGIN;
 /// The most live cells that are counted on the plane, where a tree may stand for any number.
 const PLANE_CELLS: u128 = 1 << 33;
 /// The most unnamed clumps, and the most ships, that are kept track of.
@@ -33,12 +34,12 @@ pub struct Census {
     /// Live cells that belong to nothing that repeats: what is still burning, or too large to name.
     pub active_cells: u64,
     #[serde(skip)]
-    pub(super) layout: Layout,
+    pub(super) layout: ObjectPlaces,
 }
 
 impl Census {
     pub(super) fn of(specimens: &[Arc<Specimen>]) -> Self {
-        let mut notes = Notes::new(Topology::Plane);
+        let mut notes = ChunkCounts::new(Topology::Plane);
         specimens.iter().for_each(|specimen| notes.add(specimen, Point::default()));
         total([notes].into_iter())
     }
@@ -49,16 +50,9 @@ impl Census {
     }
 }
 
-/// An object, and what to add to its cells to get their place on the board.
-#[derive(Clone, Debug)]
-pub struct Sighting {
-    pub specimen: Arc<Specimen>,
-    pub offset: Point,
-}
-
 /// Where things are, which decides whether they will meet.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct ObjectPlaces {
     /// The box around all phases of all that stays in place.
     pub ground: Option<Rect>,
     /// The box around the active cells.
@@ -72,16 +66,16 @@ pub(super) struct Layout {
 
 /// One thread's share of a census.
 struct Counter {
-    dish: Dish,
+    scratch: ScratchGrid,
     catalogue: Catalogue,
-    notes: Notes,
+    notes: ChunkCounts,
 }
 
-struct Notes {
+struct ChunkCounts {
     topology: Topology,
     tally: Tally<Place>,
     active_cells: u64,
-    layout: Layout,
+    layout: ObjectPlaces,
     /// A cell of each of the first unnamed clumps, as (y, x).
     sites: BTreeSet<(i64, i64)>,
 }
@@ -90,7 +84,7 @@ fn widen(bounds: &mut Option<Rect>, by: Option<Rect>) {
     *bounds = bounds.iter().copied().chain(by).reduce(Rect::union);
 }
 
-impl Notes {
+impl ChunkCounts {
     fn new(topology: Topology) -> Self {
         let (active_cells, layout, sites) = Default::default();
         Self { topology, tally: Tally(Vec::new()), active_cells, layout, sites }
@@ -118,18 +112,18 @@ impl Notes {
 }
 
 impl Counter {
-    /// Counts what the dish holds of `chunk`, whose corner is a margin from the dish's.
+    /// Counts what the scratch grid holds of `chunk`, whose corner is a margin from the scratch grid's.
     fn count(&mut self, chunk: Rect) {
-        let Self { dish, catalogue, notes } = self;
+        let Self { scratch, catalogue, notes } = self;
         let offset = chunk.grown(MARGIN).corner();
         let own = chunk.moved(-offset);
-        dish.clumps(GLANCE, QUICK_SIDE, |clump| {
+        scratch.clumps(QUICK_PASS, QUICK_SIDE, |clump| {
             let is_own = own.contains(Rect::of_cell(clump.bounds.corner()));
             let is_large = clump.is_wider_than(QUICK_SIDE);
             if !is_own && !is_large {
                 return;
             }
-            if let Some(verdict) = catalogue.glance(clump) {
+            if let Some(verdict) = catalogue.quick_verdict(clump) {
                 let corner = clump.bounds.corner() + offset;
                 return verdict.parts.iter().for_each(|part| notes.add(part, corner));
             }
@@ -155,32 +149,7 @@ impl Counter {
     }
 }
 
-/// The cells of a board, less those that are spoken for.
-pub(super) struct Reader<'a> {
-    pub engine: &'a mut dyn Engine,
-    pub topology: Topology,
-    pub claimed: Cells,
-}
-
-impl Reader<'_> {
-    /// Lists the cells of `region`, which may cross seams, from its corner: each word with whether
-    /// it is to be set or cleared.
-    pub fn read(&mut self, region: Rect, words: &mut Vec<(Word, bool)>) -> Result<()> {
-        words.clear();
-        for piece in self.topology.pieces(region) {
-            let offset = piece.offset() - region.corner();
-            self.engine.read(piece.board, &mut |live| {
-                words.extend(live.iter().map(|word| (word.moved(offset), true)));
-                Ok(())
-            })?;
-            let claimed = self.claimed.rows(piece.board.rows()).iter();
-            words.extend(
-                claimed.map(|word| (word.clipped(piece.board.columns()).moved(offset), false)),
-            );
-        }
-        Ok(())
-    }
-
+impl UnclaimedCells<'_> {
     fn chunks(&mut self) -> Result<Vec<Rect>> {
         let chunk = |place: Point| Rect::new(place.x * CHUNK, place.y * CHUNK, CHUNK, CHUNK);
         if let Some(board) = self.topology.torus().map(|torus| torus.bounds()) {
@@ -213,11 +182,12 @@ impl Reader<'_> {
     }
 }
 
-impl Naturalist {
+impl Classifier {
     /// Counts the objects on the board as it is.
     pub fn census(&self, engine: &mut dyn Engine, progress: Progress) -> Result<Census> {
         self.check_rule()?;
-        let mut reader = Reader { engine, topology: self.topology, claimed: Cells::default() };
+        let mut reader =
+            UnclaimedCells { engine, topology: self.topology, claimed: Cells::default() };
         let chunks = reader.chunks()?;
         let mut counters = self.count_chunks(&mut reader, &chunks, progress)?;
         let sites: BTreeSet<_> =
@@ -225,10 +195,10 @@ impl Naturalist {
         if !sites.is_empty() && self.max_period > 0 {
             let sites = sites.into_iter().take(LISTED).map(|(y, x)| Point::new(x, y)).collect();
             let mut last = self.counter();
-            let found = scrutiny::explain(
+            let found = slow_pass::explain(
                 sites,
                 &mut reader,
-                &mut last.dish,
+                &mut last.scratch,
                 &mut last.catalogue,
                 self.max_period,
                 progress,
@@ -245,15 +215,15 @@ impl Naturalist {
 
     fn counter(&self) -> Counter {
         Counter {
-            dish: Dish::new(self.rule, self.workers.level),
+            scratch: ScratchGrid::new(self.rule, self.workers.level),
             catalogue: Catalogue::new(self.rule, self.workers.level),
-            notes: Notes::new(self.topology),
+            notes: ChunkCounts::new(self.topology),
         }
     }
 
     fn count_chunks(
         &self,
-        reader: &mut Reader,
+        reader: &mut UnclaimedCells,
         chunks: &[Rect],
         progress: Progress,
     ) -> Result<Vec<Counter>> {
@@ -265,8 +235,8 @@ impl Naturalist {
                 let Some(&chunk) = guard.1.next() else { return Ok(counter) };
                 guard.0.read(chunk.grown(MARGIN), &mut words)?;
                 drop(guard);
-                counter.dish.clear();
-                words.iter().for_each(|&(word, alive)| counter.dish.paint(word, alive));
+                counter.scratch.clear();
+                words.iter().for_each(|&(word, alive)| counter.scratch.paint(word, alive));
                 counter.count(chunk);
             }
             Err(Stopped.into())
@@ -276,9 +246,9 @@ impl Naturalist {
     }
 }
 
-fn total(shares: impl Iterator<Item = Notes>) -> Census {
+fn total(shares: impl Iterator<Item = ChunkCounts>) -> Census {
     let mut census = Census::default();
-    for Notes { tally, active_cells, layout, .. } in shares {
+    for ChunkCounts { tally, active_cells, layout, .. } in shares {
         census.objects.extend(tally.0);
         census.active_cells += active_cells;
         widen(&mut census.layout.ground, layout.ground);

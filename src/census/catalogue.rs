@@ -5,17 +5,17 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
-use super::dish::{Clump, Dish, Shape};
 use super::object::{Motion, Object};
+use super::scratch_grid::{Clump, ClumpCells, ScratchGrid};
 use super::separate;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::memory::Bytes;
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
 /// The generations that a clump is followed for, to see what it touches.
-pub const GLANCE: u64 = 6;
-/// The longest period, and the widest clump, that a glance recognises. A fire costs a period's
+pub const QUICK_PASS: u64 = 6;
+/// The longest period, and the widest clump, that the quick pass recognises. A fire costs a period's
 /// steps to rule out, and there may be millions.
 pub const QUICK_PERIOD: u64 = 16;
 pub const QUICK_SIDE: i64 = 48;
@@ -44,10 +44,10 @@ pub struct Verdict {
 }
 
 pub struct Catalogue {
-    dish: Dish,
-    shape: Shape,
+    scratch: ScratchGrid,
+    shape: ClumpCells,
     /// Each shape's place in `verdicts`, if it repeats.
-    known: FxHashMap<Shape, Option<usize>>,
+    known: FxHashMap<ClumpCells, Option<usize>>,
     verdicts: Vec<Arc<Verdict>>,
     species: FxHashMap<Arc<str>, usize>,
 }
@@ -55,12 +55,12 @@ pub struct Catalogue {
 impl Catalogue {
     pub fn new(rule: Rule, level: Level) -> Self {
         let (shape, known, verdicts, species) = Default::default();
-        Self { dish: Dish::new(rule, level), shape, known, verdicts, species }
+        Self { scratch: ScratchGrid::new(rule, level), shape, known, verdicts, species }
     }
 
-    /// What `clump` is, if a glance can tell.
+    /// What `clump` is, if the quick pass can tell.
     #[inline]
-    pub fn glance(&mut self, clump: &Clump) -> Option<&Arc<Verdict>> {
+    pub fn quick_verdict(&mut self, clump: &Clump) -> Option<&Arc<Verdict>> {
         if clump.is_wider_than(QUICK_SIDE) {
             return None;
         }
@@ -88,9 +88,9 @@ impl Catalogue {
 
     /// What `cells` are, measured from where they are, if they repeat within `limit` generations.
     pub fn study(&mut self, cells: &Cells, limit: u64) -> Option<Verdict> {
-        let whole = Object::of(cells, limit, &mut self.dish)?;
-        let parts = separate::parts(&whole, self.dish.rule()).into_iter().map(|cells| {
-            let object = Object::of(&cells, whole.motion.period, &mut self.dish)?;
+        let whole = Object::of(cells, limit, &mut self.scratch)?;
+        let parts = separate::parts(&whole, self.scratch.rule()).into_iter().map(|cells| {
+            let object = Object::of(&cells, whole.motion.period, &mut self.scratch)?;
             let (apgcode, count) = (Arc::<str>::from(object.apgcode()), self.species.len());
             Some(Arc::new(Specimen {
                 species: *self.species.entry(apgcode.clone()).or_insert(count),
@@ -103,4 +103,11 @@ impl Catalogue {
         });
         Some(Verdict { motion: whole.motion, parts: parts.collect::<Option<_>>()? })
     }
+}
+
+/// An object, and what to add to its cells to get their place on the board.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub specimen: Arc<Specimen>,
+    pub offset: Point,
 }

@@ -4,14 +4,14 @@ use serde::Serialize;
 
 use super::board::Census;
 use super::flight::Course;
-use super::watch::Run;
-use super::{Naturalist, Result};
+use super::watch::CountedRun;
+use super::{Classifier, Result};
 use crate::geometry::Rect;
 use crate::pattern::Digest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Habit {
+pub enum GrowthKind {
     /// It stays in place and sends out ships.
     Gun,
     /// It moves and sends out ships.
@@ -26,7 +26,7 @@ pub enum Habit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Growth {
-    pub habit: Habit,
+    pub habit: GrowthKind,
     /// A gun's whole period. For the others, that of the population's rise, which may be a fraction
     /// of their own.
     pub period: u64,
@@ -44,7 +44,7 @@ impl Growth {
     /// Catagolue's codes for linear growth start like this, and go on with a hash.
     pub fn apgcode(self) -> String {
         match self.habit {
-            Habit::Quadratic => "zz_QUADRATIC".into(),
+            GrowthKind::Quadratic => "zz_QUADRATIC".into(),
             _ => format!("yl{}_{}_{}", self.period, self.gain_period, self.gains),
         }
     }
@@ -62,9 +62,9 @@ impl Growth {
         let gain_period = (1..=lag).find(repeats).unwrap_or(1);
         let gains: i128 = (0..gain_period).map(|at| gain(lag, at)).sum();
         let (habit, cells) = if bend == 0 {
-            (Habit::Stretcher, gains / gain_period as i128)
+            (GrowthKind::Stretcher, gains / gain_period as i128)
         } else {
-            (Habit::Quadratic, bend)
+            (GrowthKind::Quadratic, bend)
         };
         let [period, cells, gain_period, gains] =
             [lag as i128, cells, gain_period as i128, gains].map(|number| number.max(0) as u64);
@@ -72,16 +72,16 @@ impl Growth {
     }
 }
 
-impl Naturalist {
+impl Classifier {
     /// Follows the plane for some `generations`, of which a period may be a quarter, and some more.
-    pub(super) fn growth(&self, run: &mut Run, generations: u64) -> Result<Option<Growth>> {
+    pub(super) fn growth(&self, run: &mut CountedRun, generations: u64) -> Result<Option<Growth>> {
         let mut populations = Vec::new();
         for _ in 0..generations {
             populations.push(run.engine.population()? as i128);
             run.step_to(run.generation + 1)?;
         }
         let growth = match Growth::of(&populations) {
-            Some(growth) if growth.habit != Habit::Quadratic => growth,
+            Some(growth) if growth.habit != GrowthKind::Quadratic => growth,
             other => return Ok(other),
         };
 
@@ -94,21 +94,21 @@ impl Naturalist {
             (last, digest) = self.without_ships(run)?;
             if digest == rest {
                 let (period, cells) = (multiple * growth.period, multiple * growth.cells);
-                let gun = Growth { habit: Habit::Gun, period, cells, ..growth };
+                let gun = Growth { habit: GrowthKind::Gun, period, cells, ..growth };
                 return Ok(has_a_clear_shot(&last).then_some(gun));
             }
         }
         let stationary = |census: &Census| census.total() - census.layout.ship_count as u64;
         let habit = match () {
-            () if stationary(&last) >= stationary(&first) + 2 => Habit::Puffer,
-            () if last.layout.ship_count > first.layout.ship_count => Habit::Rake,
-            () => Habit::Stretcher,
+            () if stationary(&last) >= stationary(&first) + 2 => GrowthKind::Puffer,
+            () if last.layout.ship_count > first.layout.ship_count => GrowthKind::Rake,
+            () => GrowthKind::Stretcher,
         };
         Ok(Some(Growth { habit, ..growth }))
     }
 
     /// A quick census, and the digest of all but its ships.
-    fn without_ships(&self, run: &mut Run) -> Result<(Census, Digest)> {
+    fn without_ships(&self, run: &mut CountedRun) -> Result<(Census, Digest)> {
         let progress = run.progress.at(run.generation);
         let census = Self { max_period: 0, ..self.clone() }.census(run.engine, progress)?;
         let ships = census

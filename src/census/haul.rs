@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Naturalist;
+use super::Classifier;
 use super::tally::Count;
 
 /// The outcome of a search, or of several put together. As JSON it is a file that can be merged.
@@ -26,7 +26,7 @@ pub struct Haul {
 }
 
 fn usual_max_period() -> u64 {
-    Naturalist::MAX_PERIOD
+    Classifier::MAX_PERIOD
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -46,11 +46,11 @@ impl Haul {
 
     pub fn read(bytes: &[u8]) -> Result<Self, HaulError> {
         #[derive(Deserialize)]
-        struct Stamp {
+        struct VersionStamp {
             version: u32,
         }
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        match serde_json::from_str::<Stamp>(&text)?.version {
+        match serde_json::from_str::<VersionStamp>(&text)?.version {
             Self::VERSION => Ok(serde_json::from_str(&text)?),
             version => Err(HaulError::Version(version)),
         }

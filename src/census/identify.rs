@@ -2,12 +2,12 @@
 
 use super::board::Census;
 use super::catalogue::Catalogue;
-use super::dish::Dish;
 use super::growth::Growth;
 use super::object::{Motion, Object};
-use super::settle::{Marks, Settled, seen_by};
-use super::watch::{Calm, Run, Watch};
-use super::{Naturalist, Result, names};
+use super::scratch_grid::ScratchGrid;
+use super::settle::{KeptBoards, Settled, seen_by};
+use super::watch::{CountedRun, SteadyState, Watch};
+use super::{Classifier, Result, names};
 use crate::geometry::Rect;
 use crate::library::Entry;
 use crate::rule::Rule;
@@ -22,7 +22,7 @@ const CROWD: u128 = 1 << 19;
 const NAMED_CELLS: u128 = 1 << 16;
 
 #[derive(Clone, Debug)]
-pub enum Nature {
+pub enum Behaviour {
     /// A still life, an oscillator or a spaceship.
     Repeats {
         motion: Motion,
@@ -45,20 +45,20 @@ pub enum Nature {
 
 #[derive(Clone, Debug)]
 pub struct Identity {
-    pub nature: Nature,
+    pub nature: Behaviour,
     /// The library's entry for it.
     pub entry: Option<&'static Entry>,
 }
 
 pub(super) enum Fate {
-    Calm(Calm),
+    SteadyState(SteadyState),
     Grows(Growth),
     Unknown,
 }
 
-impl Naturalist {
+impl Classifier {
     /// What the whole board is. It is stepped at most about `limit` generations.
-    pub fn identify(&self, run: &mut Run, limit: u64) -> Result<Identity> {
+    pub fn identify(&self, run: &mut CountedRun, limit: u64) -> Result<Identity> {
         self.check_rule()?;
         let is_plane = self.topology == Topology::Plane;
         let population = run.engine.population()?;
@@ -69,9 +69,9 @@ impl Naturalist {
         let start = run.engine.checkpoint()?;
         let motion = Motion::of(run.engine, is_plane, (self.max_period, EFFORT), progress)?;
         if let Some(motion) = motion.filter(|_| population > 0) {
-            let mut dish = Dish::new(self.rule, self.workers.level);
+            let mut scratch = ScratchGrid::new(self.rule, self.workers.level);
             let object =
-                cells.as_ref().and_then(|cells| Object::of(cells, motion.period, &mut dish));
+                cells.as_ref().and_then(|cells| Object::of(cells, motion.period, &mut scratch));
             let apgcode =
                 object.map_or_else(|| motion.oversized_code(population), |object| object.apgcode());
             let mut catalogue = Catalogue::new(self.rule, self.workers.level);
@@ -82,26 +82,26 @@ impl Naturalist {
             let parts = Some(parts).filter(|parts| parts.total() > 1 && parts.active_cells == 0);
             return Ok(Identity {
                 entry: names::entry_of(&apgcode),
-                nature: Nature::Repeats { motion, apgcode, parts },
+                nature: Behaviour::Repeats { motion, apgcode, parts },
             });
         }
         run.engine.restore(&start)?;
         drop(start);
 
-        let mut marks = Marks::default();
+        let mut marks = KeptBoards::default();
         let nature = match self.fate(run, seen_by(limit), |run| marks.keep_up(run, limit))? {
-            Fate::Calm(calm) => {
-                let settled = self.rewind(run, &calm, &marks)?;
+            Fate::SteadyState(steady) => {
+                let settled = self.rewind(run, &steady, &marks)?;
                 // At the moment of settling, a glider may still be too near the rest to tell apart.
-                let census = calm
+                let census = steady
                     .census
                     .map_or_else(|| self.census(run.engine, progress.at(settled.generation)), Ok)?;
-                Nature::Settles { settled, census }
+                Behaviour::Settles { settled, census }
             }
-            Fate::Grows(growth) => Nature::Grows(growth),
-            Fate::Unknown => Nature::Unknown { generations: run.generation.min(limit) },
+            Fate::Grows(growth) => Behaviour::Grows(growth),
+            Fate::Unknown => Behaviour::Unknown { generations: run.generation.min(limit) },
         };
-        let period = if let Nature::Grows(growth) = nature { Some(growth.period) } else { None };
+        let period = if let Behaviour::Grows(growth) = nature { Some(growth.period) } else { None };
         let entry = cells
             .filter(|_| self.rule == Rule::LIFE)
             .and_then(|cells| names::entry_like(&cells, period));
@@ -111,16 +111,16 @@ impl Naturalist {
     /// Watches for calm, and between whiles for steady growth.
     pub(super) fn fate(
         &self,
-        run: &mut Run,
+        run: &mut CountedRun,
         limit: u64,
-        mut at_look: impl FnMut(&mut Run) -> Result<()>,
+        mut at_look: impl FnMut(&mut CountedRun) -> Result<()>,
     ) -> Result<Fate> {
         let (mut watch, first) = (Watch::default(), run.engine.population()?);
         let mut stage = 256;
         loop {
             let before = run.engine.population()?;
-            if let Some(calm) = self.watch(run, &mut watch, stage.min(limit), &mut at_look)? {
-                return Ok(Fate::Calm(calm));
+            if let Some(steady) = self.watch(run, &mut watch, stage.min(limit), &mut at_look)? {
+                return Ok(Fate::SteadyState(steady));
             }
             let population = run.engine.population()?;
             let affordable = (EFFORT / population.max(1)) as u64;

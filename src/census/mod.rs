@@ -5,34 +5,35 @@
 
 mod board;
 mod catalogue;
-mod culture;
-mod dish;
 mod flight;
 mod growth;
 mod haul;
 mod identify;
 mod names;
 mod object;
-mod scrutiny;
+mod scratch_grid;
 mod search;
 mod separate;
 mod settle;
+mod slow_pass;
+mod soup_runner;
 mod tally;
+mod unclaimed;
 mod watch;
 
-pub use board::{Census, Sighting};
+pub use board::Census;
 pub(crate) use catalogue::MEMORY_PER_THREAD;
-pub use catalogue::Specimen;
-pub use culture::Culture;
-pub use growth::{Growth, Habit};
+pub use catalogue::{Sighting, Specimen};
+pub use growth::{Growth, GrowthKind};
 pub use haul::{Haul, HaulError};
-pub use identify::{Identity, Nature};
+pub use identify::{Behaviour, Identity};
 pub use names::{entry_of, name_of};
 pub use object::{Motion, Object};
-pub use scrutiny::Finding;
 pub use settle::Settled;
+pub use slow_pass::Finding;
+pub use soup_runner::SoupRunner;
 pub use tally::{Count, Place};
-pub use watch::{AtLook, Calm, Run, Watch};
+pub use watch::{AtLook, CountedRun, SteadyState, Watch};
 
 use crate::engine::EngineError;
 use crate::engine::cpu::{CpuOptions, Workers};
@@ -64,7 +65,7 @@ impl HasRemedy for Error {
 
 /// Studies boards of one rule and topology.
 #[derive(Clone, Debug)]
-pub struct Naturalist {
+pub struct Classifier {
     rule: Rule,
     topology: Topology,
     workers: Workers,
@@ -73,7 +74,7 @@ pub struct Naturalist {
     pub max_period: u64,
 }
 
-impl Naturalist {
+impl Classifier {
     pub const MAX_PERIOD: u64 = 4096;
     /// How long to wait for a pattern to settle, unless told otherwise. The longest-lived soups
     /// that are known last about half as long.

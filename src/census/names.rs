@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 use fearless_simd::Level;
 use num_integer::gcd;
 
-use super::dish::Dish;
 use super::object::Object;
+use super::scratch_grid::ScratchGrid;
 use crate::formats::apgcode::canonical_strips;
 use crate::library::{self, Entry};
 use crate::pattern::Cells;
@@ -29,7 +29,7 @@ static LIBRARY: LazyLock<Vec<Known>> = LazyLock::new(|| {
 
 impl Known {
     /// Only entries whose codes could start the same way are run.
-    fn is(&self, apgcode: &str, dish: &mut Dish) -> bool {
+    fn is(&self, apgcode: &str, scratch: &mut ScratchGrid) -> bool {
         let period = self.entry.period.unwrap_or(1);
         let prefix = match self.entry.kind {
             "still life" | "eater" => "xs".to_owned(),
@@ -37,15 +37,15 @@ impl Known {
             "spaceship" => format!("xq{period}_"),
             _ => return false,
         };
-        let own = || Some(Object::of(&self.entry.cells(), period.into(), dish)?.apgcode());
+        let own = || Some(Object::of(&self.entry.cells(), period.into(), scratch)?.apgcode());
         apgcode.starts_with(&prefix) && self.apgcode.get_or_init(own).as_deref() == Some(apgcode)
     }
 }
 
 /// The entry for a still life, an oscillator or a spaceship.
 pub fn entry_of(apgcode: &str) -> Option<&'static Entry> {
-    let mut dish = Dish::new(Rule::LIFE, Level::new());
-    LIBRARY.iter().find(|known| known.is(apgcode, &mut dish)).map(|known| &known.entry)
+    let mut scratch = ScratchGrid::new(Rule::LIFE, Level::new());
+    LIBRARY.iter().find(|known| known.is(apgcode, &mut scratch)).map(|known| &known.entry)
 }
 
 pub fn name_of(apgcode: &str) -> Option<&'static str> {
@@ -56,7 +56,7 @@ pub fn name_of(apgcode: &str) -> Option<&'static str> {
 /// The entry that `cells` are, in some orientation, of those that do not repeat. One that has a
 /// period, such as a gun, is known in each generation of its first two.
 pub(super) fn entry_like(cells: &Cells, period: Option<u64>) -> Option<&'static Entry> {
-    let mut dish = Dish::new(Rule::LIFE, Level::new());
+    let mut scratch = ScratchGrid::new(Rule::LIFE, Level::new());
     let strips = |cells: &Cells| canonical_strips(std::slice::from_ref(cells));
     let is_alike =
         |other: &Cells| other.population() == cells.population() && strips(other) == strips(cells);
@@ -69,11 +69,11 @@ pub(super) fn entry_like(cells: &Cells, period: Option<u64>) -> Option<&'static 
             .filter(|&own| period.is_some_and(|period| gcd(own, period) > 1));
         is_alike(&first)
             || phases.is_some_and(|period| {
-                dish.load(&first).is_some()
+                scratch.load(&first).is_some()
                     && (0..2 * period).any(|_| {
-                        dish.pass(1);
-                        u128::from(dish.population()) == cells.population()
-                            && is_alike(&dish.cells())
+                        scratch.pass(1);
+                        u128::from(scratch.population()) == cells.population()
+                            && is_alike(&scratch.cells())
                     })
             })
     })

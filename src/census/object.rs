@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_integer::gcd;
 
-use super::dish::Dish;
+use super::scratch_grid::ScratchGrid;
 use crate::engine::{Engine, Result};
 use crate::formats::apgcode;
 use crate::geometry::{Point, Rect};
@@ -95,35 +95,35 @@ pub struct Object {
 }
 
 impl Object {
-    /// What `cells` are, if they fit a dish and come back within `limit` generations.
-    pub(super) fn of(cells: &Cells, limit: u64, dish: &mut Dish) -> Option<Self> {
-        let (corner, offset) = (cells.bounds()?.corner(), dish.load(cells)?);
-        let population = dish.population();
+    /// What `cells` are, if they fit a scratch grid and come back within `limit` generations.
+    pub(super) fn of(cells: &Cells, limit: u64, scratch: &mut ScratchGrid) -> Option<Self> {
+        let (corner, offset) = (cells.bounds()?.corner(), scratch.load(cells)?);
+        let population = scratch.population();
         let mut motion = None;
         for period in 1..=limit.min((SPELLED_CELLS / u128::from(population)) as u64) {
-            dish.pass(1);
-            if dish.has_spilled() {
+            scratch.pass(1);
+            if scratch.has_spilled() {
                 return None;
             }
-            if dish.population() == population {
-                let now = dish.cells();
+            if scratch.population() == population {
+                let now = scratch.cells();
                 let moved = now.bounds()?.corner() - corner;
                 if now == cells.moved(moved) {
                     motion = Some(Motion { period, shift: moved - offset });
                     break;
                 }
             }
-            if dish.is_asleep() {
+            if scratch.is_asleep() {
                 return None;
             }
         }
         let motion = motion?;
         let phases = (0..motion.period).map(|_| {
-            let phase = dish.cells().moved(-offset - motion.shift);
-            dish.pass(1);
+            let phase = scratch.cells().moved(-offset - motion.shift);
+            scratch.pass(1);
             phase
         });
-        Some(Self { motion, phases: phases.collect() }).filter(|_| !dish.has_spilled())
+        Some(Self { motion, phases: phases.collect() }).filter(|_| !scratch.has_spilled())
     }
 
     pub fn apgcode(&self) -> String {

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::culture::Culture;
 use super::identify::Fate;
+use super::soup_runner::SoupRunner;
 use super::tally::{Count, Tally};
-use super::watch::Run;
-use super::{Error, Haul, MEMORY_PER_THREAD, Naturalist, Result};
+use super::watch::CountedRun;
+use super::{Classifier, Error, Haul, MEMORY_PER_THREAD, Result};
 use crate::engine::Engine;
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::progress::Progress;
@@ -22,11 +22,11 @@ const BATCH: u64 = 16;
 /// A thread adds its counts to the haul this often.
 const HAND_IN_EVERY: Duration = Duration::from_millis(500);
 /// The generations after which a soup is handed to an engine, which can tell steady growth.
-const IN_A_DISH: u64 = 48_000;
+const ON_SCRATCH_GRID: u64 = 48_000;
 /// What a soup that neither settles nor grows steadily is counted as.
 const UNSETTLED: &str = "zz_UNSETTLED";
 
-impl Naturalist {
+impl Classifier {
     /// A search of the soups of `seed`, each for at most about `limit` generations, before any soup.
     pub fn empty_haul(&self, seed: &str, limit: u64) -> Haul {
         Haul {
@@ -86,7 +86,7 @@ impl Naturalist {
             at_update(haul);
         };
         let work = || {
-            let mut culture = Culture::new(self.rule, self.workers.level);
+            let mut runner = SoupRunner::new(self.rule, self.workers.level);
             let (mut share, mut tally, mut since) =
                 (blank.clone(), Tally(Vec::new()), Instant::now());
             let mut outcome = Ok(());
@@ -97,7 +97,7 @@ impl Naturalist {
                 let mut finished = batch.start..batch.start;
                 outcome = batch.into_iter().try_for_each(|number| {
                     let soup = soup::numbered(&blank.seed, number);
-                    match culture.ash(soup, blank.generations.min(IN_A_DISH)) {
+                    match runner.ash(soup, blank.generations.min(ON_SCRATCH_GRID)) {
                         Some(ash) => ash.for_each(|specimen| tally.add(specimen, number)),
                         None => share.objects.extend(self.on_an_engine(&blank, number, progress)?),
                     }
@@ -120,7 +120,7 @@ impl Naturalist {
         outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Stopped(_)))).collect()
     }
 
-    /// The rare soup that outgrows a dish. Of an endless one, what it has laid so far is counted too.
+    /// The rare soup that outgrows a scratch grid. Of an endless one, what it has laid so far is counted too.
     fn on_an_engine(
         &self,
         search: &Haul,
@@ -136,9 +136,9 @@ impl Naturalist {
             CpuOptions { workers, memory: self.memory.clone(), sleep: true },
         )?;
         engine.set(&soup::numbered(seed, number).collect(), true)?;
-        let mut run = Run { engine: &mut engine, generation: 0, progress };
+        let mut run = CountedRun { engine: &mut engine, generation: 0, progress };
         let (census, endless) = match alone.fate(&mut run, limit, |_| Ok(()))? {
-            Fate::Calm(calm) => (calm.census, None),
+            Fate::SteadyState(steady) => (steady.census, None),
             Fate::Grows(growth) => {
                 (Some(alone.census(&mut engine, progress)?), Some(growth.apgcode()))
             }

@@ -56,7 +56,7 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
     truces.dedup();
 
     let mut search =
-        Search { rule, truces, effort: EFFORT, best: Groups(vec![0; numbers.len()]), most: 1 };
+        SplitSearch { rule, truces, effort: EFFORT, best: Groups(vec![0; numbers.len()]), most: 1 };
     search.descend(Groups((0..numbers.len()).collect()));
     let mut parts = vec![Vec::new(); numbers.len()];
     cells.into_iter().for_each(|(cell, island)| parts[search.best.find(island)].push(cell));
@@ -87,7 +87,7 @@ impl Groups {
     }
 }
 
-struct Search {
+struct SplitSearch {
     rule: Rule,
     /// For each dead cell between islands, the island of each live neighbour.
     truces: Vec<Vec<usize>>,
@@ -97,7 +97,7 @@ struct Search {
     most: usize,
 }
 
-impl Search {
+impl SplitSearch {
     fn descend(&mut self, mut groups: Groups) {
         let choice = loop {
             let (mut choice, mut was_forced) = (None, false);

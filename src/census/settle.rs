@@ -1,8 +1,8 @@
 //! Finds the very generation at which a board settled, by going back from where that was noticed.
 
 use super::board::Census;
-use super::watch::{AtLook, Calm, LONGEST_CYCLE, Run, STRIDES, Watch};
-use super::{Naturalist, Result};
+use super::watch::{AtLook, CountedRun, LONGEST_CYCLE, STRIDES, SteadyState, Watch};
+use super::{Classifier, Result};
 use crate::engine::{Checkpoint, Engine, EngineError};
 use crate::progress::Progress;
 
@@ -21,18 +21,23 @@ pub struct Settled {
     pub ships: usize,
 }
 
-impl Naturalist {
+impl Classifier {
     /// Steps to the generation at which the board settles, or to generation `limit`.
     /// `at_look` is shown the board now and then on the way.
-    pub fn settle(&self, run: &mut Run, limit: u64, at_look: AtLook) -> Result<Option<Settled>> {
-        let mut marks = Marks::default();
-        let calm = self.watch(run, &mut Watch::default(), seen_by(limit), |run| {
+    pub fn settle(
+        &self,
+        run: &mut CountedRun,
+        limit: u64,
+        at_look: AtLook,
+    ) -> Result<Option<Settled>> {
+        let mut marks = KeptBoards::default();
+        let steady = self.watch(run, &mut Watch::default(), seen_by(limit), |run| {
             if run.generation <= limit {
                 at_look(run);
             }
             marks.keep_up(run, limit)
         })?;
-        let settled = calm.map(|calm| self.rewind(run, &calm, &marks)).transpose()?;
+        let settled = steady.map(|steady| self.rewind(run, &steady, &marks)).transpose()?;
         let settled = settled.filter(|settled| settled.generation <= limit);
         if settled.is_none() {
             self.go_back(run, marks.kept.last().expect("the start is marked"))?;
@@ -43,39 +48,45 @@ impl Naturalist {
 
     /// When the plane settles and what it then holds, if it does within the usual time.
     pub fn outcome(&self, engine: &mut dyn Engine) -> Result<Option<(Settled, Census)>> {
-        let mut run = Run { engine, generation: 0, progress: Progress::UNWATCHED };
-        let mut marks = Marks::default();
-        let calm = self.watch(&mut run, &mut Watch::default(), Self::PATIENCE, |run| {
+        let mut run = CountedRun { engine, generation: 0, progress: Progress::UNWATCHED };
+        let mut marks = KeptBoards::default();
+        let steady = self.watch(&mut run, &mut Watch::default(), Self::PATIENCE, |run| {
             marks.keep_up(run, Self::PATIENCE)
         })?;
-        let settled = calm.as_ref().map(|calm| self.rewind(&mut run, calm, &marks)).transpose()?;
-        Ok(settled.zip(calm.and_then(|calm| calm.census)))
+        let settled =
+            steady.as_ref().map(|steady| self.rewind(&mut run, steady, &marks)).transpose()?;
+        Ok(settled.zip(steady.and_then(|steady| steady.census)))
     }
 
-    fn go_back(&self, run: &mut Run, (generation, checkpoint): &Mark) -> Result<()> {
+    fn go_back(&self, run: &mut CountedRun, (generation, checkpoint): &KeptBoard) -> Result<()> {
         run.engine.restore(checkpoint)?;
         run.generation = *generation;
         Ok(())
     }
 
     /// Takes a calm board back to the first generation at which it was, by bisection.
-    pub(super) fn rewind(&self, run: &mut Run, calm: &Calm, marks: &Marks) -> Result<Settled> {
-        let ships = calm.ships().len();
-        if calm.cycle == LONGEST_CYCLE {
+    pub(super) fn rewind(
+        &self,
+        run: &mut CountedRun,
+        steady: &SteadyState,
+        marks: &KeptBoards,
+    ) -> Result<Settled> {
+        let ships = steady.ships().len();
+        if steady.cycle == LONGEST_CYCLE {
             return Ok(Settled { generation: run.generation, period: None, ships });
         }
-        let mut cycle = calm.cycle;
+        let mut cycle = steady.cycle;
         for prime in prime_factors(cycle)
-            .filter(|_| calm.census.as_ref().is_none_or(|census| census.layout.ground.is_some()))
+            .filter(|_| steady.census.as_ref().is_none_or(|census| census.layout.ground.is_some()))
         {
-            if calm.holds(run, cycle / prime)? {
+            if steady.holds(run, cycle / prime)? {
                 cycle /= prime;
             }
         }
-        let (mut calm_by, mut restless) = (calm.seen_at, None);
+        let (mut calm_by, mut restless) = (steady.seen_at, None);
         for mark in marks.kept.iter().rev() {
             self.go_back(run, mark)?;
-            if !calm.holds(run, cycle)? {
+            if !steady.holds(run, cycle)? {
                 restless = Some(mark.clone());
                 break;
             }
@@ -85,7 +96,7 @@ impl Naturalist {
             self.go_back(run, mark)?;
             run.step_to(mark.0.midpoint(calm_by))?;
             let middle = (run.generation, run.engine.checkpoint()?);
-            if calm.holds(run, cycle)? { calm_by = middle.0 } else { *mark = middle }
+            if steady.holds(run, cycle)? { calm_by = middle.0 } else { *mark = middle }
         }
         self.go_back(run, restless.as_ref().unwrap_or(&marks.kept[0]))?;
         run.step_to(calm_by)?;
@@ -93,17 +104,17 @@ impl Naturalist {
     }
 }
 
-type Mark = (u64, Checkpoint);
+type KeptBoard = (u64, Checkpoint);
 
 /// The board at the start, and at the last two times that the generation had doubled.
 #[derive(Default)]
-pub(super) struct Marks {
-    kept: Vec<Mark>,
+pub(super) struct KeptBoards {
+    kept: Vec<KeptBoard>,
     is_out_of_room: bool,
 }
 
-impl Marks {
-    pub fn keep_up(&mut self, run: &mut Run, limit: u64) -> Result<()> {
+impl KeptBoards {
+    pub fn keep_up(&mut self, run: &mut CountedRun, limit: u64) -> Result<()> {
         if !self.is_out_of_room
             && self
                 .kept

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 
 use num_integer::lcm;
 
-use super::board::{Census, Sighting};
+use super::board::Census;
+use super::catalogue::Sighting;
 use super::flight::Course;
-use super::{Naturalist, Result};
+use super::{Classifier, Result};
 use crate::engine::{Engine, STRIDE};
 use crate::pattern::Digest;
 use crate::progress::Progress;
@@ -23,16 +24,16 @@ pub(super) const STRIDES: [u64; 2] = [STRIDE, 16 * STRIDE];
 pub(super) const LONGEST_CYCLE: u64 = 1 << 22;
 
 /// This may read a running board, but must not change it.
-pub type AtLook<'a> = &'a mut dyn FnMut(&mut Run);
+pub type AtLook<'a> = &'a mut dyn FnMut(&mut CountedRun);
 
 /// An engine, and how far it has been stepped.
-pub struct Run<'a> {
+pub struct CountedRun<'a> {
     pub engine: &'a mut dyn Engine,
     pub generation: u64,
     pub progress: Progress<'a>,
 }
 
-impl Run<'_> {
+impl CountedRun<'_> {
     pub(super) fn step_to(&mut self, goal: u64) -> Result<()> {
         while self.generation < goal {
             self.progress.at(self.generation).check()?;
@@ -49,7 +50,7 @@ impl Run<'_> {
 
 /// A board that will do nothing new.
 #[derive(Clone, Debug)]
-pub struct Calm {
+pub struct SteadyState {
     /// When it was seen to be so.
     pub seen_at: u64,
     /// A number of generations after which all is back, ships apart.
@@ -58,13 +59,13 @@ pub struct Calm {
     pub census: Option<Census>,
 }
 
-impl Calm {
+impl SteadyState {
     pub(super) fn ships(&self) -> &[Sighting] {
         self.census.as_ref().map_or(&[], |census| &census.layout.ships)
     }
 
     /// The digest of the board, less that of the ships if they had always flown as they do.
-    fn digest_of_the_rest(&self, run: &mut Run) -> Result<Digest> {
+    fn digest_of_the_rest(&self, run: &mut CountedRun) -> Result<Digest> {
         let time = run.generation as i64 - self.seen_at as i64;
         let ships = self
             .ships()
@@ -74,7 +75,7 @@ impl Calm {
     }
 
     /// Whether the board is calm already. Steps it by `cycle`.
-    pub(super) fn holds(&self, run: &mut Run, cycle: u64) -> Result<bool> {
+    pub(super) fn holds(&self, run: &mut CountedRun, cycle: u64) -> Result<bool> {
         let before = self.digest_of_the_rest(run)?;
         run.step_to(run.generation + cycle)?;
         Ok(self.digest_of_the_rest(run)? == before)
@@ -101,10 +102,10 @@ impl Watch {
     /// Looks at `engine`, which must be at the generation that is due.
     pub fn look(
         &mut self,
-        naturalist: &Naturalist,
+        classifier: &Classifier,
         engine: &mut dyn Engine,
         progress: Progress,
-    ) -> Result<Option<Calm>> {
+    ) -> Result<Option<SteadyState>> {
         let (now, [least, most]) = (self.due, STRIDES);
         let stride = (least << (now / (16 * least)).max(1).ilog2()).min(most);
         self.due = (now + 1).next_multiple_of(stride);
@@ -114,10 +115,14 @@ impl Watch {
             (self.populations, self.digests) = Default::default();
         }
         let is_familiar = !self.populations.insert(self.recent);
-        if naturalist.topology != Topology::Plane {
+        if classifier.topology != Topology::Plane {
             let then =
                 if is_familiar { self.digests.insert(engine.survey()?.digest, now) } else { None };
-            return Ok(then.map(|then| Calm { seen_at: now, cycle: now - then, census: None }));
+            return Ok(then.map(|then| SteadyState {
+                seen_at: now,
+                cycle: now - then,
+                census: None,
+            }));
         }
         // Small patterns are often settled from the start, with periods too long to wait for.
         let is_worth_it = is_familiar || now == 0 && self.recent[2] < 1 << 14;
@@ -125,11 +130,11 @@ impl Watch {
             return Ok(None);
         }
         self.next_census = now + now / 4;
-        Ok(calm_of(naturalist.census(engine, progress)?, now))
+        Ok(steady_state_of(classifier.census(engine, progress)?, now))
     }
 }
 
-fn calm_of(census: Census, seen_at: u64) -> Option<Calm> {
+fn steady_state_of(census: Census, seen_at: u64) -> Option<SteadyState> {
     let layout = &census.layout;
     let courses: Vec<_> = layout
         .ships
@@ -148,7 +153,7 @@ fn calm_of(census: Census, seen_at: u64) -> Option<Calm> {
         .copied()
         .chain(layout.ships.iter().map(|ship| ship.specimen.object.motion.period));
     let cycle = periods.fold(1, |cycle, period| lcm(cycle, period).min(LONGEST_CYCLE));
-    is_calm.then_some(Calm { seen_at, cycle, census: Some(census) })
+    is_calm.then_some(SteadyState { seen_at, cycle, census: Some(census) })
 }
 
 impl Sighting {
@@ -157,16 +162,16 @@ impl Sighting {
     }
 }
 
-impl Naturalist {
+impl Classifier {
     /// Steps until the board is seen to be calm, or to generation `limit`. `at_look` is called
     /// before each look.
     pub(super) fn watch(
         &self,
-        run: &mut Run,
+        run: &mut CountedRun,
         watch: &mut Watch,
         limit: u64,
-        mut at_look: impl FnMut(&mut Run) -> Result<()>,
-    ) -> Result<Option<Calm>> {
+        mut at_look: impl FnMut(&mut CountedRun) -> Result<()>,
+    ) -> Result<Option<SteadyState>> {
         while watch.due() <= limit {
             if watch.due() < run.generation {
                 watch.due = run.generation;
@@ -174,11 +179,11 @@ impl Naturalist {
             run.step_to(watch.due())?;
             at_look(run)?;
             let progress = run.progress.at(run.generation);
-            let Some(calm) = watch.look(self, run.engine, progress)? else { continue };
-            // Objects that a glance found apart may yet meet, late in a long period.
-            let is_known = calm.census.is_none() || calm.cycle == LONGEST_CYCLE;
-            if is_known || calm.holds(run, calm.cycle)? {
-                return Ok(Some(calm));
+            let Some(steady) = watch.look(self, run.engine, progress)? else { continue };
+            // Objects that the quick pass found apart may yet meet, late in a long period.
+            let is_known = steady.census.is_none() || steady.cycle == LONGEST_CYCLE;
+            if is_known || steady.holds(run, steady.cycle)? {
+                return Ok(Some(steady));
             }
         }
         run.step_to(limit).map(|()| None)
@@ -186,11 +191,16 @@ impl Naturalist {
 
     /// Steps until some time after the board has settled, or to generation `limit`. Returns whether
     /// it has settled.
-    pub fn run_until_calm(&self, run: &mut Run, limit: u64, at_look: AtLook) -> Result<bool> {
-        let calm = self.watch(run, &mut Watch::default(), limit, |run| {
+    pub fn run_until_steady(
+        &self,
+        run: &mut CountedRun,
+        limit: u64,
+        at_look: AtLook,
+    ) -> Result<bool> {
+        let steady = self.watch(run, &mut Watch::default(), limit, |run| {
             at_look(run);
             Ok(())
         });
-        Ok(calm?.is_some())
+        Ok(steady?.is_some())
     }
 }

@@ -1,10 +1,10 @@
 //! `toruslife adapters`.
 
-use super::args::Shared;
+use super::args::GlobalArgs;
 use super::terminal;
 use crate::gpu::{self, AdapterFacts, GpuError};
 
-pub fn run(shared: &Shared) -> anyhow::Result<()> {
+pub fn run(shared: &GlobalArgs) -> anyhow::Result<()> {
     let adapters: Vec<_> = gpu::adapters(&gpu::instance()).iter().map(AdapterFacts::of).collect();
     if adapters.is_empty() {
         return Err(GpuError::NoAdapter.into());

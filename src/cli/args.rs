@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::bench::Bench;
-use super::census::Census;
-use super::identify::Identify;
-use super::idle::Given;
+use super::bench::BenchArgs;
+use super::census::CensusArgs;
+use super::identify::IdentifyArgs;
 use super::lab::LabArgs;
-use super::record::Record;
-use super::run::Run;
-use super::weave::Weave;
+use super::record::RecordArgs;
+use super::run::RunArgs;
+use super::unused_options::Given;
+use super::weave::WeaveArgs;
 use super::{terminal, values};
-use crate::census::Naturalist;
+use crate::census::Classifier;
 use crate::engine::EngineKind;
 use crate::engine::cpu::Workers;
 use crate::geometry::Rect;
@@ -50,34 +50,34 @@ pub struct Cli {
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = values::region)]
     pub region: Option<Rect>,
     #[command(flatten)]
-    pub shared: Shared,
+    pub shared: GlobalArgs,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Step a board with no window, report on it, and save it if asked
     #[command(after_help = examples(&["run acorn --gens 5206 -o ash.rle", "run soup --size 1024 --until-settled", "run breeder --gens 2^40 --json"]))]
-    Run(Run),
+    Run(RunArgs),
     /// Record a board as video, an animated image or a still
     #[command(after_help = examples(&["record pulsar -o pulsar.gif", "record acorn --start 1000 --theme heat -o acorn.png"]))]
-    Record(Record),
+    Record(RecordArgs),
     /// Run a pattern alone, and say what it is
     #[command(after_help = examples(&["identify sir-robin", "identify xq4_153 --json"]))]
-    Identify(Identify),
+    Identify(IdentifyArgs),
     /// Name and count the objects on a board, or those that many small soups leave
     #[command(after_help = examples(&["census acorn", "census soup --size 2048 -o ash.csv", "census --soups 2000 --seed abc"]))]
-    Census(Census),
+    Census(CensusArgs),
     /// Find collisions, logic gates and a register by search
     #[command(after_help = examples(&["lab collide --find block", "lab gate and --inputs 10", "lab register --ops ++-+"]))]
     Lab(LabArgs),
     /// Weave a picture or a still life, by wave function collapse
     #[command(after_help = examples(&["weave town", "weave islands --size 256 --wrap -o islands.png", "weave still-life --size 200 --density 0.2 -o still.rle"]))]
-    Weave(Weave),
+    Weave(WeaveArgs),
     /// From one cell to a machine, in eight short chapters
     Tour,
     /// Measure the engines against each other, a naive stepper and bgolly
     #[command(after_help = examples(&["bench --sizes 512 --svg chart.svg"]))]
-    Bench(Bench),
+    Bench(BenchArgs),
     /// List the built-in patterns, or those that match some words
     Patterns { words: Vec<String> },
     /// List the graphics adapters
@@ -88,7 +88,7 @@ pub enum Command {
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
-pub struct Shared {
+pub struct GlobalArgs {
     /// Run on a torus of this size
     #[arg(long, global = true, value_name = "N|WxH")]
     pub size: Option<Torus>,
@@ -126,7 +126,7 @@ pub struct Shared {
     #[arg(long, global = true)]
     pub outer: bool,
     /// The longest period that is looked for in naming things
-    #[arg(long, global = true, value_name = "N", default_value_t = Naturalist::MAX_PERIOD, value_parser = clap::value_parser!(u64).range(16..=1 << 20))]
+    #[arg(long, global = true, value_name = "N", default_value_t = Classifier::MAX_PERIOD, value_parser = clap::value_parser!(u64).range(16..=1 << 20))]
     max_period: u64,
     /// Print the result as one JSON object
     #[arg(long, global = true)]
@@ -162,7 +162,7 @@ impl Cli {
     }
 }
 
-impl Shared {
+impl GlobalArgs {
     /// For a command that draws nothing, where naming an adapter is asking for the GPU.
     pub fn headless_settings(&self) -> Settings {
         let settings = self.settings();

@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use super::args::Shared;
+use super::args::GlobalArgs;
 use super::terminal::{self, Spinner};
 use super::{saving, values};
 use crate::bench::tune::Tuning;
-use crate::bench::{self, Ceiling, GardenMeasurement, Measurement, Plan, Report, Row};
+use crate::bench::{self, BenchPlan, Ceiling, GardenMeasurement, Measurement, Report, Row};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
-use crate::gpu::Class;
+use crate::gpu::AdapterClass;
 use crate::render::Theme;
 use crate::simulation::Settings;
 use crate::topology::Torus;
 
 #[derive(clap::Args)]
-pub struct Bench {
+pub struct BenchArgs {
     /// The tori to measure [default: 1024,4096,16384, or --size]
     #[arg(long, value_name = "N|WxH,...", value_delimiter = ',')]
     sizes: Vec<Torus>,
@@ -52,7 +52,7 @@ struct Outcome {
     report: Option<Report>,
 }
 
-pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &BenchArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     saving::check_writable(args.svg.as_deref())?;
     let (mut settings, mut outcome) = (shared.headless_settings(), Outcome::default());
     shared.given.refuse_spare_adapter(&settings)?;
@@ -104,15 +104,16 @@ pub fn run(args: &Bench, shared: &Shared) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn plan(args: &Bench, settings: Settings) -> anyhow::Result<Plan> {
+fn plan(args: &BenchArgs, settings: Settings) -> anyhow::Result<BenchPlan> {
     let named: Vec<Torus> = args.sizes.iter().copied().chain(settings.size).collect();
-    let is_large_gpu = settings.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == Class::Discrete);
+    let is_large_gpu =
+        settings.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == AdapterClass::Discrete);
     let usual = [1024, 4096, 16384].into_iter().chain(is_large_gpu.then_some(65536));
     let (sizes, patience_seconds) = match named.is_empty() {
         true => (usual.map(|side| Torus::new(side, side)).collect::<Result<_, _>>()?, 4.0),
         false => (named, f64::MAX),
     };
-    Ok(Plan { settings, sizes, repeats: args.repeats, patience_seconds })
+    Ok(BenchPlan { settings, sizes, repeats: args.repeats, patience_seconds })
 }
 
 impl Outcome {

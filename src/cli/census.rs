@@ -7,20 +7,20 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::args::{SOURCE_HELP, Shared};
-use super::counts::{Forms, Report, csv, table};
-use super::idle::{OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK};
+use super::args::{GlobalArgs, SOURCE_HELP};
+use super::counts::{Formatted, Report, csv, table};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
+use super::unused_options::{OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK};
 use super::{saving, search, signals, terminal, values};
-use crate::census::{self, Naturalist, Place};
+use crate::census::{self, Classifier, Place};
 use crate::figures::{counted, grouped, parse_count};
 use crate::formats;
 use crate::pattern::Generation;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("subject").required(true)))]
-pub struct Census {
+pub struct CensusArgs {
     #[arg(help = SOURCE_HELP, group = "subject")]
     source: Option<PathBuf>,
     /// Step this many generations first [default: until it has settled, or 100,000]
@@ -79,7 +79,7 @@ fn is_csv(path: &Path) -> Result<bool, &'static str> {
 }
 
 #[derive(Serialize)]
-struct Board {
+struct BoardReport {
     generation: Generation,
     population: u128,
     rule: String,
@@ -91,14 +91,14 @@ struct Board {
     counting_seconds: f64,
 }
 
-pub fn run(args: &Census, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &CensusArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     anyhow::ensure!(!(args.csv && shared.json), "give either --csv or --json");
     let (given, output) = (&shared.given, args.output.as_deref());
     saving::check_writable(output)?;
     if output.is_none() {
         given.refuse(&["save_every"], "needs a file for -o")?;
     }
-    let deliver = |forms: Forms, output: Option<&Path>| {
+    let deliver = |forms: Formatted, output: Option<&Path>| {
         // Neither a full disk nor a closed pipe keeps the result from the other.
         let saved = output.map_or(Ok(()), |path| match is_csv(path) {
             Ok(true) => saving::save(path, &forms.csv),
@@ -128,9 +128,9 @@ pub fn run(args: &Census, shared: &Shared) -> anyhow::Result<()> {
 
 fn of_a_board(
     source: &Path,
-    args: &Census,
-    shared: &Shared,
-    deliver: impl FnOnce(Forms) -> anyhow::Result<()>,
+    args: &CensusArgs,
+    shared: &GlobalArgs,
+    deliver: impl FnOnce(Formatted) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let settings = shared.headless_settings();
     shared.given.refuse_spare_adapter(&settings)?;
@@ -141,12 +141,12 @@ fn of_a_board(
         Some(gens) => Some(gens),
         None => shared.given.refuse(&["outer"], "needs --gens").map(|()| None)?,
     };
-    let limit = gens.unwrap_or(Naturalist::PATIENCE);
+    let limit = gens.unwrap_or(Classifier::PATIENCE);
     let mut simulation = super::open_for(start, limit, gens.is_none(), &settings)?;
     let rule = simulation.header().rule;
     anyhow::ensure!(!rule.has_b0(), census::Error::B0(rule));
     let (until, started) =
-        (if gens.is_some() { Until::TheEnd } else { Until::Calm }, Instant::now());
+        (if gens.is_some() { Until::TheEnd } else { Until::SteadyState }, Instant::now());
     let mut job = Job::new(&mut simulation, until, limit, args.output.as_deref(), &args.saving)?;
     let outcome = job.run(&mut simulation, &settings)?;
     let settled = gens.is_none().then_some(outcome.is_calm);
@@ -178,15 +178,21 @@ fn of_a_board(
         );
     }
     let csv = csv(&census.objects, census.active_cells, place)?;
-    let subject =
-        Board { generation, population, rule: rule.to_string(), settled, census, counting_seconds };
+    let subject = BoardReport {
+        generation,
+        population,
+        rule: rule.to_string(),
+        settled,
+        census,
+        counting_seconds,
+    };
     let report = Report {
         subject,
         total,
         seconds: started.elapsed().as_secs_f64(),
         interrupted: outcome.is_interrupted,
     };
-    let delivered = deliver(Forms {
+    let delivered = deliver(Formatted {
         text: text.trim_start_matches('\n').to_owned(),
         json: serde_json::to_string(&report)?,
         csv,

@@ -25,7 +25,7 @@ pub struct Report<T> {
 }
 
 /// A result in each form that it may be asked for.
-pub struct Forms {
+pub struct Formatted {
     pub text: String,
     pub json: String,
     pub csv: Vec<u8>,

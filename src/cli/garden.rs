@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::args::Shared;
+use super::args::GlobalArgs;
 use super::progress_file::ProgressFile;
-use super::run::Run;
-use super::series::Series;
+use super::run::RunArgs;
+use super::series::SeriesFile;
 use super::terminal::{self, Bar};
 use super::{saving, signals};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
 use crate::formats::{self, FileKind, Format};
-use crate::garden::{Events, Garden, Ground, Kind, Tally};
+use crate::garden::{Events, Garden, GardenShape, Kind, Tally};
 use crate::simulation::{Error, Origin, Settings, Source, World};
 
 #[derive(Serialize)]
@@ -37,7 +37,12 @@ struct Report {
     resumed_from: Option<u64>,
 }
 
-pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> anyhow::Result<()> {
+pub fn run(
+    origin: Origin,
+    args: &RunArgs,
+    shared: &GlobalArgs,
+    settings: Settings,
+) -> anyhow::Result<()> {
     let is_snapshot =
         |path: &Path| FileKind::of(path).is_ok_and(|kind| kind.format == Format::Snapshot);
     let output = args.output.as_deref();
@@ -45,7 +50,7 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> a
     let gens = args.gens.unwrap_or(0);
     let mut world = origin.open(&Settings { horizon: Some(gens), ..settings })?;
     let garden = world.garden().context("a weave is made with `toruslife weave`, not run")?;
-    let (first, mut series) = (garden.generation(), Series::new(args.csv.as_deref())?);
+    let (first, mut series) = (garden.generation(), SeriesFile::new(args.csv.as_deref())?);
 
     // Rows that have been printed cannot be printed again, so such a run is not resumed.
     let beside = output.or(args.csv.as_deref()).filter(|_| !series.is_printed);
@@ -112,7 +117,7 @@ pub fn run(origin: Origin, args: &Run, shared: &Shared, settings: Settings) -> a
 
 struct Job<'a> {
     world: &'a mut World,
-    series: Series,
+    series: SeriesFile,
     file: &'a mut ProgressFile,
     first: u64,
     gens: u64,
@@ -194,7 +199,7 @@ impl Report {
             (name, format!("{} ({births} born, {arrivals} arrived, {deaths} died)", count(name)))
         }));
         let ground = match garden.ground() {
-            Ground::Fenced => "20x20, fenced".into(),
+            GardenShape::Fenced => "20x20, fenced".into(),
             ground => ground.topology().to_string(),
         };
         let rate = (self.steps > 0)

@@ -4,20 +4,20 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::args::{SOURCE_HELP, Shared};
+use super::args::{GlobalArgs, SOURCE_HELP};
 use super::terminal::{self, Bar};
-use crate::census::{self, Count, Growth, Habit, Identity, Naturalist, Nature, Place};
+use crate::census::{self, Behaviour, Classifier, Count, Growth, GrowthKind, Identity, Place};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
 use crate::progress::Progress;
 use crate::simulation::Simulation;
 
 #[derive(clap::Args)]
-pub struct Identify {
+pub struct IdentifyArgs {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How long to wait for it to settle or to grow steadily
-    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value_t = Naturalist::PATIENCE)]
+    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value_t = Classifier::PATIENCE)]
     gens: u64,
 }
 
@@ -37,7 +37,7 @@ struct Report {
     objects: Vec<Count<Place>>,
 }
 
-pub fn run(args: &Identify, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let settings = shared.settings();
     if settings.engine == Some(EngineKind::Gpu) {
         shared.given.refuse(&["engine"], "gpu cannot be used with identify")?;
@@ -75,9 +75,9 @@ pub fn run(args: &Identify, shared: &Shared) -> anyhow::Result<()> {
 
 impl Report {
     /// Returns what it is in words, and what its objects are to it.
-    fn fill(&mut self, nature: Nature) -> (String, &'static str) {
+    fn fill(&mut self, nature: Behaviour) -> (String, &'static str) {
         match nature {
-            Nature::Repeats { motion, apgcode, parts } => {
+            Behaviour::Repeats { motion, apgcode, parts } => {
                 let (period, shift) = (grouped(motion.period), motion.shift);
                 self.period = Some(motion.period);
                 self.dx = Some(shift.x);
@@ -98,24 +98,24 @@ impl Report {
                 };
                 (summary, "It is made of:")
             }
-            Nature::Grows(growth) => {
+            Behaviour::Grows(growth) => {
                 self.growth = Some(growth);
                 self.name = self.name.or(census::name_of(&growth.apgcode()));
                 let (cells, period) = (grouped(growth.cells), grouped(growth.period));
                 let rise = format!("{cells} more cells every {period} generations");
                 let summary = match growth.habit {
-                    Habit::Gun => {
+                    GrowthKind::Gun => {
                         (self.kind, self.period) = ("gun", Some(growth.period));
                         format!("gun, period {period}: {cells} more cells each time")
                     }
-                    Habit::Rake => format!("rake: {rise}"),
-                    Habit::Puffer => format!("puffer: {rise}"),
-                    Habit::Stretcher => format!("steady growth: {rise}"),
-                    Habit::Quadratic => "quadratic growth".into(),
+                    GrowthKind::Rake => format!("rake: {rise}"),
+                    GrowthKind::Puffer => format!("puffer: {rise}"),
+                    GrowthKind::Stretcher => format!("steady growth: {rise}"),
+                    GrowthKind::Quadratic => "quadratic growth".into(),
                 };
                 (summary, "")
             }
-            Nature::Settles { settled, census } => {
+            Behaviour::Settles { settled, census } => {
                 let cells: u64 =
                     census.objects.iter().map(|kind| kind.cells).sum::<u64>() + census.active_cells;
                 self.objects = census.objects;
@@ -131,7 +131,7 @@ impl Report {
                 };
                 (summary, "It leaves:")
             }
-            Nature::Unknown { generations } => {
+            Behaviour::Unknown { generations } => {
                 let generations = counted(generations, "generation");
                 (
                     format!(

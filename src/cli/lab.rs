@@ -8,11 +8,11 @@ use clap::{Subcommand, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
-use super::args::Shared;
-use super::idle::OF_THE_ENGINE;
+use super::args::GlobalArgs;
 use super::saving;
 use super::terminal::{self, Bar};
-use crate::census::{Naturalist, Nature};
+use super::unused_options::OF_THE_ENGINE;
+use crate::census::{Behaviour, Classifier};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped};
 use crate::formats::{self, FileKind};
@@ -99,7 +99,7 @@ struct Outcome {
     board: Option<Cells>,
 }
 
-pub fn run(args: &LabArgs, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &LabArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let settings = shared.headless_settings();
     if !matches!(args.experiment, Experiment::Gate { .. } | Experiment::Register { .. }) {
         shared.given.refuse(OF_THE_ENGINE, "is for `lab gate` and `lab register`")?;
@@ -204,8 +204,8 @@ fn collisions(collisions: &[Collision]) -> Outcome {
 
 fn find(lab: &Lab, object: &Path, settings: &Settings) -> anyhow::Result<Outcome> {
     let identity = Simulation::open(object, &settings.for_another_board())?
-        .identify(Naturalist::PATIENCE, Progress::UNWATCHED)?;
-    let Nature::Repeats { apgcode, parts: None, .. } = identity.nature else {
+        .identify(Classifier::PATIENCE, Progress::UNWATCHED)?;
+    let Behaviour::Repeats { apgcode, parts: None, .. } = identity.nature else {
         anyhow::bail!("{} is not one still life, oscillator or spaceship", object.display());
     };
     let bar = Bar::new(1, "rounds");

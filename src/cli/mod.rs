@@ -8,7 +8,6 @@ mod census;
 mod counts;
 mod garden;
 mod identify;
-mod idle;
 mod lab;
 mod patterns;
 mod progress_file;
@@ -20,6 +19,7 @@ mod series;
 mod signals;
 mod stepping;
 mod terminal;
+mod unused_options;
 mod values;
 mod weave;
 
@@ -30,7 +30,7 @@ use std::time::Duration;
 
 use args::{Cli, Command};
 use clap::{CommandFactory, FromArgMatches};
-use idle::{Given, Idle};
+use unused_options::{Given, UnusedOptions};
 
 use crate::app::Launch;
 use crate::engine::EngineKind;
@@ -41,7 +41,7 @@ use crate::{meta, panics};
 const SLICE: Duration = Duration::from_millis(100);
 
 pub fn main() -> ExitCode {
-    panics::hush();
+    panics::silence_expected();
     let matches = Cli::command().get_matches();
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.shared.given = Given::of(&matches);
@@ -50,7 +50,7 @@ pub fn main() -> ExitCode {
     }
     let status = match dispatch(cli) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is::<Idle>() => wrong_usage(error),
+        Err(error) if error.is::<UnusedOptions>() => wrong_usage(error),
         // Whoever was reading has all they want.
         Err(error) if saving::is_a_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

@@ -2,11 +2,11 @@
 
 use anyhow::bail;
 
-use super::args::Shared;
+use super::args::GlobalArgs;
 use super::terminal;
 use crate::library::{self, Entry};
 
-pub fn run(words: &[String], shared: &Shared) -> anyhow::Result<()> {
+pub fn run(words: &[String], shared: &GlobalArgs) -> anyhow::Result<()> {
     let found = library::search(words);
     if found.is_empty() {
         let words = words.join(" ");

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::args::{SOURCE_HELP, Shared};
+use super::args::{GlobalArgs, SOURCE_HELP};
 use super::terminal::{self, Bar};
 use super::{saving, signals, values};
 use crate::engine::EngineKind;
@@ -18,7 +18,7 @@ use crate::simulation::{Origin, Settings, Simulation};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("camera")))]
-pub struct Record {
+pub struct RecordArgs {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// .mp4 or .webm (these need ffmpeg), .gif, .apng, a .png still, or frame-%04d.png
@@ -65,7 +65,7 @@ pub struct Record {
     zoom_out: bool,
 }
 
-pub fn run(args: &Record, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &RecordArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let request = request(args)?;
     let request = if shared.outer { in_outer_generations(request)? } else { request };
     if request.output.medium == Medium::Still {
@@ -142,7 +142,7 @@ struct Report {
     seconds: f64,
 }
 
-fn request(args: &Record) -> anyhow::Result<Request> {
+fn request(args: &RecordArgs) -> anyhow::Result<Request> {
     let medium = match Medium::of(&args.output).map_err(anyhow::Error::msg)? {
         Medium::Still if args.frames.is_some_and(|frames| frames > 1) => Medium::Apng,
         medium => medium,

@@ -5,23 +5,23 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::args::{SOURCE_HELP, Shared};
+use super::args::{GlobalArgs, SOURCE_HELP};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
 use super::{saving, terminal, values};
-use crate::census::Naturalist;
+use crate::census::Classifier;
 use crate::engine::{EngineError, EngineKind, Survey};
 use crate::figures::{grouped, metric, parse_count};
 use crate::formats::Format;
 use crate::geometry::Rect;
 use crate::meta::Outer;
 use crate::pattern::{Digest, Generation};
-use crate::rule::{Rule, Rulestring};
+use crate::rule::Rule;
 use crate::simulation::{Origin, Simulation};
 use crate::topology::Topology;
 
 #[derive(clap::Args)]
-pub struct Run {
+pub struct RunArgs {
     #[arg(help = SOURCE_HELP)]
     pub source: PathBuf,
     /// How many generations to step: 1000, 1e12, 2^40
@@ -114,7 +114,7 @@ impl From<Outer> for OuterReport {
     }
 }
 
-pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let to_stdout = args.output.as_deref().is_some_and(values::is_stdout);
     let file = args.output.as_deref().filter(|_| !to_stdout);
     saving::check_writable(file)?;
@@ -131,7 +131,7 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
     if file.is_none() {
         shared.given.refuse(&["save_every", "force"], "needs a file for -o")?;
     }
-    let gens = args.gens.unwrap_or(Naturalist::PATIENCE);
+    let gens = args.gens.unwrap_or(Classifier::PATIENCE);
     let gens = if shared.outer { super::inner_generations(gens)? } else { gens };
     let mut simulation = super::open_for(start, gens, args.until_settled, &settings)?;
     if let Some(path) = file.filter(|_| !args.saving.force) {
@@ -161,7 +161,7 @@ pub fn run(args: &Run, shared: &Shared) -> anyhow::Result<()> {
         generation: header.generation,
         survey: simulation.survey()?,
         rule: header.rule.to_string(),
-        rulestring: Rulestring::of(&header).to_string(),
+        rulestring: header.rulestring().to_string(),
         engine,
         adapter: (engine == EngineKind::Gpu).then(|| simulation.processor()),
         processor: simulation.processor(),

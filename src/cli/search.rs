@@ -7,12 +7,12 @@ use std::time::Instant;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::args::Shared;
-use super::counts::{self, Forms, Report};
+use super::args::GlobalArgs;
+use super::counts::{self, Formatted, Report};
 use super::progress_file::{ProgressFile, Saving};
 use super::terminal::Bar;
 use super::{saving, signals};
-use crate::census::{Haul, Naturalist};
+use crate::census::{Classifier, Haul};
 use crate::figures::{counted, metric};
 use crate::formats::AtomicFile;
 use crate::progress::Progress;
@@ -51,17 +51,17 @@ pub fn run(
     numbers: Range<u64>,
     gens: Option<u64>,
     (output, saving): (Option<&Path>, &Saving),
-    shared: &Shared,
-    deliver: impl FnOnce(Forms, Option<&Path>) -> anyhow::Result<()>,
+    shared: &GlobalArgs,
+    deliver: impl FnOnce(Formatted, Option<&Path>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let (settings, rule) = (shared.settings(), shared.rule.unwrap_or_default());
     anyhow::ensure!(
         rule.topology == Topology::Plane,
         "Catagolue's soups run on the plane; leave the torus out of --rule"
     );
-    let mut naturalist = Naturalist::new(rule.rule, Topology::Plane, settings.cpu_options());
-    naturalist.max_period = settings.max_period;
-    let blank = naturalist.empty_haul(&shared.seed, gens.unwrap_or(Naturalist::PATIENCE));
+    let mut classifier = Classifier::new(rule.rule, Topology::Plane, settings.cpu_options());
+    classifier.max_period = settings.max_period;
+    let blank = classifier.empty_haul(&shared.seed, gens.unwrap_or(Classifier::PATIENCE));
     let (soups, guarded) = (numbers.end - numbers.start, output.filter(|_| !saving.force));
     check_nothing_is_lost_at(guarded, &Haul { ranges: vec![numbers.clone()], ..blank.clone() })?;
 
@@ -75,7 +75,7 @@ pub fn run(
     };
     signals::catch(|_| {})?;
     let (bar, started, before) = (Bar::new(soups, "soups"), Instant::now(), haul.soups());
-    let outcome = naturalist.search_on(
+    let outcome = classifier.search_on(
         &mut haul,
         numbers,
         Progress::new(&|done| bar.show(done)),
@@ -103,7 +103,7 @@ pub fn run(
         ));
         spare
     });
-    let timing = Timing { soups: haul.soups() - before, seconds, is_interrupted: !is_done };
+    let timing = SearchTiming { soups: haul.soups() - before, seconds, is_interrupted: !is_done };
     let delivered = deliver(forms(haul, Some(timing))?, spare.as_deref().or(output));
     match &delivered {
         Err(error) if !saving::is_a_closed_pipe(error) => {}
@@ -115,14 +115,14 @@ pub fn run(
 
 /// This is of the soups that this process ran.
 #[derive(Clone, Copy)]
-struct Timing {
+struct SearchTiming {
     soups: u64,
     seconds: f64,
     is_interrupted: bool,
 }
 
 /// `guarded` is a file that must not be replaced with less.
-pub fn merge(paths: &[PathBuf], guarded: Option<&Path>) -> anyhow::Result<Forms> {
+pub fn merge(paths: &[PathBuf], guarded: Option<&Path>) -> anyhow::Result<Formatted> {
     let mut sum: Option<Haul> = None;
     for path in paths {
         let mut add = || -> anyhow::Result<Haul> {
@@ -136,7 +136,7 @@ pub fn merge(paths: &[PathBuf], guarded: Option<&Path>) -> anyhow::Result<Forms>
     forms(sum, None)
 }
 
-fn forms(haul: Haul, timing: Option<Timing>) -> anyhow::Result<Forms> {
+fn forms(haul: Haul, timing: Option<SearchTiming>) -> anyhow::Result<Formatted> {
     let (soups, total, interrupted) =
         (haul.soups(), haul.total(), timing.is_some_and(|timing| timing.is_interrupted));
     let source = |number: &u64| format!("soup:{}:{number}", haul.seed);
@@ -155,7 +155,7 @@ fn forms(haul: Haul, timing: Option<Timing>) -> anyhow::Result<Forms> {
     if !ranges.is_empty() {
         text += &format!(" ({})", ranges.join(", "));
     }
-    if let Some(Timing { soups, seconds, .. }) = timing.filter(|timing| timing.soups > 0) {
+    if let Some(SearchTiming { soups, seconds, .. }) = timing.filter(|timing| timing.soups > 0) {
         text += &format!(" in {seconds:.3} s, {} soups/s", metric(soups as f64 / seconds));
     }
     text += if interrupted { " (interrupted)" } else { "" };
@@ -166,7 +166,7 @@ fn forms(haul: Haul, timing: Option<Timing>) -> anyhow::Result<Forms> {
         seconds: timing.map_or(0.0, |timing| timing.seconds),
         interrupted,
     };
-    Ok(Forms {
+    Ok(Formatted {
         text: text.trim_start_matches('\n').to_owned(),
         json: serde_json::to_string(&report)?,
         csv,

@@ -12,14 +12,14 @@ use crate::formats::AtomicFile;
 use crate::simulation::Error;
 
 /// The first failure to write a row is kept for later.
-pub struct Series {
+pub struct SeriesFile {
     out: csv::Writer<Box<dyn Write>>,
     file: Option<(PathBuf, AtomicFile)>,
     pub is_printed: bool,
     outcome: io::Result<()>,
 }
 
-impl Series {
+impl SeriesFile {
     /// Its rows go to a file, to standard output, or nowhere.
     pub fn new(path: Option<&Path>) -> Result<Self, Error> {
         let is_printed = path.is_some_and(values::is_stdout);

@@ -11,7 +11,6 @@ use crate::census::Settled;
 use crate::figures::grouped;
 use crate::pattern::Generation;
 use crate::progress::{Done, Progress};
-use crate::rule::Rulestring;
 use crate::simulation::{BoardInUse, Error, Settings, Simulation, Source};
 
 /// What may end a run before its last generation.
@@ -21,7 +20,7 @@ pub enum Until {
     /// It stops at the very generation at which the board settles.
     Settled,
     /// It stops as soon as the board is seen to have settled.
-    Calm,
+    SteadyState,
 }
 
 pub struct Job<'a> {
@@ -54,7 +53,7 @@ impl<'a> Job<'a> {
         if until != Until::TheEnd {
             simulation.grow_field_for(generations)?;
         }
-        let (first, rule) = (simulation.generation(), Rulestring::of(simulation.header()));
+        let (first, rule) = (simulation.generation(), simulation.header().rulestring());
         let file = ProgressFile::beside(output, saving, || {
             let start = simulation.survey()?;
             let (digest, population) = (start.digest, start.population);
@@ -69,7 +68,7 @@ impl<'a> Job<'a> {
         settings: &Settings,
     ) -> anyhow::Result<Outcome> {
         let may_start_again = self.until == Until::Settled && self.file.exists();
-        let start = may_start_again.then(|| simulation.moment()).transpose()?;
+        let start = may_start_again.then(|| simulation.snapshot()).transpose()?;
         let resumed_from = self.file.resume(&["tlife", "mc"], |path| {
             let saved = Source::Named(path.into()).read_within(settings.budget().limit())?;
             simulation.resume(saved.into_life()?)?;
@@ -127,7 +126,7 @@ impl<'a> Job<'a> {
             Until::Settled => {
                 outcome.settled = simulation.settle_in_view(limit, progress, &mut at_look)?
             }
-            Until::Calm => {
+            Until::SteadyState => {
                 outcome.is_calm =
                     simulation.run_until_calm_in_view(limit, progress, &mut at_look)?
             }

@@ -6,18 +6,18 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use super::args::Shared;
+use super::args::GlobalArgs;
 use super::saving;
 use super::terminal::{self, Bar};
 use crate::app::Launch;
 use crate::figures::counted;
 use crate::formats::{self, FileKind};
 use crate::geometry::Point;
-use crate::simulation::{self, Origin, Settings, Weaving, World};
+use crate::simulation::{self, Origin, Settings, WeaveWorld, World};
 use crate::weave::{Design, Grid, Overlap, Picture, StillLife};
 
 #[derive(clap::Args)]
-pub struct Weave {
+pub struct WeaveArgs {
     /// `still-life`, a PNG, a tile file (.toml), a Life pattern, or town, islands, rooms, wires or hedges
     sample: PathBuf,
     /// .png or, for Life, any format of that [default: watch it in a window]
@@ -66,8 +66,8 @@ struct Report {
     seconds: f64,
 }
 
-impl Weave {
-    fn weaving(&self, shared: &Shared, settings: &Settings) -> anyhow::Result<Weaving> {
+impl WeaveArgs {
+    fn weaving(&self, shared: &GlobalArgs, settings: &Settings) -> anyhow::Result<WeaveWorld> {
         let overlap = Overlap {
             window: self.window.into(),
             symmetry: self.symmetry.parse()?,
@@ -92,19 +92,19 @@ impl Weave {
             *mask = picture.transpose()?.or(letters.transpose()?);
         }
         let mut weaving =
-            Weaving::new(format!("weave:{}", self.sample.display()), &design, grid, settings)?;
+            WeaveWorld::new(format!("weave:{}", self.sample.display()), &design, grid, settings)?;
         for (at, (cell, what)) in self.pin.iter().enumerate() {
             let is_contradicted = self.pin[..at]
                 .iter()
                 .any(|(other, was)| other == cell && !was.eq_ignore_ascii_case(what));
             ensure!(!is_contradicted, crate::weave::Error::Pin(*cell));
-            weaving.loom.pin(*cell, weaving.loom.tiles().brush(what)?)?;
+            weaving.solver.pin(*cell, weaving.solver.tiles().brush(what)?)?;
         }
         Ok(weaving)
     }
 }
 
-pub fn run(args: &Weave, shared: &Shared) -> anyhow::Result<()> {
+pub fn run(args: &WeaveArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     match args.output {
         Some(_) => shared.given.refuse(&["adapter", "max_period"], "is for the window")?,
         None => shared.given.refuse(&["json"], "cannot be used with the window")?,
@@ -114,27 +114,28 @@ pub fn run(args: &Weave, shared: &Shared) -> anyhow::Result<()> {
     let Some(path) = &args.output else {
         return super::window(Launch::new(Origin::Woven(weaving.into()), settings, None));
     };
-    let (is_life, is_png) = (weaving.loom.is_life(), formats::extension(path) == "png");
+    let (is_life, is_png) = (weaving.solver.is_life(), formats::extension(path) == "png");
     ensure!(
         is_png || is_life && FileKind::of(path).is_ok(),
         "the name must end in .png or, for Life, in .rle or another of its formats"
     );
     saving::check_writable(Some(path))?;
 
-    let cells = weaving.loom.undecided();
+    let cells = weaving.solver.undecided();
     let bar = Bar::new(cells as u64, "cells");
-    while !weaving.loom.advance(4096)? {
-        bar.update(cells.saturating_sub(weaving.loom.undecided()) as u64);
+    while !weaving.solver.advance(4096)? {
+        bar.update(cells.saturating_sub(weaving.solver.undecided()) as u64);
     }
     drop(bar);
     let seconds = started.elapsed().as_secs_f64();
-    let (Grid { width, height, .. }, tiles) = (weaving.loom.grid(), weaving.loom.tiles().count());
+    let (Grid { width, height, .. }, tiles) =
+        (weaving.solver.grid(), weaving.solver.tiles().count());
     let mut world = World::Weave(weaving);
     saving::save_world(&mut world, path)?;
     let weaving = world.weave().expect("it was a weave before");
 
     let population =
-        is_life.then(|| weaving.loom.cells().map(|cells| cells.population())).transpose()?;
+        is_life.then(|| weaving.solver.cells().map(|cells| cells.population())).transpose()?;
     let density = population.map(|population| population as f64 / (width * height) as f64);
     let life = population.zip(density).map(|(population, density)| {
         format!(", {}, density {density:.3}", counted(population, "live cell"))

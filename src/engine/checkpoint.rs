@@ -13,7 +13,7 @@ use crate::memory::{Buffer, Bytes, Reservation};
 use crate::pattern::{Header, Tree};
 use crate::soup::Soup;
 
-/// Clones share their cells. The GPU's stay on its device until they are [secured](Self::secure).
+/// Clones share their cells. The GPU's stay on its device until they are [secured](Self::move_to_host).
 #[derive(Clone)]
 pub struct Checkpoint(pub(super) Form);
 
@@ -53,8 +53,8 @@ impl Checkpoint {
     }
 
     /// Waits until the cells are in the host's memory, where they outlast a lost device.
-    pub fn secure(&self) -> Result<()> {
-        Ok(self.backup().map_or(Ok(()), Backup::secure)?)
+    pub fn move_to_host(&self) -> Result<()> {
+        Ok(self.backup().map_or(Ok(()), Backup::move_to_host)?)
     }
 
     /// The texels, if it was the GPU that kept it.
@@ -74,23 +74,23 @@ impl Checkpoint {
     }
 
     /// [`Engine::restore`], for any form on any engine.
-    pub(super) fn pour_into(&self, engine: &mut (impl Engine + ?Sized)) -> Result<()> {
+    pub(super) fn stream_into(&self, engine: &mut (impl Engine + ?Sized)) -> Result<()> {
         match &self.0 {
-            Form::Soup(soup) => engine.sow(soup),
-            Form::Tree(tree) => engine.clear().and_then(|()| engine.plant(&tree.0)),
+            Form::Soup(soup) => engine.fill_with_soup(soup),
+            Form::Tree(tree) => engine.clear().and_then(|()| engine.load_tree(&tree.0)),
             Form::Tiles(tiles) => {
                 engine.clear()?;
-                tiles.pour(|cells| engine.set(&cells, true))
+                tiles.stream(|cells| engine.set(&cells, true))
             }
             Form::Texels(copy) => {
                 engine.clear()?;
-                copy.pour(|cells| engine.set(&cells, true))
+                copy.stream(|cells| engine.set(&cells, true))
             }
             Form::Snapshot(bytes) => {
                 engine.clear()?;
                 const SOUND: &str = "this snapshot was written here, and has not left memory";
                 let reader = Frame::of_buffer(bytes.clone()).and_then(snapshot::Reader::new);
-                reader.expect(SOUND).pour(|cells| engine.set(&cells.expect(SOUND), true))
+                reader.expect(SOUND).stream(|cells| engine.set(&cells.expect(SOUND), true))
             }
         }
     }

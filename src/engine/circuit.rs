@@ -41,7 +41,7 @@ pub struct Sum<W> {
     pub twos: W,
 }
 
-pub trait Circuit: Copy {
+pub trait RuleCircuit: Copy {
     /// The sums around the middle two of four cells side by side.
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
@@ -76,7 +76,7 @@ pub trait Circuit: Copy {
 #[derive(Clone, Copy)]
 pub struct BinaryLife;
 
-impl Circuit for BinaryLife {
+impl RuleCircuit for BinaryLife {
     #[inline(always)]
     fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
         let ones = a.ones ^ b.ones;
@@ -95,7 +95,7 @@ impl Circuit for BinaryLife {
 #[derive(Clone, Copy)]
 pub struct TernaryLife;
 
-impl Circuit for TernaryLife {
+impl RuleCircuit for TernaryLife {
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
         [[west, left, right], [left, right, east]].map(|[a, b, c]| Sum {
@@ -123,7 +123,7 @@ impl Circuit for TernaryLife {
 #[derive(Clone, Copy)]
 pub struct OverwritingLife;
 
-impl Circuit for OverwritingLife {
+impl RuleCircuit for OverwritingLife {
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
         let one = left ^ right;
@@ -143,7 +143,7 @@ impl Circuit for OverwritingLife {
 #[derive(Clone, Copy)]
 pub struct AndOrLife;
 
-impl Circuit for AndOrLife {
+impl RuleCircuit for AndOrLife {
     const OWN_ROW_FIRST: bool = true;
 
     #[inline(always)]
@@ -161,7 +161,7 @@ impl Circuit for AndOrLife {
 #[derive(Clone, Copy)]
 pub struct SelectLife;
 
-impl Circuit for SelectLife {
+impl RuleCircuit for SelectLife {
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
         let one = left ^ right;
@@ -186,7 +186,7 @@ impl Circuit for SelectLife {
 }
 
 /// Any rule: add up all nine cells, and pick the answer for that total.
-impl Circuit for Rule {
+impl RuleCircuit for Rule {
     #[inline(always)]
     fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
         let (pair_ones, carry) = (a.ones ^ b.ones, a.ones & b.ones);
@@ -235,7 +235,7 @@ mod tests {
     }
 
     /// Tries every block of 4 by 4 cells.
-    fn assert_plays(circuit: impl Circuit, rule: Rule) {
+    fn assert_plays(circuit: impl RuleCircuit, rule: Rule) {
         for block in 0..1u32 << 16 {
             let cell = |x: usize, y: usize| block >> (4 * y + x) & 1 == 1;
             let rows = [0, 1, 2, 3].map(|y| circuit.sums([0, 1, 2, 3].map(|x| cell(x, y))));

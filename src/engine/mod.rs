@@ -70,11 +70,11 @@ pub trait Engine: Send {
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
 
     /// Replaces every cell of a torus.
-    fn sow(&mut self, soup: &Soup) -> Result<()>;
+    fn fill_with_soup(&mut self, soup: &Soup) -> Result<()>;
 
     /// Kills every cell.
     fn clear(&mut self) -> Result<()> {
-        self.sow(&Soup::new("", 0.0))
+        self.fill_with_soup(&Soup::new("", 0.0))
     }
 
     /// Brings `cells` to life or kills them. They must lie within the board's bounds.
@@ -109,7 +109,7 @@ pub trait Engine: Send {
     }
 
     /// Brings the cells of `tree` to life.
-    fn plant(&mut self, tree: &Tree) -> Result<()> {
+    fn load_tree(&mut self, tree: &Tree) -> Result<()> {
         with_cells_of(tree, &self.budget().clone(), |cells| self.set(&cells, true))
     }
 
@@ -120,7 +120,7 @@ pub trait Engine: Send {
 
     /// Replaces every cell with `cells`, which must lie within the board's bounds.
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
-        cells.pour_into(self)
+        cells.stream_into(self)
     }
 
     /// Puts the cells on `other`, which must be of the same torus.

@@ -5,11 +5,11 @@ use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Cells;
 
 /// Counts the work of copying, because a few lines that copy copies can stand for any number of cells.
-pub struct Copier {
+pub struct CopyCounter {
     allowance: u128,
 }
 
-impl Copier {
+impl CopyCounter {
     /// For a file of so many `bytes`.
     pub fn new(bytes: usize) -> Self {
         Self { allowance: limits::COPIED_CELLS + 8 * bytes as u128 }

@@ -13,7 +13,7 @@ use crate::remedy::{HasRemedy, Remedy};
 pub struct FormatError {
     cause: String,
     file: Option<String>,
-    spot: Option<Box<Spot>>,
+    spot: Option<Box<ErrorPlace>>,
     remedy: Option<Remedy>,
 }
 
@@ -24,7 +24,7 @@ impl HasRemedy for FormatError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Spot {
+struct ErrorPlace {
     line: usize,
     column: usize,
     excerpt: String,
@@ -40,13 +40,13 @@ impl FormatError {
     /// An error about `culprit`, which must be a slice of `text`.
     pub(super) fn at(text: &str, culprit: &str, cause: impl fmt::Display) -> Self {
         const CONTEXT: usize = 40;
-        let start = super::text::offset_in(text, culprit);
+        let start = offset_in(text, culprit);
         let (before, after) = text.split_at(start);
         let head = before.rsplit(['\n', '\r']).next().unwrap_or_default();
         let tail = after.split(['\n', '\r']).next().unwrap_or_default();
         let shown_head = &head[head.floor_char_boundary(head.len().saturating_sub(CONTEXT))..];
         let shown_tail = &tail[..tail.floor_char_boundary(2 * CONTEXT)];
-        let spot = Spot {
+        let spot = ErrorPlace {
             line: 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count(),
             column: 1 + head.chars().count(),
             excerpt: [shown_head, shown_tail].concat(),
@@ -82,4 +82,9 @@ impl From<OverBudget> for FormatError {
     fn from(cause: OverBudget) -> Self {
         Self { remedy: Some(Remedy::MoreMemory), ..Self::new(cause) }
     }
+}
+
+/// Where `part`, a slice of `text`, starts in it.
+pub fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -86,13 +86,13 @@ impl Frame {
 
     /// Opens a whole snapshot that is in memory.
     pub(crate) fn of_buffer(buffer: Arc<Buffer>) -> Result<Self, FormatError> {
-        struct Shared(Arc<Buffer>);
-        impl AsRef<[u8]> for Shared {
+        struct SharedBytes(Arc<Buffer>);
+        impl AsRef<[u8]> for SharedBytes {
             fn as_ref(&self) -> &[u8] {
                 (*self.0).as_ref()
             }
         }
-        let mut stream = io::Cursor::new(Shared(buffer));
+        let mut stream = io::Cursor::new(SharedBytes(buffer));
         stream.set_position(MAGIC.len() as u64);
         Self::open(Box::new(stream))
     }

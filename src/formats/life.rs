@@ -4,10 +4,11 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::copies::Copier;
+use super::copies::CopyCounter;
 use super::notes::{self, Style};
-use super::text::{self, Fields};
+use super::text::{self, Fields, LifeVersion, life_version};
 use super::{CellWriter, FormatError, limits, plaintext};
+use crate::formats::error::offset_in;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::{Body, Cells, CellsBuilder, Header, LeftOut, Pattern, Word};
 
@@ -17,25 +18,6 @@ const STYLE: Style = Style {
     allows_line: |line| notes::starts_with_any(line, &["#C", "#O"]),
     is_setting: |words| words.starts_with("Name: "),
 };
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Version {
-    Blocks,
-    List,
-}
-
-/// The version that a `#Life` line names.
-pub fn version(line: &str) -> Option<Version> {
-    match line
-        .get(..5)
-        .filter(|start| start.eq_ignore_ascii_case("#life"))
-        .map(|_| line[5..].trim().get(..4))??
-    {
-        "1.05" => Some(Version::Blocks),
-        "1.06" => Some(Version::List),
-        _ => None,
-    }
-}
 
 /// Whether a line places cells, as no other format's comments do.
 pub fn places_cells(line: &str) -> bool {
@@ -71,10 +53,15 @@ fn is_include(line: &str) -> bool {
 }
 
 /// Reads the pattern that starts on the line `start` of the text.
-pub fn read(fields: Fields, start: &str, version: Version) -> Result<Pattern, FormatError> {
-    let (above, body) = fields.text.split_at(text::offset_in(fields.text, start));
+pub fn read(
+    fields: Fields,
+    start: &str,
+    life_version: LifeVersion,
+) -> Result<Pattern, FormatError> {
+    let (above, body) = fields.text.split_at(offset_in(fields.text, start));
     let (header, blocks) = Default::default();
-    let mut reader = Reader { fields, version, header, blocks, copier: Copier::new(body.len()) };
+    let mut reader =
+        Reader { fields, life_version, header, blocks, copier: CopyCounter::new(body.len()) };
     let mut main = vec![body];
     // Each block is cut out of the main text, since it may be included before it is defined.
     let mut lines = text::lines(body);
@@ -83,7 +70,7 @@ pub fn read(fields: Fields, start: &str, version: Version) -> Result<Pattern, Fo
         let end = lines.find(|line| matches!(directive(line), Some(('E', _))));
         let end = end.ok_or_else(|| fields.error(line, "this block is cut short: it has no #E"))?;
         let rest = main.pop().unwrap_or_default();
-        let [from, to] = [line, end].map(|line| text::offset_in(rest, line));
+        let [from, to] = [line, end].map(|line| offset_in(rest, line));
         main.extend([&rest[..from], &rest[to + end.len()..]]);
         let name = name.split_whitespace().next().unwrap_or_default();
         reader.blocks.entry(name).or_insert(Block::Unread(&rest[from + line.len()..to]));
@@ -111,10 +98,10 @@ enum Block<'a> {
 
 struct Reader<'a> {
     fields: Fields<'a>,
-    version: Version,
+    life_version: LifeVersion,
     header: Header,
     blocks: HashMap<&'a str, Block<'a>>,
-    copier: Copier,
+    copier: CopyCounter,
 }
 
 impl<'a> Reader<'a> {
@@ -124,11 +111,11 @@ impl<'a> Reader<'a> {
         lines: &mut dyn Iterator<Item = &'a str>,
         depth: usize,
     ) -> Result<Cells, FormatError> {
-        let (fields, mut is_list) = (self.fields, self.version == Version::List);
+        let (fields, mut is_list) = (self.fields, self.life_version == LifeVersion::List);
         let (mut cells, mut pen) = (CellsBuilder::default(), Point::default());
-        for line in lines.filter(|line| !line.is_empty() && version(line).is_none()) {
+        for line in lines.filter(|line| !line.is_empty() && life_version(line).is_none()) {
             match text::hash_line(line) {
-                Some(('P', _)) if self.version == Version::List => {}
+                Some(('P', _)) if self.life_version == LifeVersion::List => {}
                 Some((letter @ ('P' | 'A' | 'R'), "")) => {
                     (pen, is_list) = (Point::default(), letter != 'P')
                 }

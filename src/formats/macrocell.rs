@@ -6,7 +6,6 @@ use super::FormatError;
 use super::notes::{self, Style};
 use super::text::{self, Fields};
 use crate::pattern::{Body, Branch, Header, Pattern, Tree};
-use crate::rule::Rulestring;
 
 pub const MAGIC: &str = "[M2]";
 
@@ -147,7 +146,7 @@ fn small_square(
 }
 
 pub fn write_header(out: &mut dyn Write, header: &Header) -> io::Result<()> {
-    writeln!(out, "{MAGIC} (toruslife)\n#R {}", Rulestring::of(header))?;
+    writeln!(out, "{MAGIC} (toruslife)\n#R {}", header.rulestring())?;
     if header.generation.0 > 0 {
         writeln!(out, "#G {}", header.generation)?;
     }

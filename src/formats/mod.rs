@@ -2,6 +2,7 @@
 
 pub(crate) mod apgcode;
 mod atomic;
+mod cell_writer;
 mod copies;
 mod error;
 pub(crate) mod frame;
@@ -22,9 +23,10 @@ mod viewer;
 use std::io::{BufRead, Read};
 
 pub(crate) use atomic::{AtomicFile, Kept};
+pub(crate) use cell_writer::CellWriter;
 pub use error::FormatError;
 pub(crate) use names::{extension, rescue, rescued_name, unused_name};
-pub(crate) use output::{Board, CellWriter};
+pub(crate) use output::CellSource;
 pub use output::{FileKind, Format, UnknownExtension};
 use text::Fields;
 
@@ -152,7 +154,7 @@ fn parse_text(fields: Fields) -> Result<Pattern, FormatError> {
         if line.starts_with(macrocell::MAGIC) {
             return macrocell::read(fields);
         }
-        if let Some(version) = life::version(line) {
+        if let Some(version) = text::life_version(line) {
             return life::read(fields, line, version);
         }
     }
@@ -164,7 +166,7 @@ fn parse_text(fields: Fields) -> Result<Pattern, FormatError> {
     if lines.clone().any(life::places_cells) || life::has_blocks(text) {
         // A paste may have put a title above the first line of the file itself.
         let start = lines.clone().find(|line| line.starts_with(['#', '.', '*'])).unwrap_or(first);
-        return life::read(fields, start, life::Version::Blocks);
+        return life::read(fields, start, text::LifeVersion::Blocks);
     }
     let mut codes = lines.by_ref().filter_map(|line| Some((line, apgcode::strips(line)?)));
     match (plaintext::read(fields), codes.next()) {

@@ -3,8 +3,8 @@
 //! A comment is kept as its words. One with any tag but `#C`, such as `#O` or `#CSYNTH`, is kept as its
 //! whole line, so that it can be written back as it was.
 
+use super::FormatError;
 use super::text::{self, Fields};
-use super::{FormatError, life};
 use crate::pattern::Header;
 
 /// A comment takes about this much memory, with the copies that are made of a header.
@@ -26,7 +26,7 @@ impl Style {
         comment: "#C ",
         allows_line: |line| {
             !starts_with_any(line, &["#r", "#R", "#P", "#CXRLE", "#I :"])
-                && life::version(line).is_none()
+                && text::life_version(line).is_none()
         },
         is_setting: |_| false,
     };

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
-use super::{AtomicFile, life, limits, macrocell, plaintext, rle, snapshot};
+use super::{AtomicFile, CellWriter, life, limits, macrocell, plaintext, rle, snapshot};
 use crate::geometry::Rect;
-use crate::pattern::{Branch, Header, Word};
+use crate::pattern::{Branch, Header};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -18,17 +18,8 @@ pub enum Format {
     Snapshot,
 }
 
-/// Takes a board's live cells in reading order.
-pub trait CellWriter {
-    fn write(&mut self, words: &[Word]) -> io::Result<()>;
-
-    fn finish(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// A board that is being saved. It is asked for its cells in the form that a format takes.
-pub trait Board {
+pub trait CellSource {
     type Error: From<io::Error>;
 
     /// The number of cells that [`Self::stream`] gives, and their tight box.
@@ -49,7 +40,7 @@ impl Format {
         !matches!(self, Self::Plaintext | Self::Life106)
     }
 
-    pub(crate) fn write<B: Board>(
+    pub(crate) fn write<B: CellSource>(
         self,
         out: &mut dyn Write,
         header: &Header,
@@ -103,7 +94,7 @@ impl FileKind {
     }
 
     /// Replaces the file at `path`, or leaves it as it was.
-    pub(crate) fn save<B: Board>(
+    pub(crate) fn save<B: CellSource>(
         self,
         path: &Path,
         header: &Header,

@@ -16,7 +16,7 @@ use crate::rule::Rulestring;
 const SPAN_WORDS: usize = 1 << 16;
 /// A gap of up to this many empty words costs less than starting another span.
 const BRIDGED_WORDS: i64 = 8;
-/// About how many words [`Reader::pour`] hands over at a time.
+/// About how many words [`Reader::stream`] hands over at a time.
 const BATCH_WORDS: usize = 1 << 17;
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl<W: Write> Writer<W> {
         let record = Record {
             name: header.name.clone(),
             comments: header.comments.clone(),
-            rule: Rulestring::of(header).to_string(),
+            rule: header.rulestring().to_string(),
             generation: header.generation.0,
             bounds: [bounds.x, bounds.y, bounds.width, bounds.height],
         };
@@ -119,7 +119,7 @@ impl Reader {
 
     /// Hands `take` the cells, some at a time, while another thread unpacks the next. The whole is
     /// known to be sound only at the end.
-    pub fn pour<E>(
+    pub fn stream<E>(
         mut self,
         take: impl FnMut(Result<Cells, FormatError>) -> Result<(), E>,
     ) -> Result<(), E> {

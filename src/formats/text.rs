@@ -52,11 +52,6 @@ pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
 }
 
-/// Where `part`, a slice of `text`, starts in it.
-pub fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
-}
-
 /// Reads the values in a file, reporting where a bad one stands. Each takes a slice of the text.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
@@ -151,5 +146,24 @@ pub fn hash_line(line: &str) -> Option<(char, &str)> {
 
 /// The rule with its torus, unless that is Life on the plane, which goes without saying.
 pub fn unusual_rule(header: &Header) -> Option<Rulestring> {
-    Some(Rulestring::of(header)).filter(|rule| *rule != Rulestring::default())
+    Some(header.rulestring()).filter(|rule| *rule != Rulestring::default())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LifeVersion {
+    Blocks,
+    List,
+}
+
+/// The version that a `#Life` line names.
+pub fn life_version(line: &str) -> Option<LifeVersion> {
+    match line
+        .get(..5)
+        .filter(|start| start.eq_ignore_ascii_case("#life"))
+        .map(|_| line[5..].trim().get(..4))??
+    {
+        "1.05" => Some(LifeVersion::Blocks),
+        "1.06" => Some(LifeVersion::List),
+        _ => None,
+    }
 }

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 use std::iter::Peekable;
 use std::ops::Range;
 
-use super::copies::Copier;
-use super::text::{self, Fields};
+use super::copies::CopyCounter;
+use super::text::Fields;
 use super::{FormatError, rle};
+use crate::formats::error::offset_in;
 use crate::geometry::{Orientation, Point};
 use crate::memory::Bytes;
 use crate::pattern::{Body, Cells, CellsBuilder, Header, LeftOut, Pattern};
@@ -46,7 +47,7 @@ fn tokens(comments: &[String]) -> Vec<Token<'_>> {
                 _ if is_in_string => {}
                 "[[" | "]]" => is_in_script = text == "[[",
                 _ if is_in_script && !text.starts_with('#') => {
-                    let start = text::offset_in(line, text);
+                    let start = offset_in(line, text);
                     tokens.push(Token { text, place: (number, start..start + text.len()) });
                 }
                 _ => {}
@@ -76,17 +77,17 @@ fn orientation(name: &str) -> Option<Orientation> {
     })
 }
 
-struct Script<'a> {
+struct ViewerScript<'a> {
     tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
     /// These are the tokens of the command that is being read.
     command: Vec<Token<'a>>,
     /// A name may stand for cells that cannot be made here.
     named: HashMap<&'a str, Option<Cells>>,
-    copier: Copier,
+    copier: CopyCounter,
     is_history: bool,
 }
 
-impl<'a> Script<'a> {
+impl<'a> ViewerScript<'a> {
     /// Takes the next token, if `read` makes something of it.
     fn take<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let value = read(self.tokens.peek()?.text)?;
@@ -147,11 +148,11 @@ fn combine(board: &Cells, paste: &Cells, mode: u8) -> Cells {
 /// Plays the pastes of generation 0, and notes any others as left out. The file is of so many `bytes`.
 pub fn play_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatError> {
     let Pattern { header, body, .. } = pattern;
-    let mut script = Script {
+    let mut script = ViewerScript {
         tokens: tokens(&header.comments).into_iter().peekable(),
         command: Vec::new(),
         named: HashMap::new(),
-        copier: Copier::new(bytes),
+        copier: CopyCounter::new(bytes),
         is_history: header.left_out.contains(&LeftOut::HistoryMarks),
     };
     let (mut mode, mut is_at_the_start) = (Some(OR), true);

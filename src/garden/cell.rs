@@ -10,7 +10,7 @@
 use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum PlantStage {
     Bare,
     Grass,
     Bloom,
@@ -39,7 +39,7 @@ impl Kind {
 
 /// What an animal did in its last turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doing {
+pub enum LastAction {
     Arriving,
     Wandering,
     Seeking,
@@ -55,7 +55,7 @@ pub struct Animal {
     pub energy: u32,
     /// The generations until it eats again.
     pub digests: u32,
-    pub doing: Doing,
+    pub doing: LastAction,
     /// The parity of the generation in which it next takes a turn.
     pub turn: bool,
 }
@@ -76,13 +76,14 @@ impl Cell {
     pub const MAX_STAGE: u32 = 16;
 
     /// With no animal, `age` generations into its stage.
-    pub const fn new(stage: Stage, age: u32) -> Self {
+    pub const fn new(stage: PlantStage, age: u32) -> Self {
         Self(stage as u32 | age << 4)
     }
 
     #[inline]
-    pub const fn stage(self) -> Stage {
-        [Stage::Bare, Stage::Grass, Stage::Bloom, Stage::Rock][self.0 as usize & 3]
+    pub const fn stage(self) -> PlantStage {
+        [PlantStage::Bare, PlantStage::Grass, PlantStage::Bloom, PlantStage::Rock]
+            [self.0 as usize & 3]
     }
 
     pub const fn age(self) -> u32 {
@@ -91,8 +92,8 @@ impl Cell {
 
     #[inline]
     pub fn animal(self) -> Option<Animal> {
-        use Doing::*;
-        const DOINGS: [Doing; 8] =
+        use LastAction::*;
+        const DOINGS: [LastAction; 8] =
             [Arriving, Wandering, Seeking, Eating, Digesting, Fleeing, BeingBorn, Arriving];
         let kind = *Kind::ALL.get((self.0 as usize >> 2 & 3).wrapping_sub(1))?;
         let energy = self.0 >> 18;
@@ -124,11 +125,11 @@ impl Cell {
     #[inline]
     pub(super) fn is_sound(self, turn: bool) -> bool {
         let field = |at: u32, bits: u32| self.0 >> at & ((1 << bits) - 1);
-        let is_bare = field(0, 2) == Stage::Bare as u32;
-        let is_rock = field(0, 2) == Stage::Rock as u32;
+        let is_bare = field(0, 2) == PlantStage::Bare as u32;
+        let is_rock = field(0, 2) == PlantStage::Rock as u32;
         let can_act = (field(2, 2) != 0)
             & (field(8, 1) == u32::from(turn))
-            & (field(9, 3) <= Doing::BeingBorn as u32)
+            & (field(9, 3) <= LastAction::BeingBorn as u32)
             & (field(18, 14) > 0)
             & !is_rock;
         (can_act | (self.0 & !Self::PLANT == 0)) & (!(is_bare | is_rock) | (self.age() == 0))
@@ -137,9 +138,9 @@ impl Cell {
 
 /// What a user may put in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Thing {
+pub enum Placeable {
     /// An animal there stays, unless this is rock or bare ground.
-    Ground(Stage),
+    Ground(PlantStage),
     /// Not on rock.
     Animal(Kind),
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::file::Record;
-use super::{Error, Garden, Ground};
+use super::{Error, Garden, GardenShape};
 use crate::engine::EngineError;
 use crate::formats::frame::Frame;
 use crate::gpu::Backup;
@@ -13,7 +13,7 @@ use crate::progress::Progress;
 /// Clones share their cells.
 #[derive(Clone)]
 pub struct Checkpoint {
-    pub ground: Ground,
+    pub ground: GardenShape,
     form: Form,
 }
 
@@ -41,8 +41,8 @@ impl Checkpoint {
 impl Garden {
     pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         let (stepper, ground) = (self.race.leader(), self.ground());
-        let memory = stepper.home.memory.clone();
-        let form = match stepper.bed.backup(&stepper.bands(), &memory) {
+        let memory = stepper.options.memory.clone();
+        let form = match stepper.stored_cells.backup(&stepper.bands(), &memory) {
             Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
             None => {
                 let buffer = Buffer::filled(&memory, |out| self.write(out, Progress::UNWATCHED));
@@ -59,7 +59,7 @@ impl Garden {
             Form::Texels(kept) => {
                 let stepper = self.adopt(&kept.0)?;
                 let bands = stepper.bands();
-                stepper.bed.restore(&kept.1, &bands)?;
+                stepper.stored_cells.restore(&kept.1, &bands)?;
                 Ok(stepper.recount()?)
             }
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::Cell;
 use super::stepper::Stepper;
-use super::{Error, Events, Garden, Ground, Home, Rules, Tally};
+use super::{Error, Events, Garden, GardenOptions, GardenShape, Rules, Tally};
 use crate::engine::EngineError;
 use crate::formats::frame::{self, Frame};
 use crate::progress::Progress;
@@ -26,7 +26,7 @@ impl Garden {
     /// All but the cells.
     pub(super) fn record(&self) -> Record {
         let Stepper { ground, seed, generation, tally, .. } = *self.race.leader();
-        let size = (ground != Ground::Fenced).then(|| ground.size());
+        let size = (ground != GardenShape::Fenced).then(|| ground.size());
         Record {
             size,
             seed,
@@ -54,7 +54,7 @@ impl Garden {
         let stepper = self.race.inspect();
         for band in stepper.bands() {
             progress.check().map_err(EngineError::from)?;
-            let mut cells = stepper.bed.read(band)?;
+            let mut cells = stepper.stored_cells.read(band)?;
             cells.iter_mut().for_each(|cell| cell.0 = cell.0.to_le());
             out.write_all(bytemuck::cast_slice(&cells))?;
         }
@@ -68,15 +68,15 @@ impl Garden {
     }
 
     /// The ground of a snapshot, before it is read.
-    pub(crate) fn ground_of(frame: &Frame) -> Result<Ground, Error> {
+    pub(crate) fn ground_of(frame: &Frame) -> Result<GardenShape, Error> {
         frame
             .record::<Record>()?
             .size
-            .map_or(Ok(Ground::Fenced), |size| Ground::torus(size.map(i64::from)))
+            .map_or(Ok(GardenShape::Fenced), |size| GardenShape::torus(size.map(i64::from)))
     }
 
-    pub fn read(frame: Frame, home: &Home) -> Result<Self, Error> {
-        let mut garden = Self::bare(Self::ground_of(&frame)?, Rules::default(), home)?;
+    pub fn read(frame: Frame, options: &GardenOptions) -> Result<Self, Error> {
+        let mut garden = Self::bare(Self::ground_of(&frame)?, Rules::default(), options)?;
         garden.reread(frame)?;
         Ok(garden)
     }
@@ -94,7 +94,7 @@ impl Garden {
                 .map_err(frame::damaged)?;
             cells.iter_mut().for_each(|cell| cell.0 = u32::from_le(cell.0));
             is_sound = cells.iter().fold(is_sound, |all, cell| all & cell.is_sound(turn));
-            stepper.bed.write(band, &cells)?;
+            stepper.stored_cells.write(band, &cells)?;
         }
         frame.end()?;
         if !is_sound {

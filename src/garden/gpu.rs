@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::cell::Cell;
-use super::stepper::Bed;
+use super::stepper::GardenCells;
 use super::table::{Day, Table, Tally};
 use crate::engine::{Canvas, Channels, Result, View};
 use crate::geometry::Rect;
@@ -32,7 +32,7 @@ pub fn shaders() -> [Shader; 4] {
     ]
 }
 
-pub struct GpuBed {
+pub struct GpuGarden {
     gpu: Gpu,
     size: [u32; 2],
     table: wgpu::Buffer,
@@ -60,7 +60,7 @@ struct TurnsJob {
     padding: u32,
 }
 
-impl GpuBed {
+impl GpuGarden {
     pub const BYTES_PER_CELL: u64 = 8;
 
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
@@ -140,22 +140,22 @@ impl GpuBed {
     }
 }
 
-impl Bed for GpuBed {
+impl GardenCells for GpuGarden {
     fn batch(&self) -> u64 {
         self.pacer.quota().into()
     }
 
     fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
-        let mut readback = self.tallied(table, before, days.len(), |bed, pass| {
+        let mut readback = self.tallied(table, before, days.len(), |stored_cells, pass| {
             for (tally, day) in (1..).zip(days) {
-                bed.front ^= 1;
-                bed.run(pass, 0, day.sprouting, [1, 16]);
+                stored_cells.front ^= 1;
+                stored_cells.run(pass, 0, day.sprouting, [1, 16]);
                 let Day { moving, arriving, order, turn, .. } = *day;
                 for colour in day.colours() {
                     let job = TurnsJob { colour, moving, arriving, order, turn, tally, padding: 0 };
-                    bed.run(pass, 1, job, [16, 16]);
+                    stored_cells.run(pass, 1, job, [16, 16]);
                 }
-                bed.run_count(pass, tally);
+                stored_cells.run_count(pass, tally);
             }
         });
         let tallies = readback.wait()?.split_off(1);
@@ -164,7 +164,9 @@ impl Bed for GpuBed {
     }
 
     fn count(&mut self, table: &Table, before: Tally) -> Result<Tally> {
-        Ok(self.tallied(table, before, 1, |bed, pass| bed.run_count(pass, 1)).wait()?[1])
+        Ok(self
+            .tallied(table, before, 1, |stored_cells, pass| stored_cells.run_count(pass, 1))
+            .wait()?[1])
     }
 
     fn read(&mut self, region: Rect) -> Result<Vec<Cell>> {

@@ -8,10 +8,10 @@ mod checkpoint;
 mod cpu;
 mod file;
 mod gpu;
-mod ground;
 mod plan;
 mod rules;
 mod shade;
+mod shape;
 mod sow;
 mod stepper;
 pub(crate) mod table;
@@ -19,15 +19,15 @@ pub(crate) mod trial;
 
 use std::time::Instant;
 
-pub use cell::{Animal, Cell, Doing, Kind, Stage, Thing};
+pub use cell::{Animal, Cell, Kind, LastAction, Placeable, PlantStage};
 pub(crate) use checkpoint::Checkpoint;
 use fearless_simd::dispatch;
 pub use gpu::shaders;
-use ground::GRAIN;
-pub use ground::Ground;
 pub use plan::{Plan, Terrain};
-pub use rules::{Knob, Plants, Rules, Species, Value};
+pub use rules::{Parameter, Plants, Rules, Species, Value};
 use serde::{Deserialize, Serialize};
+use shape::GRAIN;
+pub use shape::GardenShape;
 pub(crate) use stepper::Stepper;
 use table::Table;
 pub use table::Tally;
@@ -56,7 +56,7 @@ pub enum Error {
     UnknownSetting { name: String, nearest: Option<String> },
     #[error("there is no garden called {0}; there are {all}, or name a .toml file", all = Plan::presets().collect::<Vec<_>>().join(", "))]
     Preset(String),
-    #[error("a garden's sides are multiples of {GRAIN}, up to {}; the nearest size is {}x{}", Ground::MAX_SIDE, .0[0], .0[1])]
+    #[error("a garden's sides are multiples of {GRAIN}, up to {}; the nearest size is {}x{}", GardenShape::MAX_SIDE, .0[0], .0[1])]
     Size([i64; 2]),
     #[error("a garden of this size needs {needed}, but the budget leaves {budget}")]
     TooBig { needed: Bytes, budget: Bytes },
@@ -88,15 +88,15 @@ impl HasRemedy for Error {
 
 /// What a garden is stepped by.
 #[derive(Clone)]
-pub struct Home {
+pub struct GardenOptions {
     /// `None` for the CPU.
     pub gpu: Option<Gpu>,
     pub workers: Workers,
     pub memory: Budget,
 }
 
-impl Home {
-    fn reserve_for(&self, ground: Ground) -> Result<Reservation, Error> {
+impl GardenOptions {
+    fn reserve_for(&self, ground: GardenShape) -> Result<Reservation, Error> {
         let (needed, [width, height]) = (ground.memory(self.gpu.is_some()), ground.size());
         let too_big = |_| Error::TooBig { needed, budget: self.memory.available() };
         let reservation = self.memory.reserve(needed).map_err(too_big)?;
@@ -123,18 +123,18 @@ pub struct Garden {
 
 impl Rules {
     /// `cell` with `thing` in it, when the generation's parity is `turn`.
-    fn put(&self, thing: Thing, cell: Cell, turn: bool) -> Cell {
+    fn put(&self, thing: Placeable, cell: Cell, turn: bool) -> Cell {
         match thing {
-            Thing::Ground(stage @ (Stage::Bare | Stage::Rock)) => Cell::new(stage, 0),
-            Thing::Ground(stage) => cell.with_plant(Cell::new(stage, 0)),
-            Thing::Animal(_) if cell.stage() == Stage::Rock => cell,
-            Thing::Animal(kind) => {
+            Placeable::Ground(stage @ (PlantStage::Bare | PlantStage::Rock)) => Cell::new(stage, 0),
+            Placeable::Ground(stage) => cell.with_plant(Cell::new(stage, 0)),
+            Placeable::Animal(_) if cell.stage() == PlantStage::Rock => cell,
+            Placeable::Animal(kind) => {
                 let energy = self.species[kind.index()].starts;
                 cell.with_animal(Some(Animal {
                     kind,
                     energy,
                     digests: 0,
-                    doing: Doing::Arriving,
+                    doing: LastAction::Arriving,
                     turn,
                 }))
             }
@@ -147,30 +147,39 @@ impl Garden {
     const LAST_GENERATION: u64 = 1 << 62;
 
     /// Only the seed of `soup` counts.
-    pub fn new(plan: &Plan, ground: Ground, soup: &Soup, home: &Home) -> Result<Self, Error> {
+    pub fn new(
+        plan: &Plan,
+        ground: GardenShape,
+        soup: &Soup,
+        options: &GardenOptions,
+    ) -> Result<Self, Error> {
         let (plot, picture) = (ground.plot(), plan.picture_size());
         if picture[0] > plot.width || picture[1] > plot.height {
             return Err(Error::Picture(picture));
         }
-        let mut garden = Self::bare(ground, plan.rules, home)?;
+        let mut garden = Self::bare(ground, plan.rules, options)?;
         let (stepper, mut cells) = (garden.race.edit(), Vec::new());
         stepper.seed = soup.key;
         for band in stepper.bands() {
             cells.resize(band.area() as usize, Cell::default());
-            home.workers.for_chunks(&mut cells, band.width as usize, |y, row| {
+            options.workers.for_chunks(&mut cells, band.width as usize, |y, row| {
                 let y = band.y + y as i64;
-                dispatch!(home.workers.level, _ => plan.sow(ground, soup.key, y, row))
+                dispatch!(options.workers.level, _ => plan.sow(ground, soup.key, y, row))
             })?;
-            stepper.bed.write(band, &cells)?;
+            stepper.stored_cells.write(band, &cells)?;
         }
         stepper.recount()?;
         Ok(garden)
     }
 
     /// Ground with nothing on it, not even rocks.
-    pub(crate) fn bare(ground: Ground, rules: Rules, home: &Home) -> Result<Self, Error> {
+    pub(crate) fn bare(
+        ground: GardenShape,
+        rules: Rules,
+        options: &GardenOptions,
+    ) -> Result<Self, Error> {
         let rules = rules.check()?;
-        let race = Race::new(Stepper::new(ground, &rules, home)?);
+        let race = Race::new(Stepper::new(ground, &rules, options)?);
         Ok(Self { rules, events: Events::default(), race })
     }
 
@@ -179,7 +188,7 @@ impl Garden {
         &mut self.race
     }
 
-    pub fn ground(&self) -> Ground {
+    pub fn ground(&self) -> GardenShape {
         self.race.leader().ground
     }
 
@@ -205,7 +214,7 @@ impl Garden {
     }
 
     pub fn processor(&self) -> String {
-        let Home { gpu, workers, .. } = &self.race.leader().home;
+        let GardenOptions { gpu, workers, .. } = &self.race.leader().options;
         gpu.as_ref().map_or_else(|| workers.to_string(), |gpu| gpu.facts.label())
     }
 
@@ -237,12 +246,13 @@ impl Garden {
 
     /// The cells of `region`, which may cross seams, in reading order. Beyond a fence is rock.
     pub fn cells(&mut self, region: Rect) -> Result<Vec<Cell>, Error> {
-        let mut cells = vec![Cell::new(Stage::Rock, 0); region.area() as usize];
+        let mut cells = vec![Cell::new(PlantStage::Rock, 0); region.area() as usize];
         let (topology, bounds) = (self.ground().topology(), self.ground().bounds());
         for piece in topology.pieces(region) {
             let Some(part) = piece.board.intersection(bounds) else { continue };
-            for (place, cell) in
-                part.points().zip(self.race.inspect().bed.read(part.moved(-topology.anchor()))?)
+            for (place, cell) in part
+                .points()
+                .zip(self.race.inspect().stored_cells.read(part.moved(-topology.anchor()))?)
             {
                 let Point { x, y } = place + piece.offset() - region.corner();
                 cells[(y * region.width + x) as usize] = cell;
@@ -261,15 +271,15 @@ impl Garden {
         let region = region.and_then(|region| region.intersection(self.ground().bounds()));
         let stepper = self.race.edit();
         for band in region.into_iter().flat_map(|region| region.bands(BAND_CELLS)) {
-            let cells = band.points().zip(stepper.bed.read(band.moved(-anchor))?);
+            let cells = band.points().zip(stepper.stored_cells.read(band.moved(-anchor))?);
             let cells: Vec<_> = cells.map(|(place, cell)| change(place, cell)).collect();
-            stepper.bed.write(band.moved(-anchor), &cells)?;
+            stepper.stored_cells.write(band.moved(-anchor), &cells)?;
         }
         Ok(stepper.recount()?)
     }
 
     /// Puts `thing` in each of `places` that is in the garden.
-    pub fn place(&mut self, places: &Cells, thing: Thing) -> Result<(), Error> {
+    pub fn place(&mut self, places: &Cells, thing: Placeable) -> Result<(), Error> {
         let (rules, turn) = (self.rules, self.generation() % 2 == 1);
         self.change(places.bounds(), |place, cell| {
             if places.contains(place) { rules.put(thing, cell, turn) } else { cell }
@@ -280,7 +290,7 @@ impl Garden {
     pub fn clear(&mut self) -> Result<(), Error> {
         self.race.edit().tally.lived = 0;
         self.change(Some(self.ground().bounds()), |_, cell| {
-            if cell.stage() == Stage::Rock { cell } else { Cell::default() }
+            if cell.stage() == PlantStage::Rock { cell } else { Cell::default() }
         })
     }
 
@@ -288,18 +298,18 @@ impl Garden {
     pub fn digest(&mut self) -> Result<String, Error> {
         let mut digest = 0u64;
         for band in self.race.leader().bands() {
-            let stir = |digest: u64, cell: &Cell| {
+            let change = |digest: u64, cell: &Cell| {
                 (digest.rotate_left(23) ^ u64::from(cell.0))
                     .wrapping_add(1)
                     .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             };
-            digest = self.race.inspect().bed.read(band)?.iter().fold(digest, stir);
+            digest = self.race.inspect().stored_cells.read(band)?.iter().fold(digest, change);
         }
         Ok(format!("{digest:016x}"))
     }
 
     pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        let Stepper { bed, table, ground, .. } = self.race.inspect();
-        Ok(bed.shade(table, ground.topology(), view, canvas)?)
+        let Stepper { stored_cells, table, ground, .. } = self.race.inspect();
+        Ok(stored_cells.shade(table, ground.topology(), view, canvas)?)
     }
 }

@@ -1,8 +1,8 @@
 //! How a garden starts: a preset, or a TOML file laid out like one.
 
 use super::Error;
-use super::cell::{Kind, Stage, Thing};
-use super::rules::{Knob, Rules, Value};
+use super::cell::{Kind, Placeable, PlantStage};
+use super::rules::{Parameter, Rules, Value};
 use crate::pattern::Cells;
 
 macro_rules! presets {
@@ -38,7 +38,7 @@ pub struct Plan {
     /// The share of cells that start with grass, and with each kind of animal.
     pub shares: [f64; 4],
     /// What is put in the middle, in rows of text. It covers what is there.
-    pub picture: Vec<Vec<Thing>>,
+    pub picture: Vec<Vec<Placeable>>,
     pub terrain: Terrain,
 }
 
@@ -73,26 +73,33 @@ impl Plan {
                 .and_then(read_picture)
                 .ok_or(Error::Setting { name: "start.picture".into(), expected })?;
         }
-        let mut knobs = plan.rules.knobs();
+        let mut parameters = plan.rules.parameters();
         let shares = ["grass", "bees", "rabbits", "foxes"].into_iter().zip(&mut plan.shares);
-        knobs.extend(shares.map(|(name, share)| Knob {
+        parameters.extend(shares.map(|(name, share)| Parameter {
             group: "start",
             name,
             value: Value::Chance(share, 0.0..=1.0),
         }));
         for (group, table) in &file {
-            let unknown = |name: String, knobs: &[Knob]| {
-                let known = knobs.iter().map(|knob| format!("{}.{}", knob.group, knob.name));
+            let unknown = |name: String, parameters: &[Parameter]| {
+                let known = parameters
+                    .iter()
+                    .map(|parameter| format!("{}.{}", parameter.group, parameter.name));
                 let nearest = known
                     .map(|known| (strsim::damerau_levenshtein(&known, &name), known))
                     .min()
                     .and_then(|(distance, known)| (distance <= name.len() / 2).then_some(known));
                 Error::UnknownSetting { name, nearest }
             };
-            for (name, value) in table.as_table().ok_or_else(|| unknown(group.clone(), &knobs))? {
-                match knobs.iter_mut().find(|knob| knob.group == group && knob.name == name) {
-                    Some(knob) => knob.set(value)?,
-                    None => return Err(unknown(format!("{group}.{name}"), &knobs)),
+            for (name, value) in
+                table.as_table().ok_or_else(|| unknown(group.clone(), &parameters))?
+            {
+                match parameters
+                    .iter_mut()
+                    .find(|parameter| parameter.group == group && parameter.name == name)
+                {
+                    Some(parameter) => parameter.set(value)?,
+                    None => return Err(unknown(format!("{group}.{name}"), &parameters)),
                 }
             }
         }
@@ -111,12 +118,14 @@ impl Plan {
     }
 }
 
-fn read_picture(text: &str) -> Option<Vec<Vec<Thing>>> {
+fn read_picture(text: &str) -> Option<Vec<Vec<Placeable>>> {
     let thing = |symbol| {
-        let stage = ".g*#"
-            .find(symbol)
-            .map(|at| [Stage::Bare, Stage::Grass, Stage::Bloom, Stage::Rock][at]);
-        stage.map(Thing::Ground).or("brf".find(symbol).map(|at| Thing::Animal(Kind::ALL[at])))
+        let stage = ".g*#".find(symbol).map(|at| {
+            [PlantStage::Bare, PlantStage::Grass, PlantStage::Bloom, PlantStage::Rock][at]
+        });
+        stage
+            .map(Placeable::Ground)
+            .or("brf".find(symbol).map(|at| Placeable::Animal(Kind::ALL[at])))
     };
     text.split_whitespace().map(|row| row.chars().map(thing).collect()).collect()
 }

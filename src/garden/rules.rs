@@ -73,7 +73,7 @@ impl Default for Rules {
 }
 
 /// One number of the rules.
-pub struct Knob<'a> {
+pub struct Parameter<'a> {
     /// Its table in a file: `plants`, or an animal.
     pub group: &'static str,
     pub name: &'static str,
@@ -92,7 +92,7 @@ impl Rules {
     /// All four together stay below certainty in a tile at the fence.
     const ARRIVES: RangeInclusive<f64> = 0.0..=0.25;
 
-    pub fn knobs(&mut self) -> Vec<Knob<'_>> {
+    pub fn parameters(&mut self) -> Vec<Parameter<'_>> {
         use Value::{Chance, Switch, Whole};
         let Plants {
             sprouts_by_grass,
@@ -110,8 +110,8 @@ impl Rules {
             ("blooms_for", Whole(blooms_for, 1..=Cell::MAX_STAGE)),
             ("arrives", Chance(arrives, Self::ARRIVES)),
         ];
-        let mut knobs =
-            Vec::from(plants.map(|(name, value)| Knob { group: "plants", name, value }));
+        let mut parameters =
+            Vec::from(plants.map(|(name, value)| Parameter { group: "plants", name, value }));
         for (kind, species) in Kind::ALL.into_iter().zip(&mut self.species) {
             let Species { sees, flees, meal, digests, splits, starts, grazes, arrives } = species;
             let values = [
@@ -124,23 +124,23 @@ impl Rules {
                 (kind != Kind::Fox).then_some(("grazes", Switch(grazes))),
                 Some(("arrives", Chance(arrives, Self::ARRIVES))),
             ];
-            knobs.extend(values.into_iter().flatten().map(|(name, value)| Knob {
+            parameters.extend(values.into_iter().flatten().map(|(name, value)| Parameter {
                 group: kind.name(),
                 name,
                 value,
             }));
         }
-        knobs
+        parameters
     }
 
     /// Refuses the first number that is out of range.
     pub fn check(mut self) -> Result<Self, Error> {
-        self.knobs().iter().try_for_each(Knob::check)?;
+        self.parameters().iter().try_for_each(Parameter::check)?;
         Ok(self)
     }
 }
 
-impl Knob<'_> {
+impl Parameter<'_> {
     fn refusal(&self) -> Error {
         let expected = match &self.value {
             Value::Whole(_, range) => {

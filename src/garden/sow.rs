@@ -1,20 +1,20 @@
 //! The first cells of a garden: chance, then rocks, then the plan's picture, then the fence.
 
-use super::cell::{Cell, Kind, Stage, Thing};
-use super::{Ground, Plan, Plants, Terrain};
+use super::cell::{Cell, Kind, Placeable, PlantStage};
+use super::{GardenShape, Plan, Plants, Terrain};
 use crate::geometry::Point;
 use crate::soup::mix;
 
 /// Hedges are this far apart, with a gate two cells wide in the middle of each.
 const FIELD: i64 = 16;
-const ROCK: Cell = Cell::new(Stage::Rock, 0);
+const ROCK: Cell = Cell::new(PlantStage::Rock, 0);
 
 impl Plan {
     /// Fills row `y` of what `ground` stores.
     #[inline(always)]
-    pub(super) fn sow(&self, ground: Ground, seed: [u32; 2], y: i64, row: &mut [Cell]) {
+    pub(super) fn sow(&self, ground: GardenShape, seed: [u32; 2], y: i64, row: &mut [Cell]) {
         self.scatter(seed, y, row);
-        if ground != Ground::Fenced || self.terrain != Terrain::Usual {
+        if ground != GardenShape::Fenced || self.terrain != Terrain::Usual {
             self.terrain.lay(y, row);
         }
 
@@ -36,15 +36,15 @@ impl Plan {
         let (grass, mut sum) = (below(self.shares[0]), 0.0);
         let animals = Kind::ALL.map(|kind| {
             sum += self.shares[kind as usize];
-            (self.rules.put(Thing::Animal(kind), Cell::default(), false), below(sum))
+            (self.rules.put(Placeable::Animal(kind), Cell::default(), false), below(sum))
         });
         let Plants { blooms_after, blooms_for, .. } = self.rules.plants;
         for (x, cell) in row.iter_mut().enumerate() {
             let first = mix(mix(x as u32 ^ seed[0]).wrapping_add(y as u32 ^ seed[1]));
             let draw = |purpose| u64::from(mix(first.wrapping_add(purpose)));
             let plant = match ((draw(2) * u64::from(blooms_after + blooms_for)) >> 32) as u32 {
-                age if age < blooms_after => Cell::new(Stage::Grass, age),
-                age => Cell::new(Stage::Bloom, age - blooms_after),
+                age if age < blooms_after => Cell::new(PlantStage::Grass, age),
+                age => Cell::new(PlantStage::Bloom, age - blooms_after),
             };
             let animal =
                 animals.iter().rfold(

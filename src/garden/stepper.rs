@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::cell::Cell;
 use super::table::{Day, Table, Tally};
-use super::{BAND_CELLS, Error, Ground, Home, Rules, cpu, gpu};
+use super::{BAND_CELLS, Error, GardenOptions, GardenShape, Rules, cpu, gpu};
 use crate::engine::auto::Racer;
 use crate::engine::{Canvas, EngineError, EngineKind, Result, View};
 use crate::geometry::Rect;
@@ -13,7 +13,7 @@ use crate::memory::{Budget, Reservation};
 use crate::topology::Topology;
 
 /// Holds and steps a garden's cells. Regions are measured from the top-left one.
-pub(super) trait Bed: Send {
+pub(super) trait GardenCells: Send {
     /// The most generations that one call of [`Self::step`] should take.
     fn batch(&self) -> u64 {
         1
@@ -44,9 +44,9 @@ pub(super) trait Bed: Send {
 }
 
 pub(crate) struct Stepper {
-    pub(super) ground: Ground,
-    pub(super) home: Home,
-    pub(super) bed: Box<dyn Bed>,
+    pub(super) ground: GardenShape,
+    pub(super) options: GardenOptions,
+    pub(super) stored_cells: Box<dyn GardenCells>,
     pub(super) table: Table,
     pub(super) seed: [u32; 2],
     pub(super) generation: u64,
@@ -58,20 +58,29 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     /// Bare ground at generation 0.
-    pub(super) fn new(ground: Ground, rules: &Rules, home: &Home) -> Result<Self, Error> {
-        Ok(Self::on(ground, Table::new(rules, ground), home, home.reserve_for(ground)?)?)
+    pub(super) fn new(
+        ground: GardenShape,
+        rules: &Rules,
+        options: &GardenOptions,
+    ) -> Result<Self, Error> {
+        Ok(Self::on(ground, Table::new(rules, ground), options, options.reserve_for(ground)?)?)
     }
 
-    fn on(ground: Ground, table: Table, home: &Home, _reservation: Reservation) -> Result<Self> {
-        let bed: Box<dyn Bed> = match &home.gpu {
-            Some(gpu) => Box::new(gpu::GpuBed::new(gpu, ground.size())?),
-            None => Box::new(cpu::CpuBed::new(ground.size(), home.workers.clone())),
+    fn on(
+        ground: GardenShape,
+        table: Table,
+        options: &GardenOptions,
+        _reservation: Reservation,
+    ) -> Result<Self> {
+        let stored_cells: Box<dyn GardenCells> = match &options.gpu {
+            Some(gpu) => Box::new(gpu::GpuGarden::new(gpu, ground.size())?),
+            None => Box::new(cpu::CpuGarden::new(ground.size(), options.workers.clone())),
         };
         let (seed, generation, tally, log) = Default::default();
         Ok(Self {
             ground,
-            home: home.clone(),
-            bed,
+            options: options.clone(),
+            stored_cells,
             table,
             seed,
             generation,
@@ -82,19 +91,19 @@ impl Stepper {
     }
 
     /// The same garden in another home.
-    pub fn copy_to(&mut self, home: &Home) -> Result<Self> {
-        let reservation = home.reserve_for(self.ground);
-        let reservation = reservation.map_err(|_| EngineError::Outgrown(home.memory.limit()))?;
+    pub fn copy_to(&mut self, options: &GardenOptions) -> Result<Self> {
+        let reservation = options.reserve_for(self.ground);
+        let reservation = reservation.map_err(|_| EngineError::Outgrown(options.memory.limit()))?;
         let (Self { seed, generation, tally, .. }, log) = (&*self, self.log.clone());
         let mut copy = Self {
             seed: *seed,
             generation: *generation,
             tally: *tally,
             log,
-            ..Self::on(self.ground, self.table, home, reservation)?
+            ..Self::on(self.ground, self.table, options, reservation)?
         };
         for band in self.bands() {
-            copy.bed.write(band, &self.bed.read(band)?)?;
+            copy.stored_cells.write(band, &self.stored_cells.read(band)?)?;
         }
         Ok(copy)
     }
@@ -105,23 +114,23 @@ impl Stepper {
     }
 
     pub(super) fn recount(&mut self) -> Result<()> {
-        self.tally = self.bed.count(&self.table, self.tally)?;
+        self.tally = self.stored_cells.count(&self.table, self.tally)?;
         Ok(())
     }
 }
 
 impl Racer for Stepper {
     fn kind(&self) -> EngineKind {
-        if self.home.gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu }
+        if self.options.gpu.is_some() { EngineKind::Gpu } else { EngineKind::Cpu }
     }
 
     /// Takes at least one generation, if any is asked for.
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         let (first, goal) = (self.generation, self.generation.saturating_add(generations));
         while self.generation < goal && (self.generation == first || Instant::now() < deadline) {
-            let end = goal.min(self.generation + self.bed.batch());
+            let end = goal.min(self.generation + self.stored_cells.batch());
             let days = Vec::from_iter((self.generation..end).map(|it| Day::new(self.seed, it)));
-            let tallies = self.bed.step(&self.table, self.tally, &days)?;
+            let tallies = self.stored_cells.step(&self.table, self.tally, &days)?;
             (self.generation, self.tally) = (end, tallies[tallies.len() - 1]);
             self.log.extend(tallies);
         }

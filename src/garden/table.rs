@@ -4,8 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::cell::Kind;
-use super::ground::{FENCED_SIDE, Ground};
 use super::rules::Rules;
+use super::shape::{FENCED_SIDE, GardenShape};
 use crate::soup::mix;
 
 /// The side of the tiles in which animals take their turns in order.
@@ -14,12 +14,12 @@ pub const TILE: u32 = 8;
 /// The cells whose stage and kind, read as one number, are one of `count` from `first`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Class {
+pub struct CellClass {
     pub first: u32,
     pub count: u32,
 }
 
-impl Class {
+impl CellClass {
     /// No rock, and no animal.
     pub const FREE: Self = Self { first: 0, count: 3 };
     const PLANTS: Self = Self { first: 1, count: 2 };
@@ -38,8 +38,8 @@ impl Class {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Habits {
-    pub food: Class,
-    pub hunter: Class,
+    pub food: CellClass,
+    pub hunter: CellClass,
     pub sees: u32,
     /// 0 if it fears nothing.
     pub flees: u32,
@@ -71,8 +71,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(Rules { plants, species }: &Rules, ground: Ground) -> Self {
-        let plot = if ground == Ground::Fenced { FENCED_SIDE } else { 0 };
+    pub fn new(Rules { plants, species }: &Rules, ground: GardenShape) -> Self {
+        let plot = if ground == GardenShape::Fenced { FENCED_SIDE } else { 0 };
         // An animal arrives anywhere on a torus, but only at the edge of a plot.
         let area = FENCED_SIDE.pow(2);
         let entrances = if plot > 0 { 4 * (plot - 1) } else { FENCED_SIDE.pow(2) };
@@ -89,9 +89,9 @@ impl Table {
             below
         });
         let diets = [
-            (Class::BLOOMS, 0b00010),
-            (Class::PLANTS, 0b00011),
-            (Class::of(Kind::Rabbit), 0b01000),
+            (CellClass::BLOOMS, 0b00010),
+            (CellClass::PLANTS, 0b00011),
+            (CellClass::of(Kind::Rabbit), 0b01000),
         ];
         let species = Kind::ALL.map(|kind| {
             let (own, (food, needs)) = (species[kind.index()], diets[kind.index()]);
@@ -99,7 +99,7 @@ impl Table {
             let super::Species { sees, meal, digests, splits, starts, .. } = own;
             Habits {
                 food,
-                hunter: Class::of(Kind::Fox),
+                hunter: CellClass::of(Kind::Fox),
                 sees,
                 flees,
                 meal,

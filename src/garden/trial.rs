@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Error, Garden, Ground, Home, Plan};
-use crate::engine::auto::{Clock, Speed, has_filled_device};
+use super::{Error, Garden, GardenOptions, GardenShape, Plan};
+use crate::engine::auto::{CardSpeed, Clock, has_filled_device};
 use crate::engine::cpu::Workers;
 use crate::gpu::Gpu;
 use crate::memory::Budget;
@@ -15,11 +15,11 @@ const GENERATION_SECONDS: f64 = 2e-3;
 const LARGEST_SIDE: i64 = 2048;
 
 fn food_chain(size: [i64; 2], gpu: Option<&Gpu>) -> Result<Garden, Error> {
-    let ground = Ground::torus(size)?;
+    let ground = GardenShape::torus(size)?;
     let memory = Budget::new(ground.memory(true));
-    let home = Home { gpu: gpu.cloned(), workers: Workers::new(None), memory };
+    let options = GardenOptions { gpu: gpu.cloned(), workers: Workers::new(None), memory };
     let plan = Plan::preset("food-chain").unwrap_or_default();
-    Garden::new(&plan, ground, &Soup::new("trial", 0.5), &home)
+    Garden::new(&plan, ground, &Soup::new("trial", 0.5), &options)
 }
 
 /// Whether a small crowded garden goes exactly as it does on the CPU.
@@ -35,14 +35,14 @@ pub fn passes_check(gpu: &Gpu) -> Result<bool, Error> {
 }
 
 /// There is none if it ceased to be wanted.
-pub fn speed(gpu: &Gpu, clock: &Clock, progress: Progress) -> Result<Option<Speed>, Error> {
+pub fn speed(gpu: &Gpu, clock: &Clock, progress: Progress) -> Result<Option<CardSpeed>, Error> {
     let (mut side, mut top_rate, mut last_rate) = (128, 0.0f64, 0.0);
     while progress.keep_going() {
         let rate = clock.rate_of(food_chain([side; 2], Some(gpu))?.race.edit(), 1)?;
         top_rate = top_rate.max(rate);
         if has_filled_device(rate, last_rate, GENERATION_SECONDS) || side >= LARGEST_SIDE {
             let updates_per_second = rate * (side * side) as f64;
-            return Ok(Some(Speed { updates_per_second, generations_per_second: top_rate }));
+            return Ok(Some(CardSpeed { updates_per_second, generations_per_second: top_rate }));
         }
         (side, last_rate) = (2 * side, rate);
     }

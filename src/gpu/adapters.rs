@@ -20,7 +20,7 @@ pub fn instance() -> wgpu::Instance {
 pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| adapter.features().contains(super::FEATURES));
-    adapters.sort_by_key(|adapter| Class::of(&adapter.get_info()));
+    adapters.sort_by_key(|adapter| AdapterClass::of(&adapter.get_info()));
     adapters
 }
 
@@ -54,14 +54,14 @@ pub fn find_adapter(
 /// What sort of processor stands behind an adapter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Class {
+pub enum AdapterClass {
     Discrete,
     Integrated,
     /// The CPU, imitating a GPU.
     Software,
 }
 
-impl Class {
+impl AdapterClass {
     fn of(info: &wgpu::AdapterInfo) -> Self {
         match info.device_type {
             DeviceType::DiscreteGpu => Self::Discrete,
@@ -77,7 +77,7 @@ impl Class {
 #[derive(Clone, Debug, Serialize)]
 pub struct AdapterFacts {
     pub name: String,
-    pub class: Class,
+    pub class: AdapterClass,
     pub backend: String,
     pub driver: String,
     /// The PCI vendor number.
@@ -91,7 +91,7 @@ impl AdapterFacts {
     pub fn of(adapter: &wgpu::Adapter) -> Self {
         let info = adapter.get_info();
         Self {
-            class: Class::of(&info),
+            class: AdapterClass::of(&info),
             backend: info.backend.to_string(),
             driver: match info.backend {
                 // Metal names no driver, because that comes with the system.
@@ -108,7 +108,7 @@ impl AdapterFacts {
     /// The name, marked if the adapter is not real hardware.
     pub fn label(&self) -> String {
         match self.class {
-            Class::Software => format!("{} [software]", self.name),
+            AdapterClass::Software => format!("{} [software]", self.name),
             _ => self.name.clone(),
         }
     }
@@ -123,10 +123,10 @@ impl AdapterFacts {
     pub fn budget(&self, ledger: &Ledger, limit: Option<Bytes>) -> Budget {
         let host = ledger.budget(limit);
         let usual = match self.class {
-            Class::Discrete => Bytes(self.memory.saturating_sub(super::HEADROOM)),
-            Class::Integrated => Bytes(host.limit().0 / 2),
-            Class::Software => host.limit(),
+            AdapterClass::Discrete => Bytes(self.memory.saturating_sub(super::HEADROOM)),
+            AdapterClass::Integrated => Bytes(host.limit().0 / 2),
+            AdapterClass::Software => host.limit(),
         };
-        ledger.device_budget(limit.unwrap_or(usual), self.class == Class::Discrete, host)
+        ledger.device_budget(limit.unwrap_or(usual), self.class == AdapterClass::Discrete, host)
     }
 }

@@ -103,7 +103,7 @@ impl Backup {
     }
 
     /// Waits until the texels are on the host, where they outlast the device.
-    pub fn secure(&self) -> Result<(), GpuError> {
+    pub fn move_to_host(&self) -> Result<(), GpuError> {
         self.host_copy().map(drop)
     }
 

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use adapters::find_adapter;
-pub use adapters::{AdapterFacts, Class, adapters, instance};
+pub use adapters::{AdapterClass, AdapterFacts, adapters, instance};
 pub(crate) use backup::{Backup, Region};
 pub use kernel::Shader;
 pub(crate) use kernel::{Bindable, Kernel, shader_text};
@@ -78,11 +78,11 @@ pub struct Gpu {
     /// The loss of the device, and the first other failure, which may be a symptom of it. wgpu
     /// reports them through callbacks, and panics if there are none.
     faults: Arc<[OnceLock<GpuError>; 2]>,
-    shared: Arc<Shared>,
+    shared: Arc<DeviceState>,
 }
 
 #[derive(Default)]
-struct Shared {
+struct DeviceState {
     submissions: submission::Submissions,
     pipelines: pipelines::Pipelines,
     has_window: AtomicBool,
@@ -167,7 +167,7 @@ impl Gpu {
         bytes: Bytes,
         allocate: impl FnOnce() -> T,
     ) -> Result<T, GpuError> {
-        let is_card = self.facts.class == Class::Discrete;
+        let is_card = self.facts.class == AdapterClass::Discrete;
         match is_card.then(|| card_memory::of(&self.adapter).free).flatten() {
             Some(free) if bytes.0 + HEADROOM > free.0 => Err(GpuError::OutOfMemory),
             _ => self.catching(allocate),

@@ -33,12 +33,12 @@ impl From<wgpu::CommandEncoder> for Commands {
 #[derive(Default)]
 pub(super) struct Submissions {
     /// It is locked while work is submitted, which keeps the numbers in the order of the queue.
-    count: Mutex<Count>,
+    count: Mutex<SubmissionCount>,
     receipt: OnceLock<Result<Receipt, GpuError>>,
 }
 
 #[derive(Default)]
-struct Count {
+struct SubmissionCount {
     number: u32,
     sum: u32,
 }
@@ -108,7 +108,7 @@ impl Gpu {
         self.lock_submissions().add_one();
     }
 
-    fn lock_submissions(&self) -> MutexGuard<'_, Count> {
+    fn lock_submissions(&self) -> MutexGuard<'_, SubmissionCount> {
         self.shared.submissions.count.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -129,7 +129,7 @@ impl Gpu {
     }
 }
 
-impl Count {
+impl SubmissionCount {
     /// Counts a submission, and returns the new sum.
     fn add_one(&mut self) -> u32 {
         self.number = self.number.wrapping_add(1);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::{Error, Glider, Lab, Result};
-use crate::census::{Count, Naturalist, Place};
+use crate::census::{Classifier, Count, Place};
 use crate::formats::apgcode::canonical_strips;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::Cells;
@@ -101,7 +101,7 @@ impl Collision {
 impl Lab {
     pub fn collide(&self, meeting: Meeting) -> Result<Collision> {
         let gliders = meeting.gliders();
-        let Some(contact) = Glider::contact(&gliders, -APPROACH, APPROACH, &mut self.culture())
+        let Some(contact) = Glider::contact(&gliders, -APPROACH, APPROACH, &mut self.runner())
         else {
             return Ok(Collision {
                 meeting,
@@ -111,7 +111,7 @@ impl Lab {
             });
         };
         let cells = Glider::all_at(&gliders, contact);
-        let outcome = Naturalist::new(Rule::LIFE, Topology::Plane, self.0.clone())
+        let outcome = Classifier::new(Rule::LIFE, Topology::Plane, self.0.clone())
             .outcome(&mut self.board(&cells)?)?;
         let (settled, census) = outcome.ok_or(Error::NotFound("end to a collision"))?;
         let contact = Some((contact, canonical_strips(&[cells])));

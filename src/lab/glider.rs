@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
-use crate::census::{Culture, Object};
+use crate::census::{Object, SoupRunner};
 use crate::geometry::{Orientation, Point};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
 /// The glider that heads south-east, in the box of 3 by 3 at the origin.
 static SOUTH_EAST: LazyLock<Object> = LazyLock::new(|| {
-    let mut culture = Culture::new(Rule::LIFE, fearless_simd::Level::new());
+    let mut runner = SoupRunner::new(Rule::LIFE, fearless_simd::Level::new());
     let mut ways = Orientation::all()
-        .filter_map(|way| culture.object(&super::part("glider").oriented(way).at_origin(), 4));
+        .filter_map(|way| runner.object(&super::part("glider").oriented(way).at_origin(), 4));
     ways.find(|object| object.motion.shift == Point::new(1, 1)).expect("a glider flies four ways")
 });
 
@@ -45,23 +45,23 @@ impl Glider {
         gliders: &[Self],
         from: i64,
         until: i64,
-        culture: &mut Culture,
+        runner: &mut SoupRunner,
     ) -> Option<i64> {
         let mut cells = Self::all_at(gliders, from);
         (from..until).find(|&generation| {
-            cells = culture.after(&cells, 1);
+            cells = runner.after(&cells, 1);
             cells.population() != 5 * gliders.len() as u128
                 || cells != Self::all_at(gliders, generation + 1)
         })
     }
 
     /// Whether `gliders` can have come from afar to where they are at `generation`, without touching.
-    pub(super) fn can_fly_in(gliders: &[Self], generation: i64, culture: &mut Culture) -> bool {
+    pub(super) fn can_fly_in(gliders: &[Self], generation: i64, runner: &mut SoupRunner) -> bool {
         let there = Self::all_at(gliders, generation);
         let bounds = there.bounds().unwrap_or_default();
         // Before that, those that do not fly together were only ever further apart.
         let flight = 4 * (bounds.width.max(bounds.height) + 8);
         there.population() == 5 * gliders.len() as u128
-            && culture.after(&Self::all_at(gliders, generation - flight), flight as u64) == there
+            && runner.after(&Self::all_at(gliders, generation - flight), flight as u64) == there
     }
 }

@@ -20,7 +20,7 @@ pub use register::{Operation, Register};
 pub use salvo::Move;
 pub use wiring::{Gate, Wiring};
 
-use crate::census::{self, Culture};
+use crate::census::{self, SoupRunner};
 use crate::engine::cpu::{CpuEngine, CpuOptions};
 use crate::engine::{Engine, EngineError};
 use crate::library;
@@ -57,16 +57,16 @@ impl Lab {
     fn try_all<C: Sync, T: Send>(
         &self,
         candidates: &[C],
-        attempt: impl Fn(&mut Culture, &C) -> Option<T> + Sync,
+        attempt: impl Fn(&mut SoupRunner, &C) -> Option<T> + Sync,
     ) -> Result<Vec<T>> {
         let next = AtomicUsize::new(0);
         let memory = (&self.0.memory, crate::census::MEMORY_PER_THREAD);
         let shares = self.0.workers.on_each_thread(candidates.len() > 16, memory, || {
-            let mut culture = self.culture();
+            let mut runner = self.runner();
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                 .take_while(|&at| at < candidates.len());
             Vec::from_iter(
-                places.filter_map(|at| Some((at, attempt(&mut culture, &candidates[at])?))),
+                places.filter_map(|at| Some((at, attempt(&mut runner, &candidates[at])?))),
             )
         })?;
         let mut found: Vec<_> = shares.into_iter().flatten().collect();
@@ -74,8 +74,8 @@ impl Lab {
         Ok(found.into_iter().map(|(_, found)| found).collect())
     }
 
-    fn culture(&self) -> Culture {
-        Culture::new(Rule::LIFE, self.0.workers.level)
+    fn runner(&self) -> SoupRunner {
+        SoupRunner::new(Rule::LIFE, self.0.workers.level)
     }
 
     fn board(&self, cells: &Cells) -> Result<CpuEngine> {

@@ -1,7 +1,7 @@
 //! Searches for two or three gliders that make an object, and nothing else.
 
 use super::{Glider, Lab, Result};
-use crate::census::Culture;
+use crate::census::SoupRunner;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::Cells;
 use crate::progress::Progress;
@@ -28,13 +28,13 @@ impl Recipe {
         Glider::all_at(&self.gliders, self.start)
     }
 
-    fn makes(&self, apgcode: &str, culture: &mut Culture) -> bool {
+    fn makes(&self, apgcode: &str, runner: &mut SoupRunner) -> bool {
         let is_it =
-            culture.ash(self.cells().words().iter().copied(), PATIENCE).is_some_and(|mut ash| {
+            runner.ash(self.cells().words().iter().copied(), PATIENCE).is_some_and(|mut ash| {
                 ash.next().is_some_and(|specimen| *specimen.apgcode == *apgcode)
                     && ash.next().is_none()
             });
-        is_it && Glider::can_fly_in(&self.gliders, self.start, culture)
+        is_it && Glider::can_fly_in(&self.gliders, self.start, runner)
     }
 }
 
@@ -48,8 +48,8 @@ impl Lab {
             .filter_map(|collision| Some((collision.meeting.gliders(), collision.contact?.0)));
         let pairs: Vec<_> = pairs.collect();
         let working = |recipes: &[Recipe]| {
-            self.try_all(recipes, |culture, recipe| {
-                recipe.makes(apgcode, culture).then(|| recipe.clone())
+            self.try_all(recipes, |runner, recipe| {
+                recipe.makes(apgcode, runner).then(|| recipe.clone())
             })
         };
         let mut found =

@@ -70,11 +70,11 @@ impl Lab {
 
     /// Every clean move, including those that put the block back where it was.
     pub fn salvo(&self) -> Result<Vec<Move>> {
-        self.try_all(&Vec::from_iter(Self::every_pair()), |culture, &pair| {
-            let (left, generations) = culture.remains(&pair.cells(), PATIENCE, 4)?;
+        self.try_all(&Vec::from_iter(Self::every_pair()), |runner, &pair| {
+            let (left, generations) = runner.remains(&pair.cells(), PATIENCE, 4)?;
             let Point { x: dx, y: dy } = left.bounds()?.corner();
-            let is_clean = left == block(Point::new(dx, dy))
-                && Glider::can_fly_in(&pair.gliders(), 0, culture);
+            let is_clean =
+                left == block(Point::new(dx, dy)) && Glider::can_fly_in(&pair.gliders(), 0, runner);
             is_clean.then_some(Move { dx, dy, generations, ..pair })
         })
     }

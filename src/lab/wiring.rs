@@ -119,9 +119,9 @@ impl Wiring {
 impl Lab {
     /// Finds the positions that circuits are built from.
     pub fn wire(&self) -> Result<Wiring> {
-        let (mut culture, gun) = (self.culture(), part("Gosper glider gun"));
+        let (mut runner, gun) = (self.runner(), part("Gosper glider gun"));
         // What two periods add to a gun, beyond what one does, is its first glider.
-        let glider = culture.after(&gun, 60).without(&culture.after(&gun, 30));
+        let glider = runner.after(&gun, 60).without(&runner.after(&gun, 30));
         let muzzle = glider.bounds().ok_or(Error::NotFound("glider"))?.centre();
 
         let eaters = Orientation::all().map(|way| part("eater 1").oriented(way).at_origin());
@@ -129,7 +129,7 @@ impl Lab {
             (-6..=6).map(move |lane| eater.moved(muzzle + Point::new(6 + lane, 6)))
         });
         let eats = |eater: &Cells| {
-            culture.remains(&glider.union(eater), 100, 7).is_some_and(|(left, _)| left == *eater)
+            runner.remains(&glider.union(eater), 100, 7).is_some_and(|(left, _)| left == *eater)
         };
         let eater = eaters.find(eats).ok_or(Error::NotFound("place for an eater"))?;
 

@@ -87,7 +87,9 @@ impl Reservation {
     fn note(&mut self, size: Bytes) {
         match std::mem::replace(&mut self.size, size) {
             old if old > size => heap::note_freed(old.0 - size.0),
-            old if old < size => heap::trim_if_crowded(&self.budget),
+            old if old < size => heap::trim_if_crowded(
+                self.budget.available().0.saturating_add(self.budget.cache_size().0),
+            ),
             _ => {}
         }
     }

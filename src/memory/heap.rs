@@ -3,9 +3,8 @@
 //! The GNU C library keeps freed blocks of up to 32 MiB for later. A board's tiles are mapped apart from
 //! those, so they would come on top of all that a dropped rival or checkpoint had taken.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::Budget;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The heap belongs to the whole process, and so does this count.
 static FREED_BYTES: AtomicU64 = AtomicU64::new(0);
@@ -14,9 +13,9 @@ pub fn note_freed(bytes: u64) {
     FREED_BYTES.fetch_add(bytes, Relaxed);
 }
 
-/// Gives back what has been freed, if it could take the process well over `budget`.
-pub fn trim_if_crowded(budget: &Budget) {
-    if FREED_BYTES.load(Relaxed) > budget.available().0.saturating_add(budget.cache_size().0) {
+/// Gives back what has been freed, if that is more than the `spare_bytes` that a budget can overlook.
+pub fn trim_if_crowded(spare_bytes: u64) {
+    if FREED_BYTES.load(Relaxed) > spare_bytes {
         FREED_BYTES.store(0, Relaxed);
         trim();
     }

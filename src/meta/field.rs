@@ -45,13 +45,13 @@ pub struct Field {
     /// of a cycle, when a new metapixel falls in step with the others.
     growth: Vec<(Generation, Rect)>,
     /// There is none once nothing more can change.
-    lookout: Option<Lookout>,
+    lookout: Option<GrowthForecast>,
     /// See [`Outer::reached_edge_at`](super::Outer::reached_edge_at).
     pub reached_edge_at: Option<u128>,
 }
 
 #[derive(Clone)]
-struct Lookout {
+struct GrowthForecast {
     rule: Rule,
     rings: Rings,
     cells: Cells,
@@ -68,7 +68,7 @@ pub fn is_buildable(grid: Rect) -> bool {
 impl Field {
     pub fn new(cells: &Cells, rule: Rule, topology: Topology, rings: Rings) -> Self {
         let around = || rings.around(cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1)));
-        let lookout = Lookout {
+        let lookout = GrowthForecast {
             rule,
             rings,
             cells: cells.clone(),

@@ -22,7 +22,7 @@ const SAMPLE: Rect = Rect::new(0, 0, 3, 3);
 pub struct DeadField(HashMap<Point, Cells>);
 
 /// The cells that a field gains and loses as it grows.
-pub struct Growth {
+pub struct FieldGrowth {
     pub gained: Tree,
     pub lost: Cells,
 }
@@ -36,7 +36,7 @@ fn like(place: Point, grid: Rect) -> Point {
 impl DeadField {
     fn after(generations: u64, machine: &Machine, options: &CpuOptions) -> Result<Self> {
         let mut engine = HashLife::new(Rule::LIFE, options)?;
-        engine.plant(&machine.build(&Cells::default(), Topology::Plane, SAMPLE))?;
+        engine.load_tree(&machine.build(&Cells::default(), Topology::Plane, SAMPLE))?;
         engine.step(generations)?;
         let squares = SAMPLE.grown(2).points().map(|place| {
             Ok((place, engine.cells(cells_of(place))?.moved(-cells_of(place).corner())))
@@ -44,7 +44,7 @@ impl DeadField {
         squares.collect::<Result<_>>().map(Self)
     }
 
-    fn growth(&self, built: Rect, grid: Rect) -> Growth {
+    fn growth(&self, built: Rect, grid: Rect) -> FieldGrowth {
         let (mut builder, mut known) = (TreeBuilder::default(), HashMap::new());
         let (mut squares, mut lost) = (Vec::new(), CellsBuilder::default());
         for place in grid.grown(1).points() {
@@ -59,7 +59,7 @@ impl DeadField {
             }
         }
         builder.join_at_the_anchor(squares, PITCH.ilog2() as u8);
-        Growth { gained: builder.finish(), lost: lost.finish() }
+        FieldGrowth { gained: builder.finish(), lost: lost.finish() }
     }
 }
 
@@ -77,7 +77,7 @@ impl Machine {
         [built, grid]: [Rect; 2],
         now: Generation,
         options: &CpuOptions,
-    ) -> Result<Growth> {
+    ) -> Result<FieldGrowth> {
         if now == Generation(0) {
             return Ok(DeadField::after(0, self, options)?.growth(built, grid));
         }

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use field::Rings;
 pub(crate) use field::{Field, is_buildable};
-pub(crate) use growth::Growth;
+pub(crate) use growth::FieldGrowth;
 
 use crate::engine::{self, Engine};
 use crate::formats;

@@ -4,18 +4,20 @@ mod cells;
 pub(crate) mod digest;
 mod tree;
 mod tree_builder;
+mod word;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
-pub(crate) use cells::low_bits;
-pub use cells::{Cells, CellsBuilder, Word};
+pub use cells::{Cells, CellsBuilder};
 pub use digest::Digest;
 pub use tree::{Branch, Tree};
 pub(crate) use tree_builder::TreeBuilder;
+pub use word::Word;
+pub(crate) use word::low_bits;
 
 use crate::geometry::{Point, Rect};
-use crate::rule::Rule;
+use crate::rule::{Rule, Rulestring};
 use crate::topology::{Topology, Torus};
 
 /// How many steps a board has taken.
@@ -170,5 +172,20 @@ impl Pattern {
         } else {
             torus.bounds().corner()
         }
+    }
+}
+
+impl Rule {
+    /// Whether a pattern file lists the dead cells instead of the live ones. Golly keeps the
+    /// background out of its files that way: under B0 it is alive at odd generations, and under B0
+    /// with S8 at all of them.
+    pub const fn is_stored_inverted(self, generation: Generation) -> bool {
+        self.has_b0() && (self.next(true, 8) || generation.0 % 2 == 1)
+    }
+}
+
+impl Header {
+    pub fn rulestring(&self) -> Rulestring {
+        Rulestring { rule: self.rule, topology: self.topology, history: false }
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Cells, CellsBuilder, TreeBuilder, Word};
+use super::{Cells, CellsBuilder, Word};
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
 
@@ -141,16 +141,6 @@ impl Tree {
                 }
             }
         }
-    }
-}
-
-/// Equal branches are shared.
-impl From<&Cells> for Tree {
-    fn from(cells: &Cells) -> Self {
-        let mut builder = TreeBuilder::default();
-        let squares = builder.word_squares(cells, Topology::Plane.anchor().y);
-        builder.join_at_the_anchor(squares, 6);
-        builder.finish()
     }
 }
 

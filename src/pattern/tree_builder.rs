@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Branch, Cells, Tree, Word};
 use crate::geometry::Point;
+use crate::topology::Topology;
 
 /// Branch numbers of one level, each with its column and row in the grid of that level.
 type Squares = Vec<(Point, u32)>;
@@ -124,5 +125,15 @@ impl TreeBuilder {
             },
         };
         self.number(branch)
+    }
+}
+
+/// Equal branches are shared.
+impl From<&Cells> for Tree {
+    fn from(cells: &Cells) -> Self {
+        let mut builder = TreeBuilder::default();
+        let squares = builder.word_squares(cells, Topology::Plane.anchor().y);
+        builder.join_at_the_anchor(squares, 6);
+        builder.finish()
     }
 }

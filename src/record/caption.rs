@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Rect, pos2, vec2};
 
 use super::{Error, Request};
 use crate::figures::grouped;
-use crate::render::{Lettering, Theme};
+use crate::render::{EguiShapes, Theme};
 use crate::simulation::{Simulation, World};
 
 pub struct Caption {
@@ -25,7 +25,7 @@ impl Caption {
         }
     }
 
-    pub fn lettering(&mut self, world: &mut World) -> Result<Lettering, Error> {
+    pub fn lettering(&mut self, world: &mut World) -> Result<EguiShapes, Error> {
         let outer = world
             .life()
             .map(Simulation::outer)
@@ -54,6 +54,6 @@ impl Caption {
             painter.rect_filled(place.expand2(vec2(0.6, 0.35) * em), 0.4 * em, paper);
             painter.galley(place.min, text, ink);
         });
-        Ok(Lettering::take(&self.context, &mut output))
+        Ok(EguiShapes::take(&self.context, &mut output))
     }
 }

@@ -1,10 +1,9 @@
-//! What a recording is written as, and the choice of it by file name.
+//! What a recording is written as.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::{images, video};
-use crate::formats::{self, AtomicFile, Kept};
+use crate::formats::{AtomicFile, Kept};
 
 /// Pixels in reading order: red, green, blue, and an alpha that is always 255.
 pub type Frame = Vec<[u8; 4]>;
@@ -53,7 +52,7 @@ impl<E: FileEncoder> Encoder for OneFile<E> {
     }
 }
 
-fn one_file(encoder: impl FileEncoder + 'static) -> Box<dyn Encoder> {
+pub(super) fn one_file(encoder: impl FileEncoder + 'static) -> Box<dyn Encoder> {
     Box::new(OneFile { encoder, has_frames: false })
 }
 
@@ -69,20 +68,6 @@ pub enum Medium {
 }
 
 impl Medium {
-    pub fn of(path: &Path) -> Result<Self, &'static str> {
-        match formats::extension(path).as_str() {
-            "mp4" => Ok(Self::Mp4),
-            "webm" => Ok(Self::WebM),
-            "gif" => Ok(Self::Gif),
-            "apng" => Ok(Self::Apng),
-            "png" if images::numbered(path, 0).is_some() => Ok(Self::Sequence),
-            "png" => Ok(Self::Still),
-            _ => Err(
-                "the name must end in .mp4, .webm, .gif, .apng or .png; frame-%04d.png makes a sequence",
-            ),
-        }
-    }
-
     pub fn is_video(self) -> bool {
         matches!(self, Self::Mp4 | Self::WebM)
     }
@@ -107,15 +92,5 @@ impl Output {
     pub fn new(path: PathBuf, medium: Medium, size: [u32; 2], fps: f64) -> Self {
         let size = size.map(|side| if medium.is_video() { side.next_multiple_of(2) } else { side });
         Self { path, medium, size, fps, is_live: false }
-    }
-
-    /// Fails now if the recording could not be written.
-    pub fn open(&self) -> io::Result<Box<dyn Encoder>> {
-        Ok(match self.medium {
-            Medium::Mp4 | Medium::WebM => one_file(video::Ffmpeg::start(self)?),
-            Medium::Gif => one_file(images::Gif::create(self)?),
-            Medium::Apng => one_file(images::Apng::create(self)?),
-            Medium::Still | Medium::Sequence => Box::new(images::Pngs::create(self)?),
-        })
     }
 }

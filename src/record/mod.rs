@@ -4,10 +4,11 @@
 
 mod caption;
 mod encoder;
+mod frame_writer;
 mod images;
+mod look_ahead;
+mod opening;
 mod path;
-mod reel;
-mod scout;
 mod script;
 mod video;
 
@@ -16,10 +17,10 @@ use std::path::PathBuf;
 
 use caption::Caption;
 pub use encoder::{Encoder, Frame, Medium, Output};
+pub(crate) use frame_writer::FrameWriter;
 pub use path::{Direction, Key};
-pub(crate) use reel::Reel;
 pub(crate) use script::zoom_out;
-use script::{Rig, Script};
+use script::{CameraMotion, Script};
 use serde::Serialize;
 
 use crate::engine::Canvas;
@@ -28,7 +29,7 @@ use crate::meta;
 use crate::pattern::{Cells, Generation};
 use crate::progress::Progress;
 use crate::remedy::{HasRemedy, Remedy};
-use crate::render::{Camera, Exposure, Film, Shot, Theme};
+use crate::render::{Camera, ColourBuffer, Colouring, PlacedBuffer, Theme};
 use crate::simulation::{self, World};
 
 /// After this many frames nothing is left of a trail.
@@ -129,25 +130,25 @@ pub fn record(
 ) -> Result<Recording, Error> {
     let (script, rehearsal) = get_ready(world, request, progress)?;
     let progress = progress.out_of(script.frames);
-    let mut reel = Reel::new(gpu, &request.output, encoder);
+    let mut writer = FrameWriter::new(gpu, &request.output, encoder);
     let mut caption = request.caption.clone().map(|text| Caption::new(text, request));
-    let mut studio = Studio {
+    let mut recorder = Recorder {
         request,
         canvas: Canvas::new(gpu),
-        film: Film::new(gpu),
-        rig: script.rig,
+        colour_buffer: ColourBuffer::new(gpu),
+        motion: script.motion,
         zero: world.generation(),
     };
     let mut made = Recording {
         frames: 0,
-        first_generation: studio.zero,
-        generation: studio.zero,
+        first_generation: recorder.zero,
+        generation: recorder.zero,
         loops: false,
     };
     let (mut elapsed, mut opening) = (0.0, None);
     let mut shoot = || {
         for frame in 0..rehearsal + script.frames {
-            let due = studio.due(world, elapsed);
+            let due = recorder.due(world, elapsed);
             let progress = progress.at(made.frames).for_a_part();
             let goes_on = world.run(due, progress)? == due;
             match (goes_on && progress.keep_going(), made.frames) {
@@ -155,27 +156,31 @@ pub fn record(
                 (false, _) => break,
                 (true, _) => {}
             }
-            let (camera, step) = studio.aim(
+            let (camera, step) = recorder.aim(
                 world,
                 frame.saturating_sub(rehearsal),
                 elapsed - rehearsal as f64 * request.step,
             )?;
             let generation = world.generation();
             if frame == rehearsal && script.loop_frames.is_some() {
-                opening = Some(studio.cells_seen(world, camera)?);
+                opening = Some(recorder.cells_seen(world, camera)?);
             }
             let lettering = caption
                 .as_mut()
                 .filter(|_| frame >= rehearsal)
                 .map(|caption| caption.lettering(world));
-            studio.expose(world, camera, step)?;
+            recorder.shade_frame(world, camera, step)?;
             if frame >= rehearsal {
-                reel.add(Shot { film: &studio.film, camera }, lettering.transpose()?, 1)?;
+                writer.add(
+                    PlacedBuffer { colour_buffer: &recorder.colour_buffer, camera },
+                    lettering.transpose()?,
+                    1,
+                )?;
                 made.first_generation =
                     if made.frames == 0 { generation } else { made.first_generation };
                 (made.frames, made.generation) = (made.frames + 1, generation);
             }
-            elapsed = if matches!(studio.rig, Rig::Keys(_)) {
+            elapsed = if matches!(recorder.motion, CameraMotion::Keys(_)) {
                 elapsed + step
             } else {
                 (frame + 1) as f64 * step
@@ -185,18 +190,18 @@ pub fn record(
     };
     match shoot() {
         Err(Error::Simulation(cause)) => {
-            return Err(Error::CutShort { outcome: reel.salvage(&cause).into(), cause });
+            return Err(Error::CutShort { outcome: writer.salvage(&cause).into(), cause });
         }
-        outcome => outcome.and_then(|()| reel.finish())?,
+        outcome => outcome.and_then(|()| writer.finish())?,
     }
     let is_whole_loops =
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
     if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {
         // The scout looked only so far ahead, so see whether the next frame really is the first.
-        let due = studio.due(world, elapsed);
+        let due = recorder.due(world, elapsed);
         world.run(due, progress.at(made.frames).for_a_part())?;
-        let (camera, _) = studio.aim(world, made.frames, made.frames as f64 * request.step)?;
-        made.loops = opening == Some(studio.cells_seen(world, camera)?);
+        let (camera, _) = recorder.aim(world, made.frames, made.frames as f64 * request.step)?;
+        made.loops = opening == Some(recorder.cells_seen(world, camera)?);
     }
     Ok(made)
 }
@@ -226,22 +231,22 @@ fn get_ready(
     // With no start given, a loop can be gone round first.
     let laps = script.loop_frames.filter(|_| request.theme.has_memory() && request.start.is_none());
     let rehearsal = laps.map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
-    if let Rig::Dolly(camera, drift) = &mut script.rig {
+    if let CameraMotion::Pan(camera, drift) = &mut script.motion {
         camera.shift(drift.map(|speed| speed * rehearsal as f64 * request.step));
     }
     Ok((script, rehearsal))
 }
 
-struct Studio<'a> {
+struct Recorder<'a> {
     request: &'a Request,
     canvas: Canvas,
-    film: Film,
-    rig: Rig,
+    colour_buffer: ColourBuffer,
+    motion: CameraMotion,
     /// The generation of the first frame.
     zero: Generation,
 }
 
-impl Studio<'_> {
+impl Recorder<'_> {
     /// The generations to step before showing the moment when `elapsed` have gone by.
     fn due(&self, world: &World, elapsed: f64) -> u64 {
         let whole = (elapsed + 1e-6) as u64;
@@ -254,19 +259,19 @@ impl Studio<'_> {
     /// The camera for a frame, and the generations from it to the next.
     fn aim(&mut self, world: &mut World, frame: u64, elapsed: f64) -> Result<(Camera, f64), Error> {
         let Request { output, step, .. } = self.request;
-        Ok(match &mut self.rig {
-            Rig::Dolly(camera, drift) => {
+        Ok(match &mut self.motion {
+            CameraMotion::Pan(camera, drift) => {
                 let mut camera = *camera;
                 camera.shift(drift.map(|speed| speed * elapsed));
                 (camera, *step)
             }
-            Rig::Follow(camera) => {
+            CameraMotion::Follow(camera) => {
                 if let Some(live) = world.bounds()? {
                     camera.approach(live, 0.5, output.size.map(f64::from));
                 }
                 (*camera, *step)
             }
-            Rig::Keys(keys) => {
+            CameraMotion::Keys(keys) => {
                 let key = Key::between(keys, frame as f64 / output.fps, *step);
                 (key.camera(output.size.map(f64::from)), key.step.unwrap_or(*step))
             }
@@ -276,13 +281,15 @@ impl Studio<'_> {
     /// The live cells in the picture, from its corner.
     fn cells_seen(&self, world: &mut World, camera: Camera) -> Result<Cells, Error> {
         let Some(life) = world.life() else { return Ok(Cells::default()) };
-        let region =
-            scout::cells_behind(life, camera.cells_seen(self.request.output.size.map(f64::from)));
+        let region = look_ahead::cells_behind(
+            life,
+            camera.cells_seen(self.request.output.size.map(f64::from)),
+        );
         Ok(life.cells(region)?.moved(-region.corner()))
     }
 
-    /// Puts the board on the film, with the generations after it if they are averaged.
-    fn expose(&mut self, world: &mut World, camera: Camera, step: f64) -> Result<(), Error> {
+    /// Puts the board on the colour buffer, with the generations after it if they are averaged.
+    fn shade_frame(&mut self, world: &mut World, camera: Camera, step: f64) -> Result<(), Error> {
         let Request { output, theme, average, .. } = self.request;
         let topology = world.topology();
         let view = camera.view(output.size.map(f64::from), topology);
@@ -292,9 +299,9 @@ impl Studio<'_> {
             world.shade(&view, &mut self.canvas)?;
             let (population, frames) = (world.population()?, 1.0 / samples as f32);
             let averaged_with = (*average > 1).then_some(sample);
-            self.film.develop(
+            self.colour_buffer.colourize(
                 &self.canvas,
-                Exposure {
+                Colouring {
                     theme: *theme,
                     topology,
                     population,

@@ -1,7 +1,7 @@
 //! Fills in what a request leaves open: the camera, the start, the speed and the length.
 
+use super::look_ahead::{self, Cycle};
 use super::path::{Direction, Key};
-use super::scout::{self, Cycle};
 use super::{Error, Medium, Request};
 use crate::geometry::{Point, Rect};
 use crate::meta;
@@ -14,15 +14,15 @@ const SECONDS: f64 = 10.0;
 /// The share of the picture that a framed pattern takes.
 const SNUG: f64 = 0.86;
 
-pub enum Rig {
+pub enum CameraMotion {
     /// Moving by so many cells a generation.
-    Dolly(Camera, [f64; 2]),
+    Pan(Camera, [f64; 2]),
     Follow(Camera),
     Keys(Vec<Key>),
 }
 
 pub struct Script {
-    pub rig: Rig,
+    pub motion: CameraMotion,
     /// Generations to step before the first frame.
     pub lead_in: u64,
     pub frames: u64,
@@ -39,13 +39,13 @@ impl Script {
         let unlooped = if is_still { 1 } else { request.frames.unwrap_or(frames_in(SECONDS)) };
         request.check_length(unlooped)?;
         let mut wait_for_glider = 0;
-        let (rig, cycle) = match &request.direction {
-            Direction::Keys(keys) => (Rig::Keys(keys.clone()), None),
+        let (motion, cycle) = match &request.direction {
+            Direction::Keys(keys) => (CameraMotion::Keys(keys.clone()), None),
             Direction::ZoomOut => {
                 let keys;
                 (keys, wait_for_glider) =
                     zoom_out(world.life().ok_or(Error::NotMeta)?, size, request.output.fps)?;
-                (Rig::Keys(keys), None)
+                (CameraMotion::Keys(keys), None)
             }
             direction => match world.life() {
                 Some(life) => aim(
@@ -62,7 +62,7 @@ impl Script {
                     } else {
                         whole.grown(i64::from(topology.torus().is_none()))
                     };
-                    (Rig::Dolly(Camera::framing(region, size, 1.0), [0.0; 2]), None)
+                    (CameraMotion::Pan(Camera::framing(region, size, 1.0), [0.0; 2]), None)
                 }
             },
         };
@@ -76,9 +76,11 @@ impl Script {
                     && (generations.round() as u64).is_multiple_of(period)
             })
         });
-        let frames = match (&rig, loop_frames) {
+        let frames = match (&motion, loop_frames) {
             _ if is_still || request.frames.is_some() => unlooped,
-            (Rig::Keys(keys), _) => frames_in(keys.last().map_or(0.0, |key| key.seconds)) + 1,
+            (CameraMotion::Keys(keys), _) => {
+                frames_in(keys.last().map_or(0.0, |key| key.seconds)) + 1
+            }
             (_, Some(frames)) if request.output.medium.is_video() => {
                 unlooped.next_multiple_of(frames)
             }
@@ -86,7 +88,7 @@ impl Script {
         };
         request.check_length(frames)?;
         Ok(Self {
-            rig,
+            motion,
             lead_in: cycle.map_or(wait_for_glider, |cycle| cycle.lead_in),
             frames,
             loop_frames,
@@ -100,46 +102,47 @@ fn aim(
     size: Pixels,
     generations: u64,
     progress: Progress,
-) -> Result<(Rig, Option<Cycle>), Error> {
+) -> Result<(CameraMotion, Option<Cycle>), Error> {
     let topology = simulation.header().topology;
     let frame = |live: Option<Rect>| match (live, topology.torus()) {
         (Some(live), None) => Camera::framing(live.grown(2), size, SNUG).on_whole_pixels(),
         _ => Camera::fitting(live, topology, size, 1.0),
     };
-    let still = |camera| Rig::Dolly(camera, [0.0; 2]);
+    let still = |camera| CameraMotion::Pan(camera, [0.0; 2]);
     if let Direction::Region(region) = request.direction {
         let camera = Camera::framing(region, size, 1.0);
-        let cycle = scout::cycle_in(simulation, camera.cells_seen(size))?;
+        let cycle = look_ahead::cycle_in(simulation, camera.cells_seen(size))?;
         return Ok((still(camera), cycle.map(|(cycle, _)| cycle).filter(|cycle| cycle.period > 1)));
     }
-    let own_period = scout::own_motion(simulation)?.map(|motion| (motion.period, motion.shift));
+    let own_period =
+        look_ahead::own_motion(simulation)?.map(|motion| (motion.period, motion.shift));
     if let Some((period, moved)) = own_period
         .filter(|(_, moved)| request.direction != Direction::Fit || *moved == Point::default())
     {
         let drift = [moved.x, moved.y].map(|cells| cells as f64 / period as f64);
-        let camera = frame(scout::extent(simulation, period, drift, progress)?);
-        return Ok((Rig::Dolly(camera, drift), Some(Cycle { lead_in: 0, period })));
+        let camera = frame(look_ahead::extent(simulation, period, drift, progress)?);
+        return Ok((CameraMotion::Pan(camera, drift), Some(Cycle { lead_in: 0, period })));
     }
     if request.direction == Direction::Follow {
         return Ok((
-            Rig::Follow(frame(
+            CameraMotion::Follow(frame(
                 simulation.bounds()?.map(|live| live.grown(live.width.max(live.height) / 2)),
             )),
             None,
         ));
     }
     if let Some(region) =
-        scout::with_some_stream(simulation)?.filter(|_| request.direction == Direction::Auto)
+        look_ahead::with_some_stream(simulation)?.filter(|_| request.direction == Direction::Auto)
     {
         let camera = frame(Some(region));
         // Ash blinks too, but no gun is that quick, and only a gun keeps growing.
-        if let Some((cycle, true)) = scout::cycle_in(simulation, camera.cells_seen(size))?
+        if let Some((cycle, true)) = look_ahead::cycle_in(simulation, camera.cells_seen(size))?
             .filter(|(cycle, _)| cycle.period > 8)
         {
             return Ok((still(camera), Some(cycle)));
         }
     }
-    Ok((still(frame(scout::extent(simulation, generations, [0.0; 2], progress)?)), None))
+    Ok((still(frame(look_ahead::extent(simulation, generations, [0.0; 2], progress)?)), None))
 }
 
 /// From a glider inside one metapixel, out and ever faster, until the outer board plays. Also
@@ -157,7 +160,7 @@ pub fn zoom_out(
             + (2 * (middle.y - whole.y) - whole.height).abs()
     });
     let pixel = meta::cells_of(home.unwrap_or(outer.grid.corner()));
-    let (glider, wait) = scout::lone_glider(simulation, pixel)?.ok_or(Error::NoGlider)?;
+    let (glider, wait) = look_ahead::lone_glider(simulation, pixel)?.ok_or(Error::NoGlider)?;
     let close = [glider.x as f64 + 0.5, glider.y as f64 + 0.5];
     let far =
         [whole.x as f64 + whole.width as f64 / 2.0, whole.y as f64 + whole.height as f64 / 2.0];

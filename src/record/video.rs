@@ -44,7 +44,7 @@ fn spawn(arguments: &str, set_up: impl FnOnce(&mut Command) -> &mut Command) -> 
     let mut command = Command::new("ffmpeg");
     command.args(["-v", "error"]).args(arguments.split_whitespace());
     set_up(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
-    spawn_deaf(&mut command).map_err(|cause| match cause.kind() {
+    spawn_ignoring_signals(&mut command).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => unsupported("video needs ffmpeg, which is not on the PATH"),
         _ => io::Error::other(format!("ffmpeg could not be started: {cause}")),
     })
@@ -53,7 +53,7 @@ fn spawn(arguments: &str, set_up: impl FnOnce(&mut Command) -> &mut Command) -> 
 /// A request to stop is for us: ffmpeg must live to finish the file, and ends when its input does. A
 /// scheduler signals every process of a job, so a group of its own is not enough.
 #[cfg(unix)]
-fn spawn_deaf(command: &mut Command) -> io::Result<Child> {
+fn spawn_ignoring_signals(command: &mut Command) -> io::Result<Child> {
     use nix::sys::signal::{SigSet, SigmaskHow, Signal};
     std::os::unix::process::CommandExt::process_group(command, 0);
     let stops = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP]);
@@ -66,7 +66,7 @@ fn spawn_deaf(command: &mut Command) -> io::Result<Child> {
 
 /// Ctrl-C is for us: ffmpeg must live to finish the file.
 #[cfg(windows)]
-fn spawn_deaf(command: &mut Command) -> io::Result<Child> {
+fn spawn_ignoring_signals(command: &mut Command) -> io::Result<Child> {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP).spawn()
 }

@@ -3,7 +3,7 @@
 //! A software adapter takes as long to draw a frame as ffmpeg does to encode it. Under a still camera
 //! that is close to the cells, nearly all of a frame is as it was.
 
-use super::{Camera, Pixels, Shot, Theme};
+use super::{Camera, Pixels, PlacedBuffer, Theme};
 use crate::engine::View;
 use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
@@ -22,14 +22,19 @@ struct Seen {
 
 impl Damage {
     /// Patches that hold all that has changed since the last call, unless that may be everything.
-    pub fn since_last(&mut self, shot: Shot, size: Pixels) -> Result<Option<Vec<Rect>>, GpuError> {
+    pub fn since_last(
+        &mut self,
+        shot: PlacedBuffer,
+        size: Pixels,
+    ) -> Result<Option<Vec<Rect>>, GpuError> {
         let (last, camera) = (self.0.take(), shot.camera);
-        let Some((view, exposure)) = shot.film.shown.filter(|_| camera.scale() >= LEAST_SCALE)
+        let Some((view, colouring)) =
+            shot.colour_buffer.shown.filter(|_| camera.scale() >= LEAST_SCALE)
         else {
             return Ok(None);
         };
-        let framing = (camera, view, exposure.theme);
-        let now = self.0.insert(Seen { framing, colours: shot.film.read(view)? });
+        let framing = (camera, view, colouring.theme);
+        let now = self.0.insert(Seen { framing, colours: shot.colour_buffer.read(view)? });
         let Some(last) = last.filter(|last| last.framing == framing) else { return Ok(None) };
 
         let width = view.blocks.width as usize;
@@ -42,7 +47,7 @@ impl Damage {
             let last = changed.last().map_or(first, |(x, _)| x);
             let cells = view
                 .cells(Rect::spanning(first..last + 1, y..y + 1))
-                .moved(exposure.topology.anchor());
+                .moved(colouring.topology.anchor());
             let [[left, top], [right, bottom]] =
                 [cells.corner(), Point::new(cells.right(), cells.bottom())]
                     .map(|cell| camera.pixel_of(cell, size).map(|pixel| pixel.round() as i64));

@@ -2,32 +2,32 @@
 //! in the window and in recordings.
 
 mod camera;
+mod colour_buffer;
 mod damage;
-mod film;
 mod pass;
 mod scene;
 mod theme;
 
 pub use camera::{Camera, Pixels};
+pub use colour_buffer::{ColourBuffer, Colouring};
 pub(crate) use damage::Damage;
-pub use film::{Exposure, Film};
-use pass::Cover;
-use scene::Scene;
+use pass::FullscreenPass;
+use scene::PresentUniform;
 pub use theme::Theme;
 use theme::rgba;
 
 use crate::background::Background;
 use crate::engine::Channels;
 use crate::geometry::Rect;
-use crate::gpu::{Class, Gpu, Shader, shader_text};
+use crate::gpu::{AdapterClass, Gpu, Shader, shader_text};
 
-/// The ways to lay a film on a target: as the plane, as a torus, and as a garden's sprites.
-fn present_covers(formats: &[wgpu::TextureFormat]) -> [Cover<'_>; 3] {
+/// The ways to lay a colour buffer on a target: as the plane, as a torus, and as a garden's sprites.
+fn present_covers(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {
     let shader = || Shader {
         name: "present",
-        text: shader_text!("shared/cover", "shared/sprites", "present").into(),
+        text: shader_text!("shared/fullscreen", "shared/sprites", "present").into(),
     };
-    ["paint_plane", "paint_torus", "paint_sprites"].map(|entry_point| Cover {
+    ["paint_plane", "paint_torus", "paint_sprites"].map(|entry_point| FullscreenPass {
         shader,
         entry_point,
         formats,
@@ -35,7 +35,7 @@ fn present_covers(formats: &[wgpu::TextureFormat]) -> [Cover<'_>; 3] {
 }
 
 pub fn shaders() -> Vec<Shader> {
-    let covers = film::COVERS.into_iter().chain(present_covers(&[]));
+    let covers = colour_buffer::COVERS.into_iter().chain(present_covers(&[]));
     let mut shaders: Vec<_> = covers.map(|cover| (cover.shader)()).collect();
     shaders.dedup_by_key(|shader| shader.name);
     shaders
@@ -44,39 +44,39 @@ pub fn shaders() -> Vec<Shader> {
 /// Compiles every pipeline that a window may need, so that no frame has to. A software adapter would
 /// do that on the very cores that draw the first frames, so there it is left until each is needed.
 pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Option<Background<()>> {
-    if gpu.facts.class == Class::Software {
+    if gpu.facts.class == AdapterClass::Software {
         return None;
     }
     let (gpu, formats) = (gpu.clone(), [format]);
     Some(Background::spawn(move |progress| {
-        let covers = film::COVERS.into_iter().chain(present_covers(&formats));
+        let covers = colour_buffer::COVERS.into_iter().chain(present_covers(&formats));
         covers.take_while(|_| progress.keep_going()).for_each(|cover| _ = cover.pipeline(&gpu));
     }))
 }
 
-/// A film as a camera sees it. It may have been exposed for an earlier camera; what it holds is
+/// A colour buffer as a camera sees it. It may have been coloured for an earlier camera; what it holds is
 /// drawn where it now belongs.
 #[derive(Clone, Copy)]
-pub struct Shot<'a> {
-    pub film: &'a Film,
+pub struct PlacedBuffer<'a> {
+    pub colour_buffer: &'a ColourBuffer,
     pub camera: Camera,
 }
 
 /// A shot in part of the target.
 #[derive(Clone, Copy)]
 pub struct Pane<'a> {
-    pub shot: Shot<'a>,
+    pub shot: PlacedBuffer<'a>,
     pub pixels: Rect,
 }
 
 /// What egui drew, to go on top of the board.
-pub struct Lettering {
+pub struct EguiShapes {
     meshes: Vec<egui::ClippedPrimitive>,
     textures: egui::TexturesDelta,
     pixels_per_point: f32,
 }
 
-impl Lettering {
+impl EguiShapes {
     /// Takes the drawing out of `output`.
     pub fn take(context: &egui::Context, output: &mut egui::FullOutput) -> Self {
         let shapes = std::mem::take(&mut output.shapes);
@@ -120,18 +120,18 @@ impl Renderer {
     pub fn draw(
         &mut self,
         target: &wgpu::TextureView,
-        shot: Option<Shot>,
-        lettering: Option<Lettering>,
+        shot: Option<PlacedBuffer>,
+        lettering: Option<EguiShapes>,
     ) -> wgpu::CommandEncoder {
         let pane = shot.map(|shot| Pane { shot, pixels: pixels_of(target) });
         self.draw_panes(target, pane.as_slice(), lettering)
     }
 
     /// As [`Self::draw`], only within `patches`. The rest of the target stays as it is.
-    pub(crate) fn retouch(
+    pub(crate) fn draw_patches(
         &mut self,
         target: &wgpu::TextureView,
-        shot: Shot,
+        shot: PlacedBuffer,
         patches: &[Rect],
     ) -> wgpu::CommandEncoder {
         let (mut encoder, pane) = (self.gpu.encoder(), Pane { shot, pixels: pixels_of(target) });
@@ -147,24 +147,24 @@ impl Renderer {
         Pane { shot, pixels }: Pane,
         patches: &[Rect],
     ) {
-        let (gpu, Some((view, exposure))) = (&self.gpu, shot.film.shown) else { return };
+        let (gpu, Some((view, colouring))) = (&self.gpu, shot.colour_buffer.shown) else { return };
         while self.scenes.len() <= number {
-            let size = size_of::<Scene>() as u64;
+            let size = size_of::<PresentUniform>() as u64;
             self.scenes.push(gpu.buffer("scene", size, wgpu::BufferUsages::UNIFORM));
         }
         let (uniform, size) = (&self.scenes[number], [pixels.width as f64, pixels.height as f64]);
-        let scene = Scene::of(shot, view, exposure, size).at(pixels.corner());
+        let scene = PresentUniform::of(shot, view, colouring, size).at(pixels.corner());
         gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
         let is_close = view.level == 0 && shot.camera.scale() > 6.0;
         let formats = [self.format];
         let [plane, torus, sprites] = present_covers(&formats);
-        let cover = match exposure.topology.torus() {
-            _ if is_close && shot.film.channels == Channels::Garden => sprites,
+        let cover = match colouring.topology.torus() {
+            _ if is_close && shot.colour_buffer.channels == Channels::Garden => sprites,
             Some(_) => torus,
             None => plane,
         };
         let patches = patches.iter().filter_map(|patch| patch.intersection(pixels));
-        cover.draw(gpu, pass, &[uniform, &shot.film.colours, &self.sampler], patches);
+        cover.draw(gpu, pass, &[uniform, &shot.colour_buffer.colours, &self.sampler], patches);
     }
 
     /// As [`Self::draw`]. The panes must cover the target between them, and later ones go on top.
@@ -172,18 +172,18 @@ impl Renderer {
         &mut self,
         target: &wgpu::TextureView,
         panes: &[Pane],
-        lettering: Option<Lettering>,
+        lettering: Option<EguiShapes>,
     ) -> wgpu::CommandEncoder {
         let mut encoder = self.gpu.encoder();
         let is_covered =
-            !panes.is_empty() && panes.iter().all(|pane| pane.shot.film.shown.is_some());
+            !panes.is_empty() && panes.iter().all(|pane| pane.shot.colour_buffer.shown.is_some());
         let space = (!is_covered).then(|| rgba(Theme::default().palette().ramp[0]));
         let mut pass = pass::begin(&mut encoder, &[target], space);
         for (number, &pane) in panes.iter().enumerate() {
             self.paint(&mut pass, number, pane, &[pixels_of(target)]);
         }
         let gpu = &self.gpu;
-        if let Some(Lettering { meshes, mut textures, pixels_per_point }) = lettering {
+        if let Some(EguiShapes { meshes, mut textures, pixels_per_point }) = lettering {
             for (id, changes) in textures.set.drain() {
                 changes.iter().for_each(|change| {
                     self.egui.update_texture(&gpu.device, &gpu.queue, id, change)

@@ -7,13 +7,13 @@ use crate::gpu::{Bindable, Gpu, Shader};
 
 /// A fragment shader, and the formats of its targets.
 #[derive(Clone, Copy)]
-pub struct Cover<'a> {
+pub struct FullscreenPass<'a> {
     pub shader: fn() -> Shader,
     pub entry_point: &'static str,
     pub formats: &'a [TextureFormat],
 }
 
-impl Cover<'_> {
+impl FullscreenPass<'_> {
     /// Compiles the pipeline, unless the device has it already.
     pub fn pipeline(self, gpu: &Gpu) -> wgpu::RenderPipeline {
         let key = format!("{} {:?}", self.entry_point, self.formats);

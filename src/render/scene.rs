@@ -1,16 +1,16 @@
-//! Where a film's blocks, the grid and the seams fall in a picture.
+//! Where a colour buffer's blocks, the grid and the seams fall in a picture.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::theme::rgba;
-use super::{Exposure, Pixels, Shot};
+use super::{Colouring, Pixels, PlacedBuffer};
 use crate::engine::{Channels, View};
 use crate::geometry::Point;
 
 /// See `shaders/present.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct Scene {
+pub struct PresentUniform {
     space: [f32; 4],
     grid: [f32; 4],
     seam_line: [f32; 4],
@@ -20,12 +20,12 @@ pub struct Scene {
     seam: [f32; 2],
     period: [f32; 2],
     shift: [f32; 2],
-    film_scale: [f32; 2],
+    buffer_scale: [f32; 2],
     blocks_per_pixel: f32,
     pixels_per_block: f32,
 }
 
-impl Scene {
+impl PresentUniform {
     /// The same scene, drawn from `corner` and not from the target's.
     pub fn at(mut self, corner: Point) -> Self {
         for (axis, pixels) in [corner.x as f32, corner.y as f32].into_iter().enumerate() {
@@ -37,9 +37,9 @@ impl Scene {
     }
 
     pub fn of(
-        Shot { film, camera }: Shot,
+        PlacedBuffer { colour_buffer, camera }: PlacedBuffer,
         view: View,
-        Exposure { theme, topology, .. }: Exposure,
+        Colouring { theme, topology, .. }: Colouring,
         size: Pixels,
     ) -> Self {
         let narrow = |pixels: Pixels| pixels.map(|value| value as f32);
@@ -47,14 +47,14 @@ impl Scene {
             let [r, g, b, _] = rgba(colour);
             [r, g, b, alpha.clamp(0.0, 1.0) as f32]
         };
-        let (palette, texture) = (theme.palette(), film.colours.texture());
+        let (palette, texture) = (theme.palette(), colour_buffer.colours.texture());
         let block_pixels = camera.scale() * f64::from(view.level).exp2();
         let first_cell = view.cells(view.blocks).corner() + topology.anchor();
         let mut scene = Self {
             space: rgba(palette.ramp[0]),
             grid: faded(
                 palette.grid,
-                if view.level == 0 && film.channels == Channels::Density {
+                if view.level == 0 && colour_buffer.channels == Channels::Density {
                     (camera.scale() - 4.0) / 6.0
                 } else {
                     0.0
@@ -64,7 +64,7 @@ impl Scene {
             corner: narrow(camera.pixel_of(first_cell, size).map(|pixels| -pixels / block_pixels)),
             blocks: [view.blocks.width as f32, view.blocks.height as f32],
             centre: narrow(size.map(|side| side / 2.0)),
-            film_scale: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
+            buffer_scale: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
             pixels_per_block: block_pixels as f32,
             blocks_per_pixel: block_pixels.recip() as f32,
             ..Self::default()

@@ -1,14 +1,14 @@
 //! Chooses the processor for a board or a garden, and under `auto` sets up the race between the two.
 
-use super::vetting::Task;
+use super::vetting::GpuUse;
 use super::{Error, Settings};
-use crate::engine::auto::{AutoEngine, Card, CardState, Processors, Race, Racer, Speed};
+use crate::engine::auto::{AutoEngine, Card, CardSpeed, CardState, Processors, Race, Racer};
 use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::{GpuEngine, GpuOptions};
 use crate::engine::hashlife::HashLife;
 use crate::engine::{self, Engine, EngineError, EngineKind};
-use crate::garden::{self, Garden, Ground, Home, Stepper};
-use crate::gpu::{self, AdapterFacts, Backup, Class, Gpu};
+use crate::garden::{self, Garden, GardenOptions, GardenShape, Stepper};
+use crate::gpu::{self, AdapterClass, AdapterFacts, Backup, Gpu};
 use crate::memory::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -46,9 +46,11 @@ impl Settings {
             (Some(EngineKind::Cpu), _) => self.cpu_engine(rule, topology)?,
             (Some(EngineKind::HashLife), Topology::Torus(_)) => return Err(Error::HashLifeOnTorus),
             (Some(EngineKind::HashLife), _) => Box::new(HashLife::new(rule, &options())?),
-            (Some(EngineKind::Gpu), Topology::Torus(torus)) => {
-                Box::new(self.gpu_engine(&self.vetted_gpu(Task::Life(rule), from)?, rule, torus)?)
-            }
+            (Some(EngineKind::Gpu), Topology::Torus(torus)) => Box::new(self.gpu_engine(
+                &self.vetted_gpu(GpuUse::Life(rule), from)?,
+                rule,
+                torus,
+            )?),
             (Some(EngineKind::Gpu), _) => return Err(EngineError::NeedsTorus("the GPU").into()),
             (None, Topology::Torus(torus)) => self.auto_on_a_torus(rule, torus, from)?,
             (None, Topology::Plane) => Box::new(AutoEngine::on_the_plane(
@@ -62,7 +64,7 @@ impl Settings {
 
     fn gpu_engine(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<GpuEngine> {
         // A software adapter would step on the very cores that are compiling.
-        let starts_early = gpu.facts.class != Class::Software;
+        let starts_early = gpu.facts.class != AdapterClass::Software;
         GpuEngine::new(gpu, rule, torus, GpuOptions { starts_early, ..self.gpu_options(gpu) })
     }
 
@@ -76,7 +78,7 @@ impl Settings {
         torus: Torus,
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        let (task, cells) = (Task::Life(rule), torus.bounds().area());
+        let (task, cells) = (GpuUse::Life(rule), torus.bounds().area());
         let make = |gpu: Option<&Gpu>| match gpu {
             Some(gpu) => Ok(Box::new(self.gpu_engine(gpu, rule, torus)?) as Box<dyn Engine>),
             None => self.cpu_engine(rule, Topology::Torus(torus)),
@@ -103,34 +105,37 @@ impl Settings {
     /// A garden that `make` puts in the home it is given. `from` is as for [`Self::engine_for`].
     pub(super) fn garden_for(
         &self,
-        ground: Ground,
+        ground: GardenShape,
         from: Option<&Backup>,
-        mut make: impl FnMut(&Home) -> Result<Garden, garden::Error>,
+        mut make: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
     ) -> Result<Garden, Error> {
-        let mut make = |gpu: Option<&Gpu>| make(&self.home_on(gpu));
+        let mut make = |gpu: Option<&Gpu>| make(&self.garden_options_on(gpu));
         let cells = ground.bounds().area();
         let (mut garden, card) = match self.engine {
             Some(EngineKind::HashLife) => {
                 return Err(Error::WrongKind("HashLife", WorldKind::GARDEN));
             }
-            Some(EngineKind::Gpu) => return Ok(make(Some(&self.vetted_gpu(Task::Garden, from)?))?),
-            None if cells >= GARDEN.least_cells => self.start(Task::Garden, from, make)?,
+            Some(EngineKind::Gpu) => {
+                return Ok(make(Some(&self.vetted_gpu(GpuUse::Garden, from)?))?);
+            }
+            None if cells >= GARDEN.least_cells => self.start(GpuUse::Garden, from, make)?,
             _ => return Ok(make(None)?),
         };
         let settings = self.clone();
-        let copy =
-            move |gpu: Option<&Gpu>, leader: &mut Stepper| leader.copy_to(&settings.home_on(gpu));
-        self.admit(garden.race(), Task::Garden, (&GARDEN, cells), card, copy);
+        let copy = move |gpu: Option<&Gpu>, leader: &mut Stepper| {
+            leader.copy_to(&settings.garden_options_on(gpu))
+        };
+        self.admit(garden.race(), GpuUse::Garden, (&GARDEN, cells), card, copy);
         Ok(garden)
     }
 
-    fn home_on(&self, gpu: Option<&Gpu>) -> Home {
+    fn garden_options_on(&self, gpu: Option<&Gpu>) -> GardenOptions {
         let memory = gpu.map_or_else(|| self.budget(), |gpu| self.budget_on(gpu));
-        Home { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
+        GardenOptions { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
     }
 
     /// The GPU that was asked for by name, once it has passed its check.
-    fn vetted_gpu(&self, task: Task, from: Option<&Backup>) -> Result<Gpu, Error> {
+    fn vetted_gpu(&self, task: GpuUse, from: Option<&Backup>) -> Result<Gpu, Error> {
         let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
         self.vet(&gpu, task, Progress::UNWATCHED).map(|_| gpu)
     }
@@ -146,11 +151,11 @@ impl Settings {
     /// cells are on the card already, or if only the card has room for them.
     fn start<T, E: Refusal>(
         &self,
-        task: Task,
+        task: GpuUse,
         from: Option<&Backup>,
         mut make: impl FnMut(Option<&Gpu>) -> Result<T, E>,
-    ) -> Result<(T, Option<(Gpu, Speed)>), E> {
-        let holder = self.device_of(from).filter(|gpu| gpu.facts.class != Class::Software);
+    ) -> Result<(T, Option<(Gpu, CardSpeed)>), E> {
+        let holder = self.device_of(from).filter(|gpu| gpu.facts.class != AdapterClass::Software);
         if let Some(gpu) = holder
             && let Some(speed) = self.vetted_speed(&gpu.facts, task)
             && let Ok(first) = make(Some(&gpu))
@@ -171,13 +176,13 @@ impl Settings {
     fn admit<R: Racer + 'static>(
         &self,
         race: &mut Race<R>,
-        task: Task,
+        task: GpuUse,
         (costs, cells): (&Costs, u128),
-        card: Option<(Gpu, Speed)>,
+        card: Option<(Gpu, CardSpeed)>,
         copy: impl Fn(Option<&Gpu>, &mut R) -> engine::Result<R> + Clone + Send + 'static,
     ) {
         let (settings, copy_to_cpu) = (self.clone(), copy.clone());
-        let ready = move |(gpu, speed): (Gpu, Speed)| Card {
+        let ready = move |(gpu, speed): (Gpu, CardSpeed)| Card {
             speed,
             copy_to: Box::new(move |leader| copy(Some(&gpu), leader)),
         };
@@ -202,9 +207,14 @@ impl Settings {
 
     /// A card that is right and ready, unless it is known not to beat a CPU that makes `cpu_speed`
     /// cell updates a second. Whatever stands in a card's way, the CPU is there.
-    fn find_card(&self, task: Task, cpu_speed: f64, progress: Progress) -> Option<(Gpu, Speed)> {
+    fn find_card(
+        &self,
+        task: GpuUse,
+        cpu_speed: f64,
+        progress: Progress,
+    ) -> Option<(Gpu, CardSpeed)> {
         let has_a_chance = |facts: &AdapterFacts| {
-            facts.class != Class::Software
+            facts.class != AdapterClass::Software
                 && self.known_speed(facts, task).is_none_or(|speed| speed.could_beat(cpu_speed))
         };
         let gpu =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{BAND_CELLS, Error, Simulation, WorldKind, credit};
 use crate::engine::{Checkpoint, EngineError};
-use crate::garden::{Rules, Thing};
+use crate::garden::{Placeable, Rules};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Cells, CellsBuilder, Word};
 use crate::progress::Stopped;
@@ -31,7 +31,7 @@ pub enum Edit {
     Move(Rect, Orientation, Point),
     Rule(Rule),
     /// For a garden.
-    Place(Arc<Cells>, Thing),
+    Place(Arc<Cells>, Placeable),
     Species(Box<Rules>),
     /// For a weave: a pixel, and the place of a brush.
     Pin(Point, usize),
@@ -101,7 +101,7 @@ impl Simulation {
             }
             Edit::Rule(rule) => {
                 let cells = self.checkpoint()?;
-                self.take_up(rule, &cells)
+                self.restore_cells(rule, &cells)
             }
             Edit::Place(..) | Edit::Species(_) | Edit::Pin(..) => {
                 unreachable!("`edit` refuses these")
@@ -112,7 +112,7 @@ impl Simulation {
     fn paint(&mut self, cells: &Cells, alive: bool) -> Result<(), Error> {
         let (topology, bounds) = (self.header.topology, cells.bounds());
         if let Some(bounds) = bounds.filter(|&bounds| alive && topology.bounds().contains(bounds)) {
-            self.widen_stand_in(bounds)?;
+            self.widen_torus(bounds)?;
         }
         Ok(match bounds {
             None => Ok(()),
@@ -162,7 +162,7 @@ impl Simulation {
     }
 
     /// Replaces the rule and the cells.
-    pub(super) fn take_up(&mut self, rule: Rule, cells: &Checkpoint) -> Result<(), Error> {
+    pub(super) fn restore_cells(&mut self, rule: Rule, cells: &Checkpoint) -> Result<(), Error> {
         if rule != self.header.rule {
             self.engine = self.settings.engine_for(rule, self.header.topology, cells.backup())?;
             self.header.rule = rule;

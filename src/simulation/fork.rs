@@ -29,7 +29,7 @@ impl Fork {
         let Some(life) = first.world().life() else { return Ok(None) };
         let is_alive = !life.cells_across(Rect::of_cell(cell))?.is_empty();
         let mut twin = first.branch()?;
-        twin.amend(&Edit::Paint(Arc::new([cell].into_iter().collect()), !is_alive))?;
+        twin.edit_start(&Edit::Paint(Arc::new([cell].into_iter().collect()), !is_alive))?;
         Ok(Some(Self {
             known: (twin.generation(), Rect::of_cell(cell)),
             twin,
@@ -40,10 +40,10 @@ impl Fork {
 
     /// Takes the twin towards `generation` until soon after `deadline`. Returns whether it is there.
     pub fn follow(&mut self, generation: Generation, deadline: Instant) -> Result<bool, Error> {
-        let revision = self.twin.standing().shown_revision;
+        let revision = self.twin.status().shown_revision;
         self.twin.seek(generation);
-        let is_there = self.twin.pursue(deadline)?;
-        if revision != self.twin.standing().shown_revision {
+        let is_there = self.twin.seek_until(deadline)?;
+        if revision != self.twin.status().shown_revision {
             self.forget();
         }
         Ok(is_there)

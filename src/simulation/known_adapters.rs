@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::engine::auto::Speed;
+use crate::engine::auto::CardSpeed;
 use crate::engine::gpu::{Gates, Shape, shaders};
 use crate::gpu::{AdapterFacts, Shader};
 use crate::rule::Rule;
@@ -50,8 +50,8 @@ pub(crate) struct Record {
     /// Whether shaders gave the CPU's results, by their fingerprint.
     pub checks: BTreeMap<String, bool>,
     pub shape: Option<Shape>,
-    pub life: Option<Speed>,
-    pub garden: Option<Speed>,
+    pub life: Option<CardSpeed>,
+    pub garden: Option<CardSpeed>,
 }
 
 /// A short name for the text of some shaders.

@@ -1,24 +1,24 @@
 //! A source opened on an engine. The window and every command go through here.
 
 mod choosing;
+mod classifying;
 mod credit;
 mod edit;
 mod error;
 mod fork;
-mod gardening;
+mod garden_world;
 mod kinds;
 mod known_adapters;
-mod moment;
+mod metapixels;
 mod open;
-mod outer;
+mod plane_on_torus;
 mod save;
 mod settings;
+mod snapshot;
 mod source;
-mod stand_in;
-mod study;
 mod timeline;
 mod vetting;
-mod weaving;
+mod weave_world;
 mod world;
 
 use std::time::{Duration, Instant};
@@ -26,17 +26,17 @@ use std::time::{Duration, Instant};
 pub use edit::Edit;
 pub use error::Error;
 pub use fork::Fork;
-pub use gardening::GardenWorld;
+pub use garden_world::GardenWorld;
 pub use kinds::{ByKind, WorldKind};
 pub use known_adapters::KnownAdapters;
-pub use moment::Moment;
+use plane_on_torus::Horizon;
 pub(crate) use save::BoardInUse;
 pub use settings::Settings;
+pub use snapshot::Snapshot;
 pub use source::{Origin, Source, Start};
-use stand_in::Horizon;
-pub use timeline::{Standing, Timeline};
-pub use weaving::Weaving;
-pub(crate) use weaving::{grid_for, read_design};
+pub use timeline::{Timeline, TimelineStatus};
+pub use weave_world::WeaveWorld;
+pub(crate) use weave_world::{grid_for, read_design};
 pub use world::World;
 
 use crate::engine::{Canvas, Engine, EngineKind, Survey, View};

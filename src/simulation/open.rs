@@ -1,6 +1,6 @@
 //! Puts a source on a board: settles the rule and the topology, makes the engine, lays out the cells.
 
-use super::stand_in::{Horizon, StandIn, reach, roomy_torus};
+use super::plane_on_torus::{Horizon, PlaneOnTorus, reach, roomy_torus};
 use super::{BAND_CELLS, Error, Settings, Simulation, Start, credit};
 use crate::engine::{self, Checkpoint, Engine, EngineError, EngineKind};
 use crate::formats::{Contents, snapshot};
@@ -46,7 +46,7 @@ impl Simulation {
             (None, Some(generations)) if is_gpu => {
                 let region = reach(bounds, header.rule, generations)?;
                 horizon = Some(Horizon { last: header.generation + generations, region });
-                Box::new(StandIn::new(region, header.rule, settings)?)
+                Box::new(PlaneOnTorus::new(region, header.rule, settings)?)
             }
             (None, None) if is_gpu => {
                 header.topology = Topology::Torus(roomy_torus(bounds, settings)?);
@@ -56,7 +56,7 @@ impl Simulation {
         };
         let sown = contents.is_none().then_some(settings.soup);
         match contents {
-            None => engine.sow(&settings.soup)?,
+            None => engine.fill_with_soup(&settings.soup)?,
             Some(contents) => lay_out(&mut *engine, contents, header.topology, &title)?,
         }
         Ok(Self { title, header, engine, horizon, machine: None, sown, settings: settings.clone() })
@@ -90,7 +90,13 @@ impl Simulation {
         } else {
             self.engine.checkpoint()?
         };
-        match Self::revived(self.title.clone(), header, &cells, self.machine.clone(), &settings) {
+        match Self::from_snapshot(
+            self.title.clone(),
+            header,
+            &cells,
+            self.machine.clone(),
+            &settings,
+        ) {
             // No other size would do for a copy, so none is suggested.
             Err(Error::Engine(EngineError::TooBig { .. })) => {
                 Err(OverBudget(settings.budget().limit()).into())
@@ -99,7 +105,7 @@ impl Simulation {
         }
     }
 
-    pub(super) fn revived(
+    pub(super) fn from_snapshot(
         title: String,
         header: Header,
         cells: &Checkpoint,
@@ -132,7 +138,7 @@ fn lay_out_snapshot(
     title: &str,
 ) -> Result<(), Error> {
     let is_inside = board.bounds().contains(reader.bounds);
-    reader.pour(|batch| {
+    reader.stream(|batch| {
         let cells = batch.map_err(|error| error.in_file(title))?;
         Ok(engine
             .set(&if is_inside { cells } else { cells.wrapped(Point::default(), board) }, true)?)
@@ -149,7 +155,7 @@ fn lay_out_pattern(
         return Ok(match &pattern.body {
             _ if is_inverted => return Err(Error::B0OnThePlane(pattern.header.rule)),
             Body::Cells(cells) => engine.set(cells, true),
-            Body::Tree(tree) => engine.plant(tree),
+            Body::Tree(tree) => engine.load_tree(tree),
         }?);
     };
     if is_inverted {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{BAND_CELLS, Error, Simulation, Source};
 use crate::engine::{self, Engine, EngineError, EngineKind};
-use crate::formats::{Board, CellWriter, FileKind, Format};
+use crate::formats::{CellSource, CellWriter, FileKind, Format};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Branch, Generation, Header, LeftOut, Word};
 use crate::progress::Progress;
@@ -103,24 +103,24 @@ impl BoardInUse<'_> {
         if self.engine.kind() == EngineKind::HashLife { "mc" } else { "tlife" }
     }
 
-    fn stored_as<'a>(&'a mut self, format: Format, progress: Progress<'a>) -> Stored<'a> {
+    fn stored_as<'a>(&'a mut self, format: Format, progress: Progress<'a>) -> StoredCells<'a> {
         let generation =
             if format.keeps_generation() { self.header.generation } else { Generation(0) };
         let is_inverted =
             format != Format::Snapshot && self.header.rule.is_stored_inverted(generation);
         let inverted = is_inverted.then(|| self.header.topology.bounds());
-        Stored { engine: &mut *self.engine, inverted, progress }
+        StoredCells { engine: &mut *self.engine, inverted, progress }
     }
 }
 
-struct Stored<'a> {
+struct StoredCells<'a> {
     engine: &'a mut dyn Engine,
     /// The whole torus, if the file lists its dead cells.
     inverted: Option<Rect>,
     progress: Progress<'a>,
 }
 
-impl Stored<'_> {
+impl StoredCells<'_> {
     fn each(
         &mut self,
         mut take: impl FnMut(&[Word]) -> engine::Result<()>,
@@ -139,7 +139,7 @@ impl Stored<'_> {
     }
 }
 
-impl Board for Stored<'_> {
+impl CellSource for StoredCells<'_> {
     type Error = EngineError;
 
     fn extent(&mut self) -> Result<(u128, Option<Rect>), EngineError> {

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Error, KnownAdapters, Start};
-use crate::census::Naturalist;
+use crate::census::Classifier;
 use crate::engine::auto::Clock;
 use crate::engine::cpu::{CpuOptions, Workers};
 use crate::engine::gpu::GpuOptions;
 use crate::engine::{EngineError, EngineKind};
-use crate::gpu::{Class, Gpu};
+use crate::gpu::{AdapterClass, Gpu};
 use crate::memory::{Budget, Bytes, Ledger};
 use crate::meta::Rings;
 use crate::rule::Rulestring;
@@ -70,7 +70,7 @@ impl Default for Settings {
             rings: Rings::default(),
             horizon: None,
             terrain: None,
-            max_period: Naturalist::MAX_PERIOD,
+            max_period: Classifier::MAX_PERIOD,
         }
     }
 }
@@ -127,9 +127,9 @@ impl Settings {
         let square = |side| Torus::new(side, side).expect("a side within range");
         let Some(gpu) = &self.gpu else { return square(4096) };
         let largest = match gpu.facts.class {
-            Class::Discrete => 32768,
-            Class::Integrated => 16384,
-            Class::Software => 8192,
+            AdapterClass::Discrete => 32768,
+            AdapterClass::Integrated => 16384,
+            AdapterClass::Software => 8192,
         };
         let options = self.gpu_options(gpu);
         let sizes = (0..8).map(|halvings| square(largest >> halvings));

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::{Error, Settings, Simulation, Weaving, World, gardening, grid_for, read_design};
+use super::{Error, Settings, Simulation, WeaveWorld, World, garden_world, grid_for, read_design};
 use crate::formats::frame::Frame;
 use crate::formats::{self, Contents, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
@@ -85,7 +85,7 @@ pub enum Origin {
     Garden(String, Box<Plan>),
     SavedGarden(String, Box<Frame>),
     Weave(String, Design),
-    Woven(Box<Weaving>),
+    Woven(Box<WeaveWorld>),
 }
 
 impl From<Start> for Origin {
@@ -121,7 +121,7 @@ impl Origin {
                     still_life.rule = settings.rule.unwrap_or_default().rule;
                     still_life.density = settings.still_life_density;
                 }
-                World::Weave(Weaving::new(
+                World::Weave(WeaveWorld::new(
                     title,
                     &design,
                     grid_for(&design, false, settings)?,
@@ -129,7 +129,9 @@ impl Origin {
                 )?)
             }
             Self::Life(start) => World::Life(Simulation::new(start, settings)?),
-            Self::Garden(title, plan) => World::Garden(gardening::planted(title, &plan, settings)?),
+            Self::Garden(title, plan) => {
+                World::Garden(garden_world::planted(title, &plan, settings)?)
+            }
             Self::SavedGarden(..) if settings.size.is_some() => {
                 return Err(Error::WrongKind("once it is planted, a size", WorldKind::GARDEN));
             }
@@ -140,7 +142,7 @@ impl Origin {
                 return Err(Error::WrongKind("a rule", WorldKind::GARDEN));
             }
             Self::SavedGarden(title, frame) => {
-                World::Garden(gardening::opened(title, *frame, settings)?)
+                World::Garden(garden_world::opened(title, *frame, settings)?)
             }
         })
     }

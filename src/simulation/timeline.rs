@@ -1,15 +1,15 @@
-//! A world with its past. Life cannot be run backwards, so the past is kept as a few whole moments
-//! and every edit, and any other generation is replayed from the moment before it.
+//! A world with its past. Life cannot be run backwards, so the past is kept as a few whole snapshots
+//! and every edit, and any other generation is replayed from the snapshot before it.
 
 use std::time::{Duration, Instant};
 
-use super::{Edit, Error, Moment, Settings, World};
+use super::{Edit, Error, Settings, Snapshot, World};
 use crate::engine::{EngineKind, STRIDE};
 use crate::gpu::Backup;
 use crate::memory::{Bytes, Ledger};
 use crate::pattern::Generation;
 
-/// A moment is kept once replaying from the last would cost this many times as much as keeping one,
+/// A snapshot is kept once replaying from the last would cost this many times as much as keeping one,
 /// and at least this long.
 const WORTH: u32 = 12;
 const LEAST_WORK: Duration = Duration::from_millis(15);
@@ -17,7 +17,7 @@ const LEAST_WORK: Duration = Duration::from_millis(15);
 const RUN_UP: u128 = 2 * STRIDE as u128;
 
 #[derive(Clone)]
-struct Deed {
+struct EditRecord {
     /// Never used twice, so that it names the whole history up to here.
     id: u64,
     generation: Generation,
@@ -25,18 +25,18 @@ struct Deed {
     /// Whether it is undone together with the one before.
     continues: bool,
     /// The future that it cut off, and how far that had gone.
-    displaced: Option<(Vec<Deed>, Generation)>,
+    displaced: Option<(Vec<EditRecord>, Generation)>,
 }
 
 struct Mark {
-    moment: Moment,
-    /// How many of the deeds it holds.
+    snapshot: Snapshot,
+    /// How many of the edits it holds.
     done: usize,
 }
 
 /// Where a timeline stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Standing {
+pub struct TimelineStatus {
     pub first: Generation,
     /// The latest generation that has been reached.
     pub furthest: Generation,
@@ -55,11 +55,11 @@ pub struct Timeline {
     world: World,
     settings: Settings,
     /// In the order they were made, which is that of their generations.
-    deeds: Vec<Deed>,
+    records: Vec<EditRecord>,
     /// How many the world holds; `None` if it must be restored before it is trusted. There is then
     /// always a goal, so that whatever halts or arrives restores it.
     done: Option<usize>,
-    undone: Vec<Vec<Deed>>,
+    undone: Vec<Vec<EditRecord>>,
     last_id: u64,
     /// In order. The first is the start, and is never dropped.
     marks: Vec<Mark>,
@@ -75,20 +75,20 @@ impl Timeline {
     /// `settings` are those that `world` was opened with. Its past may take a quarter of their
     /// memory, up to 2 GiB.
     pub fn new(world: World, settings: Settings) -> Result<Self, Error> {
-        let timeline = Self::unsecured(world, settings)?;
-        timeline.marks[0].moment.secure().map(|()| timeline)
+        let timeline = Self::with_start_on_device(world, settings)?;
+        timeline.marks[0].snapshot.move_to_host().map(|()| timeline)
     }
 
     /// As [`Self::new`], but its start may be lost with the graphics device.
-    fn unsecured(mut world: World, settings: Settings) -> Result<Self, Error> {
+    fn with_start_on_device(mut world: World, settings: Settings) -> Result<Self, Error> {
         let budget = Bytes((settings.budget().limit().0 / 4).min(2 << 30));
-        let (started, moment) = (Instant::now(), world.moment()?);
-        let (deeds, undone, last_id, goal, work) = Default::default();
-        let (furthest, marks) = (moment.generation(), vec![Mark { moment, done: 0 }]);
+        let (started, snapshot) = (Instant::now(), world.snapshot()?);
+        let (records, undone, last_id, goal, work) = Default::default();
+        let (furthest, marks) = (snapshot.generation(), vec![Mark { snapshot, done: 0 }]);
         Ok(Self {
             world,
             settings,
-            deeds,
+            records,
             done: Some(0),
             undone,
             last_id,
@@ -114,24 +114,24 @@ impl Timeline {
         self.world.generation()
     }
 
-    pub fn standing(&self) -> Standing {
-        let revision = |deeds: &[Deed]| deeds.last().map_or(0, |deed| deed.id);
-        let ahead = &self.deeds[self.done.unwrap_or(self.deeds.len())..];
-        Standing {
-            first: self.marks[0].moment.generation(),
+    pub fn status(&self) -> TimelineStatus {
+        let revision = |records: &[EditRecord]| records.last().map_or(0, |record| record.id);
+        let ahead = &self.records[self.done.unwrap_or(self.records.len())..];
+        TimelineStatus {
+            first: self.marks[0].snapshot.generation(),
             furthest: self.furthest,
             goal: self.goal,
-            can_undo: !self.deeds.is_empty(),
+            can_undo: !self.records.is_empty(),
             can_redo: !self.undone.is_empty(),
-            edits_ahead: ahead.iter().filter(|deed| !deed.continues).count(),
-            revision: revision(&self.deeds),
-            shown_revision: revision(&self.deeds[..self.done.unwrap_or(0)]),
+            edits_ahead: ahead.iter().filter(|record| !record.continues).count(),
+            revision: revision(&self.records),
+            shown_revision: revision(&self.records[..self.done.unwrap_or(0)]),
         }
     }
 
-    /// What the kept moments take.
+    /// What the kept snapshots take.
     pub fn memory(&self) -> Bytes {
-        Bytes(self.marks.iter().map(|mark| mark.moment.size().0).sum())
+        Bytes(self.marks.iter().map(|mark| mark.snapshot.size().0).sum())
     }
 
     /// Steps as [`World::advance`] does, and makes again each edit that it comes to.
@@ -140,14 +140,15 @@ impl Timeline {
             self.halt()?;
         }
         let (started, now) = (Instant::now(), self.generation());
-        let next = self.done.and_then(|done| self.deeds.get(done));
-        let until_deed = next.map_or(u128::MAX, |deed| deed.generation.0 - now.0);
-        let taken = match self.world.advance(until_deed.min(generations.into()) as u64, deadline) {
-            Err(error) if error.is_for_lack_of_memory() && self.drop_marks() => 0,
-            outcome => outcome?,
-        };
+        let next = self.done.and_then(|done| self.records.get(done));
+        let until_next_edit = next.map_or(u128::MAX, |record| record.generation.0 - now.0);
+        let taken =
+            match self.world.advance(until_next_edit.min(generations.into()) as u64, deadline) {
+                Err(error) if error.is_for_lack_of_memory() && self.drop_marks() => 0,
+                outcome => outcome?,
+            };
         self.furthest = self.furthest.max(self.generation());
-        self.do_due_deeds()?;
+        self.apply_due_edits()?;
         self.work += started.elapsed();
         if taken > 0 && self.is_mark_due() {
             self.mark()?;
@@ -166,25 +167,25 @@ impl Timeline {
     }
 
     fn is_mark_due(&self) -> bool {
-        // Moments from a GPU travel to the host one at a time, and for at most half of the time.
-        let mut backups = self.marks[1..].iter().filter_map(|mark| mark.moment.backup());
+        // Snapshots from a GPU travel to the host one at a time, and for at most half of the time.
+        let mut backups = self.marks[1..].iter().filter_map(|mark| mark.snapshot.backup());
         self.work > (WORTH * self.mark_cost).max(LEAST_WORK)
             && backups.all(|backup| backup.time_to_host().is_some_and(|took| self.work > 2 * took))
     }
 
-    /// Drops the moments that did not reach the host. The first is kept in any case.
+    /// Drops the snapshots that did not reach the host. The first is kept in any case.
     fn drop_failed_marks(&mut self) {
-        let has_failed = |mark: &mut Mark| mark.moment.backup().is_some_and(Backup::has_failed);
+        let has_failed = |mark: &mut Mark| mark.snapshot.backup().is_some_and(Backup::has_failed);
         self.marks.extract_if(1.., has_failed).for_each(drop);
     }
 
-    fn do_due_deeds(&mut self) -> Result<(), Error> {
+    fn apply_due_edits(&mut self) -> Result<(), Error> {
         let Some(mut done) = self.done.take() else { return Ok(()) };
-        while let Some(deed) =
-            self.deeds.get(done).filter(|deed| deed.generation <= self.world.generation())
+        while let Some(record) =
+            self.records.get(done).filter(|record| record.generation <= self.world.generation())
         {
-            if let Err(error) = self.world.edit(&deed.edit) {
-                self.goal = self.goal.or(Some(deed.generation));
+            if let Err(error) = self.world.edit(&record.edit) {
+                self.goal = self.goal.or(Some(record.generation));
                 return Err(error);
             }
             done += 1;
@@ -200,19 +201,19 @@ impl Timeline {
         self.drop_failed_marks();
         let Err(at) = self
             .marks
-            .binary_search_by_key(&(now, done), |mark| (mark.moment.generation(), mark.done))
+            .binary_search_by_key(&(now, done), |mark| (mark.snapshot.generation(), mark.done))
         else {
             return Ok(());
         };
-        let moment = self.world.moment();
+        let snapshot = self.world.snapshot();
         self.mark_cost = started.elapsed();
-        match moment {
+        match snapshot {
             Err(error) if error.is_for_lack_of_memory() => return Ok(()),
-            moment => self.marks.insert(at, Mark { moment: moment?, done }),
+            snapshot => self.marks.insert(at, Mark { snapshot: snapshot?, done }),
         }
-        // A step back starts from this moment or the one before, so those two stay on the device too.
+        // A step back starts from this snapshot or the one before, so those two stay on the device too.
         for (number, mark) in self.marks.iter().enumerate() {
-            match mark.moment.backup() {
+            match mark.snapshot.backup() {
                 Some(backup) if number == at || number + 1 == at => backup.send_to_host(),
                 backup => backup.into_iter().for_each(Backup::leave_device),
             }
@@ -220,7 +221,7 @@ impl Timeline {
         // Marks are left thinner the further they are from now.
         while self.marks.len() > 1 && (self.memory() > self.budget || self.marks.len() > 512) {
             let time = |at: usize| {
-                self.marks.get(at).map_or(self.furthest, |mark| mark.moment.generation()).0
+                self.marks.get(at).map_or(self.furthest, |mark| mark.snapshot.generation()).0
             };
             let loss = |at: usize| {
                 (time(at + 1) - time(at - 1)) as f64 / (1 + time(at).abs_diff(now.0)) as f64
@@ -234,20 +235,20 @@ impl Timeline {
     fn mark_before(&self, generation: Generation) -> &Mark {
         self.marks
             .iter()
-            .rfind(|mark| mark.moment.generation() <= generation)
+            .rfind(|mark| mark.snapshot.generation() <= generation)
             .unwrap_or(&self.marks[0])
     }
 
-    /// Heads for a generation, as it was after all its edits. [`Self::pursue`] gets there.
+    /// Heads for a generation, as it was after all its edits. [`Self::seek_until`] gets there.
     pub fn seek(&mut self, generation: Generation) {
         self.goal =
-            Some(generation.clamp(self.standing().first, Generation::LIMIT.max(self.furthest)));
+            Some(generation.clamp(self.status().first, Generation::LIMIT.max(self.furthest)));
     }
 
     /// Works towards the goal until soon after `deadline`. Returns whether it has been reached.
-    pub fn pursue(&mut self, deadline: Instant) -> Result<bool, Error> {
+    pub fn seek_until(&mut self, deadline: Instant) -> Result<bool, Error> {
         match self.replay(deadline) {
-            // An edit that had room when it was made may find that later moments have taken it.
+            // An edit that had room when it was made may find that later snapshots have taken it.
             Err(error)
                 if (error.is_for_lack_of_memory() || matches!(error, Error::TooMuchAtOnce))
                     && self.drop_marks() =>
@@ -261,14 +262,14 @@ impl Timeline {
     fn replay(&mut self, deadline: Instant) -> Result<bool, Error> {
         let Some(goal) = self.goal else { return Ok(true) };
         self.drop_failed_marks();
-        let Mark { moment, done } = self.mark_before(goal);
-        let (moment, done, now) = (moment.clone(), *done, self.generation());
-        if self.done.is_none() || now > goal || moment.generation().0 > now.0 + 2 * RUN_UP {
+        let Mark { snapshot, done } = self.mark_before(goal);
+        let (snapshot, done, now) = (snapshot.clone(), *done, self.generation());
+        if self.done.is_none() || now > goal || snapshot.generation().0 > now.0 + 2 * RUN_UP {
             self.done = None;
-            self.world.restore(&moment)?;
+            self.world.restore(&snapshot)?;
             (self.done, self.work) = (Some(done), Duration::ZERO);
         }
-        self.do_due_deeds()?;
+        self.apply_due_edits()?;
         while self.generation() < goal {
             let left = goal.0 - self.generation().0;
             let is_replay = goal <= self.furthest;
@@ -288,8 +289,8 @@ impl Timeline {
     }
 
     /// Reaches the goal, however long it takes.
-    pub fn arrive(&mut self) -> Result<(), Error> {
-        while !self.pursue(Instant::now() + Duration::from_millis(100))? {}
+    pub fn reach_goal(&mut self) -> Result<(), Error> {
+        while !self.seek_until(Instant::now() + Duration::from_millis(100))? {}
         Ok(())
     }
 
@@ -303,21 +304,21 @@ impl Timeline {
     /// Reaches a goal in the past, and gives up one in the future.
     pub fn halt(&mut self) -> Result<(), Error> {
         self.stop_seeking_ahead();
-        self.arrive()
+        self.reach_goal()
     }
 
     /// Stops seeking ahead, and heads for the last edit if that comes later.
     pub fn seek_last_edit(&mut self) {
         self.stop_seeking_ahead();
         let from = self.goal.unwrap_or(self.generation());
-        let last = self.deeds.last().map(|deed| deed.generation);
+        let last = self.records.last().map(|record| record.generation);
         self.goal = last.filter(|&last| last > from).or(self.goal);
     }
 
     /// As [`Self::seek_last_edit`], and gets there.
     pub fn reach_every_edit(&mut self) -> Result<(), Error> {
         self.seek_last_edit();
-        self.arrive()
+        self.reach_goal()
     }
 
     /// Edits the world now. What had happened after now is cut off, until this is undone. An edit
@@ -336,33 +337,37 @@ impl Timeline {
         self.goal = None;
         self.work += started.elapsed();
         self.last_id += 1;
-        let continues = continues && done == self.deeds.len() && self.undone.is_empty();
+        let continues = continues && done == self.records.len() && self.undone.is_empty();
         self.undone.clear();
-        self.record(done, Deed { id: self.last_id, generation, edit, continues, displaced: None });
+        self.record(
+            done,
+            EditRecord { id: self.last_id, generation, edit, continues, displaced: None },
+        );
         self.done = Some(done + 1);
         Ok(())
     }
 
-    /// Makes `deed` the next after the first `kept`.
-    fn record(&mut self, kept: usize, deed: Deed) {
-        self.marks.retain(|mark| mark.moment.generation() <= deed.generation && mark.done <= kept);
+    /// Makes `record` the next after the first `kept`.
+    fn record(&mut self, kept: usize, record: EditRecord) {
+        self.marks
+            .retain(|mark| mark.snapshot.generation() <= record.generation && mark.done <= kept);
         let displaced = Some((
-            self.deeds.split_off(kept),
-            std::mem::replace(&mut self.furthest, deed.generation),
+            self.records.split_off(kept),
+            std::mem::replace(&mut self.furthest, record.generation),
         ));
-        self.deeds.push(Deed { displaced, ..deed });
+        self.records.push(EditRecord { displaced, ..record });
     }
 
     /// Takes back the last edit, and heads for the generation it was made in.
     pub fn undo(&mut self) {
         let mut group = Vec::new();
-        while let Some(mut deed) = self.deeds.pop() {
-            let (kept, continues) = (self.deeds.len(), deed.continues);
+        while let Some(mut record) = self.records.pop() {
+            let (kept, continues) = (self.records.len(), record.continues);
             self.marks.retain(|mark| mark.done <= kept);
-            let (future, furthest) = deed.displaced.take().unwrap_or_default();
-            self.deeds.extend(future);
-            (self.furthest, self.done, self.goal) = (furthest, None, Some(deed.generation));
-            group.push(deed);
+            let (future, furthest) = record.displaced.take().unwrap_or_default();
+            self.records.extend(future);
+            (self.furthest, self.done, self.goal) = (furthest, None, Some(record.generation));
+            group.push(record);
             if !continues {
                 break;
             }
@@ -371,20 +376,21 @@ impl Timeline {
     }
 
     pub fn redo(&mut self) {
-        for deed in self.undone.pop().into_iter().flatten().rev() {
-            let kept = self.deeds.partition_point(|earlier| earlier.generation <= deed.generation);
-            self.done = self.done.filter(|_| self.generation() <= deed.generation);
-            self.goal = Some(deed.generation);
-            self.record(kept, deed);
+        for record in self.undone.pop().into_iter().flatten().rev() {
+            let kept =
+                self.records.partition_point(|earlier| earlier.generation <= record.generation);
+            self.done = self.done.filter(|_| self.generation() <= record.generation);
+            self.goal = Some(record.generation);
+            self.record(kept, record);
         }
     }
 
     /// Moves the world to the engine that `settings` ask for. If that fails, it stays where it is.
-    pub fn rehouse(&mut self, settings: Settings) -> Result<(), Error> {
+    pub fn switch_engine(&mut self, settings: Settings) -> Result<(), Error> {
         self.halt()?;
-        self.world = match self.world.moment().and_then(|moment| moment.revive(&settings)) {
+        self.world = match self.world.snapshot().and_then(|snapshot| snapshot.to_world(&settings)) {
             Err(error) if error.is_for_lack_of_memory() && self.drop_marks() => {
-                return self.rehouse(settings);
+                return self.switch_engine(settings);
             }
             outcome => outcome?,
         };
@@ -392,19 +398,19 @@ impl Timeline {
         Ok(())
     }
 
-    /// Carries on from the last kept moment on the CPU, without touching the engine, which may be lost.
+    /// Carries on from the last kept snapshot on the CPU, without touching the engine, which may be lost.
     pub fn fall_back(&mut self) -> Result<(), Error> {
         let engine = self.world.topology().torus().map(|_| EngineKind::Cpu);
         let settings = Settings { engine, gpu: None, ..self.settings.clone() };
         let goal = self.goal.unwrap_or(self.generation());
-        self.marks.extract_if(1.., |mark| mark.moment.secure().is_err()).for_each(drop);
+        self.marks.extract_if(1.., |mark| mark.snapshot.move_to_host().is_err()).for_each(drop);
         let mark = self.mark_before(goal);
-        let (moment, done) = (mark.moment.clone(), mark.done);
+        let (snapshot, done) = (mark.snapshot.clone(), mark.done);
         (self.done, self.goal) = (None, Some(goal));
         // The old world holds its share of the budget until the new one is made, and that must not
         // cost the user their edits.
         let apart = || Settings { ledger: Ledger::default(), ..settings.clone() };
-        self.world = moment.revive(&settings).or_else(|_| moment.revive(&apart()))?;
+        self.world = snapshot.to_world(&settings).or_else(|_| snapshot.to_world(&apart()))?;
         (self.settings, self.done) = (settings, Some(done));
         Ok(())
     }
@@ -412,23 +418,23 @@ impl Timeline {
     /// A timeline of its own that starts now, with the same edits ahead of it.
     pub fn branch(&mut self) -> Result<Self, Error> {
         self.halt()?;
-        let moment = self.world.moment()?;
+        let snapshot = self.world.snapshot()?;
         let on_the_cpu = Settings { engine: Some(EngineKind::Cpu), ..self.settings.clone() };
-        let (world, settings) = match moment.revive(&self.settings) {
+        let (world, settings) = match snapshot.to_world(&self.settings) {
             Ok(world) => (world, self.settings.clone()),
             // A GPU may have no room for a second.
-            Err(_) => (moment.revive(&on_the_cpu)?, on_the_cpu),
+            Err(_) => (snapshot.to_world(&on_the_cpu)?, on_the_cpu),
         };
-        let mut branch = Self::unsecured(world, settings)?;
-        branch.deeds = self.deeds[self.done.unwrap_or(0)..].to_vec();
+        let mut branch = Self::with_start_on_device(world, settings)?;
+        branch.records = self.records[self.done.unwrap_or(0)..].to_vec();
         (branch.last_id, branch.budget) = (self.last_id, Bytes(self.budget.0 / 2));
         Ok(branch)
     }
 
     /// Changes the start of a branch that has not yet moved.
-    pub(super) fn amend(&mut self, edit: &Edit) -> Result<(), Error> {
+    pub(super) fn edit_start(&mut self, edit: &Edit) -> Result<(), Error> {
         self.world.edit(edit)?;
-        self.marks[0].moment = self.world.moment()?;
+        self.marks[0].snapshot = self.world.snapshot()?;
         Ok(())
     }
 }

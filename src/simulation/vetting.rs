@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::known_adapters::fingerprint;
 use super::{Error, Settings};
 use crate::engine::EngineError;
-use crate::engine::auto::Speed;
+use crate::engine::auto::CardSpeed;
 use crate::engine::gpu::trial::{Effort, Tuner};
 use crate::engine::gpu::{self, GpuOptions, Shape};
 use crate::garden;
@@ -16,12 +16,12 @@ use crate::rule::Rule;
 
 /// What a GPU is wanted for.
 #[derive(Clone, Copy)]
-pub(super) enum Task {
+pub(super) enum GpuUse {
     Life(Rule),
     Garden,
 }
 
-impl Task {
+impl GpuUse {
     pub fn shaders(self, shape: Shape) -> Vec<Shader> {
         match self {
             Self::Life(rule) => gpu::shaders::all(rule, shape),
@@ -47,24 +47,24 @@ impl Task {
 
 impl Settings {
     /// How fast an adapter was at a kind of task, if it has been timed.
-    pub(super) fn known_speed(&self, facts: &AdapterFacts, task: Task) -> Option<Speed> {
+    pub(super) fn known_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
         let record = self.known_adapters.recall(facts);
-        if let Task::Life(_) = task { record.life } else { record.garden }
+        if let GpuUse::Life(_) = task { record.life } else { record.garden }
     }
 
     /// The same, if its trial was seen through.
-    fn final_speed(&self, facts: &AdapterFacts, task: Task) -> Option<Speed> {
+    fn final_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
         let has_shape = || self.known_adapters.recall(facts).shape.is_some();
-        self.known_speed(facts, task).filter(|_| matches!(task, Task::Garden) || has_shape())
+        self.known_speed(facts, task).filter(|_| matches!(task, GpuUse::Garden) || has_shape())
     }
 
     /// The same, if it has also passed the check for this very task.
-    pub(super) fn vetted_speed(&self, facts: &AdapterFacts, task: Task) -> Option<Speed> {
+    pub(super) fn vetted_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
         let has_passed = self.verdict(facts, task, self.known_adapters.shape(facts)) == Some(true);
         self.final_speed(facts, task).filter(|_| has_passed)
     }
 
-    fn verdict(&self, facts: &AdapterFacts, task: Task, shape: Shape) -> Option<bool> {
+    fn verdict(&self, facts: &AdapterFacts, task: GpuUse, shape: Shape) -> Option<bool> {
         self.known_adapters.recall(facts).checks.remove(&fingerprint(&task.shaders(shape)))
     }
 
@@ -73,9 +73,9 @@ impl Settings {
     pub(super) fn vet(
         &self,
         gpu: &Gpu,
-        task: Task,
+        task: GpuUse,
         progress: Progress,
-    ) -> Result<Option<Speed>, Error> {
+    ) -> Result<Option<CardSpeed>, Error> {
         let (known, facts) = (&self.known_adapters, &gpu.facts);
         if let Some(speed) = self.vetted_speed(facts, task) {
             return Ok(Some(speed));
@@ -90,8 +90,8 @@ impl Settings {
         }
         match task {
             _ if is_timed || !progress.keep_going() => {}
-            Task::Life(_) => self.find_shape(gpu, task, started, progress)?,
-            Task::Garden => {
+            GpuUse::Life(_) => self.find_shape(gpu, task, started, progress)?,
+            GpuUse::Garden => {
                 let speed = garden::trial::speed(gpu, &self.clock, progress)?;
                 known.revise(facts, |record| record.garden = speed);
             }
@@ -103,7 +103,7 @@ impl Settings {
     fn check(
         &self,
         gpu: &Gpu,
-        task: Task,
+        task: GpuUse,
         shape: Shape,
         progress: Progress,
     ) -> Result<Option<bool>, Error> {
@@ -121,7 +121,7 @@ impl Settings {
     fn find_shape(
         &self,
         gpu: &Gpu,
-        task: Task,
+        task: GpuUse,
         started: Instant,
         progress: Progress,
     ) -> Result<(), Error> {

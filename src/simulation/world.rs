@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::{ByKind, Edit, Error, GardenWorld, Simulation, Weaving, run_in_slices};
+use super::{ByKind, Edit, Error, GardenWorld, Simulation, WeaveWorld, run_in_slices};
 use crate::engine::{Canvas, EngineKind, View};
 use crate::formats;
 use crate::garden::{Garden, Tally};
@@ -12,7 +12,7 @@ use crate::pattern::Generation;
 use crate::progress::Progress;
 use crate::topology::Topology;
 
-pub type World = ByKind<Simulation, GardenWorld, Weaving>;
+pub type World = ByKind<Simulation, GardenWorld, WeaveWorld>;
 
 /// Calls a method that each kind of world has.
 macro_rules! of_any_kind {
@@ -34,7 +34,7 @@ impl World {
         if let Self::Garden(world) = self { Some(&mut world.garden) } else { None }
     }
 
-    pub fn weave(&mut self) -> Option<&mut Weaving> {
+    pub fn weave(&mut self) -> Option<&mut WeaveWorld> {
         if let Self::Weave(weaving) = self { Some(weaving) } else { None }
     }
 

@@ -2,21 +2,21 @@
 //!
 //! Every cell starts as every tile. The cell of least entropy is collapsed to one, what that rules
 //! out is propagated, and so on. [`Tiles`] come from a sample, a tile file or a Life rule, and one
-//! [`Loom`] weaves them all.
+//! [`Solver`] weaves them all.
 
-mod loom;
 mod overlap;
 mod picture;
 mod sets;
+mod solver;
 mod still_life;
 mod tile_file;
 mod tiles;
 
 use std::sync::Arc;
 
-pub use loom::Loom;
 pub use overlap::Overlap;
 pub use picture::{Colour, Picture};
+pub use solver::Solver;
 pub use still_life::StillLife;
 pub use tiles::{Brush, Tiles};
 
@@ -116,7 +116,7 @@ impl Design {
         }
     }
 
-    /// About how many bytes its loom takes.
+    /// About how many bytes its solver takes.
     pub fn memory_for(&self, grid: Grid) -> u64 {
         let tiles = match self {
             Self::Tiles(tiles) => tiles.count(),
@@ -127,10 +127,10 @@ impl Design {
         cells * (8 * tiles.div_ceil(64) as u64 + 16)
     }
 
-    pub fn loom(&self, grid: Grid, seed: u64) -> Result<Loom> {
+    pub fn solver(&self, grid: Grid, seed: u64) -> Result<Solver> {
         match self {
-            Self::Tiles(tiles) => Loom::new(tiles.clone(), grid, seed),
-            Self::StillLife(still_life) => still_life.loom(grid, seed),
+            Self::Tiles(tiles) => Solver::new(tiles.clone(), grid, seed),
+            Self::StillLife(still_life) => still_life.solver(grid, seed),
         }
     }
 }

@@ -11,7 +11,7 @@ pub const RANKS: usize = 320;
 const CACHE_BYTES: usize = 1 << 20;
 
 /// As many words as the widest vector.
-pub type Block = [u64; 8];
+pub type SetBlock = [u64; 8];
 
 pub fn members(set: &[u64]) -> impl Iterator<Item = usize> + Clone {
     set.iter().enumerate().flat_map(|(at, &word)| {
@@ -30,7 +30,7 @@ pub struct Sets {
     pub words: usize,
     digit_bits: usize,
     /// For each block of the four sets that a set allows on its sides, a row for each digit's value.
-    supports: Vec<Vec<Block>>,
+    supports: Vec<Vec<SetBlock>>,
     /// For each digit's value: its weight, and the sum of each weight times its logarithm.
     terms: Vec<[f32; 2]>,
 }
@@ -40,7 +40,7 @@ impl Sets {
         let words = tiles.count().div_ceil(64);
         let blocks = words.div_ceil(2);
         let digit_bits =
-            if tiles.count() * 32 * blocks * size_of::<Block>() <= CACHE_BYTES { 8 } else { 4 };
+            if tiles.count() * 32 * blocks * size_of::<SetBlock>() <= CACHE_BYTES { 8 } else { 4 };
         let rows = (64 * words / digit_bits) << digit_bits;
         let (mut supports, mut terms) = (vec![vec![[0; 8]; rows]; blocks], vec![[0.0; 2]; rows]);
         for row in (0..rows).filter(|row| row % (1 << digit_bits) != 0) {
@@ -90,13 +90,13 @@ impl Sets {
     }
 
     /// Room for [`Self::support`].
-    pub fn blocks(&self) -> Vec<Block> {
+    pub fn blocks(&self) -> Vec<SetBlock> {
         vec![[0; 8]; self.supports.len()]
     }
 
     /// What may be on each side of a cell that is one of `set`: four sets, one after another.
     #[inline(always)]
-    pub fn support<'a>(&self, set: &[u64], blocks: &'a mut [Block]) -> &'a [u64] {
+    pub fn support<'a>(&self, set: &[u64], blocks: &'a mut [SetBlock]) -> &'a [u64] {
         for (block, rows) in blocks.iter_mut().zip(&self.supports) {
             let mut sum = [0; 8];
             self.for_rows(

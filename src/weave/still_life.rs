@@ -4,7 +4,7 @@
 use font8x8::UnicodeFonts;
 use rustc_hash::FxHashSet;
 
-use super::{Error, Grid, Loom, Picture, Result, Tiles, overlap};
+use super::{Error, Grid, Picture, Result, Solver, Tiles, overlap};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::Rule;
@@ -83,7 +83,7 @@ impl StillLife {
         squares.into_iter().collect()
     }
 
-    pub(super) fn loom(&self, grid: Grid, seed: u64) -> Result<Loom> {
+    pub(super) fn solver(&self, grid: Grid, seed: u64) -> Result<Solver> {
         let (all, rule) = (Self::neighbourhoods(self.rule), self.rule);
         if rule.has_b0() {
             return Err(Error::NoStillLifes(rule));
@@ -107,7 +107,7 @@ impl StillLife {
         // On the plane the cells just outside must stay dead too, so they are woven and not shown.
         let margin = usize::from(!grid.wraps);
         let shown = Rect::new(0, 0, grid.width as i64, grid.height as i64);
-        let mut loom = Loom::with_margin(tiles.into(), grid, margin, seed)?;
+        let mut solver = Solver::with_margin(tiles.into(), grid, margin, seed)?;
         let is_wanted =
             |cell: Point| shown.contains(Rect::of_cell(cell)) && self.may_live(cell, grid);
         let clearings = self.clearings(shown, seed);
@@ -123,17 +123,17 @@ impl StillLife {
             )
         };
         let limits = shown.grown(margin as i64).points().map(|cell| (cell, dead_around(cell)));
-        loom.limit(limits.filter(|&(_, dead)| dead != 0), |dead, tile| all[tile] & dead == 0)?;
-        loom.steer(
+        solver.limit(limits.filter(|&(_, dead)| dead != 0), |dead, tile| all[tile] & dead == 0)?;
+        solver.steer(
             all.iter().map(|cells| cells.count_ones() as u8).collect(),
             self.density,
             is_wanted,
         );
-        Ok(loom)
+        Ok(solver)
     }
 }
 
-impl Loom {
+impl Solver {
     /// The live cells of a finished still life, or of a weave from a Life pattern.
     pub fn cells(&self) -> Result<Cells> {
         Ok(self.picture()?.cells(|colour| colour == Picture::LIFE[1]))

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use toruslife::engine::EngineKind::{self, Cpu, Gpu, HashLife};
 use toruslife::engine::auto::{Clock, Work};
 use toruslife::geometry::{Point, Rect};
-use toruslife::gpu::Class;
+use toruslife::gpu::AdapterClass;
 use toruslife::pattern::Generation;
 use toruslife::simulation::{
     Edit, Fork, KnownAdapters, Settings, Simulation, Source, Timeline, World,
@@ -51,7 +51,7 @@ impl Machine {
         let (size, weight) =
             if source == GARDEN { ("512", GARDEN_WEIGHT) } else { ("1100x1000", 1.0) };
         let mut gpu = needs::gpu()?.clone();
-        (gpu.facts.class, gpu.facts.memory) = (Class::Discrete, 4 << 30);
+        (gpu.facts.class, gpu.facts.memory) = (AdapterClass::Discrete, 4 << 30);
         let (card_speed, folder) =
             (Arc::new(AtomicU64::new(speed as u64)), tempfile::tempdir().unwrap());
         let (seconds, warnings) =
@@ -334,7 +334,7 @@ fn a_fork_stays_on_the_card_and_the_past_is_reached_from_either_processor() {
     let now = timeline.generation().0;
     for generation in [now + 500, now + 250, now / 2, 1] {
         timeline.seek(Generation(generation));
-        timeline.arrive().unwrap();
+        timeline.reach_goal().unwrap();
         assert_same(timeline.world(), &mut open("soup", &machine.on(Cpu)));
     }
 }

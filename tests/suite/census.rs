@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use serde_json::Value;
-use toruslife::census::{Census, Count, Finding, Haul, Naturalist};
+use toruslife::census::{Census, Classifier, Count, Finding, Haul};
 use toruslife::engine::EngineKind;
 use toruslife::engine::cpu::{CpuOptions, Workers};
 use toruslife::geometry::{Orientation, Point};
@@ -160,7 +160,7 @@ fn a_settled_soup_has_nothing_active_and_its_examples_are_where_it_says() {
         &Settings { size: Some(Torus::new(1000, 1000).unwrap()), ..Settings::default() },
     )
     .unwrap();
-    assert!(soup.run_until_calm(100_000, Progress::UNWATCHED).unwrap());
+    assert!(soup.run_until_steady(100_000, Progress::UNWATCHED).unwrap());
     let census = soup.census(Progress::UNWATCHED).unwrap();
     assert_eq!(census.active_cells, 0);
     for kind in &census.objects {
@@ -186,9 +186,9 @@ fn a_fire_is_active_and_a_block_in_a_shuttle_is_the_shuttle() {
 }
 
 fn search(rule: Rule, seed: &str, numbers: std::ops::Range<u64>, workers: Workers) -> Haul {
-    let naturalist =
-        Naturalist::new(rule, Topology::Plane, CpuOptions { workers, ..CpuOptions::default() });
-    naturalist.search(seed, numbers, Naturalist::PATIENCE, Progress::UNWATCHED).unwrap()
+    let classifier =
+        Classifier::new(rule, Topology::Plane, CpuOptions { workers, ..CpuOptions::default() });
+    classifier.search(seed, numbers, Classifier::PATIENCE, Progress::UNWATCHED).unwrap()
 }
 
 /// The counts are those of Adam Goucher's apgluxe 4.2.
@@ -212,7 +212,10 @@ fn a_search_agrees_with_an_engine_soup_by_soup() {
                 search(rule.parse().unwrap(), "twin", number..number + 1, Workers::new(Some(1)));
             let settings = Settings { rule: Some(rule.parse().unwrap()), ..on(EngineKind::Cpu) };
             let mut soup = Simulation::open(format!("soup:twin:{number}"), &settings).unwrap();
-            assert!(soup.run_until_calm(100_000, Progress::UNWATCHED).unwrap(), "{rule} {number}");
+            assert!(
+                soup.run_until_steady(100_000, Progress::UNWATCHED).unwrap(),
+                "{rule} {number}"
+            );
             assert_eq!(
                 counts(&haul.objects),
                 counts(&soup.census(Progress::UNWATCHED).unwrap().objects),
@@ -294,8 +297,8 @@ fn ctrl_c_prints_the_soups_that_were_done() {
 
 #[test]
 fn searches_of_different_patience_are_not_merged() {
-    let naturalist = Naturalist::new(Rule::LIFE, Topology::Plane, CpuOptions::default());
-    let haul = |soups, limit| naturalist.search("abc", soups, limit, Progress::UNWATCHED).unwrap();
+    let classifier = Classifier::new(Rule::LIFE, Topology::Plane, CpuOptions::default());
+    let haul = |soups, limit| classifier.search("abc", soups, limit, Progress::UNWATCHED).unwrap();
     assert_eq!(haul(0..2, 5000).merge(haul(2..4, 5000)).unwrap().soups(), 4);
     assert!(haul(0..2, 5000).merge(haul(2..4, 10)).is_err());
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use proptest::prelude::*;
-use toruslife::census::Culture;
+use toruslife::census::SoupRunner;
 use toruslife::engine::auto::{AutoEngine, Clock};
 use toruslife::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
@@ -143,7 +143,7 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
     let is_alive = |cell: &Point| soup.is_alive((cell.x - area.x) as u32, (cell.y - area.y) as u32);
     let mut expected: Cells = area.points().filter(is_alive).collect();
     match topology {
-        Topology::Torus(_) if density > 0.0 => engine.sow(&soup).unwrap(),
+        Topology::Torus(_) if density > 0.0 => engine.fill_with_soup(&soup).unwrap(),
         _ => engine.set(&expected, true).unwrap(),
     }
     // The first is another engine's, so that each takes up a form that is not its own.
@@ -168,7 +168,7 @@ fn play(engine: &mut dyn Engine, Script { rule, topology, density, actions }: Sc
             Action::Keep => {
                 let checkpoint = engine.checkpoint().unwrap();
                 if turn % 2 == 0 {
-                    checkpoint.secure().unwrap();
+                    checkpoint.move_to_host().unwrap();
                 }
                 assert_passes_on(&checkpoint, &expected);
                 kept.push((checkpoint, expected.clone()));
@@ -318,7 +318,9 @@ fn sleep_changes_nothing_over_long_runs() {
             let options = GpuOptions { limits, ..GpuOptions::for_device(gpu) };
             Box::new(GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap())
         }));
-        engines.iter_mut().for_each(|engine| engine.sow(&Soup::new("ash", 0.025)).unwrap());
+        engines
+            .iter_mut()
+            .for_each(|engine| engine.fill_with_soup(&Soup::new("ash", 0.025)).unwrap());
         for (generations, place) in steps {
             let objects = [drawn(GLIDER, place, 3 * place), drawn("oooooooooo", 7 * place, -place)];
             let cells: Cells =
@@ -375,7 +377,7 @@ fn the_small_stepper_of_the_census_matches_the_oracle_with_every_instruction_set
         check(40, (&rules, &cells, 0..50u64), |(rule, cells, generations)| {
             let cells: Cells =
                 cells.into_iter().map(|(x, y)| Point::new(x + 900, y - 70)).collect();
-            let found = Culture::new(rule, workers.level).after(&cells, generations);
+            let found = SoupRunner::new(rule, workers.level).after(&cells, generations);
             assert!(found == naive::step(&cells, rule, Topology::Plane, generations));
         });
     }

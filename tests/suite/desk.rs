@@ -47,11 +47,11 @@ impl Desk {
 
     /// Until the worker has done everything, and the panels have found their places.
     pub fn settle(&mut self) {
-        let mut calm = 0;
+        let mut steady = 0;
         eventually("the workbench catches up", || {
             self.0.run_steps(2);
-            calm = if self.0.state().is_up_to_date() { calm + 1 } else { 0 };
-            calm == 2
+            steady = if self.0.state().is_up_to_date() { steady + 1 } else { 0 };
+            steady == 2
         });
     }
 
@@ -113,7 +113,7 @@ impl Desk {
 
     /// A copy of the window's world.
     pub fn world(&mut self) -> World {
-        self.0.state_mut().snapshot().unwrap().revive(&Settings::default()).unwrap()
+        self.0.state_mut().snapshot().unwrap().to_world(&Settings::default()).unwrap()
     }
 
     pub fn cells(&mut self) -> Cells {

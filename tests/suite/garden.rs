@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use toruslife::engine::cpu::Workers;
 use toruslife::garden::{
-    Animal, Doing, Garden, Ground, Home, Kind, Plan, Stage, Tally, Terrain, Thing,
+    Animal, Garden, GardenOptions, GardenShape, Kind, LastAction, Placeable, Plan, PlantStage,
+    Tally, Terrain,
 };
 use toruslife::geometry::{Point, Rect};
 use toruslife::memory::{Budget, Bytes};
@@ -12,12 +13,14 @@ use toruslife::soup::Soup;
 
 use crate::needs;
 
-pub fn cpu() -> Home {
-    Home { gpu: None, workers: Workers::new(None), memory: Budget::new(Bytes(1 << 30)) }
+pub fn cpu() -> GardenOptions {
+    GardenOptions { gpu: None, workers: Workers::new(None), memory: Budget::new(Bytes(1 << 30)) }
 }
 
-pub fn homes() -> impl Iterator<Item = Home> {
-    [cpu()].into_iter().chain(needs::gpu().map(|gpu| Home { gpu: Some(gpu.clone()), ..cpu() }))
+pub fn homes() -> impl Iterator<Item = GardenOptions> {
+    [cpu()]
+        .into_iter()
+        .chain(needs::gpu().map(|gpu| GardenOptions { gpu: Some(gpu.clone()), ..cpu() }))
 }
 
 pub fn step(garden: &mut Garden, generations: u64) -> Vec<Tally> {
@@ -35,7 +38,7 @@ pub fn step(garden: &mut Garden, generations: u64) -> Vec<Tally> {
     tallies
 }
 
-pub fn planted(plan: &Plan, ground: Ground, seed: u32, home: &Home) -> Garden {
+pub fn planted(plan: &Plan, ground: GardenShape, seed: u32, home: &GardenOptions) -> Garden {
     Garden::new(plan, ground, &Soup::new(&seed.to_string(), 0.5), home).unwrap()
 }
 
@@ -45,16 +48,16 @@ fn scene(picture: &str, seed: u32) -> Garden {
     let plants = &mut plan.rules.plants;
     (plants.sprouts_by_grass, plants.sprouts_by_bloom, plants.arrives) = (0.0, 0.0, 0.0);
     plan.rules.species.iter_mut().for_each(|species| species.arrives = 0.0);
-    let mut garden = planted(&plan, Ground::Torus([32; 2]), seed, &cpu());
-    let stages = [Stage::Grass, Stage::Bloom, Stage::Rock].map(Thing::Ground);
-    let kinds = Kind::ALL.map(Thing::Animal);
+    let mut garden = planted(&plan, GardenShape::Torus([32; 2]), seed, &cpu());
+    let stages = [PlantStage::Grass, PlantStage::Bloom, PlantStage::Rock].map(Placeable::Ground);
+    let kinds = Kind::ALL.map(Placeable::Animal);
     for (symbol, thing) in "g*#brf".chars().zip(stages.into_iter().chain(kinds)) {
         garden.place(&crate::naive::drawn(&picture.replace(symbol, "o"), 0, 0), thing).unwrap();
     }
     garden
 }
 
-fn stage(garden: &mut Garden, x: i64, y: i64) -> Stage {
+fn stage(garden: &mut Garden, x: i64, y: i64) -> PlantStage {
     garden.cells(Rect::new(x, y, 1, 1)).unwrap()[0].stage()
 }
 
@@ -78,12 +81,12 @@ fn after(picture: &str, kind: Kind, seed: u32) -> (Point, Animal) {
 #[test]
 fn three_plants_sow_four_crowd_and_none_is_lonely() {
     for (picture, middle) in [
-        ("g.g ... .g.", Stage::Grass),
-        ("g.g ... g.g", Stage::Bare),
-        ("g.g .g. g.g", Stage::Bare),
-        ("g.g .g. g..", Stage::Grass),
-        ("... .g.", Stage::Grass),
-        ("g.g .#. .g.", Stage::Rock),
+        ("g.g ... .g.", PlantStage::Grass),
+        ("g.g ... g.g", PlantStage::Bare),
+        ("g.g .g. g.g", PlantStage::Bare),
+        ("g.g .g. g..", PlantStage::Grass),
+        ("... .g.", PlantStage::Grass),
+        ("g.g .#. .g.", PlantStage::Rock),
     ] {
         let mut garden = scene(picture, 0);
         step(&mut garden, 1);
@@ -100,21 +103,23 @@ fn grass_blooms_after_eight_generations_for_six() {
 
 #[test]
 fn seeds_take_at_the_stated_rates() {
-    for (plant, has_bee, rate) in
-        [(Stage::Grass, false, 0.008), (Stage::Bloom, false, 0.032), (Stage::Grass, true, 0.048)]
-    {
+    for (plant, has_bee, rate) in [
+        (PlantStage::Grass, false, 0.008),
+        (PlantStage::Bloom, false, 0.032),
+        (PlantStage::Grass, true, 0.048),
+    ] {
         let mut plan = Plan { terrain: Terrain::Open, ..Plan::default() };
         (plan.rules.plants.arrives, plan.rules.species[0].grazes) = (0.0, false);
-        let mut garden = planted(&plan, Ground::Torus([1024; 2]), 1, &cpu());
+        let mut garden = planted(&plan, GardenShape::Torus([1024; 2]), 1, &cpu());
         let lone = garden
             .ground()
             .bounds()
             .points()
             .filter(|cell| cell.x % 4 == 0 && cell.y % 4 == 0)
             .collect();
-        garden.place(&lone, Thing::Ground(plant)).unwrap();
+        garden.place(&lone, Placeable::Ground(plant)).unwrap();
         if has_bee {
-            garden.place(&lone, Thing::Animal(Kind::Bee)).unwrap();
+            garden.place(&lone, Placeable::Animal(Kind::Bee)).unwrap();
         }
         let (before, after) = (garden.tally().plants(), step(&mut garden, 1)[0].plants());
         let measured = f64::from(after - before) / f64::from(8 * before);
@@ -126,11 +131,11 @@ fn seeds_take_at_the_stated_rates() {
 fn a_rabbit_ignores_a_fox_at_four_and_flees_at_three() {
     for seed in 0..20 {
         // The fox is walled in, so that it is still there when the rabbit's turn comes.
-        let (_, calm) = after("###... #f#..r ###...", Kind::Rabbit, seed);
+        let (_, steady) = after("###... #f#..r ###...", Kind::Rabbit, seed);
         let (place, afraid) = after("###.. #f#.r ###.g", Kind::Rabbit, seed);
         assert_eq!(
-            (calm.doing, afraid.doing, place.x, afraid.energy),
-            (Doing::Wandering, Doing::Fleeing, 5, 43)
+            (steady.doing, afraid.doing, place.x, afraid.energy),
+            (LastAction::Wandering, LastAction::Fleeing, 5, 43)
         );
     }
 }
@@ -139,21 +144,21 @@ fn a_rabbit_ignores_a_fox_at_four_and_flees_at_three() {
 fn an_animal_heads_for_the_nearest_food_that_it_sees() {
     for seed in 0..20 {
         assert_eq!(after("*....b..*", Kind::Bee, seed).0, Point::new(6, 0));
-        assert_eq!(after("b....*", Kind::Bee, seed).1.doing, Doing::Seeking);
-        assert_eq!(after("b.....*", Kind::Bee, seed).1.doing, Doing::Wandering);
-        assert_eq!(after("bg", Kind::Bee, seed).1.doing, Doing::Wandering);
+        assert_eq!(after("b....*", Kind::Bee, seed).1.doing, LastAction::Seeking);
+        assert_eq!(after("b.....*", Kind::Bee, seed).1.doing, LastAction::Wandering);
+        assert_eq!(after("bg", Kind::Bee, seed).1.doing, LastAction::Wandering);
         assert_eq!(after("r...g", Kind::Rabbit, seed).0, Point::new(1, 0));
-        assert_eq!(after("r....g", Kind::Rabbit, seed).1.doing, Doing::Wandering);
+        assert_eq!(after("r....g", Kind::Rabbit, seed).1.doing, LastAction::Wandering);
     }
 }
 
 #[test]
 fn a_meal_sets_a_plant_back_one_stage_unless_bees_are_gentle() {
     for (picture, kind, grazes, left, energy) in [
-        ("r*", Kind::Rabbit, true, Stage::Grass, 59),
-        ("rg", Kind::Rabbit, true, Stage::Bare, 59),
-        ("b*", Kind::Bee, true, Stage::Grass, 24),
-        ("b*", Kind::Bee, false, Stage::Bloom, 24),
+        ("r*", Kind::Rabbit, true, PlantStage::Grass, 59),
+        ("rg", Kind::Rabbit, true, PlantStage::Bare, 59),
+        ("b*", Kind::Bee, true, PlantStage::Grass, 24),
+        ("b*", Kind::Bee, false, PlantStage::Bloom, 24),
     ] {
         let mut garden = scene(picture, 0);
         let mut rules = *garden.rules();
@@ -197,7 +202,7 @@ fn only_a_kind_that_has_lived_here_arrives_and_only_to_food() {
         let plants = step(&mut garden, 2000)[1999].plants();
         (plants > 0, garden.events().arrivals.map(|count| count > 0))
     };
-    for ground in [Ground::Fenced, Ground::Torus([32; 2])] {
+    for ground in [GardenShape::Fenced, GardenShape::Torus([32; 2])] {
         assert_eq!(arrivals("", ground), (false, [false; 3]));
         assert_eq!(arrivals("preset = 'meadow'", ground), (true, [false; 3]));
         assert_eq!(arrivals("preset = 'no-predator'", ground), (true, [true, true, false]));
@@ -208,7 +213,7 @@ fn only_a_kind_that_has_lived_here_arrives_and_only_to_food() {
 #[test]
 fn animals_wander_in_at_the_fence_at_the_stated_rate() {
     let plan = Plan::parse(b"preset = 'pollinator'\n[bee]\nstarts = 1").unwrap();
-    let (mut garden, mut arrivals) = (planted(&plan, Ground::Fenced, 0, &cpu()), 0);
+    let (mut garden, mut arrivals) = (planted(&plan, GardenShape::Fenced, 0, &cpu()), 0);
     let inner = garden.ground().bounds().grown(-1);
     for _ in 0..20_000 {
         if step(&mut garden, 1)[0].arrivals[0] > 0 {
@@ -230,8 +235,12 @@ fn no_animal_is_lost_doubled_or_moved_twice_at_a_border_or_a_seam() {
             b"start.rabbits = 0.3\nrabbit = { starts = 900, splits = 1000, arrives = 0 }",
         )
         .unwrap();
-        let mut garden =
-            planted(&Plan { terrain: Terrain::Open, ..plan }, Ground::Torus([16, 48]), 0, &home);
+        let mut garden = planted(
+            &Plan { terrain: Terrain::Open, ..plan },
+            GardenShape::Torus([16, 48]),
+            0,
+            &home,
+        );
         let count = garden.tally().animals[1] as usize;
         step(&mut garden, 200);
         // A turn costs one energy, so each has had exactly as many as there were generations.
@@ -240,7 +249,7 @@ fn no_animal_is_lost_doubled_or_moved_twice_at_a_border_or_a_seam() {
         assert_eq!(energies, vec![700; count]);
 
         let mut garden =
-            planted(&Plan::preset("food-chain").unwrap(), Ground::Torus([48, 32]), 0, &home);
+            planted(&Plan::preset("food-chain").unwrap(), GardenShape::Torus([48, 32]), 0, &home);
         let mut last = garden.tally();
         for now in step(&mut garden, 300) {
             assert!((0..3).all(|kind| now.animals[kind] + now.deaths[kind]
@@ -255,12 +264,12 @@ fn a_picture_covers_rocks_and_hedges_stand_where_they_are_asked_for() {
     let rocks = |text: &str, terrain, ground| {
         let plan = Plan { terrain, ..Plan::parse(text.as_bytes()).unwrap() };
         let cells = planted(&plan, ground, 0, &cpu()).cells(ground.bounds()).unwrap();
-        cells.iter().filter(|cell| cell.stage() == Stage::Rock).count()
+        cells.iter().filter(|cell| cell.stage() == PlantStage::Rock).count()
     };
-    let torus = Ground::Torus([32; 2]);
+    let torus = GardenShape::Torus([32; 2]);
     // A field has two sides of 16, which share a corner and have a gate of 2 each.
     assert_eq!(rocks("", Terrain::Usual, torus), 4 * 27);
     assert_eq!(rocks("start.picture = '... ...'", Terrain::Usual, torus), 4 * 27 - 4);
-    assert_eq!(rocks("", Terrain::Usual, Ground::Fenced), 0);
-    assert_eq!(rocks("", Terrain::Hedges, Ground::Fenced), 2 * 18 - 1);
+    assert_eq!(rocks("", Terrain::Usual, GardenShape::Fenced), 0);
+    assert_eq!(rocks("", Terrain::Hedges, GardenShape::Fenced), 2 * 18 - 1);
 }

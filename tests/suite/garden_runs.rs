@@ -2,7 +2,7 @@
 
 use toruslife::engine::cpu::Workers;
 use toruslife::engine::{Canvas, View};
-use toruslife::garden::{Ground, Home, Plan};
+use toruslife::garden::{GardenOptions, GardenShape, Plan};
 use toruslife::geometry::Rect;
 
 use crate::garden::{cpu, homes, planted, step};
@@ -13,15 +13,15 @@ use crate::support::{assert_fails, report, stdout, toruslife};
 fn the_gpu_and_the_cpu_agree_for_a_thousand_generations_and_shade_alike() {
     let Some(gpu) = needs::gpu() else { return };
     for ground in [
-        Ground::Fenced,
-        Ground::Torus([16, 16]),
-        Ground::Torus([80, 48]),
-        Ground::Torus([128, 160]),
+        GardenShape::Fenced,
+        GardenShape::Torus([16, 16]),
+        GardenShape::Torus([80, 48]),
+        GardenShape::Torus([128, 160]),
     ] {
         let every_level = Workers::new(Some(3))
             .at_every_level()
             .into_iter()
-            .map(|workers| Home { workers, ..cpu() });
+            .map(|workers| GardenOptions { workers, ..cpu() });
         let outcomes = homes().chain(every_level).map(|home| {
             let mut garden = planted(&Plan::preset("food-chain").unwrap(), ground, 7, &home);
             let (tallies, mut canvas) = (step(&mut garden, 1000), Canvas::new(gpu));
@@ -63,8 +63,12 @@ fn the_food_chain_holds_for_ten_thousand_generations_from_ten_seeds() {
 #[test]
 fn bees_use_up_blooms_and_sow_the_meadow_and_foxes_guard_it() {
     let means = |text: &str| {
-        let mut garden =
-            planted(&Plan::parse(text.as_bytes()).unwrap(), Ground::Torus([128; 2]), 0, &cpu());
+        let mut garden = planted(
+            &Plan::parse(text.as_bytes()).unwrap(),
+            GardenShape::Torus([128; 2]),
+            0,
+            &cpu(),
+        );
         let tallies = step(&mut garden, 1500).split_off(500);
         [0, 1, 3].map(|what| tallies.iter().map(|tally| tally.populations()[what]).sum::<u32>())
     };
@@ -79,7 +83,7 @@ fn bees_use_up_blooms_and_sow_the_meadow_and_foxes_guard_it() {
             step(
                 &mut planted(
                     &Plan::parse(text.as_bytes()).unwrap(),
-                    Ground::Torus([128; 2]),
+                    GardenShape::Torus([128; 2]),
                     0,
                     &cpu(),
                 ),

@@ -32,8 +32,8 @@ fn soups(gpu: &Gpu, torus: Torus) -> (GpuEngine, CpuEngine) {
     let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
     let mut twin =
         CpuEngine::new(Rule::LIFE, Topology::Torus(torus), CpuOptions::default()).unwrap();
-    engine.sow(&Soup::new("1", 0.37)).unwrap();
-    twin.sow(&Soup::new("1", 0.37)).unwrap();
+    engine.fill_with_soup(&Soup::new("1", 0.37)).unwrap();
+    twin.fill_with_soup(&Soup::new("1", 0.37)).unwrap();
     (engine, twin)
 }
 
@@ -70,7 +70,7 @@ fn ash_with_pulsars_falls_wholly_asleep() {
     let (mut engine, mut twin) = soups(gpu, torus(1024, 1024));
     let pulsar = drawn("..o.. ooooo ..... ..... ..... ooooo ..o..", -3, -3);
     for engine in [&mut engine as &mut dyn Engine, &mut twin] {
-        engine.sow(&Soup::new("", 0.0)).unwrap();
+        engine.fill_with_soup(&Soup::new("", 0.0)).unwrap();
         engine.set(&pulsar, true).unwrap();
         engine.step((1 << 50) + 1).unwrap();
     }
@@ -110,7 +110,7 @@ fn a_lost_device_is_an_error_from_every_call() {
         engine.survey().err(),
         engine.population().err(),
         engine.cells(torus(9, 9).bounds()).err(),
-        engine.sow(&Soup::new("", 0.5)).err(),
+        engine.fill_with_soup(&Soup::new("", 0.5)).err(),
     ];
     for error in errors {
         assert!(matches!(error, Some(EngineError::Gpu(GpuError::Lost(_)))), "{error:?}");
@@ -128,7 +128,7 @@ fn work_that_was_never_done_is_an_error_and_not_a_settled_board() {
     assert_lost(engine().survey());
     assert_lost(engine().cells(Rect::EVERYWHERE));
     assert_lost(engine().densities(&View { level: 0, blocks: Rect::new(0, 0, 9, 9) }));
-    assert_lost(engine().checkpoint().unwrap().secure());
+    assert_lost(engine().checkpoint().unwrap().move_to_host());
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_pass_is_one_dispatch_while_all_is_awake_and_otherwise_two() {
     };
     let torus = Torus::shifted(1000, 700, Point::new(33, 0)).unwrap();
     let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
-    engine.sow(&Soup::new("1", 0.5)).unwrap();
+    engine.fill_with_soup(&Soup::new("1", 0.5)).unwrap();
     engine.step(80).unwrap();
     assert_eq!(engine.counts(), Counts { passes: 10, dispatches: 10, streamed: 10 });
 
@@ -180,7 +180,7 @@ fn dispatches_of_more_than_one_row_miss_no_tile() {
         let (_, mut twin) = soups(gpu, torus);
         let half = twin.cells(Rect::new(-2000, -800, 4000, 800)).unwrap();
         for engine in [&mut engine as &mut dyn Engine, &mut twin] {
-            engine.sow(&Soup::new("1", 0.37)).unwrap();
+            engine.fill_with_soup(&Soup::new("1", 0.37)).unwrap();
             engine.step(2).unwrap();
             engine.clear().and_then(|()| engine.set(&half, true)).unwrap();
             (0..3).for_each(|_| engine.step(2).unwrap());
@@ -195,9 +195,9 @@ fn a_checkpoint_stays_on_the_device_if_there_is_room_and_outlasts_it_once_secure
     let Some(shared) = needs::gpu() else { return };
     let (gpu, torus) = (Gpu::open(None).unwrap(), torus(5000, 4000));
     let (mut engine, mut twin) = soups(&gpu, torus);
-    let [secured, unsecured] = [(); 2].map(|()| engine.checkpoint().unwrap());
+    let [secured, with_start_on_device] = [(); 2].map(|()| engine.checkpoint().unwrap());
     assert_eq!(secured.size(), Bytes(0));
-    secured.secure().unwrap();
+    secured.move_to_host().unwrap();
     assert!(secured.size().0 > 5000 * 4000 / 8);
 
     let usual = GpuOptions::for_device(&gpu);
@@ -205,12 +205,12 @@ fn a_checkpoint_stays_on_the_device_if_there_is_room_and_outlasts_it_once_secure
     let memory = Budget::new(Bytes(usual.memory_for(torus).0 + secured.size().0));
     let cramped = GpuOptions { memory, ..usual };
     let mut cramped = GpuEngine::new(&gpu, Rule::LIFE, torus, cramped).unwrap();
-    cramped.restore(&unsecured).unwrap();
+    cramped.restore(&with_start_on_device).unwrap();
     let read_at_once = cramped.checkpoint().unwrap();
     assert_eq!(read_at_once.size(), secured.size());
 
     gpu.device.destroy();
-    assert_lost(unsecured.secure());
+    assert_lost(with_start_on_device.move_to_host());
     let expected = twin.survey().unwrap();
     let usual = GpuOptions::for_device(shared);
     let split =
@@ -237,7 +237,7 @@ fn a_timeline_replays_on_the_cpu_after_its_device_is_lost_in_mid_run() {
         };
         let populations_at = |timeline: &mut Timeline, generation| {
             timeline.seek(Generation(generation));
-            timeline.arrive().unwrap();
+            timeline.reach_goal().unwrap();
             timeline.world().populations().unwrap()
         };
         let (mut timeline, mut twin) = (open(EngineKind::Gpu), open(EngineKind::Cpu));
@@ -272,7 +272,7 @@ fn a_fork_that_is_compared_on_the_device_has_the_differences_that_the_cpu_finds(
         // Going back leaves the whole board to be compared.
         [400, 250, 30].map(|generation| {
             timeline.seek(Generation(generation));
-            timeline.arrive().unwrap();
+            timeline.reach_goal().unwrap();
             fork.compare(&mut timeline).unwrap();
             fork.differences().clone()
         })

@@ -1,6 +1,6 @@
 //! Patterns are identified by what they do, and boards are stopped when they settle.
 
-use toruslife::census::{Habit, Identity, Naturalist, Nature};
+use toruslife::census::{Behaviour, Classifier, GrowthKind, Identity};
 use toruslife::engine::EngineKind;
 use toruslife::geometry::{Orientation, Point};
 use toruslife::library;
@@ -17,7 +17,7 @@ use crate::support::{all_cells, assert_fails, on, report, stdout, toruslife};
 fn identify(cells: Cells) -> Identity {
     let start = Start::of("test", Pattern::floating(cells));
     let mut simulation = Simulation::new(start, &Settings::default()).unwrap();
-    simulation.identify(Naturalist::PATIENCE, Progress::UNWATCHED).unwrap()
+    simulation.identify(Classifier::PATIENCE, Progress::UNWATCHED).unwrap()
 }
 
 /// Each phase of the first period, each in the next orientation; and at least all eight of those.
@@ -39,7 +39,7 @@ fn whatever_repeats_is_what_its_entry_says_in_every_phase_and_orientation() {
     for entry in library::entries().filter(|entry| kinds.contains(&entry.kind)) {
         for cells in guises(&entry, 46) {
             let Identity { nature, entry: found } = identify(cells);
-            let Nature::Repeats { motion, .. } = nature else {
+            let Behaviour::Repeats { motion, .. } = nature else {
                 panic!("{}: {nature:?}", entry.name)
             };
             assert_eq!(
@@ -54,17 +54,17 @@ fn whatever_repeats_is_what_its_entry_says_in_every_phase_and_orientation() {
 fn whatever_grows_is_what_its_entry_says() {
     for entry in library::entries() {
         let habits = match entry.kind {
-            "gun" => &[Habit::Gun][..],
-            "rake" => &[Habit::Rake],
-            "puffer" => &[Habit::Puffer],
-            "growth" => &[Habit::Stretcher, Habit::Quadratic],
-            "breeder" => &[Habit::Quadratic],
+            "gun" => &[GrowthKind::Gun][..],
+            "rake" => &[GrowthKind::Rake],
+            "puffer" => &[GrowthKind::Puffer],
+            "growth" => &[GrowthKind::Stretcher, GrowthKind::Quadratic],
+            "breeder" => &[GrowthKind::Quadratic],
             _ => continue,
         };
         let is_slow = ["breeder", "Noah's ark", "puffer train"].contains(&entry.name);
         for cells in guises(&entry, 8).step_by(if is_slow { 7 } else { 1 }) {
             let Identity { nature, entry: found } = identify(cells);
-            let Nature::Grows(growth) = nature else { panic!("{}: {nature:?}", entry.name) };
+            let Behaviour::Grows(growth) = nature else { panic!("{}: {nature:?}", entry.name) };
             assert!(habits.contains(&growth.habit), "{}: {growth:?}", entry.name);
             assert_eq!(found.map(|found| found.name), Some(entry.name));
             assert!(entry.kind != "gun" || entry.period == Some(growth.period as u32), "{entry:?}");
@@ -96,7 +96,9 @@ fn methuselahs_last_as_long_as_the_life_lexicon_says() {
     let entries = library::entries().filter(|entry| entry.kind == "methuselah");
     for (entry, way) in entries.zip(Orientation::all().collect::<Vec<_>>().into_iter().cycle()) {
         let Identity { nature, entry: found } = identify(entry.cells().oriented(way));
-        let Nature::Settles { settled, .. } = nature else { panic!("{}: {nature:?}", entry.name) };
+        let Behaviour::Settles { settled, .. } = nature else {
+            panic!("{}: {nature:?}", entry.name)
+        };
         assert!(
             lifespans.contains(&(found.unwrap().name, settled.generation)),
             "{entry:?}: {settled:?}"
@@ -184,7 +186,7 @@ fn a_torus_stops_at_the_first_generation_that_comes_back() {
 fn ships_that_will_meet_long_after_all_is_quiet_are_waited_for() {
     let east = drawn(GLIDER, 0, 0);
     let west = east.oriented(Orientation::LEFT_TO_RIGHT).moved(Point::new(4001, 1));
-    let Nature::Settles { settled, .. } = identify(east.union(&west)).nature else { panic!() };
+    let Behaviour::Settles { settled, .. } = identify(east.union(&west)).nature else { panic!() };
     assert!((7900..8300).contains(&settled.generation), "{settled:?}");
 }
 

@@ -1,6 +1,6 @@
 //! A device on wgpu's back end that does nothing. `benches/host.rs` uses it too.
 
-use toruslife::gpu::{self, Class, Gpu};
+use toruslife::gpu::{self, AdapterClass, Gpu};
 
 /// A large discrete card that accepts all work and does none, as a failed one does on Metal.
 pub fn idle_card() -> Gpu {
@@ -17,6 +17,6 @@ pub fn idle_card() -> Gpu {
         wgpu::NoopBackendOptions { limits: Some(limits), ..wgpu::NoopBackendOptions::enabled() };
     let adapter = gpu::adapters(&wgpu::Instance::new(descriptor)).remove(0);
     let mut gpu = Gpu::on(adapter).expect("a device that needs no hardware");
-    (gpu.facts.class, gpu.facts.memory) = (Class::Discrete, 80 << 30);
+    (gpu.facts.class, gpu.facts.memory) = (AdapterClass::Discrete, 80 << 30);
     gpu
 }

@@ -132,7 +132,7 @@ fn boards_forks_and_checkpoints_share_the_budget_of_their_settings_and_give_it_b
     let world = Source::from("soup").read().unwrap().open(&settings).unwrap();
     let mut timeline = Timeline::new(world, settings.clone()).unwrap();
     timeline.seek(Generation(500));
-    timeline.arrive().unwrap();
+    timeline.reach_goal().unwrap();
     assert!(timeline.branch().is_err() && Simulation::open("soup", &settings).is_err());
     drop(timeline);
     assert_eq!(settings.budget().available(), Bytes(8 << 20));
@@ -149,17 +149,17 @@ fn checkpoints_give_way_to_a_return_to_an_earlier_rule() {
     let crowd = |timeline: &mut Timeline, room: u64| {
         while timeline.memory() < Bytes(1 << 20) {
             timeline.seek(timeline.generation() + 100);
-            timeline.arrive().unwrap();
+            timeline.reach_goal().unwrap();
         }
         let budget = settings.budget();
         budget.reserve(Bytes(budget.available().0 + timeline.memory().0 - room)).unwrap()
     };
     let board = CpuEngine::memory_for(size.unwrap()).0;
     timeline.seek(Generation(1));
-    timeline.arrive().unwrap();
+    timeline.reach_goal().unwrap();
     timeline.edit(Edit::Rule("B36/S23".parse().unwrap()), false).unwrap();
     let _others = crowd(&mut timeline, board + (100 << 10));
     timeline.seek(Generation(0));
-    timeline.arrive().unwrap();
+    timeline.reach_goal().unwrap();
     assert_eq!(timeline.world().life().unwrap().header().rule, Rule::LIFE);
 }

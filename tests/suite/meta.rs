@@ -53,7 +53,7 @@ fn a_field_that_has_grown_is_scrubbed_back_and_grows_again() {
     let mut timeline = Timeline::new(world, Settings::default()).unwrap();
     let mut at = |cycles: u64| {
         timeline.seek(Generation((cycles * PERIOD + 9000).into()));
-        timeline.arrive().unwrap();
+        timeline.reach_goal().unwrap();
         let life = timeline.world().life().unwrap();
         (life.survey().unwrap(), life.outer().unwrap().unwrap().cells)
     };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 use toruslife::engine::EngineKind;
-use toruslife::garden::{Kind, Thing};
+use toruslife::garden::{Kind, Placeable};
 use toruslife::geometry::{Orientation, Point, Rect};
 use toruslife::memory::Bytes;
 use toruslife::pattern::{Cells, Generation};
@@ -25,20 +25,20 @@ fn timeline(source: &str, settings: Settings) -> Timeline {
 
 fn go(timeline: &mut Timeline, generation: u128) {
     timeline.seek(Generation(generation));
-    timeline.arrive().unwrap();
+    timeline.reach_goal().unwrap();
 }
 
 /// A board and its rule.
 type Board = (Cells, Rule);
 
 fn board(timeline: &mut Timeline) -> Board {
-    timeline.arrive().unwrap();
+    timeline.reach_goal().unwrap();
     let life = timeline.world().life().unwrap();
     (all_cells(life), life.header().rule)
 }
 
 #[derive(Clone, Debug)]
-enum Deed {
+enum EditRecord {
     Run(u128),
     /// To a share of the history.
     Scrub(f64),
@@ -47,7 +47,7 @@ enum Deed {
     Redo,
 }
 
-fn deeds() -> impl Strategy<Value = Vec<Deed>> {
+fn records() -> impl Strategy<Value = Vec<EditRecord>> {
     let place = || (-40..40i64, -30..30i64).prop_map(|(x, y)| Point::new(x, y));
     let region = move || {
         (place(), 1..30i64, 1..30i64)
@@ -60,14 +60,14 @@ fn deeds() -> impl Strategy<Value = Vec<Deed>> {
         1 => Just(Edit::Clear),
         1 => prop::sample::select(vec![Rule::LIFE, "B36/S23".parse().unwrap()]).prop_map(Edit::Rule),
     ];
-    let deed = prop_oneof![
-        4 => (1..70u128).prop_map(Deed::Run),
-        3 => (0.0..1.0).prop_map(Deed::Scrub),
-        4 => edit.prop_map(Deed::Edit),
-        2 => Just(Deed::Undo),
-        1 => Just(Deed::Redo),
+    let record = prop_oneof![
+        4 => (1..70u128).prop_map(EditRecord::Run),
+        3 => (0.0..1.0).prop_map(EditRecord::Scrub),
+        4 => edit.prop_map(EditRecord::Edit),
+        2 => Just(EditRecord::Undo),
+        1 => Just(EditRecord::Redo),
     ];
-    prop::collection::vec(deed, 8..28)
+    prop::collection::vec(record, 8..28)
 }
 
 /// What an edit does, a cell at a time.
@@ -99,15 +99,15 @@ fn edited((cells, rule): &Board, edit: &Edit, topology: Topology) -> Board {
 #[derive(Clone)]
 struct Model(Vec<Board>, usize);
 
-fn play(deeds: Vec<Deed>, source: &str, settings: Settings) {
+fn play(records: Vec<EditRecord>, source: &str, settings: Settings) {
     let mut timeline = timeline(source, settings);
     let topology = timeline.world().topology();
     let mut model = Model(vec![board(&mut timeline)], 0);
     // The history before each edit, and after each that has been undone.
     let (mut undo, mut redo) = (Vec::<(Model, Model)>::new(), Vec::new());
-    for deed in deeds {
-        match deed {
-            Deed::Run(generations) => {
+    for record in records {
+        match record {
+            EditRecord::Run(generations) => {
                 model.1 += generations as usize;
                 while model.0.len() <= model.1 {
                     let (cells, rule) = model.0.last().unwrap();
@@ -118,11 +118,11 @@ fn play(deeds: Vec<Deed>, source: &str, settings: Settings) {
                     timeline.advance(left, Instant::now() + Duration::from_millis(1)).unwrap();
                 }
             }
-            Deed::Scrub(share) => {
+            EditRecord::Scrub(share) => {
                 model.1 = (share * model.0.len() as f64) as usize;
                 timeline.seek(Generation(model.1 as u128));
             }
-            Deed::Edit(edit) => {
+            EditRecord::Edit(edit) => {
                 let before = model.clone();
                 model.0.truncate(model.1 + 1);
                 model.0[model.1] = edited(&model.0[model.1], &edit, topology);
@@ -130,11 +130,11 @@ fn play(deeds: Vec<Deed>, source: &str, settings: Settings) {
                 redo.clear();
                 timeline.edit(edit, false).unwrap();
             }
-            Deed::Undo => {
+            EditRecord::Undo => {
                 redo.extend(undo.pop().inspect(|(before, _)| model = before.clone()));
                 timeline.undo();
             }
-            Deed::Redo => {
+            EditRecord::Redo => {
                 if let Some((_, after)) = redo.pop() {
                     undo.push((Model(std::mem::take(&mut model.0), after.1), after.clone()));
                     model = after;
@@ -144,7 +144,7 @@ fn play(deeds: Vec<Deed>, source: &str, settings: Settings) {
         }
         assert_eq!(board(&mut timeline), model.0[model.1]);
         assert_eq!(
-            (timeline.generation().0, timeline.standing().furthest.0),
+            (timeline.generation().0, timeline.status().furthest.0),
             (model.1 as u128, model.0.len() as u128 - 1)
         );
     }
@@ -153,10 +153,10 @@ fn play(deeds: Vec<Deed>, source: &str, settings: Settings) {
 #[test]
 fn scrubbing_and_undo_restore_the_boards_that_were_seen() {
     let size = Some(Torus::shifted(50, 37, Point::new(7, 0)).unwrap());
-    check(40, deeds(), |deeds| play(deeds, "soup", Settings { size, ..on(EngineKind::Cpu) }));
+    check(40, records(), |records| play(records, "soup", Settings { size, ..on(EngineKind::Cpu) }));
     for engine in [None, Some(EngineKind::HashLife)] {
-        check(15, deeds(), |deeds| {
-            play(deeds, "acorn", Settings { engine, ..Settings::default() })
+        check(15, records(), |records| {
+            play(records, "acorn", Settings { engine, ..Settings::default() })
         });
     }
 }
@@ -166,7 +166,7 @@ fn scrubbing_and_undo_restore_the_boards_that_were_seen_on_the_gpu() {
     let Some(gpu) = needs::gpu() else { return };
     let settings =
         Settings { size: Torus::new(130, 45).ok(), gpu: Some(gpu.clone()), ..on(EngineKind::Gpu) };
-    check(6, deeds(), |deeds| play(deeds, "soup", settings.clone()));
+    check(6, records(), |records| play(records, "soup", settings.clone()));
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_stroke_over_many_generations_is_one_undo_and_a_failed_edit_is_none() {
     assert!(timeline.edit(Edit::Rule("B0/S".parse().unwrap()), false).is_err());
     assert_eq!(board(&mut timeline), last);
     timeline.undo();
-    assert_eq!((board(&mut timeline), timeline.standing().can_undo), (first, false));
+    assert_eq!((board(&mut timeline), timeline.status().can_undo), (first, false));
     timeline.redo();
     go(&mut timeline, 3);
     assert_eq!(board(&mut timeline), last);
@@ -250,12 +250,12 @@ fn a_board_moves_between_engines_with_its_past() {
     for (engine, generation) in
         [(EngineKind::HashLife, 40), (EngineKind::Cpu, 90), (EngineKind::HashLife, 7)]
     {
-        timeline.rehouse(on(engine)).unwrap();
+        timeline.switch_engine(on(engine)).unwrap();
         go(&mut timeline, generation);
         let expected = naive::step(&first, Rule::LIFE, Topology::Plane, generation as u64);
         assert_eq!((timeline.world().engine_kind(), board(&mut timeline).0), (engine, expected));
     }
-    assert!(timeline.rehouse(on(EngineKind::Gpu)).is_err());
+    assert!(timeline.switch_engine(on(EngineKind::Gpu)).is_err());
 }
 
 #[test]
@@ -267,7 +267,10 @@ fn a_garden_steps_back_hundreds_of_generations_through_its_edits() {
         go(&mut timeline, generation);
         if generation % 70 == 3 {
             timeline
-                .edit(Edit::Place(Arc::new(drawn("ooo", 4, 9)), Thing::Animal(Kind::Fox)), false)
+                .edit(
+                    Edit::Place(Arc::new(drawn("ooo", 4, 9)), Placeable::Animal(Kind::Fox)),
+                    false,
+                )
                 .unwrap();
         }
         seen.push(digest(&mut timeline));
@@ -284,15 +287,15 @@ fn a_checkpoint_is_untouched_by_what_shares_its_tiles() {
     let mut acorn = Simulation::open("acorn", &settings).unwrap();
     let kept = Vec::from_iter((0..12).map(|_| {
         acorn.step(96).unwrap();
-        (acorn.moment().unwrap(), all_cells(&mut acorn))
+        (acorn.snapshot().unwrap(), all_cells(&mut acorn))
     }));
-    for (moment, cells) in kept.iter().rev() {
-        acorn.restore(moment).unwrap();
+    for (snapshot, cells) in kept.iter().rev() {
+        acorn.restore(snapshot).unwrap();
         acorn.step(96).unwrap();
-        let later = acorn.moment().unwrap();
+        let later = acorn.snapshot().unwrap();
         assert!(later.size() < Bytes(20_000));
-        for (moment, cells) in [(moment, cells), (&later, &all_cells(&mut acorn))] {
-            assert_eq!(all_cells(moment.revive(&settings).unwrap().life().unwrap()), *cells);
+        for (snapshot, cells) in [(snapshot, cells), (&later, &all_cells(&mut acorn))] {
+            assert_eq!(all_cells(snapshot.to_world(&settings).unwrap().life().unwrap()), *cells);
         }
     }
 }

@@ -56,12 +56,12 @@ fn every_message_is_in_both_languages_with_the_same_arguments() {
     );
     let kinds =
         toruslife::library::entries().map(|entry| format!("kind-{}", entry.kind.replace(' ', "-")));
-    let knobs = toruslife::garden::Rules::default()
-        .knobs()
+    let parameters = toruslife::garden::Rules::default()
+        .parameters()
         .iter()
-        .map(|knob| format!("knob-{}", knob.name.replace('_', "-")))
+        .map(|parameter| format!("knob-{}", parameter.name.replace('_', "-")))
         .collect::<Vec<_>>();
-    assert!(kinds.chain(knobs).all(|name| english.contains_key(&*name)));
+    assert!(kinds.chain(parameters).all(|name| english.contains_key(&*name)));
 }
 
 /// The harness fails a test that draws a letter for which there is no font.

@@ -77,7 +77,7 @@ fn a_last_save_is_of_a_generation_that_has_every_edit() {
     let world = Source::from("block").read().unwrap().open(&Settings::default()).unwrap();
     let mut timeline = Timeline::new(world, Settings::default()).unwrap();
     timeline.seek(Generation(100));
-    timeline.arrive().unwrap();
+    timeline.reach_goal().unwrap();
     timeline.edit(Edit::Paint(Arc::new(drawn("ooo", 10, 10)), true), false).unwrap();
     timeline.seek(Generation(0));
     timeline.reach_every_edit().unwrap();
@@ -90,7 +90,7 @@ fn a_cleared_board_loses_its_credit_until_that_is_undone() {
     let world = Source::from("acorn").read().unwrap().open(&Settings::default()).unwrap();
     let mut timeline = Timeline::new(world, Settings::default()).unwrap();
     let notes = |timeline: &mut Timeline| {
-        timeline.arrive().unwrap();
+        timeline.reach_goal().unwrap();
         let header = timeline.world().life().unwrap().header();
         (header.name.clone(), header.comments.concat().contains("Corderman"))
     };
@@ -119,7 +119,7 @@ fn an_edit_after_a_failed_replay_is_made_or_refused() {
     let block_at = |x| Edit::Paint(Arc::new(drawn("oo oo", x, 0)), true);
     let go = |timeline: &mut Timeline, generation| {
         timeline.seek(Generation(generation));
-        timeline.arrive()
+        timeline.reach_goal()
     };
     go(&mut timeline, 100).unwrap();
     timeline.edit(block_at(9000), false).unwrap();

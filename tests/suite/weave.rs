@@ -12,7 +12,7 @@ use toruslife::geometry::{Point, Rect};
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation};
 use toruslife::weave::{
-    Colour, Design, Error, Grid, Loom, Overlap, Picture, SAMPLES, StillLife, Tiles,
+    Colour, Design, Error, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, Tiles,
 };
 
 use crate::desk::Desk;
@@ -24,9 +24,9 @@ fn sample(name: &str) -> &'static [u8] {
 }
 
 fn woven(tiles: Tiles, grid: Grid, seed: u64) -> Result<Picture, Error> {
-    let mut loom = Loom::new(tiles.into(), grid, seed)?;
-    loom.finish()?;
-    loom.picture()
+    let mut solver = Solver::new(tiles.into(), grid, seed)?;
+    solver.finish()?;
+    solver.picture()
 }
 
 fn windows(picture: &Picture, side: usize, wraps: bool) -> HashSet<Vec<Colour>> {
@@ -161,13 +161,13 @@ fn a_town_stays_whole_wherever_tiles_are_placed_in_it() {
     let tiles = std::sync::Arc::new(Tiles::parse(sample("town"), Path::new("")).unwrap());
     let pins = prop::collection::vec(0..tiles.brushes.len(), 4);
     check(24, (pins, any::<u64>()), |(pins, seed)| {
-        let mut loom =
-            Loom::new(tiles.clone(), Grid { width: 16, height: 16, wraps: false }, seed).unwrap();
+        let mut solver =
+            Solver::new(tiles.clone(), Grid { width: 16, height: 16, wraps: false }, seed).unwrap();
         for (at, &brush) in (2..).step_by(4).zip(&pins) {
-            loom.pin(Point::new(at, at), brush).unwrap();
-            loom.finish().unwrap();
+            solver.pin(Point::new(at, at), brush).unwrap();
+            solver.finish().unwrap();
         }
-        let town = loom.picture().unwrap();
+        let town = solver.picture().unwrap();
         assert_roads_and_canals_join(&town);
         for (at, &brush) in (2..).step_by(4).zip(&pins) {
             let placed = Picture::from_fn(7, 7, |x, y| town.at(7 * at + x, 7 * at + y));
@@ -229,10 +229,10 @@ fn a_woven_still_life_is_still_and_as_dense_as_was_asked() {
     check(20, inputs, |(rule, density, [width, height], wraps, seed)| {
         let rule = rule.parse::<toruslife::rule::Rulestring>().unwrap().rule;
         let design = Design::StillLife(StillLife { rule, density, mask: None });
-        let mut loom = design.loom(Grid { width, height, wraps }, seed).unwrap();
-        loom.finish().unwrap();
-        let topology = loom.topology();
-        let cells = loom.cells().unwrap();
+        let mut solver = design.solver(Grid { width, height, wraps }, seed).unwrap();
+        solver.finish().unwrap();
+        let topology = solver.topology();
+        let cells = solver.cells().unwrap();
         let cells = if wraps { cells.moved(topology.anchor()) } else { cells };
         assert_eq!(naive::step(&cells, rule, topology, 1), cells);
         let got = cells.population() as f64 / (width * height) as f64;
@@ -359,7 +359,7 @@ fn the_window_weaves_takes_a_tile_and_brings_a_still_life_to_life() {
     let Some(mut desk) = Desk::open("glider") else { return };
     let finished = |desk: &mut Desk| {
         desk.press(&[Key::Tab; 8]);
-        desk.world().weave().unwrap().loom.picture().unwrap()
+        desk.world().weave().unwrap().solver.picture().unwrap()
     };
     desk.press(&[Key::W]);
     desk.click("Town");

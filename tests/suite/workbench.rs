@@ -252,7 +252,7 @@ fn the_engine_is_changed_in_mid_run_and_a_lost_device_loses_nothing() {
     assert!(desk.shows("GPU: ") && edited.population() == 2 * drawn(GLIDER, 0, 0).population());
     desk.press(&[Key::Tab]);
     doomed.device.destroy();
-    desk.0.state_mut().reattach(shared);
+    desk.0.state_mut().switch_device(shared);
     desk.wait_for("carries on on the CPU");
     assert_eq!(desk.cells(), naive::step(&edited, Rule::LIFE, Topology::Torus(torus), 100));
 }

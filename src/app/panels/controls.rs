@@ -151,21 +151,22 @@ fn timeline(ui: &mut Ui, width: f32, status: &Status, intents: &mut Vec<Intent>)
     let (area, response) =
         ui.allocate_exact_size(vec2(width, 14.0), egui::Sense::CLICK | egui::Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Slider, true, t!("timeline")));
-    let (track, standing) = (area.shrink2(vec2(9.0, 5.5)), status.standing);
-    let span = (standing.furthest.0 - standing.first.0) as f64;
+    let (track, timeline_status) = (area.shrink2(vec2(9.0, 5.5)), status.timeline_status);
+    let span = (timeline_status.furthest.0 - timeline_status.first.0) as f64;
     let generation_at = |place: Pos2| {
         let share = f64::from((place.x - track.left()) / track.width()).clamp(0.0, 1.0);
-        Generation(standing.first.0 + (share * span).round() as u128).min(standing.furthest)
+        Generation(timeline_status.first.0 + (share * span).round() as u128)
+            .min(timeline_status.furthest)
     };
     let wanted = response.interact_pointer_pos().map(generation_at);
-    let shown = wanted.or(standing.goal).unwrap_or(status.generation);
+    let shown = wanted.or(timeline_status.goal).unwrap_or(status.generation);
     let share =
-        if span > 0.0 { ((shown.0 - standing.first.0) as f64 / span).min(1.0) } else { 0.0 };
-    let knob = track.lerp_inside(vec2(share as f32, 0.5));
+        if span > 0.0 { ((shown.0 - timeline_status.first.0) as f64 / span).min(1.0) } else { 0.0 };
+    let parameter = track.lerp_inside(vec2(share as f32, 0.5));
     ui.painter().rect_filled(track, 1.5, QUIET.gamma_multiply(0.35));
-    ui.painter().rect_filled(track.with_max_x(knob.x), 1.5, ACCENT.gamma_multiply(0.7));
+    ui.painter().rect_filled(track.with_max_x(parameter.x), 1.5, ACCENT.gamma_multiply(0.7));
     ui.painter().circle_filled(
-        knob,
+        parameter,
         if response.hovered() || wanted.is_some() { 6.0 } else { 4.5 },
         ACCENT,
     );

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Key, RichText, Ui};
 
-use super::new_board::{NewBoard, complain, rule_field};
+use super::new_board::{NewBoard, rule_field, show_error};
 use super::widgets::{self, ACCENT};
 use crate::app::actions::Action;
 use crate::app::intent::{FileIntent, Intent, Leaving};
@@ -110,9 +110,9 @@ impl Dialog {
                 let generation = parse_count(text.trim()).map(|count| Generation(count.into()));
                 match generation {
                     Ok(generation) if generation < *first => {
-                        complain(ui, t!("go-to-too-early", first = first))
+                        show_error(ui, t!("go-to-too-early", first = first))
                     }
-                    Err(cause) if !text.is_empty() => complain(ui, cause),
+                    Err(cause) if !text.is_empty() => show_error(ui, cause),
                     _ => {}
                 }
                 (

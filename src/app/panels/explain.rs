@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, RichText, Stroke, StrokeKind, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, TEXT, WARNING};
 use crate::app::text::t;
-use crate::garden::{Cell, Doing, Rules};
+use crate::garden::{Cell, LastAction, Rules};
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 
@@ -94,13 +94,13 @@ pub fn explain_animal(ui: &Ui, rules: &Rules, area: egui::Rect, cell: Cell) {
         StrokeKind::Inside,
     );
     let doing = match animal.doing {
-        Doing::Arriving => "doing-arriving",
-        Doing::Wandering => "doing-wandering",
-        Doing::Seeking => "doing-seeking",
-        Doing::Eating => "doing-eating",
-        Doing::Digesting => "doing-digesting",
-        Doing::Fleeing => "doing-fleeing",
-        Doing::BeingBorn => "doing-being-born",
+        LastAction::Arriving => "doing-arriving",
+        LastAction::Wandering => "doing-wandering",
+        LastAction::Seeking => "doing-seeking",
+        LastAction::Eating => "doing-eating",
+        LastAction::Digesting => "doing-digesting",
+        LastAction::Fleeing => "doing-fleeing",
+        LastAction::BeingBorn => "doing-being-born",
     };
     beside(ui, area, |ui| {
         ui.label(RichText::new(t!(format!("tool-{}", animal.kind.name()))).color(ACCENT));

@@ -79,7 +79,7 @@ impl Figures<'_> {
             }
         }
         ui.add_space(6.0);
-        if self.plot && status.standing.furthest > status.standing.first {
+        if self.plot && status.timeline_status.furthest > status.timeline_status.first {
             plot(ui, "populations", &status.series, &lines, status.generation);
             ui.add_space(6.0);
         }

@@ -74,16 +74,16 @@ impl GardenPanel {
         let before = self.dragged.unwrap_or(current);
         let mut rules = before;
         ui.spacing_mut().slider_width = 74.0;
-        for group in rules.knobs().chunk_by_mut(|a, b| a.group == b.group) {
+        for group in rules.parameters().chunk_by_mut(|a, b| a.group == b.group) {
             let title = if group[0].group == "plants" {
                 t!("plants")
             } else {
                 t!(format!("tool-{}", group[0].group))
             };
             egui::CollapsingHeader::new(title).show_unindented(ui, |ui| {
-                for knob in group {
-                    let name = t!(format!("knob-{}", knob.name.replace('_', "-")));
-                    match &mut knob.value {
+                for parameter in group {
+                    let name = t!(format!("knob-{}", parameter.name.replace('_', "-")));
+                    match &mut parameter.value {
                         Value::Whole(value, range) => ui.add(
                             Slider::new(*value, range.clone())
                                 .logarithmic(*range.end() > 100)

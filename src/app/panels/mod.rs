@@ -20,7 +20,7 @@ pub use controls::{keys, menus, switches, toolbar, transport};
 pub use dialogs::Dialog;
 pub use explain::{explain_animal, explain_rule};
 pub use figures::{FORK_COLOURS, Figures, fork, scale_bar};
-pub use specimen::Specimen;
+pub use specimen::SpecimenPanel;
 pub use staging::annotate;
 pub use widgets::{
     ACCENT, CARD_WIDTH, EDGE, QUIET, SIDE_PANEL_WIDTH, SidePanel, WARNING, card, column, frame,
@@ -38,7 +38,7 @@ pub struct Panels {
     pub weave: weave::WeavePanel,
     pub lab: lab::LabPanel,
     pub tour: tour::Tour,
-    pub specimen: Option<Specimen>,
+    pub specimen: Option<SpecimenPanel>,
 }
 
 impl Panels {

@@ -23,7 +23,7 @@ pub struct NewBoard {
     rule: String,
 }
 
-pub fn complain(ui: &mut Ui, text: impl ToString) {
+pub fn show_error(ui: &mut Ui, text: impl ToString) {
     ui.label(RichText::new(text.to_string()).size(12.0).color(WARNING));
 }
 
@@ -45,7 +45,7 @@ pub fn rule_field(ui: &mut Ui, text: &mut String, is_alone: bool) -> Option<Rule
                 }
             });
     });
-    text.parse().inspect_err(|cause| complain(ui, cause)).ok()
+    text.parse().inspect_err(|cause| show_error(ui, cause)).ok()
 }
 
 impl NewBoard {
@@ -95,7 +95,7 @@ impl NewBoard {
                 .into_iter()
                 .for_each(|side| _ = ui.selectable_value(&mut self.size, side.into(), side));
         });
-        let torus = self.size.parse().inspect_err(|cause| complain(ui, cause)).ok();
+        let torus = self.size.parse().inspect_err(|cause| show_error(ui, cause)).ok();
         if let Some(torus) = torus {
             widgets::fine_print(ui, t!("new-memory", memory = CpuEngine::memory_for(torus)));
         }

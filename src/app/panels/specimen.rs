@@ -17,7 +17,7 @@ use crate::library::Entry;
 /// How long each phase is shown.
 const BEAT: f64 = 0.16;
 
-pub struct Specimen {
+pub struct SpecimenPanel {
     finding: Finding,
     entry: Option<&'static Entry>,
 }
@@ -33,7 +33,7 @@ pub fn nature(motion: Motion) -> String {
     }
 }
 
-impl Specimen {
+impl SpecimenPanel {
     pub fn of(finding: Finding) -> Self {
         let entry = if let Finding::Object(sighting) = &finding {
             census::entry_of(&sighting.specimen.apgcode)

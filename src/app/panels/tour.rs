@@ -6,7 +6,7 @@ use egui::{RichText, Ui};
 
 use super::Panels;
 use super::census::fresh_soup;
-use super::lab::Bench;
+use super::lab::LabState;
 use super::widgets::{self, QUIET, WARNING};
 use crate::app::actions::Action;
 use crate::app::intent::Intent;
@@ -25,7 +25,7 @@ enum Chapter {
     ThreeLines,
     Fork,
     Collect,
-    Lab(Bench),
+    Lab(LabState),
     Computer,
     Inside,
 }
@@ -35,9 +35,9 @@ const CHAPTERS: [(Chapter, &str); 8] = [
     (Chapter::ThreeLines, "chapter-three-lines"),
     (Chapter::Fork, "chapter-fork"),
     (Chapter::Collect, "chapter-collect"),
-    (Chapter::Lab(Bench::Collide), "chapter-collide"),
-    (Chapter::Lab(Bench::Signal), "chapter-signal"),
-    (Chapter::Lab(Bench::Remember), "chapter-remember"),
+    (Chapter::Lab(LabState::Collide), "chapter-collide"),
+    (Chapter::Lab(LabState::Signal), "chapter-signal"),
+    (Chapter::Lab(LabState::Remember), "chapter-remember"),
     (Chapter::Computer, "chapter-computer"),
     (Chapter::Inside, "chapter-inside"),
 ];
@@ -70,7 +70,7 @@ fn built_in(name: &'static str, is_meta: bool) -> Opening {
 }
 
 impl Tour {
-    pub fn hear(&mut self, zoom: Vec<Key>) -> Option<Intent> {
+    pub fn handle_reply(&mut self, zoom: Vec<Key>) -> Option<Intent> {
         (self.zoom, self.seconds) = (zoom, 0.0);
         self.zoom.first().copied().map(Intent::Aim)
     }

@@ -71,7 +71,10 @@ impl Workbench {
             Action::Cancel => self.cancel(status, context),
             // On the way to a far generation, it stops there.
             Action::Play
-                if status.standing.goal.is_some_and(|goal| goal > status.standing.furthest) =>
+                if status
+                    .timeline_status
+                    .goal
+                    .is_some_and(|goal| goal > status.timeline_status.furthest) =>
             {
                 link.send(Task::Play(None));
             }
@@ -84,7 +87,7 @@ impl Workbench {
                 self.step_by(if is_meta { meta::PERIOD as i64 } else { 100 });
             }
             Action::Reset => self.dispatch(Intent::Seek(Generation(0)), context),
-            Action::GoTo => overlay.dialog = Some(Dialog::go_to(status.standing.first)),
+            Action::GoTo => overlay.dialog = Some(Dialog::go_to(status.timeline_status.first)),
             Action::Slower => playback.set_speed(playback.speed.slower(), link),
             Action::Faster => playback.set_speed(playback.speed.faster(), link),
             Action::Rule => overlay.dialog = Some(Dialog::rule(status)),
@@ -152,8 +155,8 @@ impl Workbench {
     /// Lets go of one thing at a time, the most fleeting first.
     fn cancel(&mut self, status: &Status, context: &Context) {
         match () {
-            () if self.pointer.let_go() => {}
-            () if status.standing.goal.is_some() => _ = self.link.send(Task::Cancel),
+            () if self.pointer.drop_held() => {}
+            () if status.timeline_status.goal.is_some() => _ = self.link.send(Task::Cancel),
             () if self.notices.dismiss() || self.pointer.selection.take().is_some() => {}
             () if self.overlay.panels.specimen.is_some() => {
                 self.dispatch(Intent::ForgetObject, context)

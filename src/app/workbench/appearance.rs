@@ -60,11 +60,11 @@ impl Appearance {
             let shown = if wanted.can_be_shown(context) { wanted } else { Language::English };
             self.language = Some((wanted, shown));
             if shown != wanted {
-                text::speak(shown);
+                text::set_language(shown);
                 notices.say(t!("no-font"));
             }
         }
-        self.language.into_iter().for_each(|(_, shown)| text::speak(shown));
+        self.language.into_iter().for_each(|(_, shown)| text::set_language(shown));
     }
 
     pub fn store_if_changed(&mut self, link: &mut Link) {

@@ -1,37 +1,37 @@
-//! The films that the worker's pictures are put on, and where they go in the window.
+//! The colour buffers that the worker's pictures are put on, and where they go in the window.
 
 use std::sync::Arc;
 
 use crate::app::capture::Capture;
 use crate::app::protocol::BoardId;
-use crate::app::status::{Picture, Status};
+use crate::app::status::{ShadedView, Status};
 use crate::app::workbench::viewport::Viewport;
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
-use crate::render::{Camera, Exposure, Film, Pane, Shot, Theme};
+use crate::render::{Camera, ColourBuffer, Colouring, Pane, PlacedBuffer, Theme};
 
 /// Everything of the workbench's that lives on the graphics device.
 pub struct BoardDisplay {
     pub adapter: String,
     /// One for each pane.
-    films: [Film; 2],
-    minimap: Film,
+    colour_buffers: [ColourBuffer; 2],
+    minimap: ColourBuffer,
     pub minimap_camera: Option<Camera>,
     /// Where the minimap is in this frame, if it is shown.
     pub minimap_pixels: Option<Rect>,
     pub capture: Capture,
-    /// The figures of what is on the films.
+    /// The figures of what is on the colour buffers.
     pub status: Option<Arc<Status>>,
     theme: Theme,
 }
 
 impl BoardDisplay {
     pub fn new(gpu: &Gpu) -> Self {
-        let [first, second, minimap] = [(); 3].map(|()| Film::new(gpu));
+        let [first, second, minimap] = [(); 3].map(|()| ColourBuffer::new(gpu));
         let (minimap_camera, minimap_pixels, status, theme) = Default::default();
         Self {
             adapter: gpu.facts.label(),
-            films: [first, second],
+            colour_buffers: [first, second],
             minimap,
             minimap_camera,
             minimap_pixels,
@@ -41,10 +41,10 @@ impl BoardDisplay {
         }
     }
 
-    /// Puts on the films whatever is new, or must be coloured anew.
+    /// Puts on the colour buffers whatever is new, or must be coloured anew.
     pub fn update(
         &mut self,
-        picture: &mut Picture,
+        picture: &mut ShadedView,
         board: BoardId,
         viewport: &mut Viewport,
         theme: Theme,
@@ -53,7 +53,7 @@ impl BoardDisplay {
             return;
         };
         let is_new_theme = std::mem::replace(&mut self.theme, theme) != theme;
-        let exposure = |theme, camera: Camera, frames| Exposure {
+        let colouring = |theme, camera: Camera, frames| Colouring {
             theme,
             topology: status.topology,
             population: status.population,
@@ -67,11 +67,12 @@ impl BoardDisplay {
             }
             let has_moved =
                 self.status.as_ref().is_some_and(|last| last.generation != status.generation);
-            for (film, canvas) in self.films.iter_mut().zip(&picture.canvases).take(viewport.panes)
+            for (colour_buffer, canvas) in
+                self.colour_buffers.iter_mut().zip(&picture.canvases).take(viewport.panes)
             {
-                film.develop(
+                colour_buffer.colourize(
                     canvas,
-                    exposure(theme, viewport.camera, if has_moved { 1.0 } else { 0.0 }),
+                    colouring(theme, viewport.camera, if has_moved { 1.0 } else { 0.0 }),
                 );
             }
             self.status = Some(status.clone());
@@ -80,9 +81,9 @@ impl BoardDisplay {
             picture.new_minimap.take().or(self.minimap_camera.filter(|_| is_new_theme))
         {
             // It changes too seldom to show trails.
-            self.minimap.develop(
+            self.minimap.colourize(
                 &picture.minimap,
-                exposure(if theme.has_memory() { Theme::Dark } else { theme }, camera, 0.0),
+                colouring(if theme.has_memory() { Theme::Dark } else { theme }, camera, 0.0),
             );
             self.minimap_camera = Some(camera);
         }
@@ -90,24 +91,33 @@ impl BoardDisplay {
 
     /// Pictures and videos are of the first pane.
     pub fn tick_capture(&mut self, viewport: &Viewport) -> std::time::Duration {
-        self.capture.tick(Shot { film: &self.films[0], camera: viewport.camera })
+        self.capture
+            .tick(PlacedBuffer { colour_buffer: &self.colour_buffers[0], camera: viewport.camera })
     }
 
     pub fn screenshot(&mut self, viewport: &Viewport) {
         self.capture.screenshot(
-            Shot { film: &self.films[0], camera: viewport.camera },
+            PlacedBuffer { colour_buffer: &self.colour_buffers[0], camera: viewport.camera },
             viewport.pane_size(),
         );
     }
 
     pub fn panes(&self, viewport: &Viewport) -> Vec<Pane<'_>> {
-        let pane = |(number, film)| Pane {
-            shot: Shot { film, camera: viewport.camera },
+        let pane = |(number, colour_buffer)| Pane {
+            shot: PlacedBuffer { colour_buffer, camera: viewport.camera },
             pixels: viewport.pane(number),
         };
         let minimap = self.minimap_camera.zip(self.minimap_pixels);
-        let minimap = minimap
-            .map(|(camera, pixels)| Pane { shot: Shot { film: &self.minimap, camera }, pixels });
-        self.films.iter().enumerate().take(viewport.panes).map(pane).chain(minimap).collect()
+        let minimap = minimap.map(|(camera, pixels)| Pane {
+            shot: PlacedBuffer { colour_buffer: &self.minimap, camera },
+            pixels,
+        });
+        self.colour_buffers
+            .iter()
+            .enumerate()
+            .take(viewport.panes)
+            .map(pane)
+            .chain(minimap)
+            .collect()
     }
 }

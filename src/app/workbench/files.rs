@@ -143,7 +143,7 @@ impl Files {
     }
 
     /// Acts on the reply to one of its own jobs. Returns whatever is left for others to act on.
-    pub fn hear(&mut self, reply: Reply, around: &mut FileContext) -> Option<Reply> {
+    pub fn handle_reply(&mut self, reply: Reply, around: &mut FileContext) -> Option<Reply> {
         self.opening.take_if(|(job, _)| *job == reply.job);
         if let Some((_, to_save)) = self.choosing.take_if(|(job, _)| *job == reply.job) {
             self.hear_of_choice(reply.outcome, to_save, around);

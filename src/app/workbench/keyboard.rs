@@ -40,7 +40,7 @@ impl Keyboard {
             overlay.panels.library.wants_focus = true;
             self.type_ahead.frames_left = FRAMES_TO_FOCUS;
         }
-        if self.type_ahead.hold_back(context, is_in_a_field)
+        if self.type_ahead.buffer_keys(context, is_in_a_field)
             || overlay.dialog.is_some()
             || is_in_a_field
             || was_in_a_field
@@ -93,7 +93,7 @@ fn is_typing_in_the_library(context: &Context, overlay: &Overlay) -> bool {
 impl TypeAhead {
     /// Takes this frame's keys while the field is on its way, and hands it all of them once it is there.
     /// Returns whether it is still waiting.
-    fn hold_back(&mut self, context: &Context, is_in_a_field: bool) -> bool {
+    fn buffer_keys(&mut self, context: &Context, is_in_a_field: bool) -> bool {
         if self.frames_left == 0 {
             return false;
         }

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::actions::Panel;
-use crate::app::panels::{self, ACCENT, FORK_COLOURS, Specimen, WARNING};
+use crate::app::panels::{self, ACCENT, FORK_COLOURS, SpecimenPanel, WARNING};
 use crate::app::status::{Details, GardenDetails, LifeDetails};
 use crate::app::tool::Tool;
 use crate::app::workbench::overlay::Overlay;
@@ -81,7 +81,7 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
             .panels
             .specimen
             .as_ref()
-            .and_then(Specimen::fire)
+            .and_then(SpecimenPanel::fire)
             .filter(|_| !scene.playback.is_playing);
         status
             .object

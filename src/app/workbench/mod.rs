@@ -23,13 +23,13 @@ use crate::app::workbench::keyboard::Keyboard;
 use crate::app::workbench::notices::Notices;
 use crate::app::workbench::overlay::Overlay;
 use crate::app::workbench::playback::Playback;
-use crate::app::workbench::pointer::{Pointer, Surroundings};
+use crate::app::workbench::pointer::{Pointer, PointerContext};
 use crate::app::workbench::scene::Scene;
 use crate::app::workbench::viewport::Viewport;
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::render::{Pane, Pixels, Theme};
-use crate::simulation::{Error, Moment, Origin, Settings, WorldKind};
+use crate::simulation::{Error, Origin, Settings, Snapshot, WorldKind};
 
 mod actions;
 mod appearance;
@@ -125,7 +125,7 @@ impl Workbench {
             context.request_repaint();
         }
         while let Some(message) = self.link.next_message() {
-            self.hear(message, context);
+            self.handle_reply(message, context);
         }
         self.take_picture();
 
@@ -156,7 +156,7 @@ impl Workbench {
     fn follow_pointer(&mut self, context: &Context, intents: &mut Vec<Intent>) {
         if self.overlay.dialog.is_none() && self.link.board().is_some() {
             let status = self.status();
-            let mut around = Surroundings {
+            let mut around = PointerContext {
                 viewport: &mut self.viewport,
                 notices: &mut self.notices,
                 intents,
@@ -232,7 +232,7 @@ impl Workbench {
     /// Whether what is shown is the outcome of everything that has been asked for.
     pub fn is_up_to_date(&self) -> bool {
         let is_current =
-            |it: Arc<Status>| self.link.is_answered_by(&it) && it.standing.goal.is_none();
+            |it: Arc<Status>| self.link.is_answered_by(&it) && it.timeline_status.goal.is_none();
         self.files.under_way().is_none() && self.status().is_some_and(is_current)
     }
 
@@ -242,9 +242,9 @@ impl Workbench {
     }
 
     /// A copy of the world, once the worker has done what it has been sent. This blocks.
-    pub fn snapshot(&mut self) -> Option<Moment> {
+    pub fn snapshot(&mut self) -> Option<Snapshot> {
         match self.link.wait_for(Task::TakeSnapshot)? {
-            Ok(Answer::Snapshot(moment)) => Some(moment),
+            Ok(Answer::Snapshot(snapshot)) => Some(snapshot),
             _ => None,
         }
     }
@@ -280,7 +280,7 @@ impl Workbench {
     }
 
     /// Carries on with a new device, after the old one has failed.
-    pub fn reattach(&mut self, gpu: &Gpu) {
+    pub fn switch_device(&mut self, gpu: &Gpu) {
         self.display = BoardDisplay::new(gpu);
         self.appearance.forget_fonts();
         // Until it is done, the worker's canvases are the old device's.

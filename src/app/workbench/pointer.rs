@@ -37,7 +37,7 @@ pub struct Pointer {
 }
 
 /// What the pointer acts on, in one frame.
-pub struct Surroundings<'a> {
+pub struct PointerContext<'a> {
     pub viewport: &'a mut Viewport,
     pub notices: &'a mut Notices,
     pub intents: &'a mut Vec<Intent>,
@@ -75,7 +75,7 @@ impl Pointer {
     }
 
     /// Lets go of the most fleeting thing that it has, other than its selection. Returns whether it had any.
-    pub fn let_go(&mut self) -> bool {
+    pub fn drop_held(&mut self) -> bool {
         self.held.take().is_some() || self.gesture.take().is_some()
     }
 
@@ -86,7 +86,7 @@ impl Pointer {
             .filter(|&place| self.gesture.is_some() || is_on_the_board(context, place))
     }
 
-    pub fn follow(&mut self, context: &Context, around: &mut Surroundings) {
+    pub fn follow(&mut self, context: &Context, around: &mut PointerContext) {
         for event in context.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button, pressed: true, .. }
@@ -136,7 +136,7 @@ impl Pointer {
         self.selection.is_some_and(|selection| selection.contains(Rect::of_cell(cell)))
     }
 
-    fn press(&mut self, place: Pos2, button: PointerButton, around: &mut Surroundings) {
+    fn press(&mut self, place: Pos2, button: PointerButton, around: &mut PointerContext) {
         let (cell, is_primary) = (around.viewport.cell_at(place), button == PointerButton::Primary);
         if let Some(held) = self.held.take_if(|_| is_primary) {
             let region = held.around(cell);
@@ -182,7 +182,7 @@ impl Pointer {
         };
     }
 
-    fn drag(&mut self, place: Pos2, around: &mut Surroundings) {
+    fn drag(&mut self, place: Pos2, around: &mut PointerContext) {
         let cell = around.viewport.cell_at(place);
         match &mut self.gesture {
             Some(Gesture::Pan { pressed_at, last, is_click }) => {
@@ -218,7 +218,7 @@ impl Pointer {
         }
     }
 
-    fn release(&mut self, place: Pos2, around: &mut Surroundings) {
+    fn release(&mut self, place: Pos2, around: &mut PointerContext) {
         self.drag(place, around);
         self.send_stroke(around);
         match (self.gesture.take(), self.selection) {
@@ -241,7 +241,7 @@ impl Pointer {
         }
     }
 
-    fn send_stroke(&mut self, around: &mut Surroundings) {
+    fn send_stroke(&mut self, around: &mut PointerContext) {
         let Some(Gesture::Stroke { tool, unsent, continues, .. }) = &mut self.gesture else {
             return;
         };

@@ -6,7 +6,7 @@ use super::Workbench;
 use crate::app::actions::Panel;
 use crate::app::background_job::BackgroundJob;
 use crate::app::intent::Intent;
-use crate::app::panels::{Panels, Specimen};
+use crate::app::panels::{Panels, SpecimenPanel};
 use crate::app::protocol::{Answer, Event, Failure, Message, Opened, Reply};
 use crate::app::text::{counted, t};
 use crate::app::workbench::playback::Playback;
@@ -19,10 +19,12 @@ use crate::simulation::WorldKind;
 const LONGEST_CAUGHT_CODE: usize = 80;
 
 impl Workbench {
-    pub(super) fn hear(&mut self, message: Message, context: &Context) {
+    pub(super) fn handle_reply(&mut self, message: Message, context: &Context) {
         let reply = match message {
             Message::Event(event) => return self.hear_of_event(event),
-            Message::Reply(reply) => self.with_files(|files, around| files.hear(reply, around)),
+            Message::Reply(reply) => {
+                self.with_files(|files, around| files.handle_reply(reply, around))
+            }
         };
         let Some(Reply { job, board, outcome }) = reply else { return };
         let Panels { census, engines, .. } = &mut self.overlay.panels;
@@ -73,10 +75,10 @@ impl Workbench {
                 if let Some(Finding::Object(sighting)) = &finding {
                     caught.insert(sighting.specimen.apgcode.to_string());
                 }
-                panels.specimen = finding.map(Specimen::of);
+                panels.specimen = finding.map(SpecimenPanel::of);
             }
-            Answer::Snapshot(moment) => {
-                panels.census.job = Some(self.link.spawn_job(BackgroundJob::Census(moment)))
+            Answer::Snapshot(snapshot) => {
+                panels.census.job = Some(self.link.spawn_job(BackgroundJob::Census(snapshot)))
             }
             Answer::Counted(census, generation) => {
                 let codes = census.objects.iter().map(|kind| kind.apgcode.clone());
@@ -86,11 +88,11 @@ impl Workbench {
             Answer::Raced(rates) => panels.engines.rates = rates,
             Answer::Lab(Err(error)) => self.notices.warn(error.to_string()),
             Answer::Lab(Ok(result)) => {
-                let opening = panels.lab.hear(result);
+                let opening = panels.lab.handle_reply(result);
                 self.dispatch_all(opening, context);
             }
             Answer::Zoom(keys) => {
-                let aim = panels.tour.hear(keys);
+                let aim = panels.tour.handle_reply(keys);
                 self.dispatch_all(aim, context);
             }
         }

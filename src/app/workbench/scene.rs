@@ -30,8 +30,8 @@ impl Scene<'_> {
     pub fn can(&self, action: Action) -> bool {
         match action {
             _ if !action.suits(self.status.details.kind()) => false,
-            Action::Undo => self.status.standing.can_undo,
-            Action::Redo => self.status.standing.can_redo,
+            Action::Undo => self.status.timeline_status.can_undo,
+            Action::Redo => self.status.timeline_status.can_redo,
             Action::Cut | Action::Copy | Action::Delete | Action::Fill => {
                 self.pointer.selection.is_some()
             }

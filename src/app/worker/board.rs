@@ -64,7 +64,7 @@ impl Worker {
         self.is_start_safe = true;
         self.probe = opened.staging.as_ref().and_then(|staging| staging.probe);
         self.publisher.forget();
-        self.watch_anew();
+        self.restart_watch();
         Ok(opened)
     }
 
@@ -80,14 +80,14 @@ impl Worker {
 
     /// A fork cannot go back beyond its start.
     pub fn seek(&mut self, generation: Generation) {
-        self.fork.take_if(|(fork, _)| generation < fork.twin.standing().first);
+        self.fork.take_if(|(fork, _)| generation < fork.twin.status().first);
         self.timeline.seek(generation);
-        self.watch_anew();
+        self.restart_watch();
     }
 
     /// From where it is, or is heading.
     pub fn seek_by(&mut self, generations: i64) {
-        let from = self.timeline.standing().goal.unwrap_or(self.timeline.generation());
+        let from = self.timeline.status().goal.unwrap_or(self.timeline.generation());
         self.seek(Generation(from.0.saturating_add_signed(generations.into())));
     }
 
@@ -97,17 +97,17 @@ impl Worker {
         if rule.is_some_and(|rule| edit == Edit::Rule(rule)) {
             return Ok(());
         }
-        let edits_ahead = self.timeline.standing().edits_ahead;
+        let edits_ahead = self.timeline.status().edits_ahead;
         self.timeline.edit(edit.clone(), continues)?;
         if edits_ahead > 0 {
             self.outbox.report(Event::EditsCutOff(edits_ahead));
         }
         let now = self.timeline.generation();
         self.series.cut(now);
-        self.watch_anew();
+        self.restart_watch();
         let Some((mut fork, mut series)) = self.fork.take() else { return Ok(()) };
         fork.twin.seek(now);
-        fork.twin.arrive()?;
+        fork.twin.reach_goal()?;
         if matches!(edit, Edit::Move(..)) {
             fork.forget();
         }
@@ -118,20 +118,20 @@ impl Worker {
     }
 
     /// An edit that leaves a saved board counting as saved.
-    pub fn demonstrate(&mut self, edit: Edit) -> Result<(), Error> {
+    pub fn apply_demo_edit(&mut self, edit: Edit) -> Result<(), Error> {
         let was_dirty = self.is_dirty();
         self.edit(edit, false)?;
-        self.saved = if was_dirty { self.saved } else { Some(self.timeline.standing().revision) };
+        self.saved = if was_dirty { self.saved } else { Some(self.timeline.status().revision) };
         Ok(())
     }
 
     /// Undoes or redoes, which ends a fork.
     pub fn revise(&mut self, how: fn(&mut Timeline)) {
         how(&mut self.timeline);
-        if let Some(generation) = self.timeline.standing().goal {
+        if let Some(generation) = self.timeline.status().goal {
             self.fork = None;
             self.series.cut(generation);
-            self.watch_anew();
+            self.restart_watch();
         }
     }
 
@@ -161,6 +161,6 @@ impl Worker {
     }
 
     pub fn use_engine(&mut self, engine: Option<EngineKind>) -> Result<(), Error> {
-        self.timeline.rehouse(Settings { engine, ..self.settings.clone() })
+        self.timeline.switch_engine(Settings { engine, ..self.settings.clone() })
     }
 }

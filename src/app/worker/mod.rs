@@ -23,12 +23,12 @@ use running::RunMode;
 use selection::MovedSelection;
 
 use crate::app::opening::Opening;
-use crate::app::pace::Meter;
+use crate::app::pace::RateMeter;
 use crate::app::protocol::{
     BoardId, Event, Failure, JobId, Needs, Opened, Outbox, Request, SaveOptions, Task,
 };
 use crate::app::series::Series;
-use crate::app::status::Picture;
+use crate::app::status::ShadedView;
 use crate::census::{Sighting, Watch};
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
@@ -59,7 +59,7 @@ pub struct Worker {
     /// Whether the board or the view has changed since the last picture.
     is_behind: bool,
     replay_began: Option<Instant>,
-    meter: Meter,
+    meter: RateMeter,
     run_mode: RunMode,
     series: Series,
     fork: Option<(Fork, Series)>,
@@ -85,7 +85,7 @@ impl Worker {
     pub fn new(
         first: Opening,
         settings: Settings,
-        (gpu, published): (&Gpu, Arc<Mutex<Picture>>),
+        (gpu, published): (&Gpu, Arc<Mutex<ShadedView>>),
         outbox: Outbox,
     ) -> Result<(Self, Opened), Error> {
         let (mut timeline, opened) = board::open(first, &settings, BoardId(1))?;
@@ -102,7 +102,7 @@ impl Worker {
             publisher: Publisher::new(gpu, published),
             is_behind: false,
             replay_began: None,
-            meter: Meter::new(Instant::now()),
+            meter: RateMeter::new(Instant::now()),
             run_mode: RunMode::Paused,
             series: Series::default(),
             fork: None,
@@ -162,7 +162,7 @@ impl Worker {
             Task::Save(_, SaveOptions { is_last: true, .. }) => self.timeline.seek_last_edit(),
             _ => self.timeline.stop_seeking_ahead(),
         }
-        self.timeline.standing().goal.is_none()
+        self.timeline.status().goal.is_none()
     }
 
     fn answer(&mut self, Request { job, board, task }: Request) {
@@ -186,13 +186,13 @@ impl Worker {
     }
 
     fn step_and_publish(&mut self, is_urgent: bool, deadline: Instant) -> Result<Duration, Error> {
-        let was_seeking = self.timeline.standing().goal.is_some();
+        let was_seeking = self.timeline.status().goal.is_some();
         if is_urgent && !was_seeking {
             self.publish()?;
         }
         let began = *self.replay_began.get_or_insert_with(Instant::now);
         let rest = self.step(deadline.max(Instant::now() + FRAME / 2))?;
-        let is_seeking = self.timeline.standing().goal.is_some();
+        let is_seeking = self.timeline.status().goal.is_some();
         self.replay_began = is_seeking.then_some(began);
         let is_due = match is_seeking {
             true => began.elapsed() > UNSEEN_REPLAY && self.is_picture_wanted(),
@@ -201,7 +201,7 @@ impl Worker {
         if is_due {
             self.publish()?;
         }
-        Ok(if is_seeking { rest } else { rest.min(self.tend_minimap()?) })
+        Ok(if is_seeking { rest } else { rest.min(self.update_minimap()?) })
     }
 
     /// Pauses after stepping or drawing has failed, unless the CPU can take over. Returns how long to rest.

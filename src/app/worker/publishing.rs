@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Worker;
 use crate::app::protocol::ViewRequest;
 use crate::app::status::{
-    Details, ForkStatus, GardenDetails, LifeDetails, Picture, Status, WeaveDetails,
+    Details, ForkStatus, GardenDetails, LifeDetails, ShadedView, Status, WeaveDetails,
 };
 use crate::app::worker::FRAME;
 use crate::engine::View;
@@ -14,14 +14,14 @@ use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::pattern::Generation;
 use crate::render::{Camera, Pixels};
-use crate::simulation::{Error, GardenWorld, Weaving, World};
+use crate::simulation::{Error, GardenWorld, WeaveWorld, World};
 
 /// From this many pixels to a cell, the cells themselves come with the picture.
 const CLOSE_UP_SCALE: f64 = 8.0;
 
 pub(super) struct Publisher {
-    published: Arc<Mutex<Picture>>,
-    spare: Picture,
+    published: Arc<Mutex<ShadedView>>,
+    spare: ShadedView,
     request: Option<ViewRequest>,
     /// A running board is not shaded again before this.
     next_picture: Instant,
@@ -31,11 +31,11 @@ pub(super) struct Publisher {
 }
 
 impl Publisher {
-    pub fn new(gpu: &Gpu, published: Arc<Mutex<Picture>>) -> Self {
+    pub fn new(gpu: &Gpu, published: Arc<Mutex<ShadedView>>) -> Self {
         let now = Instant::now();
         Self {
             published,
-            spare: Picture::new(gpu),
+            spare: ShadedView::new(gpu),
             request: None,
             next_picture: now,
             next_minimap: now,
@@ -43,7 +43,7 @@ impl Publisher {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Picture> {
+    fn lock(&self) -> MutexGuard<'_, ShadedView> {
         self.published.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -54,9 +54,9 @@ impl Publisher {
         (picture.is_unseen, picture.new_minimap) = (false, None);
     }
 
-    pub fn reattach(&mut self, gpu: &Gpu) {
-        *self.lock() = Picture::new(gpu);
-        (self.spare, self.mapped) = (Picture::new(gpu), None);
+    pub fn switch_device(&mut self, gpu: &Gpu) {
+        *self.lock() = ShadedView::new(gpu);
+        (self.spare, self.mapped) = (ShadedView::new(gpu), None);
     }
 }
 
@@ -84,7 +84,7 @@ impl Worker {
         let fork = self.shade(&camera.view(request.size, topology), request.side_by_side)?;
         let region =
             (camera.scale() >= CLOSE_UP_SCALE).then(|| camera.cells_seen(request.size).grown(1));
-        let (standing, is_dirty) = (self.timeline.standing(), self.is_dirty());
+        let (timeline_status, is_dirty) = (self.timeline.status(), self.is_dirty());
         let done = self.done();
         let world = self.timeline.world();
         let details = details(world, region)?;
@@ -110,7 +110,7 @@ impl Worker {
             engine: world.engine_kind(),
             processor: world.processor(),
             details,
-            standing,
+            timeline_status,
             is_dirty,
             close_up: region,
             probed,
@@ -119,7 +119,7 @@ impl Worker {
             followed,
         };
         // Pictures get at most a third of a running board's time, and less of one that is sought.
-        let share = if standing.goal.is_some() { 20 } else { 3 };
+        let share = if timeline_status.goal.is_some() { 20 } else { 3 };
         self.publisher.next_picture = started + (share * started.elapsed()).max(FRAME - FRAME / 8);
         self.is_behind = false;
         let mut picture = self.publisher.published.lock().unwrap_or_else(PoisonError::into_inner);
@@ -136,11 +136,8 @@ impl Worker {
         let Some((fork, series)) = &mut self.fork else { return Ok(None) };
         // A replay may start from before the fork.
         let (now, topology) = (self.timeline.generation(), self.timeline.world().topology());
-        let differences = if now >= fork.twin.standing().first {
-            fork.compare(&mut self.timeline)?
-        } else {
-            None
-        };
+        let differences =
+            if now >= fork.twin.status().first { fork.compare(&mut self.timeline)? } else { None };
         differences.into_iter().for_each(|count| series.add(now, vec![count as f64]));
         fork.mark(topology, view, first, [true, !side_by_side]);
         if side_by_side {
@@ -169,13 +166,13 @@ impl Worker {
     }
 
     /// Shades the minimap if it is out of date and that is due. Returns how long until it may be.
-    pub(super) fn tend_minimap(&mut self) -> Result<Duration, Error> {
+    pub(super) fn update_minimap(&mut self) -> Result<Duration, Error> {
         let Some(size) = self.publisher.request.and_then(|request| request.minimap) else {
             return Ok(Duration::MAX);
         };
         let started = Instant::now();
         let wanted =
-            Some((self.timeline.generation(), self.timeline.standing().shown_revision, size));
+            Some((self.timeline.generation(), self.timeline.status().shown_revision, size));
         if self.publisher.mapped == wanted {
             return Ok(Duration::MAX);
         }
@@ -211,8 +208,9 @@ fn details(world: &mut World, close_up: Option<Rect>) -> Result<Details, Error> 
             cells: close_up.map(|it| garden.cells(it)).transpose()?.unwrap_or_default(),
             rules: Box::new(*garden.rules()),
         }),
-        World::Weave(Weaving { loom, .. }) => {
-            Details::Weave(WeaveDetails { tiles: loom.tiles().clone(), is_life: loom.is_life() })
-        }
+        World::Weave(WeaveWorld { solver, .. }) => Details::Weave(WeaveDetails {
+            tiles: solver.tiles().clone(),
+            is_life: solver.is_life(),
+        }),
     })
 }

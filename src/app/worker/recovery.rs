@@ -8,8 +8,8 @@ use crate::gpu::Gpu;
 use crate::simulation::Error;
 
 impl Worker {
-    pub fn reattach(&mut self, gpu: Gpu) -> Result<(), Error> {
-        self.publisher.reattach(&gpu);
+    pub fn switch_device(&mut self, gpu: Gpu) -> Result<(), Error> {
+        self.publisher.switch_device(&gpu);
         self.settings.gpu = Some(gpu);
         if self.is_on_the_gpu() { self.fall_back() } else { Ok(()) }
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Worker;
-use crate::app::pace::{Meter, Metronome, Speed};
+use crate::app::pace::{DueGenerations, RateMeter, Speed};
 use crate::app::protocol::Event;
 use crate::census::Watch;
 use crate::engine::{EngineKind, STRIDE};
@@ -11,7 +11,7 @@ use crate::simulation::Error;
 
 pub(super) enum RunMode {
     Paused,
-    Steady(Metronome),
+    Steady(DueGenerations),
     /// This has the generations to ask for in a frame, which double while they fit in one.
     FlatOut(u64),
 }
@@ -19,10 +19,10 @@ pub(super) enum RunMode {
 impl Worker {
     pub fn play(&mut self, speed: Option<Speed>) {
         let now = Instant::now();
-        self.meter = Meter::new(now);
+        self.meter = RateMeter::new(now);
         self.run_mode = match speed.map(Speed::rate) {
             None => RunMode::Paused,
-            Some(Some(rate)) => RunMode::Steady(Metronome::new(rate, now)),
+            Some(Some(rate)) => RunMode::Steady(DueGenerations::new(rate, now)),
             Some(None) => RunMode::FlatOut(STRIDE),
         };
         self.timeline.stop_seeking_ahead();
@@ -30,11 +30,11 @@ impl Worker {
 
     pub fn pause_when_settled(&mut self, pauses: bool) {
         self.pauses_when_settled = pauses;
-        self.watch_anew();
+        self.restart_watch();
     }
 
-    pub(super) fn watch_anew(&mut self) {
-        let now = self.timeline.standing().goal.unwrap_or(self.timeline.generation());
+    pub(super) fn restart_watch(&mut self) {
+        let now = self.timeline.status().goal.unwrap_or(self.timeline.generation());
         self.watch = self.pauses_when_settled.then(|| (Watch::default(), now));
     }
 
@@ -48,18 +48,18 @@ impl Worker {
         {
             return Ok(Duration::ZERO);
         }
-        if self.timeline.standing().goal.is_some() {
+        if self.timeline.status().goal.is_some() {
             self.is_behind = true;
-            return self.timeline.pursue(deadline).map(|_| Duration::ZERO);
+            return self.timeline.seek_until(deadline).map(|_| Duration::ZERO);
         }
         let due = match &mut self.run_mode {
             RunMode::Paused => return Ok(Duration::MAX),
-            RunMode::Steady(metronome) => metronome.due(now),
+            RunMode::Steady(due_generations) => due_generations.due(now),
             RunMode::FlatOut(stride) => *stride,
         };
-        if generation == self.timeline.standing().furthest
+        if generation == self.timeline.status().furthest
             && let Some(weaving) = self.timeline.world().weave()
-            && weaving.loom.undecided() == 0
+            && weaving.solver.undecided() == 0
         {
             (self.run_mode, self.is_behind) = (RunMode::Paused, true);
             self.outbox.report(Event::WeaveFinished);
@@ -74,9 +74,13 @@ impl Worker {
         let longest = STRIDE
             << if self.timeline.world().engine_kind() == EngineKind::HashLife { 36 } else { 14 };
         Ok(match &mut self.run_mode {
-            RunMode::Steady(metronome) => {
-                metronome.take(taken);
-                if taken < due { Duration::ZERO } else { metronome.until_next().max(left_of_frame) }
+            RunMode::Steady(due_generations) => {
+                due_generations.take(taken);
+                if taken < due {
+                    Duration::ZERO
+                } else {
+                    due_generations.until_next().max(left_of_frame)
+                }
             }
             RunMode::FlatOut(stride) if taken == due && *stride >= longest => left_of_frame,
             RunMode::FlatOut(stride) => {
@@ -97,7 +101,7 @@ impl Worker {
         let Some(elapsed) =
             now.0.checked_sub(began.0).filter(|&elapsed| elapsed <= watch.due().into())
         else {
-            self.watch_anew();
+            self.restart_watch();
             return Ok(None);
         };
         if elapsed == watch.due().into() && life.look(watch)? {

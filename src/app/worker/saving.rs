@@ -19,7 +19,7 @@ impl Worker {
             Some(life) => life.save_over(path, Progress::UNWATCHED)?,
             None => world.save(path, Progress::UNWATCHED)?,
         }
-        (self.saved, self.is_start_safe) = (Some(self.timeline.standing().shown_revision), false);
+        (self.saved, self.is_start_safe) = (Some(self.timeline.status().shown_revision), false);
         self.file = Some(path.to_owned());
         let life = self.timeline.world().life().zip(FileKind::of(path).ok());
         life.map_or(Ok(BTreeSet::new()), |(life, kind)| life.left_out_of(kind.format))
@@ -28,7 +28,7 @@ impl Worker {
     /// For when the window may not go on: saves unsaved edits under a new name, beside the board's
     /// own file if it has one.
     pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
-        let revision = self.timeline.standing().revision;
+        let revision = self.timeline.status().revision;
         if !self.is_dirty() {
             return Ok(None);
         } else if let Some((_, path)) =
@@ -53,13 +53,14 @@ impl Worker {
                 return self.timeline.world().rescue(own_file, Progress::UNWATCHED);
             };
             let mut copy = weaving.copy()?;
-            copy.loom.finish()?;
+            copy.solver.finish()?;
             World::Weave(copy).rescue(own_file, Progress::UNWATCHED)
         })
     }
 
     pub fn is_dirty(&self) -> bool {
-        let standing = self.timeline.standing();
-        self.saved != Some(standing.revision) && (standing.can_undo || !self.is_start_safe)
+        let timeline_status = self.timeline.status();
+        self.saved != Some(timeline_status.revision)
+            && (timeline_status.can_undo || !self.is_start_safe)
     }
 }

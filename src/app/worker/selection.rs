@@ -23,7 +23,7 @@ pub struct MovedSelection {
 
 impl Worker {
     fn when(&self) -> (Generation, u64) {
-        (self.timeline.generation(), self.timeline.standing().shown_revision)
+        (self.timeline.generation(), self.timeline.status().shown_revision)
     }
 
     fn moved_selection_in(&self, region: Rect) -> Option<&MovedSelection> {

@@ -17,7 +17,7 @@ impl Worker {
             Task::StorePreferences(path, preferences) => {
                 preferences.store(&path).map_err(Error::saving(&path))?
             }
-            Task::Reattach(gpu) => self.reattach(gpu)?,
+            Task::Reattach(gpu) => self.switch_device(gpu)?,
             Task::Rescue => return self.rescue().map(Answer::Rescued),
             Task::Play(speed) => self.play(speed),
             Task::Seek(generation) => self.seek(generation),
@@ -25,7 +25,7 @@ impl Worker {
             Task::Undo => self.revise(Timeline::undo),
             Task::Redo => self.revise(Timeline::redo),
             Task::Edit { edit, continues } => self.edit(edit, continues)?,
-            Task::Demonstrate(edit) => self.demonstrate(edit)?,
+            Task::Demonstrate(edit) => self.apply_demo_edit(edit)?,
             Task::MoveSelection(how) => self.move_selection(how)?,
             Task::LiftSelection(region) => {
                 // A selection that is too large to draw can be dragged as an empty frame.
@@ -44,7 +44,7 @@ impl Worker {
             Task::Fork(cell) => self.fork(cell)?,
             Task::UseEngine(engine) => self.use_engine(engine)?,
             Task::RaceEngines => return self.race_engines(),
-            Task::TakeSnapshot => return self.timeline.world().moment().map(Answer::Snapshot),
+            Task::TakeSnapshot => return self.timeline.world().snapshot().map(Answer::Snapshot),
             Task::PlanZoom(size) => {
                 let life = self.timeline.world().life();
                 let zoom = life.and_then(|life| record::zoom_out(life, size, 1.0).ok());
@@ -63,6 +63,6 @@ impl Worker {
     fn race_engines(&mut self) -> Result<Answer, Error> {
         let world = self.timeline.world();
         let (topology, is_life) = (world.topology(), world.kind() == WorldKind::LIFE);
-        Ok(Answer::Raced(bench::duel(&world.moment()?, topology, is_life, &self.settings)))
+        Ok(Answer::Raced(bench::quick_race(&world.snapshot()?, topology, is_life, &self.settings)))
     }
 }

@@ -7,13 +7,13 @@ use crate::app::protocol::{Answer, Message};
 use crate::geometry::Point;
 use crate::simulation::Edit;
 
-struct Bench {
+struct Harness {
     worker: Worker,
     inbox: Receiver<Message>,
     jobs: u64,
 }
 
-impl Bench {
+impl Harness {
     /// A soup on the CPU. Nothing is shown, so a device that does no work will do.
     fn new() -> Self {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -25,7 +25,7 @@ impl Bench {
             Gpu::on(crate::gpu::adapters(&wgpu::Instance::new(descriptor)).remove(0)).unwrap();
         let (messages, inbox) = mpsc::channel();
         let settings = Settings { size: "64".parse().ok(), ..Settings::default() };
-        let picture = (&gpu, Arc::new(Mutex::new(Picture::new(&gpu))));
+        let picture = (&gpu, Arc::new(Mutex::new(ShadedView::new(&gpu))));
         let outbox = Outbox { messages, wake: Arc::new(|| {}) };
         let (worker, _) = Worker::new(Opening::of("soup"), settings, picture, outbox).unwrap();
         Self { worker, inbox, jobs: 0 }
@@ -40,7 +40,7 @@ impl Bench {
 
     /// Ticks until nothing is left to do. Returns each reply's job and a word for its outcome.
     fn finish(&mut self) -> Vec<(u64, &'static str)> {
-        while self.worker.has_requests() || self.worker.timeline.standing().goal.is_some() {
+        while self.worker.has_requests() || self.worker.timeline.status().goal.is_some() {
             self.worker.tick(Instant::now() + FRAME);
         }
         let replies = self.inbox.try_iter().filter_map(|message| match message {
@@ -64,31 +64,29 @@ fn edit(edit: Edit) -> Task {
 
 #[test]
 fn an_edit_waits_for_a_replay_and_is_made_where_that_arrives() {
-    let mut bench = Bench::new();
+    let mut bench = Harness::new();
     bench.send([Task::Seek(Generation(500))]);
     bench.finish();
     bench.send([Task::Seek(Generation(200)), edit(Edit::Clear)]);
     assert_eq!(bench.finish(), [(2, "done"), (3, "done")]);
-    assert_eq!(bench.worker.timeline.standing().furthest, Generation(200));
+    assert_eq!(bench.worker.timeline.status().furthest, Generation(200));
 }
 
 #[test]
 fn cancelling_a_replay_refuses_what_was_waiting_for_it() {
-    let mut bench = Bench::new();
+    let mut bench = Harness::new();
     bench.send([Task::Seek(Generation(500))]);
     bench.finish();
     bench.send([Task::Seek(Generation(200)), edit(Edit::Clear), Task::Fit]);
     bench.worker.tick(Instant::now());
     bench.send([Task::Cancel]);
     assert_eq!(bench.finish(), [(2, "done"), (3, "cancelled"), (5, "done"), (4, "answered")]);
-    assert!(
-        !bench.worker.is_dirty() && bench.worker.timeline.standing().furthest == Generation(500)
-    );
+    assert!(!bench.worker.is_dirty() && bench.worker.timeline.status().furthest == Generation(500));
 }
 
 #[test]
 fn each_request_gets_one_reply_and_a_failure_ends_only_its_own_job() {
-    let mut bench = Bench::new();
+    let mut bench = Harness::new();
     let (pin, opening) = (Edit::Pin(Point::default(), 0), Opening::of("glider").into());
     bench.send([edit(pin), edit(Edit::Clear), Task::Open(opening), Task::Undo, Task::Rescue]);
     let outcomes =

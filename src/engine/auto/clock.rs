@@ -22,13 +22,13 @@ pub struct Clock(Option<Arc<dyn Fn(Work) -> f64 + Send + Sync>>);
 
 /// Some work, added up.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pace {
+pub(crate) struct WorkTotals {
     pub generations: u64,
     pub updates: f64,
     pub seconds: f64,
 }
 
-impl Pace {
+impl WorkTotals {
     /// Generations a second.
     pub fn rate(self) -> f64 {
         (self.generations as f64).max(1.0) / self.seconds
@@ -54,18 +54,18 @@ impl Clock {
         racer: &mut impl Racer,
         generations: u64,
         deadline: Instant,
-    ) -> Result<Pace> {
+    ) -> Result<WorkTotals> {
         let started = Instant::now();
         let generations = racer.advance(generations, deadline)?;
         let (engine, busy_cells, elapsed) = (racer.kind(), racer.busy_cells(), started.elapsed());
         let work = Work { engine, generations, busy_cells, elapsed };
         let seconds = self.0.as_ref().map_or(elapsed.as_secs_f64(), |cost| cost(work));
-        Ok(Pace { generations, updates: generations as f64 * busy_cells as f64, seconds })
+        Ok(WorkTotals { generations, updates: generations as f64 * busy_cells as f64, seconds })
     }
 
     /// The seconds that `generations` take.
     pub(crate) fn time(&self, racer: &mut impl Racer, generations: u64) -> Result<f64> {
-        let mut pace = Pace::default();
+        let mut pace = WorkTotals::default();
         while pace.generations < generations {
             let deadline = Instant::now() + Duration::from_millis(200);
             pace.add(self.advance(racer, generations - pace.generations, deadline)?);

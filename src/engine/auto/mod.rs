@@ -12,7 +12,7 @@ use std::time::Instant;
 pub(crate) use clock::has_filled_device;
 pub use clock::{Clock, Work};
 use plane::Algorithms;
-pub use processors::Speed;
+pub use processors::CardSpeed;
 pub(crate) use processors::{Card, CardState, Processors};
 pub(crate) use race::{Race, Racer};
 
@@ -81,8 +81,8 @@ impl Engine for AutoEngine {
         self.race.advance(generations, deadline)
     }
 
-    fn sow(&mut self, soup: &Soup) -> Result<()> {
-        self.race.edit().sow(soup)
+    fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
+        self.race.edit().fill_with_soup(soup)
     }
 
     fn clear(&mut self) -> Result<()> {
@@ -105,19 +105,19 @@ impl Engine for AutoEngine {
     }
 
     /// A tree was saved by HashLife, most likely because it suits it.
-    fn plant(&mut self, tree: &Tree) -> Result<()> {
+    fn load_tree(&mut self, tree: &Tree) -> Result<()> {
         if self.plane.is_some() && self.kind() != EngineKind::HashLife {
             self.race.hand_over()?;
             self.race.spare_the_leader();
         }
-        self.race.edit().plant(tree)
+        self.race.edit().load_tree(tree)
     }
 
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
         let is_own_form = matches!(cells.0, Form::Tiles(_)) && self.kind() == EngineKind::Cpu;
         let is_direct = is_own_form || self.plane.is_none();
         match is_direct.then(|| self.race.edit().restore(cells)) {
-            Some(Err(EngineError::Outgrown(_))) | None => cells.pour_into(self),
+            Some(Err(EngineError::Outgrown(_))) | None => cells.stream_into(self),
             Some(outcome) => outcome,
         }
     }

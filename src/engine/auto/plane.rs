@@ -1,6 +1,6 @@
 //! The rivals on the plane: tiles and HashLife.
 
-use super::race::{Prospect, Rivals, Run};
+use super::race::{Prospect, Rivals, RunProgress};
 use crate::engine::cpu::{CpuEngine, CpuOptions};
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Engine, EngineError, EngineKind, Result, copy_cells};
@@ -36,7 +36,11 @@ impl Algorithms {
 }
 
 impl Rivals<Box<dyn Engine>> for Algorithms {
-    fn prospect(&mut self, leader: &mut Box<dyn Engine>, run: Run) -> Result<Option<Prospect>> {
+    fn prospect(
+        &mut self,
+        leader: &mut Box<dyn Engine>,
+        run: RunProgress,
+    ) -> Result<Option<Prospect>> {
         let population = leader.population()? as f64;
         let has_a_chance =
             leader.kind() == EngineKind::Cpu || run.recent.rate() * population * TILE_SECONDS < 0.5;

@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::race::{Prospect, Racer, Rivals, Run};
+use super::race::{Prospect, Racer, Rivals, RunProgress};
 use crate::background::Background;
 use crate::engine::{EngineKind, Result};
 use crate::progress::Progress;
@@ -18,14 +18,14 @@ const WORTH_OPENING: (f64, f64) = (0.1, 0.5);
 
 /// What a card can do.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Speed {
+pub struct CardSpeed {
     /// This is on a board that fills it.
     pub updates_per_second: f64,
     /// This is on a board so small that only the dispatches count.
     pub generations_per_second: f64,
 }
 
-impl Speed {
+impl CardSpeed {
     /// Whether the card could beat a CPU that makes so many cell updates a second, on any board. It
     /// gets the benefit of the doubt, as it may have had other work to do when it was timed.
     pub(crate) fn could_beat(self, updates_per_second: f64) -> bool {
@@ -38,7 +38,7 @@ pub(crate) type Copier<R> = Box<dyn FnMut(&mut R) -> Result<R> + Send>;
 
 /// A card that has been checked, and that has its kernels compiled.
 pub(crate) struct Card<R> {
-    pub speed: Speed,
+    pub speed: CardSpeed,
     pub copy_to: Copier<R>,
 }
 
@@ -68,7 +68,10 @@ pub(crate) struct Processors<R> {
 
 impl<R: Racer + 'static> Processors<R> {
     /// Takes the card a step towards being ready. Returns its speed once it is.
-    fn card_speed(&mut self, Run { recent, spent, ahead }: Run) -> Option<Speed> {
+    fn card_speed(
+        &mut self,
+        RunProgress { recent, spent, ahead }: RunProgress,
+    ) -> Option<CardSpeed> {
         let is_long = spent >= WORTH_OPENING.0 && ahead >= WORTH_OPENING.1;
         let is_slow = recent.rate() < FASTEST_CARD;
         self.card = match (std::mem::replace(&mut self.card, CardState::Absent), self.cpu_best) {
@@ -87,7 +90,7 @@ impl<R: Racer + 'static> Processors<R> {
 }
 
 impl<R: Racer + 'static> Rivals<R> for Processors<R> {
-    fn prospect(&mut self, leader: &mut R, run: Run) -> Result<Option<Prospect>> {
+    fn prospect(&mut self, leader: &mut R, run: RunProgress) -> Result<Option<Prospect>> {
         let (busy_cells, rate) = (leader.busy_cells().max(1) as f64, run.recent.rate());
         if run.recent.generations == 0 {
             return Ok(None);

@@ -7,7 +7,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::clock::{Clock, Pace};
+use super::clock::{Clock, WorkTotals};
 use crate::engine::{Engine, EngineError, EngineKind, Result};
 
 /// The seconds that the leader steps between two looks at a challenge.
@@ -45,7 +45,7 @@ impl Racer for Box<dyn Engine> {
 /// Knows the two steppers of a race.
 pub(crate) trait Rivals<R>: Send {
     /// What a challenge to `leader` would be like, unless the other stepper has no chance for now.
-    fn prospect(&mut self, leader: &mut R, run: Run) -> Result<Option<Prospect>>;
+    fn prospect(&mut self, leader: &mut R, run: RunProgress) -> Result<Option<Prospect>>;
 
     /// The other stepper, with a copy of the board.
     fn copy(&mut self, leader: &mut R) -> Result<R>;
@@ -56,9 +56,9 @@ pub(crate) trait Rivals<R>: Send {
 
 /// How a run is going.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Run {
+pub(crate) struct RunProgress {
     /// This is the leader's work since the last prospect.
-    pub recent: Pace,
+    pub recent: WorkTotals,
     /// These are the seconds that it has stepped, and that it looks like going on for.
     pub spent: f64,
     pub ahead: f64,
@@ -82,7 +82,7 @@ pub(crate) struct Race<R> {
     clock: Clock,
     /// Whether requests are only the next few steps of a run of unknown length, as in a window.
     is_open_ended: bool,
-    recent: Pace,
+    recent: WorkTotals,
     /// The leader took over because the other ran out of memory, and has yet to get anywhere.
     has_fled: bool,
     has_lost: bool,
@@ -95,7 +95,7 @@ pub(crate) struct Race<R> {
 struct Runner<R> {
     racer: R,
     /// This is its work since it took the lead or was last challenged.
-    pace: Pace,
+    pace: WorkTotals,
 }
 
 struct Challenge<R> {
@@ -106,11 +106,17 @@ struct Challenge<R> {
 
 impl<R: Racer> Runner<R> {
     fn new(racer: R) -> Self {
-        Self { racer, pace: Pace::default() }
+        Self { racer, pace: WorkTotals::default() }
     }
 
     /// Steps for about `seconds`.
-    fn run(&mut self, clock: &Clock, generations: u64, seconds: f64, by: Instant) -> Result<Pace> {
+    fn run(
+        &mut self,
+        clock: &Clock,
+        generations: u64,
+        seconds: f64,
+        by: Instant,
+    ) -> Result<WorkTotals> {
         let end = Instant::now() + Duration::from_secs_f64(seconds.clamp(TURN, 3600.0));
         let turn = clock.advance(&mut self.racer, generations, by.min(end))?;
         self.pace.add(turn);
@@ -126,7 +132,7 @@ impl<R: Racer> Race<R> {
             challenge: None,
             clock: Clock::default(),
             is_open_ended: false,
-            recent: Pace::default(),
+            recent: WorkTotals::default(),
             has_fled: false,
             has_lost: false,
             patience: TURN,
@@ -151,13 +157,13 @@ impl<R: Racer> Race<R> {
 
     /// The leader, for changing its board. That ends any challenge.
     pub fn edit(&mut self) -> &mut R {
-        (self.challenge, self.recent) = (None, Pace::default());
+        (self.challenge, self.recent) = (None, WorkTotals::default());
         &mut self.leader.racer
     }
 
     /// Keeps a new leader from being challenged back at once.
     pub fn spare_the_leader(&mut self) {
-        (self.recent, self.has_lost, self.patience) = (Pace::default(), false, GRACE);
+        (self.recent, self.has_lost, self.patience) = (WorkTotals::default(), false, GRACE);
     }
 
     /// Counts any challenge as lost, which frees the rival's memory. Returns whether there was one.
@@ -190,7 +196,7 @@ impl<R: Racer> Race<R> {
                 Err(EngineError::Outgrown(_)) if self.end_challenge() => continue,
                 Err(EngineError::Outgrown(_)) if taken == 0 && !self.has_fled => {
                     self.has_fled = true;
-                    self.hand_over().map(|()| Pace::default())?
+                    self.hand_over().map(|()| WorkTotals::default())?
                 }
                 // Generations already taken are reported before any error, unless they went with it.
                 Err(error) if taken == 0 || matches!(error, EngineError::Gpu(_)) => {
@@ -225,14 +231,14 @@ impl<R: Racer> Race<R> {
         let (recent, spent) = (self.recent, self.leader.pace.seconds);
         // The time that has gone into a long pass counts when that pass ends.
         if recent.generations > 0 {
-            self.recent = Pace::default();
+            self.recent = WorkTotals::default();
         }
         let ahead = remaining as f64 / recent.rate() + if self.is_open_ended { spent } else { 0.0 };
         self.patience = spent + spent.min(rivals.look_interval());
         if STAKE * ahead > self.longest_challenge {
             self.longest_challenge = self.longest_challenge.max(spent);
         }
-        let run = Run { recent, spent, ahead };
+        let run = RunProgress { recent, spent, ahead };
         let Some(prospect) = rivals.prospect(&mut self.leader.racer, run)? else { return Ok(()) };
         let stake =
             ahead * if prospect.is_promising && !self.has_lost { BOLD_STAKE } else { STAKE };
@@ -248,7 +254,7 @@ impl<R: Racer> Race<R> {
                 Ok(rival) => {
                     self.challenge =
                         Some(Challenge { rival: Runner::new(rival), prospect, seconds });
-                    self.leader.pace = Pace::default();
+                    self.leader.pace = WorkTotals::default();
                 }
                 // A board that the other stepper cannot hold is no contest.
                 Err(_) => self.lose(prospect, seconds),
@@ -261,7 +267,7 @@ impl<R: Racer> Race<R> {
     fn run_rival(
         &mut self,
         mut challenge: Challenge<R>,
-        leaders_turn: Pace,
+        leaders_turn: WorkTotals,
         remaining: u64,
         deadline: Instant,
     ) -> u64 {
@@ -275,8 +281,9 @@ impl<R: Racer> Race<R> {
         // Steady rates may be close, so a verdict takes more than one turn and a clear gap.
         let (least_seconds, margin) = if is_steady { (*seconds / 4.0, 1.15) } else { (0.0, 1.0) };
         let can_tell = ours.generations > 0 && ours.seconds >= least_seconds;
-        let is_faster = |theirs: Pace| can_tell && theirs.rate() > margin * ours.rate();
-        let may_run = |theirs: Pace| theirs.seconds < *seconds || is_steady && is_faster(theirs);
+        let is_faster = |theirs: WorkTotals| can_tell && theirs.rate() > margin * ours.rate();
+        let may_run =
+            |theirs: WorkTotals| theirs.seconds < *seconds || is_steady && is_faster(theirs);
         let goal = ours.generations.saturating_add(remaining);
         let to_go = goal.saturating_sub(rival.pace.generations);
         let has_failed =

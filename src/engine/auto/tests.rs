@@ -49,7 +49,7 @@ fn run(side: f64, cpu: f64, (card, recorded): (f64, f64)) -> (EngineKind, f64) {
     });
     let rivals = Processors {
         card: CardState::Ready(Card {
-            speed: Speed { updates_per_second: recorded, generations_per_second: 1e6 },
+            speed: CardSpeed { updates_per_second: recorded, generations_per_second: 1e6 },
             copy_to: Box::new(move |_| Ok(make(EngineKind::Gpu, card))),
         }),
         copy_to_cpu: Box::new(move |_| Ok(make(EngineKind::Cpu, cpu))),

@@ -15,7 +15,7 @@ use crate::pattern::Cells;
 use crate::topology::Topology;
 
 /// Each handing over may cost another engine a trip to its device.
-const POURED_WORDS: usize = 1 << 17;
+const STREAMED_WORDS: usize = 1 << 17;
 
 pub struct Archive {
     pub topology: Topology,
@@ -84,10 +84,10 @@ impl Archive {
     }
 
     /// Hands `take` the cells, some at a time.
-    pub fn pour(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
+    pub fn stream(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
         let bands = self.tiles.chunk_by(|a, b| a.cells.y == b.cells.y);
         let bands = bands.map(|band| band.iter().map(|it| (it.cells, it.unpacked())).collect());
-        read::words(bands, self.topology, Rect::EVERYWHERE, POURED_WORDS, |words| {
+        read::words(bands, self.topology, Rect::EVERYWHERE, STREAMED_WORDS, |words| {
             take(words.iter().copied().collect())
         })
     }

@@ -22,15 +22,15 @@ pub const VOID: Slot = 0;
 pub type Neighbourhood = [Slot; 9];
 
 /// Where the cells of a tile's window, the tile and its halo, are kept.
-pub enum Surroundings {
+pub enum HaloMap {
     Grid(Neighbourhood),
-    /// A seam cuts the window off the grid. Each row's westmost scrap comes before its others.
-    Scraps(Box<[Scrap]>),
+    /// A seam cuts the window off the grid. Each row's westmost halo segment comes before its others.
+    Scraps(Box<[HaloSegment]>),
 }
 
 /// The part of a window that lies in one tile.
 #[derive(Clone, Copy)]
-pub struct Scrap {
+pub struct HaloSegment {
     pub slot: Slot,
     /// x, y, width and height, from the corner of the tile whose window this is.
     cells: [i16; 4],
@@ -38,7 +38,7 @@ pub struct Scrap {
     offset: [i16; 2],
 }
 
-impl Scrap {
+impl HaloSegment {
     #[inline]
     pub fn cells(self) -> Rect {
         let [x, y, width, height] = self.cells.map(i64::from);
@@ -51,7 +51,7 @@ impl Scrap {
     }
 }
 
-const NOWHERE: Surroundings = Surroundings::Grid([VOID; 9]);
+const NOWHERE: HaloMap = HaloMap::Grid([VOID; 9]);
 
 pub struct Atlas {
     pub topology: Topology,
@@ -59,7 +59,7 @@ pub struct Atlas {
     board: Rect,
     /// The column and band of the tile in each slot.
     places: Vec<Point>,
-    surroundings: Vec<Surroundings>,
+    surroundings: Vec<HaloMap>,
     plane: FxHashMap<Point, Slot>,
     vacant: Vec<Slot>,
 }
@@ -108,7 +108,7 @@ impl Atlas {
     }
 
     #[inline]
-    pub fn surroundings(&self, slot: Slot) -> &Surroundings {
+    pub fn surroundings(&self, slot: Slot) -> &HaloMap {
         &self.surroundings[slot as usize]
     }
 
@@ -153,25 +153,25 @@ impl Atlas {
         found
     }
 
-    fn find_surroundings(&self, place: Point) -> Surroundings {
+    fn find_surroundings(&self, place: Point) -> HaloMap {
         let (tile, anchor) = (self.cells_at(place), self.topology.anchor());
         let is_whole = (tile.width, tile.height) == (WIDTH, HEIGHT);
-        let around = |scraps: &[Scrap]| {
-            scraps.iter().try_fold([VOID; 9], |mut neighbourhood, scrap| {
+        let around = |segments: &[HaloSegment]| {
+            segments.iter().try_fold([VOID; 9], |mut neighbourhood, segment| {
                 let index = (0..9).find(|&index| {
-                    -scrap.offset()
+                    -segment.offset()
                         == Point::new(direction(index).x * WIDTH, direction(index).y * HEIGHT)
                 });
-                neighbourhood[index?] = scrap.slot;
+                neighbourhood[index?] = segment.slot;
                 is_whole.then_some(neighbourhood)
             })
         };
         if is_whole && self.board.contains(tile.grown(HALO)) {
-            return Surroundings::Grid(std::array::from_fn(|index| {
+            return HaloMap::Grid(std::array::from_fn(|index| {
                 self.slot_at(place + direction(index))
             }));
         }
-        let mut scraps = Vec::new();
+        let mut segments = Vec::new();
         for piece in self.topology.pieces(tile.grown(HALO).moved(anchor)) {
             let board = piece.board.moved(-anchor);
             for holder in board.in_grid(WIDTH, HEIGHT).points() {
@@ -179,14 +179,14 @@ impl Atlas {
                 let part = held.intersection(board).expect("a tile under the piece");
                 let Rect { x, y, width, height } = part.moved(piece.offset() - tile.corner());
                 let offset = tile.corner() - piece.offset() - held.corner();
-                scraps.push(Scrap {
+                segments.push(HaloSegment {
                     slot: self.slot_at(holder),
                     cells: [x, y, width, height].map(|n| n as i16),
                     offset: [offset.x, offset.y].map(|n| n as i16),
                 });
             }
         }
-        around(&scraps).map_or_else(|| Surroundings::Scraps(scraps.into()), Surroundings::Grid)
+        around(&segments).map_or_else(|| HaloMap::Scraps(segments.into()), HaloMap::Grid)
     }
 
     /// The tile at `place`, which the plane adds if it has none.
@@ -203,25 +203,25 @@ impl Atlas {
         self.plane.insert(place, slot);
         self.places[slot as usize] = place;
         self.surroundings[slot as usize] =
-            Surroundings::Grid(std::array::from_fn(|index| self.slot_at(place + direction(index))));
-        self.introduce(slot, slot);
+            HaloMap::Grid(std::array::from_fn(|index| self.slot_at(place + direction(index))));
+        self.link_neighbours(slot, slot);
         slot
     }
 
     /// Gives up an empty tile of the plane.
     pub fn release(&mut self, slot: Slot) {
         self.plane.remove(&self.place(slot));
-        self.introduce(slot, VOID);
+        self.link_neighbours(slot, VOID);
         self.vacant.push(slot);
     }
 
     /// Tells the neighbours of `slot` to know it as `name`.
-    fn introduce(&mut self, slot: Slot, name: Slot) {
-        let Surroundings::Grid(neighbourhood) = *self.surroundings(slot) else { return };
+    fn link_neighbours(&mut self, slot: Slot, name: Slot) {
+        let HaloMap::Grid(neighbourhood) = *self.surroundings(slot) else { return };
         for (index, neighbour) in
             neighbourhood.into_iter().enumerate().filter(|&(_, slot)| slot != VOID)
         {
-            if let Surroundings::Grid(theirs) = &mut self.surroundings[neighbour as usize] {
+            if let HaloMap::Grid(theirs) = &mut self.surroundings[neighbour as usize] {
                 theirs[8 - index] = name;
             }
         }

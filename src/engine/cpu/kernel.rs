@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::engine::circuit::{Circuit, Sum};
+use crate::engine::circuit::{RuleCircuit, Sum};
 use crate::engine::interleave::Row;
 use crate::engine::vector::{Vector, with_circuit};
 use crate::rule::Rule;
@@ -19,12 +19,18 @@ pub fn lanes<S: Simd>(_: S) -> usize {
 
 /// The addresses of rows that the next batch will read and write, a tile to an entry. Each
 /// generation fetches one entry's into cache as it goes, so that memory works while we compute.
-pub type Upcoming = [[usize; 2]; 12];
+pub type PrefetchList = [[usize; 2]; 12];
 
 /// Steps `windows`, in which row y of window w is at `y * lanes + w`, by `depth` generations. The
 /// number of rows must be even. Each generation loses the first and last, and the rest move up.
 #[inline(always)]
-pub fn step<S: Simd>(simd: S, rule: Rule, windows: &mut [Row], depth: usize, upcoming: &Upcoming) {
+pub fn step<S: Simd>(
+    simd: S,
+    rule: Rule,
+    windows: &mut [Row],
+    depth: usize,
+    upcoming: &PrefetchList,
+) {
     // A local that must be aligned makes the compiler align the stack, and so its spilled vectors.
     std::hint::black_box(&fearless_simd::u64x8::splat(simd, 0));
     let (words, row_words) = (windows.as_flattened_mut(), 4 * lanes(simd));
@@ -50,7 +56,12 @@ pub fn step<S: Simd>(simd: S, rule: Rule, windows: &mut [Row], depth: usize, upc
 
 /// One generation in place, two rows at a time: rows 1 and 2 of every four replace rows 0 and 1.
 #[inline(always)]
-fn generation<S: Simd>(simd: S, circuit: impl Circuit, words: &mut [u64], mut fetch: [usize; 2]) {
+fn generation<S: Simd>(
+    simd: S,
+    circuit: impl RuleCircuit,
+    words: &mut [u64],
+    mut fetch: [usize; 2],
+) {
     let row_words = 4 * lanes(simd);
     let mut pairs = words.chunks_exact_mut(2 * row_words).map(|pair| pair.split_at_mut(row_words));
     let Some(mut last) = pairs.next() else { return };
@@ -76,7 +87,7 @@ type RowPair<'a> = (&'a mut [u64], &'a mut [u64]);
 #[inline(always)]
 fn step_half<S: Simd, const FIRST: usize>(
     simd: S,
-    circuit: impl Circuit,
+    circuit: impl RuleCircuit,
     [above, upper]: Sums<S>,
     last: &mut RowPair,
     pair: &RowPair,
@@ -114,7 +125,7 @@ pub fn prefetch<S: Simd>(_: S, _: usize) {}
 #[inline(always)]
 fn sums<S: Simd, const FIRST: usize>(
     simd: S,
-    circuit: impl Circuit,
+    circuit: impl RuleCircuit,
     row: &[u64],
 ) -> [Sum<Vector<S>>; 2] {
     let [a, b, c, d] = load(simd, row);

@@ -80,11 +80,11 @@ impl CpuEngine {
     pub fn memory_for(torus: Torus) -> Bytes {
         let (width, height) = (torus.width(), torus.height());
         let grid = Rect::new(0, 0, width, height).in_grid(WIDTH, HEIGHT);
-        // Tiles at a seam list the scraps of their windows, and a thin board has many.
-        let scraps =
+        // Tiles at a seam list the halo segments of their windows, and a thin board has many.
+        let segments =
             2 * (grid.width + grid.height) * (2 * HALO / width + 2) * (2 * HALO / height + 2);
         let tiles = memory_of(grid.area() as u64, height.min(HEIGHT));
-        Bytes(tiles.0 + scraps as u64 * size_of::<atlas::Scrap>() as u64)
+        Bytes(tiles.0 + segments as u64 * size_of::<atlas::HaloSegment>() as u64)
     }
 
     /// About what `cells` would take on the plane.
@@ -191,7 +191,7 @@ impl Engine for CpuEngine {
         workers.enter(is_worthwhile, || self.run_passes(generations, deadline))?
     }
 
-    fn sow(&mut self, soup: &Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
         self.tiles.atlas.topology.torus().ok_or(EngineError::NeedsTorus("a soup"))?;
         self.abandon_pass();
         self.tiles.wake_all();
@@ -256,7 +256,7 @@ impl Engine for CpuEngine {
             Form::Texels(copy) if Some(copy.torus()) == self.tiles.atlas.topology.torus() => {
                 self.copy_texels(copy)
             }
-            _ => cells.pour_into(self),
+            _ => cells.stream_into(self),
         }
     }
 

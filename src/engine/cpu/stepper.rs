@@ -7,10 +7,10 @@ use fearless_simd::dispatch;
 use rayon::prelude::*;
 
 use super::atlas::{HALO, Slot, WIDTH};
-use super::kernel::Upcoming;
+use super::kernel::PrefetchList;
 use super::rows::Rows;
-use super::tiles::Source;
-use super::window::{self, Job, SCRATCH_ROWS, Target};
+use super::tiles::CurrentTiles;
+use super::window::{self, RowsToStep, SCRATCH_ROWS, StepTarget};
 use super::{CpuEngine, Workers};
 use crate::engine::{EngineError, Result};
 use crate::geometry::Rect;
@@ -32,7 +32,7 @@ pub struct Pass {
     /// The depth of this pass or, between passes, of the last.
     depth: u64,
     /// Empty between passes.
-    jobs: Vec<Job>,
+    jobs: Vec<RowsToStep>,
     done: usize,
     /// The cells of its jobs.
     pub busy_cells: u64,
@@ -127,8 +127,9 @@ impl CpuEngine {
             self.pass.jobs =
                 self.pass.jobs.drain(..).flat_map(|job| job.cut(atlas, parts)).collect();
         }
-        let is_on_the_plane =
-            |job: &Job| Rect::EVERYWHERE.contains(atlas.cells_at(atlas.place(job.slot)).grown(1));
+        let is_on_the_plane = |job: &RowsToStep| {
+            Rect::EVERYWHERE.contains(atlas.cells_at(atlas.place(job.slot)).grown(1))
+        };
         if atlas.topology == Topology::Plane && !self.pass.jobs.iter().all(is_on_the_plane) {
             self.abandon_pass();
             return Err(EngineError::EdgeOfPlane);
@@ -149,19 +150,24 @@ impl CpuEngine {
         let shares =
             if workers.are_at_hand() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
         let share = targets.len().div_ceil(shares).min(16 * lanes).next_multiple_of(lanes);
-        let step = |targets: &mut [Target]| step_share(workers, source, targets, task);
+        let step = |targets: &mut [StepTarget]| step_share(workers, source, targets, task);
         if shares > 1 { targets.par_chunks_mut(share).for_each(step) } else { step(&mut targets) }
     }
 }
 
-fn step_share(workers: &Workers, source: Source, mut targets: &mut [Target], task: (Rule, i64)) {
+fn step_share(
+    workers: &Workers,
+    source: CurrentTiles,
+    mut targets: &mut [StepTarget],
+    task: (Rule, i64),
+) {
     let lanes = workers.lanes();
     SCRATCH.with_borrow_mut(|scratch| {
         while let Some(batch) =
             targets.split_off_mut(..lanes.min(targets.len())).filter(|batch| !batch.is_empty())
         {
             // Spare entries fetch what is in cache anyway.
-            let mut upcoming: Upcoming = [[scratch.as_ptr().addr(); 2]; _];
+            let mut upcoming: PrefetchList = [[scratch.as_ptr().addr(); 2]; _];
             for (entry, (job, next)) in upcoming.iter_mut().zip(targets.iter().take(lanes + 1)) {
                 *entry =
                     [source.rows(job.slot, job.rows.clone()).as_ptr().addr(), next.as_ptr().addr()];

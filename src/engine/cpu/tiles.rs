@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::atlas::{Atlas, HALO, HEIGHT, Slot, Surroundings, VOID, WIDTH, direction};
+use super::atlas::{Atlas, HALO, HEIGHT, HaloMap, Slot, VOID, WIDTH, direction};
 use super::measure::Summary;
 use super::rows::Rows;
-use super::window::{Job, Target};
+use super::window::{RowsToStep, StepTarget};
 use crate::engine::interleave::Row;
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
@@ -19,7 +19,7 @@ pub struct Tiles {
     front: Rows,
     /// Where a pass writes.
     back: Rows,
-    pub notes: Vec<Notes>,
+    pub notes: Vec<TileState>,
     /// One bit for each slot that has awake rows.
     awake: Vec<u64>,
     /// Counts changes, to give each state of each tile a version of its own.
@@ -27,7 +27,7 @@ pub struct Tiles {
 }
 
 #[derive(Clone)]
-pub struct Notes {
+pub struct TileState {
     /// Start and end, in the wrong order if no row is awake.
     awake: (u8, u8),
     pub version: u64,
@@ -35,7 +35,7 @@ pub struct Notes {
     pub summary: Option<Summary>,
 }
 
-impl Notes {
+impl TileState {
     const ASLEEP: (u8, u8) = (u8::MAX, 0);
     const EMPTY: Self = Self { awake: Self::ASLEEP, version: 0, summary: Some(Summary::EMPTY) };
 
@@ -47,13 +47,13 @@ impl Notes {
 
 /// The current generation, for reading from any thread.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct CurrentTiles<'a> {
     pub atlas: &'a Atlas,
     cells: &'a [Row],
     stride: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> CurrentTiles<'a> {
     #[inline(always)]
     pub fn rows(self, slot: Slot, rows: Range<i64>) -> &'a [Row] {
         &self.cells[slot as usize * self.stride..][rows.start as usize..rows.end as usize]
@@ -81,7 +81,7 @@ impl Tiles {
     fn fit_atlas(&mut self) {
         let slots = self.atlas.slots();
         self.make_rows_for(slots);
-        self.notes.resize(slots, Notes::EMPTY);
+        self.notes.resize(slots, TileState::EMPTY);
         self.awake.resize(slots.div_ceil(64), 0);
     }
 
@@ -99,12 +99,15 @@ impl Tiles {
         }
     }
 
-    pub fn source(&self) -> Source<'_> {
-        Source { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
+    pub fn source(&self) -> CurrentTiles<'_> {
+        CurrentTiles { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
     }
 
     /// The current generation, and where each job's rows go. Jobs must be in order of slot and row.
-    pub fn split<'a>(&'a mut self, jobs: &'a mut [Job]) -> (Source<'a>, Vec<Target<'a>>) {
+    pub fn split<'a>(
+        &'a mut self,
+        jobs: &'a mut [RowsToStep],
+    ) -> (CurrentTiles<'a>, Vec<StepTarget<'a>>) {
         let stride = self.atlas.tile_rows();
         let (mut rest, mut passed) = (&mut *self.back, 0);
         let targets = jobs.iter_mut().map(|job| {
@@ -113,12 +116,12 @@ impl Tiles {
             let taken = rest.split_off_mut(..end - passed).expect("jobs in order");
             (job, &mut taken[start - std::mem::replace(&mut passed, end)..])
         });
-        (Source { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
+        (CurrentTiles { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
     }
 
     /// Notes that a slot is being filled with a tile as it was at `version`.
     pub fn adopt(&mut self, slot: Slot, version: u64) {
-        self.notes[slot as usize] = Notes { version, summary: None, ..Notes::EMPTY };
+        self.notes[slot as usize] = TileState { version, summary: None, ..TileState::EMPTY };
         self.clock = self.clock.max(version);
     }
 
@@ -186,12 +189,12 @@ impl Tiles {
     pub fn wake_around(&mut self, slot: Slot, cells: Rect) {
         let (place, seen) = (self.atlas.place(slot), cells.grown(HALO));
         let neighbourhood = match self.atlas.surroundings(slot) {
-            Surroundings::Grid(neighbourhood) => *neighbourhood,
-            Surroundings::Scraps(scraps) => {
-                for scrap in scraps {
-                    if let Some(part) = scrap.cells().intersection(seen) {
-                        let rows = part.moved(scrap.offset()).rows();
-                        wake(&mut self.notes, &mut self.awake, scrap.slot, rows);
+            HaloMap::Grid(neighbourhood) => *neighbourhood,
+            HaloMap::Scraps(segments) => {
+                for segment in segments {
+                    if let Some(part) = segment.cells().intersection(seen) {
+                        let rows = part.moved(segment.offset()).rows();
+                        wake(&mut self.notes, &mut self.awake, segment.slot, rows);
                     }
                 }
                 return;
@@ -215,7 +218,7 @@ impl Tiles {
     /// How many tiles of the plane [`Self::wake_around`] would add.
     #[inline]
     pub fn missing_around(&self, slot: Slot, cells: Rect) -> usize {
-        let Surroundings::Grid(neighbourhood) = self.atlas.surroundings(slot) else { return 0 };
+        let HaloMap::Grid(neighbourhood) = self.atlas.surroundings(slot) else { return 0 };
         let seen = cells.grown(HALO);
         let in_band =
             |band: usize| &neighbourhood[3 * band..][neighbours_under(seen.columns(), WIDTH)];
@@ -223,20 +226,20 @@ impl Tiles {
     }
 
     /// Moves the awake rows into `jobs`, in slot order.
-    pub fn take_awake(&mut self, jobs: &mut Vec<Job>) {
+    pub fn take_awake(&mut self, jobs: &mut Vec<RowsToStep>) {
         for (first, word) in (0..).step_by(64).zip(&mut self.awake) {
             while *word != 0 {
                 let slot = first + word.trailing_zeros();
                 *word &= *word - 1;
                 let (start, end) =
-                    std::mem::replace(&mut self.notes[slot as usize].awake, Notes::ASLEEP);
-                jobs.push(Job::new(&self.atlas, slot, start.into()..end.into()));
+                    std::mem::replace(&mut self.notes[slot as usize].awake, TileState::ASLEEP);
+                jobs.push(RowsToStep::new(&self.atlas, slot, start.into()..end.into()));
             }
         }
     }
 
     /// Makes the finished `jobs` the current generation, and wakes what their changes touch.
-    pub fn commit(&mut self, jobs: &[Job], sleep: bool) {
+    pub fn commit(&mut self, jobs: &[RowsToStep], sleep: bool) {
         std::mem::swap(&mut self.front, &mut self.back);
         for job in jobs {
             if let Some(change) = job.change {
@@ -248,10 +251,10 @@ impl Tiles {
         }
         if self.atlas.topology == Topology::Plane {
             for slot in jobs.chunk_by(|a, b| a.slot == b.slot).map(|jobs| jobs[0].slot) {
-                let is_asleep = self.notes[slot as usize].awake == Notes::ASLEEP;
+                let is_asleep = self.notes[slot as usize].awake == TileState::ASLEEP;
                 if is_asleep && self.source().tile(slot).1.iter().all(|row| *row == [0; 4]) {
                     self.atlas.release(slot);
-                    self.notes[slot as usize] = Notes::EMPTY;
+                    self.notes[slot as usize] = TileState::EMPTY;
                 }
             }
         }
@@ -265,7 +268,7 @@ fn neighbours_under(cells: Range<i64>, size: i64) -> Range<usize> {
 }
 
 #[inline]
-fn wake(notes: &mut [Notes], awake: &mut [u64], slot: Slot, rows: Range<i64>) {
+fn wake(notes: &mut [TileState], awake: &mut [u64], slot: Slot, rows: Range<i64>) {
     let (start, end) = &mut notes[slot as usize].awake;
     (*start, *end) = ((*start).min(rows.start as u8), (*end).max(rows.end as u8));
     awake[slot as usize / 64] |= 1 << (slot % 64);

@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::atlas::{Atlas, HALO, HEIGHT, Neighbourhood, Scrap, Slot, Surroundings, WIDTH};
-use super::kernel::{self, Upcoming};
-use super::tiles::Source;
+use super::atlas::{Atlas, HALO, HEIGHT, HaloMap, HaloSegment, Neighbourhood, Slot, WIDTH};
+use super::kernel::{self, PrefetchList};
+use super::tiles::CurrentTiles;
 use crate::engine::interleave::{Row, mask};
 use crate::geometry::{Point, Rect, div_ceil};
 use crate::rule::Rule;
@@ -16,7 +16,7 @@ use crate::rule::Rule;
 pub const SCRATCH_ROWS: usize = 8 * (HEIGHT + 2 * HALO) as usize;
 
 /// Some rows of one tile that a pass must step.
-pub struct Job {
+pub struct RowsToStep {
     pub slot: Slot,
     pub rows: Range<i64>,
     /// The rows that it takes in a window, less the halo.
@@ -29,7 +29,7 @@ pub struct Job {
 /// A narrow tile's window is folded: its lower rows stand this many cells east of its upper ones.
 const FOLD: i64 = 128;
 
-impl Job {
+impl RowsToStep {
     #[inline]
     pub fn new(atlas: &Atlas, slot: Slot, rows: Range<i64>) -> Self {
         let is_narrow = atlas.cells_at(atlas.place(slot)).width + 2 * HALO <= FOLD;
@@ -53,17 +53,17 @@ impl Job {
 }
 
 /// A job, and where its rows go.
-pub type Target<'a> = (&'a mut Job, &'a mut [Row]);
+pub type StepTarget<'a> = (&'a mut RowsToStep, &'a mut [Row]);
 
 /// Steps each job's rows by `depth` generations.
 #[inline(always)]
 pub fn step_batch<S: Simd>(
     simd: S,
-    source: Source,
-    batch: &mut [Target],
+    source: CurrentTiles,
+    batch: &mut [StepTarget],
     (rule, depth): (Rule, i64),
     scratch: &mut [Row],
-    upcoming: &Upcoming,
+    upcoming: &PrefetchList,
 ) {
     let tallest = batch.iter().map(|(job, _)| job.height).max().unwrap_or(0);
     let height = ((tallest + 2 * depth) as usize).next_multiple_of(2);
@@ -72,12 +72,12 @@ pub fn step_batch<S: Simd>(
         let rows = job.rows.start - depth..job.rows.end + depth;
         let mut window = Window { simd, rows: windows, lane };
         match source.atlas.surroundings(job.slot) {
-            Surroundings::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
-            Surroundings::Scraps(scraps) => {
+            HaloMap::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
+            HaloMap::Scraps(segments) => {
                 let fold = job.rows.start + job.height;
-                window.load_scraps(source, scraps, rows.start..fold + depth, 0);
+                window.load_segments(source, segments, rows.start..fold + depth, 0);
                 if fold < job.rows.end {
-                    window.load_scraps(source, scraps, fold - depth..rows.end, FOLD);
+                    window.load_segments(source, segments, fold - depth..rows.end, FOLD);
                 }
             }
         }
@@ -90,8 +90,8 @@ pub fn step_batch<S: Simd>(
 
 /// Starts fetching the rows below a job that its window will need, if they are another tile's.
 #[inline(always)]
-pub fn prefetch_halo<S: Simd>(simd: S, source: Source, job: &Job) {
-    if let (&Surroundings::Grid([.., south_east]), HEIGHT) =
+pub fn prefetch_halo<S: Simd>(simd: S, source: CurrentTiles, job: &RowsToStep) {
+    if let (&HaloMap::Grid([.., south_east]), HEIGHT) =
         (source.atlas.surroundings(job.slot), job.rows.end)
     {
         for line in source.rows(south_east, 0..HALO).as_chunks::<2>().0 {
@@ -116,7 +116,12 @@ impl<S: Simd> Window<'_, S> {
     }
 
     #[inline(always)]
-    fn load_from_grid(&mut self, source: Source, neighbourhood: &Neighbourhood, rows: Range<i64>) {
+    fn load_from_grid(
+        &mut self,
+        source: CurrentTiles,
+        neighbourhood: &Neighbourhood,
+        rows: Range<i64>,
+    ) {
         const ACROSS: u32 = WIDTH as u32 / 4;
         let simd = self.simd;
         for (top, slots) in [-HEIGHT, 0, HEIGHT].into_iter().zip(neighbourhood.as_chunks::<3>().0) {
@@ -137,19 +142,25 @@ impl<S: Simd> Window<'_, S> {
     }
 
     #[inline(always)]
-    fn load_scraps(&mut self, source: Source, scraps: &[Scrap], rows: Range<i64>, east: i64) {
+    fn load_segments(
+        &mut self,
+        source: CurrentTiles,
+        segments: &[HaloSegment],
+        rows: Range<i64>,
+        east: i64,
+    ) {
         let east = Point::new(east, 0);
-        for scrap in scraps {
-            let (cells, offset) = (scrap.cells().moved(east), scrap.offset() - east);
+        for segment in segments {
+            let (cells, offset) = (segment.cells().moved(east), segment.offset() - east);
             let (start, end) = (cells.y.max(rows.start), cells.bottom().min(rows.end));
             if start < end {
-                let from = source.rows(scrap.slot, start + offset.y..end + offset.y);
+                let from = source.rows(segment.slot, start + offset.y..end + offset.y);
                 let (first, columns) = (start - rows.start, HALO + cells.x..HALO + cells.right());
                 match offset.x & 3 {
-                    0 => self.add_scrap::<0>(from, offset.x, first, columns),
-                    1 => self.add_scrap::<1>(from, offset.x, first, columns),
-                    2 => self.add_scrap::<2>(from, offset.x, first, columns),
-                    _ => self.add_scrap::<3>(from, offset.x, first, columns),
+                    0 => self.add_segment::<0>(from, offset.x, first, columns),
+                    1 => self.add_segment::<1>(from, offset.x, first, columns),
+                    2 => self.add_segment::<2>(from, offset.x, first, columns),
+                    _ => self.add_segment::<3>(from, offset.x, first, columns),
                 }
             }
         }
@@ -158,7 +169,7 @@ impl<S: Simd> Window<'_, S> {
     /// Fills `columns` from row `first` down with cells moved west by `offset`. That takes each word
     /// from the one `TURN = offset % 4` further on, shifted by about a quarter of the offset.
     #[inline(always)]
-    fn add_scrap<const TURN: usize>(
+    fn add_segment<const TURN: usize>(
         &mut self,
         from: &[Row],
         offset: i64,
@@ -178,7 +189,7 @@ impl<S: Simd> Window<'_, S> {
     }
 
     #[inline(always)]
-    fn store(&mut self, source: Source, job: &Job, next: &mut [Row]) -> Option<Rect> {
+    fn store(&mut self, source: CurrentTiles, job: &RowsToStep, next: &mut [Row]) -> Option<Rect> {
         let simd = self.simd;
         let width = source.atlas.cells_at(source.atlas.place(job.slot)).width;
         let own = vector(simd, &mask(HALO..HALO + width));

@@ -54,7 +54,8 @@ pub fn agree(
         let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y));
         let glider: Cells = glider.into_iter().map(|cell| torus.wrap(corner + cell)).collect();
         let report = |engine: &mut dyn Engine| -> Result<_> {
-            density.map_or(Ok(()), |density| engine.sow(&Soup::new("check", density)))?;
+            density
+                .map_or(Ok(()), |density| engine.fill_with_soup(&Soup::new("check", density)))?;
             engine.set(&glider, true)?;
             engine.step(generations)?;
             let shades = engine.densities(&View { level, blocks: Rect::new(-20, -20, 64, 64) })?;

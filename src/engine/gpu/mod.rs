@@ -23,8 +23,8 @@ pub use layout::Limits;
 pub use passes::Counts;
 use pyramid::Pyramid;
 pub use shape::{Gates, Shape};
-use sheet::Board;
-use stepper::Stepper;
+use sheet::GpuBoard;
+use stepper::PassSubmitter;
 pub(super) use transfer::TexelCopy;
 
 use super::checkpoint::{Checkpoint, Form};
@@ -80,8 +80,8 @@ impl GpuOptions {
 }
 
 pub struct GpuEngine {
-    board: Board,
-    stepper: Stepper,
+    board: GpuBoard,
+    stepper: PassSubmitter,
     /// Made when it is first needed: a headless run does without.
     pyramid: Option<Pyramid>,
     memory: Budget,
@@ -97,8 +97,8 @@ impl GpuEngine {
     pub fn new(gpu: &Gpu, rule: Rule, torus: Torus, options: GpuOptions) -> Result<Self> {
         assert!(options.shape.is_valid(), "{:?} is out of range", options.shape);
         let _reservation = reserve_for(torus, &options.memory, |torus| options.memory_for(torus))?;
-        let board = Board::new(gpu, options.layout(torus))?;
-        let stepper = Stepper::new(&board, rule, &options)?;
+        let board = GpuBoard::new(gpu, options.layout(torus))?;
+        let stepper = PassSubmitter::new(&board, rule, &options)?;
         Ok(Self { board, stepper, pyramid: None, memory: options.memory, _reservation })
     }
 
@@ -112,7 +112,7 @@ impl GpuEngine {
     }
 
     /// Gets ready for every cell to be replaced, and returns the board.
-    fn start_afresh(&mut self) -> &Board {
+    fn start_afresh(&mut self) -> &GpuBoard {
         self.stepper.start_afresh(&self.board);
         self.mark_stale();
         &self.board
@@ -124,7 +124,7 @@ impl GpuEngine {
         }
     }
 
-    fn pyramid(&mut self) -> Result<(&mut Pyramid, &Board)> {
+    fn pyramid(&mut self) -> Result<(&mut Pyramid, &GpuBoard)> {
         let pyramid = match self.pyramid.take() {
             Some(pyramid) => pyramid,
             None => Pyramid::new(&self.board)?,
@@ -163,7 +163,7 @@ impl Engine for GpuEngine {
         Ok(taken)
     }
 
-    fn sow(&mut self, soup: &Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
         let board = self.start_afresh();
         let kernel = board.gpu.kernel(&shaders::soup())?;
         let job = |first_tile| SoupJob { first_tile, chance: soup.chance, key: soup.key };
@@ -184,12 +184,12 @@ impl Engine for GpuEngine {
             Form::Tiles(tiles) if tiles.topology.torus() == Some(self.board.layout.torus) => {
                 self.fill(|cells| tiles.patch(cells))
             }
-            _ => cells.pour_into(self),
+            _ => cells.stream_into(self),
         }
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
-        self.stepper.disturb(&self.board);
+        self.stepper.before_edit(&self.board);
         self.mark_stale();
         transfer::set(&self.board, cells, alive)
     }
@@ -204,7 +204,7 @@ impl Engine for GpuEngine {
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        let Board { gpu, layout, sheets, front, .. } = &self.board;
+        let GpuBoard { gpu, layout, sheets, front, .. } = &self.board;
         let kernel = gpu.kernel(&shaders::survey())?;
         let anchor = layout.torus.bounds().corner();
         let mut whole = Survey::default();

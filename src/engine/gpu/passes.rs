@@ -7,7 +7,7 @@
 use wgpu::{BindGroup, ComputePass};
 
 use super::immediates::{ImportJob, PlanJob, StepJob};
-use super::sheet::{Board, Sheet};
+use super::sheet::{GpuBoard, Sheet};
 use super::{GpuOptions, Shape, shaders};
 use crate::background::Background;
 use crate::engine::texels::HALO;
@@ -82,14 +82,16 @@ struct SlicePlace {
 }
 
 impl Step {
-    fn new(board: &Board, kernel: Kernel, tiles_per_workgroup: u32) -> Self {
-        let Board { gpu, flags, sheets, .. } = board;
+    fn new(board: &GpuBoard, kernel: Kernel, tiles_per_workgroup: u32) -> Self {
+        let GpuBoard { gpu, flags, sheets, .. } = board;
         let bind = |sheet: &Sheet| {
-            let Sheet { uniform, work, scraps_of_tiles, scraps, imports, textures, .. } = sheet;
+            let Sheet { uniform, work, segments_of_tiles, segments, imports, textures, .. } = sheet;
             [0, 1].map(|front| {
                 let (from, to) = (&textures[front], &textures[1 - front]);
-                kernel
-                    .bind(gpu, &[uniform, flags, work, scraps_of_tiles, scraps, imports, from, to])
+                kernel.bind(
+                    gpu,
+                    &[uniform, flags, work, segments_of_tiles, segments, imports, from, to],
+                )
             })
         };
         Self { bindings: sheets.iter().map(bind).collect(), kernel, tiles_per_workgroup }
@@ -97,8 +99,8 @@ impl Step {
 }
 
 impl Passes {
-    pub fn new(board: &Board, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
-        let (Board { gpu, flags, sheets, .. }, shape) = (board, options.shape);
+    pub fn new(board: &GpuBoard, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
+        let (GpuBoard { gpu, flags, sheets, .. }, shape) = (board, options.shape);
         let awaited = (board.tiles() >= shape.min_tiles).then(|| shaders::streaming(rule, shape));
         let compiler = gpu.compile_ahead(awaited.iter().cloned().collect());
         let team = Step::new(board, gpu.kernel(&shaders::team(rule, shape))?, 1);
@@ -142,7 +144,7 @@ impl Passes {
     }
 
     /// Takes the streaming kernel into use if it has become ready.
-    pub fn look_for_kernel(&mut self, board: &Board) -> Result<(), GpuError> {
+    pub fn look_for_kernel(&mut self, board: &GpuBoard) -> Result<(), GpuError> {
         if let Some(kernel) = self.awaited.as_ref().and_then(|it| board.gpu.kernel_if_ready(it)) {
             self.streaming = Some(Step::new(board, kernel?, self.shape.workgroup));
             self.awaited = None;
@@ -197,7 +199,7 @@ impl Passes {
     }
 
     /// Forgets a pass that was begun. It has used up the flags of the tiles it reached.
-    pub fn abandon(&mut self, board: &Board) {
+    pub fn abandon(&mut self, board: &GpuBoard) {
         if self.unfinished.take().is_some() {
             board.wake_all();
         }
@@ -208,7 +210,7 @@ impl Passes {
     pub fn record(
         &mut self,
         pass: &mut ComputePass,
-        board: &mut Board,
+        board: &mut GpuBoard,
         depth: u32,
         quota: u32,
     ) -> u32 {
@@ -234,7 +236,13 @@ impl Passes {
         words
     }
 
-    fn record_slice(&mut self, pass: &mut ComputePass, board: &Board, at: SlicePlace, words: u32) {
+    fn record_slice(
+        &mut self,
+        pass: &mut ComputePass,
+        board: &GpuBoard,
+        at: SlicePlace,
+        words: u32,
+    ) {
         let busy_tiles = self.busy_tiles();
         let streams = self.depth == self.shape.depth && busy_tiles >= self.shape.min_tiles.into();
         let streaming = self.streaming.as_ref().filter(|_| streams);
@@ -278,7 +286,7 @@ impl Passes {
         *dispatch ^= 1;
     }
 
-    fn record_imports(&mut self, pass: &mut ComputePass, board: &Board) {
+    fn record_imports(&mut self, pass: &mut ComputePass, board: &GpuBoard) {
         let Some(import) = &self.import else { return };
         for (sheet, bindings) in board.sheets.iter().zip(&self.bindings) {
             for ((_, range), groups) in sheet.sources.iter().zip(&bindings.imports) {

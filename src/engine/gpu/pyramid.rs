@@ -5,7 +5,7 @@ use wgpu::{Buffer, BufferUsages};
 
 use super::immediates::CountJob;
 use super::shaders;
-use super::sheet::Board;
+use super::sheet::GpuBoard;
 use crate::engine::{Canvas, Channels, View};
 use crate::gpu::{GpuError, Kernel};
 use crate::memory::Bytes;
@@ -25,8 +25,8 @@ pub struct Pyramid {
 }
 
 impl Pyramid {
-    pub fn new(board: &Board) -> Result<Self, GpuError> {
-        let Board { gpu, layout, .. } = board;
+    pub fn new(board: &GpuBoard) -> Result<Self, GpuError> {
+        let GpuBoard { gpu, layout, .. } = board;
         let counts = |label, bytes| gpu.buffer(label, bytes, BufferUsages::empty());
         let (count, shade) = (gpu.kernel(&shaders::count())?, gpu.kernel(&shaders::shade())?);
         let bytes = (0..layout.sheets()).map(|sheet| layout.fine_bytes(sheet)).sum();
@@ -42,7 +42,7 @@ impl Pyramid {
         })
     }
 
-    fn refresh(&mut self, board: &Board) -> Result<(), GpuError> {
+    fn refresh(&mut self, board: &GpuBoard) -> Result<(), GpuError> {
         if std::mem::take(&mut self.stale) {
             for (sheet, fine) in board.sheets.iter().zip(&self.fine) {
                 let (uniform, flags) = (&sheet.uniform, &board.flags);
@@ -57,7 +57,7 @@ impl Pyramid {
         Ok(())
     }
 
-    pub fn population(&mut self, board: &Board) -> Result<u128, GpuError> {
+    pub fn population(&mut self, board: &GpuBoard) -> Result<u128, GpuError> {
         self.refresh(board)?;
         let gpu = &board.gpu;
         let shares = gpu.read_buffer(gpu.encoder(), &self.shares, 4 * SHARES).wait::<u32>()?;
@@ -66,7 +66,7 @@ impl Pyramid {
 
     pub fn shade(
         &mut self,
-        board: &Board,
+        board: &GpuBoard,
         view: &View,
         canvas: &mut Canvas,
     ) -> Result<(), GpuError> {

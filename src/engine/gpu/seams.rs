@@ -15,7 +15,7 @@ use crate::topology::Topology;
 /// See `shaders/shared/window.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
-pub struct Scrap {
+pub struct HaloSegment {
     cells: [u32; 4],
     first_row: u32,
     rows: u32,
@@ -29,49 +29,50 @@ pub struct Scrap {
 /// The seams of one sheet.
 #[derive(Default)]
 pub struct Seams {
-    /// The start and the end of each tile's scraps. Places and tiles in a scrap are measured from its
+    /// The start and the end of each tile's halo segments. Places and tiles in a halo segment are measured from its
     /// tile, so all the tiles along a straight seam can share one list.
-    pub scraps_of_tiles: Vec<[u32; 2]>,
-    pub scraps: Vec<Scrap>,
+    pub segments_of_tiles: Vec<[u32; 2]>,
+    pub segments: Vec<HaloSegment>,
     /// The place of each texel that is imported from another sheet.
     pub imports: Vec<u32>,
     /// Those sheets, each with its range of `imports`.
     pub sources: Vec<(usize, Range<u32>)>,
 }
 
-/// A scrap whose place among the imports is not yet known.
+/// A halo segment whose place among the imports is not yet known.
 struct Import {
-    scrap: usize,
+    segment: usize,
     sheet: usize,
     texel: Point,
 }
 
 impl Seams {
     pub fn new(layout: &Layout, sheet: usize) -> Self {
-        let scraps_of_tiles = vec![[0; 2]; 32 * layout.flag_words(sheet) as usize];
-        let mut seams = Self { scraps_of_tiles, ..Self::default() };
+        let segments_of_tiles = vec![[0; 2]; 32 * layout.flag_words(sheet) as usize];
+        let mut seams = Self { segments_of_tiles, ..Self::default() };
         let (mut lists, mut list, mut imports) = (FxHashMap::default(), Vec::new(), Vec::new());
         for panel in layout.panels_of(sheet).map(|number| layout.cells_of(number)) {
             for tile in layout.tiles_at_the_edge(panel) {
-                let start = seams.scraps.len();
+                let start = seams.segments.len();
                 list.clear();
                 for (part, seen_at) in parts_beyond(layout, panel, tile) {
-                    let (scrap, from) = (Scrap::new(layout, tile, part, seen_at), part.corner());
-                    if scrap.is_imported == 1 {
+                    let (segment, from) =
+                        (HaloSegment::new(layout, tile, part, seen_at), part.corner());
+                    if segment.is_imported == 1 {
                         let from = layout.address(from);
-                        let scrap = start + list.len();
-                        imports.push(Import { scrap, sheet: from.sheet, texel: from.texel });
+                        let segment = start + list.len();
+                        imports.push(Import { segment, sheet: from.sheet, texel: from.texel });
                     }
-                    list.push(scrap);
+                    list.push(segment);
                 }
-                let is_shared = list.iter().all(|scrap| scrap.is_imported == 0);
+                let is_shared = list.iter().all(|segment| segment.is_imported == 0);
                 let range = lists.get(&list).copied().unwrap_or_else(|| {
-                    seams.scraps.extend(&list);
-                    let range = [start as u32, seams.scraps.len() as u32];
+                    seams.segments.extend(&list);
+                    let range = [start as u32, seams.segments.len() as u32];
                     lists.extend(is_shared.then(|| (list.clone(), range)));
                     range
                 });
-                seams.scraps_of_tiles[layout.address(tile.corner()).tile as usize] = range;
+                seams.segments_of_tiles[layout.address(tile.corner()).tile as usize] = range;
             }
         }
         seams.place_imports(imports);
@@ -82,10 +83,10 @@ impl Seams {
         imports.sort_by_key(|import| import.sheet);
         for from_one_sheet in imports.chunk_by(|a, b| a.sheet == b.sheet) {
             let first = self.imports.len() as u32;
-            for &Import { scrap, texel, .. } in from_one_sheet {
-                let scrap = &mut self.scraps[scrap];
-                scrap.place = [self.imports.len() as u32, 0];
-                let rows = (0..scrap.rows).map(|row| texel.y as u32 + row);
+            for &Import { segment, texel, .. } in from_one_sheet {
+                let segment = &mut self.segments[segment];
+                segment.place = [self.imports.len() as u32, 0];
+                let rows = (0..segment.rows).map(|row| texel.y as u32 + row);
                 self.imports.extend(rows.map(|y| y << 16 | texel.x as u32));
             }
             self.sources.push((from_one_sheet[0].sheet, first..self.imports.len() as u32));
@@ -111,7 +112,7 @@ fn by_column(cells: Rect) -> impl Iterator<Item = Rect> {
     })
 }
 
-impl Scrap {
+impl HaloSegment {
     fn new(layout: &Layout, tile: Rect, part: Rect, seen_at: Rect) -> Self {
         let (own, top) = (layout.address(tile.corner()), layout.address(part.corner()));
         let bottom = layout.address(Point::new(part.x, part.bottom() - 1));

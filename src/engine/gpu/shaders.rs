@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::{Gates, Shape};
-use crate::engine::circuit::{AndOrLife, BinaryLife, Circuit, SelectLife, Sum, TernaryLife, Wire};
+use crate::engine::circuit::{
+    AndOrLife, BinaryLife, RuleCircuit, SelectLife, Sum, TernaryLife, Wire,
+};
 use crate::engine::texels::HALO;
 use crate::gpu::{Shader, shader_text};
 use crate::pattern::digest::{PRIMES, ROW_FACTOR};
@@ -110,7 +112,7 @@ fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> S
 }
 
 /// The statements of a circuit's two steps.
-fn print(circuit: impl Circuit) -> (Vec<String>, Vec<String>) {
+fn print(circuit: impl RuleCircuit) -> (Vec<String>, Vec<String>) {
     let (sums, next) = (Listing::default(), Listing::default());
     let [left, right] = circuit.sums(["west", "left", "right", "east"].map(|name| sums.wire(name)));
     for (side, Sum { ones, twos }) in [("left", left), ("right", right)] {

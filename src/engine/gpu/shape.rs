@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::texels::HALO;
-use crate::gpu::{AdapterFacts, Class};
+use crate::gpu::{AdapterClass, AdapterFacts};
 
 /// The gates that Life is built from, each a circuit of `engine/circuit.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,18 +42,18 @@ impl Shape {
         const NVIDIA: u32 = 0x10de;
         const AMD: u32 = 0x1002;
         let min_tiles = match facts.class {
-            Class::Discrete => 1 << 15,
-            Class::Integrated => 1 << 12,
-            Class::Software => 0,
+            AdapterClass::Discrete => 1 << 15,
+            AdapterClass::Integrated => 1 << 12,
+            AdapterClass::Software => 0,
         };
         let (depth, gates) = match (facts.class, facts.vendor) {
-            (Class::Software, _) => (8, Gates::Binary),
+            (AdapterClass::Software, _) => (8, Gates::Binary),
             (_, NVIDIA) => (8, Gates::Ternary),
             (_, AMD) => (6, Gates::AndOr),
             // Apple and Intel give a thread about 128 registers.
             _ => (4, Gates::Binary),
         };
-        let workgroup = if facts.class == Class::Software { 32 } else { 64 };
+        let workgroup = if facts.class == AdapterClass::Software { 32 } else { 64 };
         // With its halo, such a strip is four rows for each of a team of 32.
         Self { depth, strip_rows: 112, min_tiles, workgroup, gates }
     }

@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::seams::Seams;
 use crate::engine::texels::{HALO, Texel};
 use crate::geometry::Rect;
-use crate::gpu::{Class, Gpu, GpuError, Kernel};
+use crate::gpu::{AdapterClass, Gpu, GpuError, Kernel};
 use crate::topology::Topology;
 
 pub struct Sheet {
@@ -20,8 +20,8 @@ pub struct Sheet {
     /// See `shaders/plan.wgsl`.
     pub work: Buffer,
     /// These are the tables of [`Seams`].
-    pub scraps_of_tiles: Buffer,
-    pub scraps: Buffer,
+    pub segments_of_tiles: Buffer,
+    pub segments: Buffer,
     pub import_places: Buffer,
     pub imports: Buffer,
     pub sources: Vec<(usize, Range<u32>)>,
@@ -45,8 +45,8 @@ impl Sheet {
             }),
             tiles: layout.tiles(number),
             work,
-            scraps_of_tiles: table(gpu, "scraps of tiles", &seams.scraps_of_tiles),
-            scraps: table(gpu, "scraps", &seams.scraps),
+            segments_of_tiles: table(gpu, "halo segments of tiles", &seams.segments_of_tiles),
+            segments: table(gpu, "halo segments", &seams.segments),
             import_places: table(gpu, "import places", &seams.imports),
             imports: gpu.buffer("imports", import_bytes as u64, BufferUsages::empty()),
             sources: seams.sources,
@@ -70,7 +70,7 @@ fn table<T: Pod>(gpu: &Gpu, label: &str, items: &[T]) -> Buffer {
     gpu.buffer_of(label, if items.is_empty() { &blank } else { items }, BufferUsages::empty())
 }
 
-pub struct Board {
+pub struct GpuBoard {
     pub gpu: Gpu,
     pub layout: Layout,
     pub sheets: Vec<Sheet>,
@@ -80,7 +80,7 @@ pub struct Board {
     pub front: usize,
 }
 
-impl Board {
+impl GpuBoard {
     pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self, GpuError> {
         gpu.allocating(layout.memory(), || {
             let bytes = 4 + 4 * 4 * u64::from(layout.all_flag_words());
@@ -101,7 +101,7 @@ impl Board {
 
     /// How many runs of 32 tiles the device can go through in some milliseconds.
     pub fn cautious_words(&self) -> u32 {
-        if self.gpu.facts.class == Class::Software { 128 } else { 4096 }
+        if self.gpu.facts.class == AdapterClass::Software { 128 } else { 4096 }
     }
 
     /// Runs `kernel` on every tile of a sheet, a slice at a time so that frames can be drawn in

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::GpuOptions;
 use super::passes::Passes;
-use super::sheet::Board;
+use super::sheet::GpuBoard;
 use crate::gpu::{GpuError, Pacer, Readback};
 use crate::rule::Rule;
 
@@ -13,7 +13,7 @@ const SLICE_CHARGE: u32 = 16;
 /// A batch covers fewer than 2^32 tiles, so the count of those that changed cannot come full circle.
 const MOST_WORDS: u32 = 1 << 25;
 
-pub struct Stepper {
+pub struct PassSubmitter {
     pub passes: Passes,
     /// Its quota is the words of flags that the next batch may cover.
     pacer: Pacer,
@@ -39,8 +39,8 @@ struct Batch {
     has_whole_pass: bool,
 }
 
-impl Stepper {
-    pub fn new(board: &Board, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
+impl PassSubmitter {
+    pub fn new(board: &GpuBoard, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
         let cautious_quota = options.first_batch.unwrap_or(board.cautious_words());
         Ok(Self {
             passes: Passes::new(board, rule, options)?,
@@ -54,22 +54,22 @@ impl Stepper {
     }
 
     /// To be called before cells are changed by hand.
-    pub fn disturb(&mut self, board: &Board) {
+    pub fn before_edit(&mut self, board: &GpuBoard) {
         self.passes.abandon(board);
         self.pacer.hold_to(self.cautious_quota);
         (self.settled_at, self.sample) = (None, (0, 0));
     }
 
     /// To be called before every cell is replaced.
-    pub fn start_afresh(&mut self, board: &Board) {
-        self.disturb(board);
+    pub fn start_afresh(&mut self, board: &GpuBoard) {
+        self.before_edit(board);
         self.passes.expect_all_busy();
         board.wake_all();
     }
 
     pub fn advance(
         &mut self,
-        board: &mut Board,
+        board: &mut GpuBoard,
         generations: u64,
         deadline: Instant,
     ) -> Result<u64, GpuError> {
@@ -79,8 +79,8 @@ impl Stepper {
         while remaining > 0 {
             let depth = self.passes.depth_for(remaining);
             if depth != self.passes.depth() {
-                self.land(board, running.take())?;
-                self.disturb(board);
+                self.finish_batch(board, running.take())?;
+                self.before_edit(board);
             }
             if self.settled_at == Some(depth) && self.passes.is_between_passes() {
                 remaining %= u64::from(depth);
@@ -88,17 +88,17 @@ impl Stepper {
             }
             self.passes.look_for_kernel(board)?;
             let next = self.submit(board, &mut remaining);
-            self.land(board, running.replace(next))?;
+            self.finish_batch(board, running.replace(next))?;
             if Instant::now() + Pacer::BATCH >= deadline {
                 break;
             }
         }
-        self.land(board, running)?;
+        self.finish_batch(board, running)?;
         Ok(generations - remaining)
     }
 
     /// Submits passes of one depth until the quota or the generations run out.
-    fn submit(&mut self, board: &mut Board, remaining: &mut u64) -> Batch {
+    fn submit(&mut self, board: &mut GpuBoard, remaining: &mut u64) -> Batch {
         let (gpu, quota) = (board.gpu.clone(), self.pacer.quota());
         let (depth, of_a_pass) = (self.passes.depth_for(*remaining), board.layout.all_flag_words());
         let (mut words, mut charge, mut has_whole_pass) = (0, 0, false);
@@ -122,7 +122,7 @@ impl Stepper {
     }
 
     /// Waits for a batch, and learns from it.
-    fn land(&mut self, board: &Board, batch: Option<Batch>) -> Result<(), GpuError> {
+    fn finish_batch(&mut self, board: &GpuBoard, batch: Option<Batch>) -> Result<(), GpuError> {
         let Some(mut batch) = batch else { return Ok(()) };
         let total: u32 = batch.changed_tiles.wait()?[0];
         self.pacer.learn(batch.charge, batch.changed_tiles.timing());

@@ -1,7 +1,7 @@
 //! Moves cells between the host and the board, a band of rows at a time.
 
 use super::layout::Layout;
-use super::sheet::Board;
+use super::sheet::GpuBoard;
 use crate::engine::texels::{self, Patch, Texel};
 use crate::engine::{Result, WordSink};
 use crate::geometry::Rect;
@@ -18,13 +18,13 @@ fn bands(layout: &Layout, cells: Rect) -> impl Iterator<Item = impl Iterator<Ite
     cells.bands(BAND_CELLS).map(|band| layout.by_panel(band))
 }
 
-fn fetch(board: &Board, cells: Rect) -> Result<Patch> {
+fn fetch(board: &GpuBoard, cells: Rect) -> Result<Patch> {
     let Region { texture, texels } = board.layout.region_of(cells);
     let texture = &board.sheets[texture].textures[board.front];
     Ok(Patch::new(cells, board.gpu.read_texels(board.gpu.encoder(), texture, texels).wait()?))
 }
 
-fn upload(board: &Board, patch: &Patch) {
+fn upload(board: &GpuBoard, patch: &Patch) {
     let Region { texture, texels } = board.layout.region_of(patch.cells);
     board.gpu.write_texels(&board.sheets[texture].textures[board.front], texels, &patch.texels);
 }
@@ -44,7 +44,7 @@ fn stream(
     Ok(())
 }
 
-pub fn read(board: &Board, region: Rect, sink: &mut WordSink) -> Result<()> {
+pub fn read(board: &GpuBoard, region: Rect, sink: &mut WordSink) -> Result<()> {
     let layout = &board.layout;
     let region = region.moved(-layout.torus.bounds().corner()).intersection(layout.board());
     let bands = region.into_iter().flat_map(|region| bands(layout, region));
@@ -52,7 +52,7 @@ pub fn read(board: &Board, region: Rect, sink: &mut WordSink) -> Result<()> {
     stream(patches, layout.torus, sink)
 }
 
-pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {
+pub fn set(board: &GpuBoard, cells: &Cells, alive: bool) -> Result<()> {
     let bounds = board.layout.torus.bounds();
     for band in bounds.bands(BAND_CELLS) {
         let words = cells.rows(band.rows()).iter().map(|word| word.moved(-bounds.corner()));
@@ -70,7 +70,7 @@ pub fn set(board: &Board, cells: &Cells, alive: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn fill(board: &Board, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
+pub fn fill(board: &GpuBoard, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
     for parts in bands(&board.layout, board.layout.board()) {
         let patches: Vec<_> = parts.map(&patch_of).collect();
         // Uploads wait in memory until they have been done, so the last band's is seen to first.
@@ -87,7 +87,7 @@ pub struct TexelCopy {
 }
 
 impl TexelCopy {
-    pub(super) fn new(board: &Board, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(board: &GpuBoard, budget: &Budget) -> Result<Self> {
         let layout = board.layout;
         let regions = bands(&layout, layout.board()).flatten().map(|cells| layout.region_of(cells));
         let backup = Backup::new(&board.gpu, &board.cells(), regions.collect(), budget)?;
@@ -98,12 +98,12 @@ impl TexelCopy {
         self.layout.torus
     }
 
-    pub(super) fn fits(&self, board: &Board) -> bool {
+    pub(super) fn fits(&self, board: &GpuBoard) -> bool {
         self.layout.has_the_texels_of(&board.layout)
     }
 
     /// The board must be one that it [fits](Self::fits).
-    pub(super) fn restore(&self, board: &Board) -> Result<()> {
+    pub(super) fn restore(&self, board: &GpuBoard) -> Result<()> {
         Ok(self.backup.restore::<Texel>(&board.gpu, &board.cells())?)
     }
 
@@ -117,7 +117,7 @@ impl TexelCopy {
     }
 
     /// Hands `take` the cells, some at a time.
-    pub fn pour(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
+    pub fn stream(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
         stream(self.bands(), self.torus(), |words| take(words.iter().copied().collect()))
     }
 }

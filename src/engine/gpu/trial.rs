@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::{Gates, GpuEngine, GpuOptions, Shape};
-use crate::engine::auto::{Clock, Speed, has_filled_device};
+use crate::engine::auto::{CardSpeed, Clock, has_filled_device};
 use crate::engine::{Engine, Result, STRIDE};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
@@ -75,7 +75,7 @@ pub struct Findings {
     pub torus: Torus,
     pub trials: Vec<Trial>,
     pub best: Shape,
-    pub speed: Speed,
+    pub speed: CardSpeed,
 }
 
 /// Times shapes on one device.
@@ -131,7 +131,7 @@ impl Tuner<'_> {
                 }
             }
         }
-        let speed = Speed { updates_per_second: best.fresh, generations_per_second };
+        let speed = CardSpeed { updates_per_second: best.fresh, generations_per_second };
         Ok(Some(Findings { torus, trials, best: best.shape, speed }))
     }
 
@@ -145,7 +145,7 @@ impl Tuner<'_> {
                 let shape = Shape { min_tiles, ..self.options.shape };
                 let options = GpuOptions { shape, sleep: false, ..self.options.clone() };
                 let mut engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
-                engine.sow(&Soup::new("trial", 0.5))?;
+                engine.fill_with_soup(&Soup::new("trial", 0.5))?;
                 self.clock.rate_of(&mut (Box::new(engine) as Box<dyn Engine>), STRIDE)
             };
             let (in_teams, streaming) = (rate(u32::MAX)?, rate(0)?);
@@ -179,7 +179,7 @@ impl Tuner<'_> {
         let Effort { repeats, generations, .. } = self.effort;
         let mut run = |(density, lead_in)| -> Result<(f64, Digest)> {
             let mut seconds = f64::MAX;
-            engine.sow(&Soup::new("trial", density))?;
+            engine.fill_with_soup(&Soup::new("trial", density))?;
             engine.step(lead_in)?;
             for _ in 0..repeats {
                 seconds = seconds.min(self.clock.time(&mut engine, generations)?);

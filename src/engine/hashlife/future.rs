@@ -14,7 +14,7 @@ use crate::rule::Rule;
 
 /// Why a step was given up. What it had worked out stays in the store, so the next try goes further.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Halt {
+pub enum Interruption {
     Deadline,
     Memory,
 }
@@ -49,7 +49,7 @@ impl Stamps {
     }
 }
 
-pub struct Stepper<'a> {
+pub struct Recursion<'a> {
     pub store: &'a mut Store,
     pub stamps: &'a Stamps,
     pub rule: Rule,
@@ -60,10 +60,10 @@ pub struct Stepper<'a> {
     pub effort: u32,
 }
 
-impl Stepper<'_> {
+impl Recursion<'_> {
     /// The middle of node `id` after `generations`: a quarter of its side, or its level's share.
     #[inline(always)]
-    pub fn future(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Halt> {
+    pub fn future(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Interruption> {
         let node = self.store.node(id);
         if generations == 1 << (level - 2) {
             if node.full != UNKNOWN {
@@ -75,7 +75,7 @@ impl Stepper<'_> {
         self.work_out(id, level, generations)
     }
 
-    fn work_out(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Halt> {
+    fn work_out(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Interruption> {
         let quarters = self.store.quarters(id);
         let result = match level - 1 {
             Leaf::LEVEL => self.middle_of_leaves(quarters, generations),
@@ -96,7 +96,7 @@ impl Stepper<'_> {
         quarters: [Id; 4],
         level: u8,
         generations: u64,
-    ) -> Result<Id, Halt> {
+    ) -> Result<Id, Interruption> {
         self.check_limits()?;
         let [nw, ne, sw, se] = quarters.map(|id| self.store.quarters(id));
         let between = [
@@ -154,14 +154,14 @@ impl Stepper<'_> {
     }
 
     #[inline(always)]
-    fn check_limits(&mut self) -> Result<(), Halt> {
+    fn check_limits(&mut self) -> Result<(), Interruption> {
         self.effort += 1;
         if !self.effort.is_multiple_of(512) {
             Ok(())
         } else if self.store.bytes() > self.memory {
-            Err(Halt::Memory)
+            Err(Interruption::Memory)
         } else if Instant::now() >= self.deadline {
-            Err(Halt::Deadline)
+            Err(Interruption::Deadline)
         } else {
             Ok(())
         }

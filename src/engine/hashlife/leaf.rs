@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u32x8, u64x2};
 
-use crate::engine::circuit::{BinaryLife, Circuit, Wire};
+use crate::engine::circuit::{BinaryLife, RuleCircuit, Wire};
 use crate::rule::Rule;
 
 /// Row y is 16 bits of word y % 4, from bit 16 * (y / 4). Dealt out like that, the rows above and
@@ -66,7 +66,7 @@ pub fn middle<S: Simd>(
 
 /// Vector k holds rows k, k + 4, k + 8 and so on. What the edges see is wrong, and is cut away.
 #[inline(always)]
-fn generation<S: Simd>(circuit: impl Circuit, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
+fn generation<S: Simd>(circuit: impl RuleCircuit, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
     let [a, b, c, d] = rows;
     let [above, below] = [d.rotate_elements_right::<1>(), a.rotate_elements_left::<1>()];
     let sums = [
@@ -83,6 +83,6 @@ fn generation<S: Simd>(circuit: impl Circuit, rows: [u32x8<S>; 4]) -> [u32x8<S>;
 }
 
 #[inline(always)]
-fn sum<S: Simd>(circuit: impl Circuit, row: u32x8<S>) -> crate::engine::circuit::Sum<u32x8<S>> {
+fn sum<S: Simd>(circuit: impl RuleCircuit, row: u32x8<S>) -> crate::engine::circuit::Sum<u32x8<S>> {
     circuit.sums([row << 1u32, row, row >> 1u32, row])[0]
 }

@@ -11,7 +11,7 @@ mod walk;
 use std::time::Instant;
 
 use fearless_simd::Level;
-use future::{Halt, Stamps, Stepper};
+use future::{Interruption, Recursion, Stamps};
 use memo::Memo;
 use root::Root;
 use store::Store;
@@ -103,7 +103,7 @@ impl HashLife {
         unfinished.filter(|&leap| leap <= generations).unwrap_or(reach.min(generations))
     }
 
-    fn leap(&mut self, generations: u64, deadline: Instant) -> Result<Root, Halt> {
+    fn leap(&mut self, generations: u64, deadline: Instant) -> Result<Root, Interruption> {
         // The cells must lie in the middle quarter of the side, with as much again to grow into.
         let level = (self.root.level + 2).max(generations.next_power_of_two().ilog2() as u8 + 3);
         let root = self.root.grown_to(level, &mut self.store);
@@ -111,7 +111,7 @@ impl HashLife {
         let memory = self.collect_at();
         let Self { store, stamps, rule, simd, .. } = self;
         let mut stepper =
-            Stepper { store, stamps, rule: *rule, simd: *simd, deadline, memory, effort: 0 };
+            Recursion { store, stamps, rule: *rule, simd: *simd, deadline, memory, effort: 0 };
         let id = stepper.future(root.id, level, generations)?;
         Ok(Root { id, level: level - 1 }.trimmed(store))
     }
@@ -220,15 +220,15 @@ impl Engine for HashLife {
                     }
                 }
                 Ok(_) => return stop(EngineError::EdgeOfPlane),
-                Err(Halt::Deadline) => self.unfinished = Some((leap, before)),
-                Err(Halt::Memory) if leap == 1 && before <= self.collect_at() / 2 => {
+                Err(Interruption::Deadline) => self.unfinished = Some((leap, before)),
+                Err(Interruption::Memory) if leap == 1 && before <= self.collect_at() / 2 => {
                     if self.allowance >= self.ceiling() {
                         self.collect(0);
                         return stop(EngineError::Outgrown(self.budget.limit()));
                     }
                     self.allowance *= 2;
                 }
-                Err(Halt::Memory) => self.longest = 1 << (leap / 2).max(1).ilog2(),
+                Err(Interruption::Memory) => self.longest = 1 << (leap / 2).max(1).ilog2(),
             }
             if Instant::now() >= deadline {
                 break;
@@ -237,7 +237,7 @@ impl Engine for HashLife {
         Ok(taken)
     }
 
-    fn sow(&mut self, _: &Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, _: &Soup) -> Result<()> {
         Err(EngineError::NeedsTorus("a soup"))
     }
 
@@ -250,7 +250,7 @@ impl Engine for HashLife {
         cells.in_parts(WORDS_AT_A_TIME).try_for_each(|part| self.add(&Tree::from(&part), alive))
     }
 
-    fn plant(&mut self, tree: &Tree) -> Result<()> {
+    fn load_tree(&mut self, tree: &Tree) -> Result<()> {
         self.add(tree, true)
     }
 

@@ -10,6 +10,7 @@ pub use start::{is_header, start};
 
 use super::text::{self, Fields};
 use super::{FormatError, notes};
+use crate::formats::error::offset_in;
 use crate::geometry::Point;
 use crate::pattern::{Body, Pattern, Placement};
 use crate::rule::Rulestring;
@@ -17,13 +18,13 @@ use crate::rule::Rulestring;
 /// Reads the pattern that starts on the line `start` of the text.
 pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
     let text = fields.text;
-    let (above, mut data) = text.split_at(text::offset_in(text, start));
+    let (above, mut data) = text.split_at(offset_in(text, start));
     let mut pattern = Pattern::default();
     let mut claimed = HeaderLine::default();
     if is_header(start) {
         let rest;
         (claimed, rest) = HeaderLine::read(fields, whole_header(data, start))?;
-        data = &text[text::offset_in(text, rest)..];
+        data = &text[offset_in(text, rest)..];
     }
     let (mut position, mut rule) = (claimed.corner, None);
     let names_a_rule =
@@ -36,8 +37,7 @@ pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
     }
     // Notes may stand on either side of the header.
     let first_item = text::lines(data).find(|line| !line.is_empty() && !line.starts_with('#'));
-    let (below, data) =
-        data.split_at(first_item.map_or(data.len(), |line| text::offset_in(data, line)));
+    let (below, data) = data.split_at(first_item.map_or(data.len(), |line| offset_in(data, line)));
     // The header's own line may start with a mark of the paste, such as a backtick or a tag.
     let (above, lead_in) = above.split_at(above.rfind(['\n', '\r']).map_or(0, |end| end + 1));
     let lead_in = text::lines(lead_in).map(|line| line.trim_end_matches("[code]").trim_end());
@@ -94,7 +94,7 @@ fn whole_header<'a>(text: &'a str, line: &'a str) -> &'a str {
         false => next.starts_with("rule") || line.ends_with("rule") && next.starts_with('='),
     };
     let next = text::lines(text).nth(1).filter(|next| !next.starts_with('#')).filter(is_the_rule);
-    next.map_or(line, |next| &text[..text::offset_in(text, next) + next.len()])
+    next.map_or(line, |next| &text[..offset_in(text, next) + next.len()])
 }
 
 /// `x = 3, y = 2, rule = B3/S23`.

@@ -1,5 +1,6 @@
 //! Finds where an RLE pattern starts among the titles, chat and tags that get pasted with it.
 
+use crate::formats::error::offset_in;
 use crate::formats::text;
 
 /// The header, up to the end of its line; or else the first line of data.
@@ -22,7 +23,7 @@ pub fn start(text: &str) -> Option<&str> {
             // A title can be made of these letters too, but it has no `$`.
             if items(line).contains('$') && (is_data(line) || !items(line).contains(' ')) {
                 let start = run_start.unwrap_or(line);
-                return has_life(&text[text::offset_in(text, start)..]).then_some(start);
+                return has_life(&text[offset_in(text, start)..]).then_some(start);
             }
             run_start = (is_data(line) && !is_number(line)).then(|| run_start.unwrap_or(line));
         }

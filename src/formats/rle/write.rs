@@ -8,7 +8,6 @@ use crate::formats::notes::Style;
 use crate::formats::{CellWriter, limits};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Header, Word};
-use crate::rule::Rulestring;
 
 const LINE_LENGTH: usize = 70;
 
@@ -30,7 +29,7 @@ impl<W: Write> Writer<W> {
         if header.generation.0 > 0 {
             write!(out, " Gen={}", header.generation)?;
         }
-        let rule = Rulestring::of(header);
+        let rule = header.rulestring();
         let notes = Style::RLE.lines(header);
         writeln!(out, "\n{notes}x = {width}, y = {height}, rule = {rule}")?;
         Ok(Self {

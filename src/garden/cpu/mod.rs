@@ -13,7 +13,7 @@ use turns::Band;
 
 use super::cell::Cell;
 use super::shade;
-use super::stepper::Bed;
+use super::stepper::GardenCells;
 use super::table::{Day, TILE, Table, Tally};
 use crate::engine::cpu::Workers;
 use crate::engine::{Canvas, Channels, Result, View};
@@ -25,7 +25,7 @@ const MARGIN: usize = 16;
 /// The rows that a thread takes at a time: a row of tiles, and half a tile above and below.
 const BAND: usize = 2 * TILE as usize;
 
-pub struct CpuBed {
+pub struct CpuGarden {
     workers: Workers,
     width: usize,
     /// Rows of low bytes with their margins; then a spare.
@@ -36,13 +36,13 @@ pub struct CpuBed {
 
 /// Makes a row's margins agree with it.
 #[inline(always)]
-fn mend(row: &mut [u8]) {
+fn copy_margins(row: &mut [u8]) {
     let width = row.len() - 2 * MARGIN;
     row.copy_within(MARGIN..2 * MARGIN, MARGIN + width);
     row.copy_within(width..width + MARGIN, 0);
 }
 
-impl CpuBed {
+impl CpuGarden {
     pub const BYTES_PER_CELL: u64 = 6;
 
     pub fn new([width, height]: [u32; 2], workers: Workers) -> Self {
@@ -102,7 +102,7 @@ impl CpuBed {
     }
 }
 
-impl Bed for CpuBed {
+impl GardenCells for CpuGarden {
     fn step(&mut self, table: &Table, mut before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
         let step = |day: &Day| {
             self.grow(table, day)?;
@@ -143,7 +143,7 @@ impl Bed for CpuBed {
         for (y, cells) in (region.y as usize..).zip(cells.chunks(region.width as usize)) {
             let row = &mut self.ground[0][y * stride..][..stride];
             row[MARGIN + x..].iter_mut().zip(cells).for_each(|(low, cell)| *low = cell.0 as u8);
-            mend(row);
+            copy_margins(row);
             self.animals[y * self.width + x..][..cells.len()]
                 .copy_from_slice(bytemuck::cast_slice(cells));
         }

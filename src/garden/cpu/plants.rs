@@ -4,14 +4,14 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
-use super::{MARGIN, mend};
-use crate::garden::cell::{Cell, Kind, Stage};
+use super::{MARGIN, copy_margins};
+use crate::garden::cell::{Cell, Kind, PlantStage};
 use crate::garden::table::{Day, Table, Tally};
 use crate::soup::mix;
 
-const GRASS: u8 = Stage::Grass as u8;
-const BLOOM: u8 = Stage::Bloom as u8;
-const ROCK: u8 = Stage::Rock as u8;
+const GRASS: u8 = PlantStage::Grass as u8;
+const BLOOM: u8 = PlantStage::Bloom as u8;
+const ROCK: u8 = PlantStage::Rock as u8;
 
 /// Writes the rows of the next generation from row `top` on into `rows`.
 #[inline(always)]
@@ -57,7 +57,7 @@ pub fn grow(table: &Table, day: &Day, now: &[u8], top: usize, rows: &mut [u8]) {
             let plant = if stage == 0 { sown } else { living };
             *next = cell & !(Cell::PLANT as u8) | if stage == ROCK { ROCK } else { plant };
         }
-        mend(next);
+        copy_margins(next);
     }
 }
 

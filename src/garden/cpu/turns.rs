@@ -7,19 +7,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use super::{BAND, MARGIN};
-use crate::garden::cell::{Animal, Cell, Doing, Kind, Stage};
+use crate::garden::cell::{Animal, Cell, Kind, LastAction, PlantStage};
 use crate::garden::rules::Rules;
-use crate::garden::table::{Class, Day, TILE, Table, Tally};
+use crate::garden::table::{CellClass, Day, TILE, Table, Tally};
 use crate::soup::mix;
 
 const SIGHT: usize = Rules::MAX_SIGHT as usize;
 
 /// Bit `16 * y + x` is the cell at (x, y) from a corner that is [`SIGHT`] cells north and west.
-type Sight = [u64; 3];
+type VisibleCells = [u64; 3];
 /// Cells east and south.
-type Step = [i32; 2];
+type Offset = [i32; 2];
 
-const RINGS: [Sight; SIGHT + 1] = {
+const RINGS: [VisibleCells; SIGHT + 1] = {
     let (mut rings, mut bit) = ([[0; 3]; SIGHT + 1], 0usize);
     while bit < 16 * (2 * SIGHT + 1) {
         let (x, y) = ((bit % 16).abs_diff(SIGHT), (bit / 16).abs_diff(SIGHT));
@@ -32,7 +32,7 @@ const RINGS: [Sight; SIGHT + 1] = {
     rings
 };
 
-const STEPS: [Step; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+const STEPS: [Offset; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 /// For each set of [`STEPS`], its members in order.
 static MEMBERS: [[u8; 8]; 256] = {
@@ -60,7 +60,7 @@ fn pick(count: u32, chance: u32) -> u32 {
 
 /// One of a set of [`STEPS`].
 #[inline(always)]
-fn any_of(steps: u8, chance: u32) -> Option<Step> {
+fn any_of(steps: u8, chance: u32) -> Option<Offset> {
     (steps != 0).then(|| {
         STEPS[usize::from(
             MEMBERS[usize::from(steps)][pick(steps.count_ones(), chance) as usize & 7] & 7,
@@ -70,7 +70,7 @@ fn any_of(steps: u8, chance: u32) -> Option<Step> {
 
 /// Of a set of [`STEPS`], that which ends nearest to `goal` or, if `sign` is -1, furthest.
 #[inline(always)]
-fn best_of(steps: u8, goal: Step, sign: i32, chance: u32) -> Step {
+fn best_of(steps: u8, goal: Offset, sign: i32, chance: u32) -> Offset {
     let shuffle = (chance >> 16 & 7) as i32;
     let mut lowest = i32::MAX;
     for (index, step) in (0..).zip(STEPS) {
@@ -82,20 +82,20 @@ fn best_of(steps: u8, goal: Step, sign: i32, chance: u32) -> Step {
 
 /// Squared.
 #[inline(always)]
-fn distance(a: Step, b: Step) -> i32 {
+fn distance(a: Offset, b: Offset) -> i32 {
     (a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2)
 }
 
 /// A cell's column, which may be in a margin, and its row in [`Band::ground`].
 #[derive(Clone, Copy)]
-struct Place {
+struct BandCell {
     x: usize,
     y: usize,
 }
 
-impl Place {
+impl BandCell {
     #[inline(always)]
-    fn after(self, [x, y]: Step) -> Self {
+    fn after(self, [x, y]: Offset) -> Self {
         Self {
             x: self.x.wrapping_add_signed(x as isize),
             y: self.y.wrapping_add_signed(y as isize),
@@ -132,7 +132,7 @@ impl<'a> Band<'a> {
 
     /// The board's column.
     #[inline(always)]
-    fn column(&self, place: Place) -> usize {
+    fn column(&self, place: BandCell) -> usize {
         match place.x.checked_sub(MARGIN) {
             None => place.x + self.width - MARGIN,
             Some(x) if x >= self.width => x - self.width,
@@ -141,12 +141,12 @@ impl<'a> Band<'a> {
     }
 
     #[inline(always)]
-    fn plant_at(&self, place: Place) -> Cell {
+    fn plant_at(&self, place: BandCell) -> Cell {
         Cell(u32::from(self.ground[place.y][place.x]) & Cell::PLANT)
     }
 
     #[inline(always)]
-    fn put(&mut self, place: Place, cell: Cell) {
+    fn put(&mut self, place: BandCell, cell: Cell) {
         let (x, width) = (self.column(place), self.width);
         let row = &mut *self.ground[place.y];
         row[MARGIN + x] = cell.0 as u8;
@@ -161,14 +161,14 @@ impl<'a> Band<'a> {
 
     /// Which of the 16 cells from a place on are of `class`.
     #[inline(always)]
-    fn row_of<S: Simd>(&self, simd: S, class: Class, x: usize, y: usize) -> u64 {
+    fn row_of<S: Simd>(&self, simd: S, class: CellClass, x: usize, y: usize) -> u64 {
         let cells = u8x16::from_slice(simd, &self.ground[y][x..x + 16]);
         ((cells & 15) - class.first as u8).simd_lt(class.count as u8).to_bitmask()
     }
 
     /// The [`STEPS`] that end on a cell of `class`.
     #[inline(always)]
-    fn steps_to<S: Simd>(&self, simd: S, class: Class, Place { x, y }: Place) -> u8 {
+    fn steps_to<S: Simd>(&self, simd: S, class: CellClass, BandCell { x, y }: BandCell) -> u8 {
         let above = self.row_of(simd, class, x - 1, y - 1);
         let level = self.row_of(simd, class, x - 1, y);
         let below = self.row_of(simd, class, x - 1, y + 1);
@@ -180,12 +180,12 @@ impl<'a> Band<'a> {
     fn nearest<S: Simd>(
         &self,
         simd: S,
-        class: Class,
-        place: Place,
+        class: CellClass,
+        place: BandCell,
         sight: u32,
         chance: u32,
-    ) -> Option<Step> {
-        let (mut seen, sight): (Sight, _) = ([0; 3], SIGHT.min(sight as usize));
+    ) -> Option<Offset> {
+        let (mut seen, sight): (VisibleCells, _) = ([0; 3], SIGHT.min(sight as usize));
         for row in 0..=2 * SIGHT {
             seen[row / 4] |= self.row_of(simd, class, place.x - SIGHT, place.y + row - SIGHT)
                 << (16 * (row % 4));
@@ -217,9 +217,9 @@ impl<'a> Band<'a> {
         day: &Day,
         column: u32,
     ) {
-        const ANIMALS: Class = Class { first: 4, count: 12 };
+        const ANIMALS: CellClass = CellClass { first: 4, count: 12 };
         for left in (column * TILE..table.size[0]).step_by(BAND) {
-            let corner = Place { x: MARGIN + left as usize, y: SIGHT };
+            let corner = BandCell { x: MARGIN + left as usize, y: SIGHT };
             let mut animals = 0;
             for row in 0..8 {
                 animals |=
@@ -258,7 +258,7 @@ impl<'a> Band<'a> {
         &mut self,
         simd: S,
         table: &Table,
-        place: Place,
+        place: BandCell,
         mut animal: Animal,
         chance: u32,
     ) {
@@ -272,7 +272,7 @@ impl<'a> Band<'a> {
             return self.put(place, plant);
         }
 
-        let free = self.steps_to(simd, Class::FREE, place);
+        let free = self.steps_to(simd, CellClass::FREE, place);
         let hunter = if habits.flees > 0 {
             self.nearest(simd, habits.hunter, place, habits.flees, chance)
         } else {
@@ -288,14 +288,14 @@ impl<'a> Band<'a> {
             (Some(hunter), _) => {
                 let step = best_of(free, hunter, -1, chance);
                 (
-                    Doing::Fleeing,
+                    LastAction::Fleeing,
                     if distance(hunter, step) >= distance(hunter, [0, 0]) { step } else { [0, 0] },
                 )
             }
-            (_, Some(food)) if distance(food, [0, 0]) <= 2 => (Doing::Eating, food),
-            (_, Some(food)) => (Doing::Seeking, best_of(free, food, 1, chance)),
+            (_, Some(food)) if distance(food, [0, 0]) <= 2 => (LastAction::Eating, food),
+            (_, Some(food)) => (LastAction::Seeking, best_of(free, food, 1, chance)),
             _ => (
-                if is_hungry { Doing::Wandering } else { Doing::Digesting },
+                if is_hungry { LastAction::Wandering } else { LastAction::Digesting },
                 any_of(free, chance).unwrap_or([0, 0]),
             ),
         };
@@ -303,7 +303,7 @@ impl<'a> Band<'a> {
         self.put(place, plant);
         let there = place.after(step);
         let mut ground = self.plant_at(there);
-        if animal.doing == Doing::Eating {
+        if animal.doing == LastAction::Eating {
             if let Some(prey) = Cell(self.ground[there.y][there.x].into()).animal() {
                 self.events.deaths[prey.kind.index()] += 1;
             }
@@ -315,10 +315,11 @@ impl<'a> Band<'a> {
         }
         if hunter.is_none()
             && animal.energy >= habits.splits
-            && let Some(nest) = any_of(self.steps_to(simd, Class::FREE, there), chance >> 16)
+            && let Some(nest) = any_of(self.steps_to(simd, CellClass::FREE, there), chance >> 16)
         {
             let nest = there.after(nest);
-            let young = Animal { energy: animal.energy / 2, doing: Doing::BeingBorn, ..animal };
+            let young =
+                Animal { energy: animal.energy / 2, doing: LastAction::BeingBorn, ..animal };
             self.put(nest, self.plant_at(nest).with_animal(Some(young)));
             animal.energy -= young.energy;
             self.events.births[kind] += 1;
@@ -335,19 +336,19 @@ impl<'a> Band<'a> {
             return;
         }
         let (x, y) = (left + chance % 8, chance / 8 % 8);
-        let place = Place { x: MARGIN + x as usize, y: SIGHT + y as usize };
+        let place = BandCell { x: MARGIN + x as usize, y: SIGHT + y as usize };
         let cell = whole(self.ground[place.y][place.x], self.animals[place.y - 1][x as usize]);
         match what.checked_sub(1) {
-            None if cell.stage() == Stage::Bare => {
-                self.put(place, cell.with_plant(Cell::new(Stage::Grass, 0)))
+            None if cell.stage() == PlantStage::Bare => {
+                self.put(place, cell.with_plant(Cell::new(PlantStage::Grass, 0)))
             }
-            Some(kind) if table.is_entrance(x, self.top + y) && Class::FREE.holds(cell.0) => {
+            Some(kind) if table.is_entrance(x, self.top + y) && CellClass::FREE.holds(cell.0) => {
                 let (energy, turn) = (table.species[kind].starts, day.turn == 0);
                 let animal = Animal {
                     kind: Kind::ALL[kind],
                     energy,
                     digests: 0,
-                    doing: Doing::Arriving,
+                    doing: LastAction::Arriving,
                     turn,
                 };
                 self.put(place, cell.with_animal(Some(animal)));

@@ -16,7 +16,7 @@ use crate::app::status::Status;
 use crate::app::text::t;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Bench {
+pub enum LabState {
     #[default]
     Collide,
     Signal,
@@ -25,7 +25,7 @@ pub enum Bench {
 
 #[derive(Default)]
 pub struct LabPanel {
-    bench: Bench,
+    bench: LabState,
     notebook: Notebook,
     switches: Switches,
     memory: Memory,
@@ -41,9 +41,9 @@ impl LabPanel {
     ) {
         ui.horizontal(|ui| {
             for (bench, name) in [
-                (Bench::Collide, "chapter-collide"),
-                (Bench::Signal, "chapter-signal"),
-                (Bench::Remember, "chapter-remember"),
+                (LabState::Collide, "chapter-collide"),
+                (LabState::Signal, "chapter-signal"),
+                (LabState::Remember, "chapter-remember"),
             ] {
                 if ui.selectable_label(self.bench == bench, t!(name)).clicked() {
                     intents.extend(self.set_up(bench));
@@ -62,29 +62,29 @@ impl LabPanel {
         intents: &mut Vec<Intent>,
     ) {
         match self.bench {
-            Bench::Collide => self.notebook.show(ui, intents),
-            Bench::Signal => self.switches.show(ui, status, staging, intents),
-            Bench::Remember => self.memory.show(ui, status, staging, intents),
+            LabState::Collide => self.notebook.show(ui, intents),
+            LabState::Signal => self.switches.show(ui, status, staging, intents),
+            LabState::Remember => self.memory.show(ui, status, staging, intents),
         }
     }
 
     /// Goes to a bench, and puts its board in the window.
-    pub fn set_up(&mut self, bench: Bench) -> Vec<Intent> {
+    pub fn set_up(&mut self, bench: LabState) -> Vec<Intent> {
         self.bench = bench;
         match bench {
-            Bench::Collide => vec![self.notebook.set_up()],
-            Bench::Signal => vec![self.switches.wire()],
-            Bench::Remember => self.memory.set_up(),
+            LabState::Collide => vec![self.notebook.set_up()],
+            LabState::Signal => vec![self.switches.wire()],
+            LabState::Remember => self.memory.set_up(),
         }
     }
 
-    pub fn hear(&mut self, result: LabResult) -> Option<Intent> {
+    pub fn handle_reply(&mut self, result: LabResult) -> Option<Intent> {
         match result {
             LabResult::Collided(collisions) => self.notebook.note(collisions),
             LabResult::FoundSalvos(register) => self.memory.register = Some(register),
             // The user may have moved on while it was being wired.
             LabResult::Wired(setting, circuit, reading) => {
-                let is_wanted = self.bench == Bench::Signal && self.switches.setting == setting;
+                let is_wanted = self.bench == LabState::Signal && self.switches.setting == setting;
                 return is_wanted
                     .then(|| Intent::open(switches::opening(setting, &circuit, reading)));
             }

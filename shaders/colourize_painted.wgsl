@@ -19,7 +19,7 @@ fn shares(bits: u32) -> vec3f {
 // Alpha is for `shared/sprites.wgsl`: two bits each for the stage, the kind and the variety of a
 // block that is one cell, and 64 if it is in the garden at all.
 @fragment
-fn develop_garden(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn colourize_garden(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let texel = textureLoad(canvas, vec2u(position.xy), 0).x;
     let ground = shares(texel);
     let animals = shares(texel >> 15u);
@@ -37,7 +37,7 @@ fn develop_garden(@builtin(position) position: vec4f) -> @location(0) vec4f {
 }
 
 @fragment
-fn develop_colour(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn colourize_picture(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let colour = unpack4x8unorm(textureLoad(canvas, vec2u(position.xy), 0).x);
     return vec4(mix(VOID, colour.rgb, colour.a), 1.0);
 }

@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::{EngineKind, STRIDE};
-use crate::simulation::{Error, Moment, Settings};
+use crate::simulation::{Error, Settings, Snapshot};
 use crate::topology::Topology;
 
 const TIME: Duration = Duration::from_millis(300);
 
 /// Generations a second on each engine that could hold such a board, or why it could not run.
-pub fn duel(
-    moment: &Moment,
+pub fn quick_race(
+    snapshot: &Snapshot,
     topology: Topology,
     is_life: bool,
     settings: &Settings,
@@ -20,7 +20,8 @@ pub fn duel(
     // Further on, a soup on a torus would be another board, and in the end asleep.
     let longest = if topology == Topology::Plane { 1 << 40 } else { 300 };
     let rate = |engine| {
-        let mut world = moment.revive(&Settings { engine: Some(engine), ..settings.clone() })?;
+        let mut world =
+            snapshot.to_world(&Settings { engine: Some(engine), ..settings.clone() })?;
         // The first pass compiles and wakes everything.
         let mut stride = if is_life { STRIDE } else { 1 };
         world.step(stride)?;

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::STRIDE;
-use crate::engine::circuit::{Circuit, Sum};
+use crate::engine::circuit::{RuleCircuit, Sum};
 use crate::engine::vector::Vector;
 
 /// The blocks that a window settles, along each side. A ring of one more is its halo.
@@ -23,7 +23,7 @@ type Window<S> = [u64x8<S>; 8];
 #[inline(always)]
 pub fn step<S: Simd>(
     simd: S,
-    circuit: impl Circuit,
+    circuit: impl RuleCircuit,
     depth: u64,
     from: &[u64; SPAN],
     to: &mut [u64; SPAN],
@@ -90,7 +90,7 @@ fn swapped<S: Simd, const BYTES: usize>(mut window: Window<S>, low: u64) -> Wind
 
 /// What the edges see is wrong, and stays within the halo.
 #[inline(always)]
-fn generation<S: Simd>(simd: S, circuit: impl Circuit, rows: Window<S>) -> Window<S> {
+fn generation<S: Simd>(simd: S, circuit: impl RuleCircuit, rows: Window<S>) -> Window<S> {
     let mut sums = [sum(simd, circuit, rows[0]); 10];
     for k in 1..8 {
         sums[k + 1] = sum(simd, circuit, rows[k]);
@@ -111,7 +111,7 @@ fn generation<S: Simd>(simd: S, circuit: impl Circuit, rows: Window<S>) -> Windo
 }
 
 #[inline(always)]
-fn sum<S: Simd>(simd: S, circuit: impl Circuit, row: u64x8<S>) -> Sum<Vector<S, u64x8<S>>> {
+fn sum<S: Simd>(simd: S, circuit: impl RuleCircuit, row: u64x8<S>) -> Sum<Vector<S, u64x8<S>>> {
     let west = Vector(simd, row << 1u32);
     let own = Vector(simd, row);
     let east = Vector(simd, row >> 1u32);

@@ -10,7 +10,7 @@ const GAIN: f64 = 0.15;
 const LIMIT: f64 = 4.0;
 
 #[derive(Clone)]
-pub struct Steering {
+pub struct DensityControl {
     tiles: Arc<Tiles>,
     /// The live cells in each tile.
     alive: Vec<u8>,
@@ -23,7 +23,7 @@ pub struct Steering {
     pace: Option<f64>,
 }
 
-impl Steering {
+impl DensityControl {
     pub fn new(tiles: Arc<Tiles>, alive: Vec<u8>, is_free: Vec<bool>, density: f64) -> Self {
         let open = is_free.iter().filter(|&&is_free| is_free).count() as f64;
         Self { tiles, alive, is_free, wanted: density * open, open, pace: None }
@@ -38,7 +38,7 @@ impl Steering {
     }
 
     /// The weight of each tile.
-    pub fn favour(&mut self) -> impl Fn(usize) -> f32 {
+    pub fn weights(&mut self) -> impl Fn(usize) -> f32 {
         let pace = *self.pace.get_or_insert(self.wanted / self.open.max(1.0));
         let logarithm = (GAIN * (self.wanted - pace * self.open)).clamp(-LIMIT, LIMIT);
         let (each, mut weights) = (logarithm.exp() as f32, [1.0; 10]);

@@ -18,7 +18,7 @@ pub const OF_THE_WORK: &[&str] = &["threads", "memory", "max_period"];
 
 #[derive(Debug, thiserror::Error)]
 #[error("--{} {reason}", .option.replace('_', "-"))]
-pub struct Idle {
+pub struct UnusedOptions {
     option: &'static str,
     reason: &'static str,
 }
@@ -40,13 +40,17 @@ impl Given {
     }
 
     /// `reason` follows the name of the first of `options` that was typed.
-    pub fn refuse(&self, options: &[&'static str], reason: &'static str) -> Result<(), Idle> {
+    pub fn refuse(
+        &self,
+        options: &[&'static str],
+        reason: &'static str,
+    ) -> Result<(), UnusedOptions> {
         let typed = options.iter().find(|&option| self.0.iter().any(|name| name == option));
-        typed.map_or(Ok(()), |option| Err(Idle { option, reason }))
+        typed.map_or(Ok(()), |option| Err(UnusedOptions { option, reason }))
     }
 
     /// Refuses the shared options that `command` has no use for, whatever its source.
-    pub fn refuse_for(&self, command: Option<&Command>) -> Result<(), Idle> {
+    pub fn refuse_for(&self, command: Option<&Command>) -> Result<(), UnusedOptions> {
         let all = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK].concat();
         let (idle, reason) = match command {
             None => (vec!["outer", "json"], "cannot be used with the window"),
@@ -82,7 +86,7 @@ impl Given {
     }
 
     /// For a command that draws nothing, and so needs an adapter only to step on.
-    pub fn refuse_spare_adapter(&self, settings: &Settings) -> Result<(), Idle> {
+    pub fn refuse_spare_adapter(&self, settings: &Settings) -> Result<(), UnusedOptions> {
         match settings.engine {
             Some(EngineKind::Gpu) => Ok(()),
             _ => self.refuse(&["adapter"], "is for --engine gpu"),
@@ -124,7 +128,7 @@ impl Given {
         Ok(origin)
     }
 
-    fn refuse_for_life(&self, start: &Start, settings: &Settings) -> Result<(), Idle> {
+    fn refuse_for_life(&self, start: &Start, settings: &Settings) -> Result<(), UnusedOptions> {
         if start.contents.is_some() {
             self.refuse(&["seed", "density"], "is for a soup, and this source has its own cells")?;
         }
@@ -135,7 +139,7 @@ impl Given {
         }
     }
 
-    pub fn refuse_for_a_weave(&self, design: &Design) -> Result<(), Idle> {
+    pub fn refuse_for_a_weave(&self, design: &Design) -> Result<(), UnusedOptions> {
         self.refuse(&["engine", "no_sleep", "follow"], "does not apply to a weave")?;
         let Design::Tiles(tiles) = design else { return Ok(()) };
         self.refuse(&["mask", "text", "density"], "is for still-life")?;

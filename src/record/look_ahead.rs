@@ -92,9 +92,9 @@ pub fn extent(
         return Ok(whole);
     }
     let (mut copy, mut taken) = (World::Life(simulation.copy()?), 0);
-    let moments = generations.min(if is_small(simulation)? { 256 } else { 4 });
-    for moment in 1..=moments {
-        let next = (u128::from(generations) * u128::from(moment) / u128::from(moments)) as u64;
+    let snapshots = generations.min(if is_small(simulation)? { 256 } else { 4 });
+    for snapshot in 1..=snapshots {
+        let next = (u128::from(generations) * u128::from(snapshot) / u128::from(snapshots)) as u64;
         step_or_stop(&mut copy, next - std::mem::replace(&mut taken, next), progress)?;
         let [x, y] = drift.map(|speed| (speed * taken as f64).round() as i64);
         whole = copy

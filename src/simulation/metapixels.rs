@@ -5,7 +5,7 @@ use super::{Error, Settings, Simulation, Start};
 use crate::engine::EngineKind;
 use crate::formats::Contents;
 use crate::geometry::{Point, Rect};
-use crate::meta::{self, Field, Growth, Machine, Outer};
+use crate::meta::{self, Field, FieldGrowth, Machine, Outer};
 use crate::pattern::{Body, Generation, Header, Pattern};
 use crate::topology::{Topology, Torus};
 
@@ -69,12 +69,12 @@ impl Simulation {
         let (built, grid) = (machine.field.grid_at(now), machine.field.grid_at(now + 1));
         if grid != built && machine.grown_at != Some(now) {
             check_size(grid)?;
-            let Growth { gained, lost } =
+            let FieldGrowth { gained, lost } =
                 machine.growth([built, grid], now, &self.settings.cpu_options())?;
             if !topology.bounds().contains(gained.bounds().unwrap_or_default()) {
                 return Err(Error::FieldOutgrewGpu);
             }
-            self.engine.plant(&gained)?;
+            self.engine.load_tree(&gained)?;
             self.engine.set(&lost, false)?;
             machine.grown_at = Some(now);
         }

@@ -7,12 +7,12 @@ use std::thread::{self, JoinHandle};
 
 use super::{Encoder, Error, Output};
 use crate::geometry::Rect;
-use crate::gpu::{Class, Gpu, Readback};
-use crate::render::{Damage, Lettering, Renderer, Shot};
+use crate::gpu::{AdapterClass, Gpu, Readback};
+use crate::render::{Damage, EguiShapes, PlacedBuffer, Renderer};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-enum Message<Pixels = Box<Readback>> {
+enum WriterMessage<Pixels = Box<Readback>> {
     /// This has how many times the frame is shown.
     Frame(Pixels, u64),
     Finish,
@@ -21,18 +21,18 @@ enum Message<Pixels = Box<Readback>> {
 }
 
 /// Dropping it abandons the recording.
-pub struct Reel {
+pub struct FrameWriter {
     gpu: Gpu,
     output: Output,
     renderer: Renderer,
     target: wgpu::TextureView,
     /// Where finding what has changed is quicker than drawing it all.
     damage: Option<Damage>,
-    frames: Option<SyncSender<Message>>,
+    frames: Option<SyncSender<WriterMessage>>,
     thread: Option<JoinHandle<io::Result<()>>>,
 }
 
-impl Reel {
+impl FrameWriter {
     pub fn new(gpu: &Gpu, output: &Output, encoder: Box<dyn Encoder>) -> Self {
         let (frames, inbox) = mpsc::sync_channel(2);
         Self {
@@ -45,7 +45,8 @@ impl Reel {
                 FORMAT,
                 wgpu::TextureUsages::RENDER_ATTACHMENT,
             ),
-            damage: (gpu.facts.class == Class::Software && !output.is_live).then(Damage::default),
+            damage: (gpu.facts.class == AdapterClass::Software && !output.is_live)
+                .then(Damage::default),
             frames: Some(frames),
             thread: Some(thread::spawn(move || encode(inbox, encoder))),
         }
@@ -59,8 +60,8 @@ impl Reel {
     /// false, and the caller shows its next frame for longer.
     pub fn add(
         &mut self,
-        shot: Shot,
-        lettering: Option<Lettering>,
+        shot: PlacedBuffer,
+        lettering: Option<EguiShapes>,
         times: u64,
     ) -> Result<bool, Error> {
         // Lettering would have to be rubbed out.
@@ -69,11 +70,11 @@ impl Reel {
         let patches = self.damage.as_mut().map_or(Ok(None), |damage| damage.since_last(shot, size));
         let drawing = match patches {
             Err(cause) => return Err(self.salvage(cause)),
-            Ok(Some(patches)) => self.renderer.retouch(&self.target, shot, &patches),
+            Ok(Some(patches)) => self.renderer.draw_patches(&self.target, shot, &patches),
             Ok(None) => self.renderer.draw(&self.target, Some(shot), lettering),
         };
         let [width, height] = self.output.size.map(i64::from);
-        let frame = Message::Frame(
+        let frame = WriterMessage::Frame(
             self.gpu.read_texels(drawing, &self.target, Rect::new(0, 0, width, height)).into(),
             times,
         );
@@ -89,16 +90,16 @@ impl Reel {
     }
 
     pub fn finish(mut self) -> Result<(), Error> {
-        self.end(Message::Finish)
+        self.end(WriterMessage::Finish)
     }
 
     /// Ends a recording that has failed for `cause`, and keeps its frames under another name.
     pub fn salvage(&mut self, cause: impl ToString) -> Error {
-        let outcome = self.end(Message::Salvage(io::Error::other(cause.to_string())));
+        let outcome = self.end(WriterMessage::Salvage(io::Error::other(cause.to_string())));
         outcome.expect_err("a salvage ends in its cause")
     }
 
-    fn end(&mut self, last: Message) -> Result<(), Error> {
+    fn end(&mut self, last: WriterMessage) -> Result<(), Error> {
         // If the thread has gone, joining it says why.
         _ = self.frames.as_ref().map(|frames| frames.send(last));
         self.join()
@@ -113,30 +114,32 @@ impl Reel {
     }
 }
 
-impl Drop for Reel {
+impl Drop for FrameWriter {
     /// Lets the thread remove its temporary file.
     fn drop(&mut self) {
         _ = self.join();
     }
 }
 
-fn encode(inbox: mpsc::Receiver<Message>, mut encoder: Box<dyn Encoder>) -> io::Result<()> {
+fn encode(inbox: mpsc::Receiver<WriterMessage>, mut encoder: Box<dyn Encoder>) -> io::Result<()> {
     let (pixels, ready) = mpsc::sync_channel(1);
-    let fetch = |message: Message| match message {
-        Message::Frame(mut readback, times) => match readback.wait() {
-            Ok(pixels) => Message::Frame(pixels, times),
-            Err(cause) => Message::Salvage(io::Error::other(cause)),
+    let fetch = |message: WriterMessage| match message {
+        WriterMessage::Frame(mut readback, times) => match readback.wait() {
+            Ok(pixels) => WriterMessage::Frame(pixels, times),
+            Err(cause) => WriterMessage::Salvage(io::Error::other(cause)),
         },
-        Message::Finish => Message::Finish,
-        Message::Salvage(cause) => Message::Salvage(cause),
+        WriterMessage::Finish => WriterMessage::Finish,
+        WriterMessage::Salvage(cause) => WriterMessage::Salvage(cause),
     };
     thread::scope(|scope| {
         scope.spawn(move || inbox.into_iter().try_for_each(|message| pixels.send(fetch(message))));
         for message in ready {
             let outcome = match message {
-                Message::Frame(pixels, times) => (0..times).try_for_each(|_| encoder.add(&pixels)),
-                Message::Finish => return encoder.finish(),
-                Message::Salvage(cause) => Err(cause),
+                WriterMessage::Frame(pixels, times) => {
+                    (0..times).try_for_each(|_| encoder.add(&pixels))
+                }
+                WriterMessage::Finish => return encoder.finish(),
+                WriterMessage::Salvage(cause) => Err(cause),
             };
             if let Err(cause) = outcome {
                 return Err(encoder.salvage(cause));

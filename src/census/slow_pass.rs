@@ -1,14 +1,14 @@
-//! A longer look at the clumps that a glance could not name.
+//! A longer look at the clumps that the quick pass could not name.
 //!
 //! A queen bee is no oscillator until its blocks are counted in, and it meets each only once in 30
 //! generations. So a clump is tried again with all that it will touch in ever longer times.
 
 use std::sync::Arc;
 
-use super::board::{Reader, Sighting};
-use super::catalogue::{Catalogue, GLANCE, QUICK_PERIOD, QUICK_SIDE, Specimen, Verdict};
-use super::dish::Dish;
-use super::{Naturalist, Result};
+use super::catalogue::{Catalogue, QUICK_PASS, QUICK_PERIOD, QUICK_SIDE, Specimen, Verdict};
+use super::scratch_grid::ScratchGrid;
+use super::unclaimed::UnclaimedCells;
+use super::{Classifier, Result, Sighting};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
@@ -25,14 +25,14 @@ const FEWEST: u64 = 4;
 
 fn horizons(limit: u64) -> impl Iterator<Item = u64> {
     std::iter::successors(Some(32), move |&last| (last < limit).then_some(4 * last))
-        .map(move |horizon| horizon.min(limit).max(GLANCE))
+        .map(move |horizon| horizon.min(limit).max(QUICK_PASS))
 }
 
 /// Finds the objects that `sites` are cells of, and claims their cells.
 pub fn explain(
     mut sites: Vec<Point>,
-    reader: &mut Reader,
-    dish: &mut Dish,
+    reader: &mut UnclaimedCells,
+    scratch: &mut ScratchGrid,
     catalogue: &mut Catalogue,
     limit: u64,
     progress: Progress,
@@ -48,7 +48,7 @@ pub fn explain(
             if is_claimed(reader, site) {
                 continue;
             }
-            match examine(site, horizon, reader, dish, catalogue)? {
+            match examine(site, horizon, reader, scratch, catalogue)? {
                 (cells, Some(verdict)) => {
                     reader.claimed =
                         reader.claimed.union(&cells.wrapped(Point::default(), reader.topology));
@@ -62,7 +62,7 @@ pub fn explain(
     Ok(found)
 }
 
-fn is_claimed(reader: &Reader, site: Point) -> bool {
+fn is_claimed(reader: &UnclaimedCells, site: Point) -> bool {
     reader.claimed.contains(reader.topology.torus().map_or(site, |torus| torus.wrap(site)))
 }
 
@@ -71,20 +71,20 @@ fn is_claimed(reader: &Reader, site: Point) -> bool {
 fn examine(
     site: Point,
     horizon: u64,
-    reader: &mut Reader,
-    dish: &mut Dish,
+    reader: &mut UnclaimedCells,
+    scratch: &mut ScratchGrid,
     catalogue: &mut Catalogue,
 ) -> Result<(Cells, Option<Verdict>)> {
     // Most of what repeats that soon is small, and a burning board has many sites.
     let region = Rect::of_cell(site).grown(RADIUS.min(64 + horizon as i64));
-    let (offset, mut words) = (Dish::BOUNDS.centre() - site, Vec::new());
+    let (offset, mut words) = (ScratchGrid::BOUNDS.centre() - site, Vec::new());
     reader.read(region, &mut words)?;
-    dish.clear();
+    scratch.clear();
     words
         .into_iter()
-        .for_each(|(word, alive)| dish.paint(word.moved(region.corner() + offset), alive));
+        .for_each(|(word, alive)| scratch.paint(word.moved(region.corner() + offset), alive));
     let (mut cells, mut sparks) = (Cells::default(), Vec::new());
-    dish.clumps(horizon, if horizon == GLANCE { QUICK_SIDE } else { i64::MAX }, |clump| {
+    scratch.clumps(horizon, if horizon == QUICK_PASS { QUICK_SIDE } else { i64::MAX }, |clump| {
         if !region.grown(-16).moved(offset).contains(clump.bounds) {
             return;
         }
@@ -115,7 +115,7 @@ pub enum Finding {
     Active(Cells),
 }
 
-impl Naturalist {
+impl Classifier {
     /// What the live cell nearest to `point` belongs to, if there is one within `slack` cells.
     /// Places are given near `point`, which may be beyond a seam.
     pub fn object_at(
@@ -125,19 +125,21 @@ impl Naturalist {
         slack: i64,
     ) -> Result<Option<Finding>> {
         self.check_rule()?;
-        let mut reader = Reader { engine, topology: self.topology, claimed: Cells::default() };
+        let mut reader =
+            UnclaimedCells { engine, topology: self.topology, claimed: Cells::default() };
         let (region, mut words) = (Rect::of_cell(point).grown(slack), Vec::new());
         reader.read(region, &mut words)?;
         let cells = words.iter().flat_map(|(word, _)| word.moved(region.corner()).points());
         let distance = |cell: &Point| (cell.x - point.x).pow(2) + (cell.y - point.y).pow(2);
         let Some(site) = cells.min_by_key(distance) else { return Ok(None) };
 
-        let mut dish = Dish::new(self.rule, self.workers.level);
+        let mut scratch = ScratchGrid::new(self.rule, self.workers.level);
         let mut catalogue = Catalogue::new(self.rule, self.workers.level);
         let mut best = None;
         // The longest look that finds anything knows best: a block may be part of a shuttle.
-        for horizon in [GLANCE].into_iter().chain(horizons(self.max_period.min(512))) {
-            let (cells, verdict) = examine(site, horizon, &mut reader, &mut dish, &mut catalogue)?;
+        for horizon in [QUICK_PASS].into_iter().chain(horizons(self.max_period.min(512))) {
+            let (cells, verdict) =
+                examine(site, horizon, &mut reader, &mut scratch, &mut catalogue)?;
             let parts = verdict.into_iter().flat_map(|verdict| verdict.parts);
             let object = { parts }.find(|part| part.object.phases[0].contains(site));
             let object = object

@@ -1,6 +1,6 @@
-//! Cuts a dish into clumps: cells that come near enough, at some time, to share a neighbour.
+//! Cuts a scratch grid into clumps: cells that come near enough, at some time, to share a neighbour.
 
-use super::{Dish, STRIDE, column, index};
+use super::{STRIDE, ScratchGrid, column, index};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
 
@@ -8,9 +8,9 @@ const WEST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
 /// Cells at most 64 wide whose tight box starts at the origin: bit x of row y.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Shape(Vec<u64>);
+pub struct ClumpCells(Vec<u64>);
 
-impl Shape {
+impl ClumpCells {
     /// Becomes the shape of the cells in `blocks`, whose tight box is `bounds`.
     #[inline]
     pub fn read(&mut self, blocks: impl Iterator<Item = (Point, u64)>, bounds: Rect) {
@@ -47,7 +47,7 @@ fn bounds_of((block, cells): (Point, u64)) -> Rect {
     Rect::spanning(span(columns.trailing_zeros(), columns.ilog2()), rows).moved(block * 8)
 }
 
-/// Some cells of a dish.
+/// Some cells of a scratch grid.
 #[derive(Default)]
 pub struct Clump {
     /// A block may come more than once, with different cells.
@@ -62,10 +62,10 @@ pub struct Clump {
 }
 
 impl Clump {
-    /// What is now in some of the dish's blocks.
-    pub fn gather(&mut self, dish: &Dish, blocks: Rect) {
+    /// What is now in some of the scratch grid's blocks.
+    pub fn gather(&mut self, scratch: &ScratchGrid, blocks: Rect) {
         self.blocks.clear();
-        self.blocks.extend(dish.blocks(blocks));
+        self.blocks.extend(scratch.blocks(blocks));
         self.measure();
         self.reach = self.bounds;
     }
@@ -95,12 +95,12 @@ impl Clump {
 
     /// It must be at most 64 cells wide.
     #[inline]
-    pub fn shape(&self, shape: &mut Shape) {
+    pub fn shape(&self, shape: &mut ClumpCells) {
         shape.read(self.blocks.iter().copied(), self.bounds);
     }
 }
 
-impl Dish {
+impl ScratchGrid {
     /// Steps `generations`, and hands `take` the cells as they were before, a clump at a time. No
     /// clump affects another in that time; except that one wider than `widest` is cut further, into
     /// cells that touch, so that a long row of blinkers is many clumps.

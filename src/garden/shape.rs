@@ -11,14 +11,14 @@ pub(super) const FENCED_SIDE: u32 = 20;
 pub(super) const GRAIN: i64 = 2 * TILE as i64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum GardenShape {
     /// The classic plot of 20 by 20. It is stepped as a corner of a torus of rock.
     Fenced,
     /// Made by [`Self::torus`].
     Torus([u32; 2]),
 }
 
-impl Ground {
+impl GardenShape {
     pub const MAX_SIDE: i64 = 32768;
 
     pub fn torus(size: [i64; 2]) -> Result<Self, Error> {
@@ -65,7 +65,8 @@ impl Ground {
 
     /// What it takes on the CPU or on a GPU.
     pub fn memory(self, on_gpu: bool) -> Bytes {
-        let each = if on_gpu { gpu::GpuBed::BYTES_PER_CELL } else { cpu::CpuBed::BYTES_PER_CELL };
+        let each =
+            if on_gpu { gpu::GpuGarden::BYTES_PER_CELL } else { cpu::CpuGarden::BYTES_PER_CELL };
         Bytes(self.stored().area() as u64 * each)
     }
 }

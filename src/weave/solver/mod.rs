@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use steer::Steering;
+use steer::DensityControl;
 use wave::Wave;
 
 use super::{Error, Grid, MAX_BITS, MAX_CELLS, MAX_SIDE, Result, Tiles, sets};
@@ -22,13 +22,13 @@ const BUDGET: [u64; 2] = [20, 1 << 21];
 const DISTRICT: usize = 8;
 
 #[derive(Clone)]
-pub struct Loom {
+pub struct Solver {
     tiles: Arc<Tiles>,
     wave: Wave,
     /// The cells all round the grid that are woven and not shown.
     margin: usize,
     random: fastrand::Rng,
-    steering: Option<Steering>,
+    steering: Option<DensityControl>,
     /// How often each district has been unpicked.
     strikes: Vec<u8>,
     undone: u64,
@@ -36,7 +36,7 @@ pub struct Loom {
     has_chosen: bool,
 }
 
-impl Loom {
+impl Solver {
     pub fn new(tiles: Arc<Tiles>, grid: Grid, seed: u64) -> Result<Self> {
         Self::with_margin(tiles, grid, 0, seed)
     }
@@ -136,7 +136,7 @@ impl Loom {
             (radius < width.max(height)).then_some(2 * radius + 1)
         });
         for radius in radii {
-            if self.wave.unpick(index, radius).is_some() {
+            if self.wave.reset_around(index, radius).is_some() {
                 self.commit();
                 return Ok(());
             }
@@ -188,16 +188,17 @@ impl Loom {
         *strikes = (*strikes + 1).min(80);
         // What stood there fits within what is now allowed, so this cannot fail.
         let radius = 1.2f64.powi((*strikes).into()) as usize + 1;
-        self.wave.unpick(cell, radius).ok_or(Error::CannotTile { wraps })?;
+        self.wave.reset_around(cell, radius).ok_or(Error::CannotTile { wraps })?;
         self.undone += ((2 * radius + 1).pow(2)).min(self.wave.limit_of.len()) as u64;
         Ok(())
     }
 
     fn draw(&mut self, cell: u32) -> usize {
         let tiles = sets::members(self.wave.cell(cell));
-        let favour = self.steering.as_mut().map(Steering::favour);
-        let weight =
-            |tile: usize| favour.as_ref().map_or(self.tiles.weights[tile], |favour| favour(tile));
+        let weights = self.steering.as_mut().map(DensityControl::weights);
+        let weight = |tile: usize| {
+            weights.as_ref().map_or(self.tiles.weights[tile], |weights| weights(tile))
+        };
         let (mut left, mut last) = (self.random.f32() * tiles.clone().map(weight).sum::<f32>(), 0);
         for tile in tiles {
             (left, last) = (left - weight(tile), tile);
@@ -221,7 +222,7 @@ impl Loom {
         let (Grid { width, height, .. }, margin) = (self.wave.grid, self.margin as i64);
         let cells = Rect::new(-margin, -margin, width as i64, height as i64).points();
         let mut steering =
-            Steering::new(self.tiles.clone(), alive, cells.map(counts).collect(), density);
+            DensityControl::new(self.tiles.clone(), alive, cells.map(counts).collect(), density);
         for cell in
             (0..(width * height) as u32).filter(|&cell| sets::is_decided(self.wave.cell(cell)))
         {

@@ -1,4 +1,4 @@
-//! Reads what to weave from, and makes a [`World`](super::World) of a loom, a generation of which is some choices.
+//! Reads what to weave from, and makes a [`World`](super::World) of a solver, a generation of which is some choices.
 
 use std::io;
 use std::path::Path;
@@ -14,17 +14,17 @@ use crate::pattern::{Generation, Header, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::topology::Topology;
-use crate::weave::{self, Design, Grid, Loom, Overlap, Picture, SAMPLES, StillLife, Tiles};
+use crate::weave::{self, Design, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, Tiles};
 
 /// About how many generations a weave takes, whatever its size.
 const GENERATIONS: usize = 400;
 /// The widest terrain that is woven. A larger garden repeats it.
 const TERRAIN_SIDE: u32 = 1024;
 
-/// A loom, as a world.
-pub struct Weaving {
+/// A solver, as a world.
+pub struct WeaveWorld {
     title: String,
-    pub loom: Loom,
+    pub solver: Solver,
     /// Of what is woven, if it is Life.
     rule: Rule,
     generation: Generation,
@@ -97,14 +97,14 @@ pub(super) fn terrain(name: &Path, size: [u32; 2], settings: &Settings) -> Resul
     let (design, grid) =
         (read_design(sample, Overlap::default(), settings)?, Grid { width, height, wraps: true });
     let _reservation = settings.budget().reserve(Bytes(design.memory_for(grid)))?;
-    let mut loom = design.loom(grid, seed_of(settings))?;
-    loom.finish()?;
-    let picture = loom.picture()?;
-    let rocks = if loom.is_life() { loom.cells()? } else { picture.cells(Picture::is_dark) };
+    let mut solver = design.solver(grid, seed_of(settings))?;
+    solver.finish()?;
+    let picture = solver.picture()?;
+    let rocks = if solver.is_life() { solver.cells()? } else { picture.cells(Picture::is_dark) };
     Ok(Terrain::Rocks(rocks, [picture.width as i64, picture.height as i64]))
 }
 
-impl Weaving {
+impl WeaveWorld {
     pub fn new(
         title: String,
         design: &Design,
@@ -113,9 +113,9 @@ impl Weaving {
     ) -> Result<Self, Error> {
         let budget = settings.budget();
         let reservation = budget.reserve(Bytes(design.memory_for(grid)))?;
-        let loom = design.loom(grid, seed_of(settings))?;
+        let solver = design.solver(grid, seed_of(settings))?;
         let rule = settings.rule.unwrap_or_default().rule;
-        Ok(Self { title, loom, rule, generation: Generation(0), budget, reservation })
+        Ok(Self { title, solver, rule, generation: Generation(0), budget, reservation })
     }
 
     pub(crate) fn copy(&self) -> Result<Self, Error> {
@@ -123,7 +123,7 @@ impl Weaving {
             (self.budget.clone(), self.budget.reserve(self.reservation.size())?);
         Ok(Self {
             title: self.title.clone(),
-            loom: self.loom.clone(),
+            solver: self.solver.clone(),
             budget,
             reservation,
             ..*self
@@ -131,16 +131,16 @@ impl Weaving {
     }
 
     pub(super) fn restore(&mut self, earlier: &Self) {
-        self.loom.clone_from(&earlier.loom);
+        self.solver.clone_from(&earlier.solver);
         self.generation = earlier.generation;
     }
 
     /// The finished weave as a board, if it is of live and dead cells.
     pub fn as_life(&self) -> Result<Option<Start>, Error> {
-        if !self.loom.is_life() {
+        if !self.solver.is_life() {
             return Ok(None);
         }
-        let (topology, cells) = (self.loom.topology(), self.loom.cells()?);
+        let (topology, cells) = (self.solver.topology(), self.solver.cells()?);
         let cells =
             if topology == Topology::Plane { cells } else { cells.moved(topology.anchor()) };
         let header = Header { rule: self.rule, topology, ..Header::default() };
@@ -149,13 +149,13 @@ impl Weaving {
 }
 
 /// These are the methods that [`World`](super::World) calls.
-impl Weaving {
+impl WeaveWorld {
     pub(super) fn title(&self) -> &str {
         &self.title
     }
 
     pub(super) fn topology(&self) -> Topology {
-        self.loom.topology()
+        self.solver.topology()
     }
 
     pub(super) fn generation(&self) -> Generation {
@@ -167,15 +167,15 @@ impl Weaving {
     }
 
     pub(super) fn processor(&self) -> String {
-        crate::figures::counted(self.loom.tiles().count() as u64, "tile")
+        crate::figures::counted(self.solver.tiles().count() as u64, "tile")
     }
 
     pub(super) fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
-        let (Grid { width, height, .. }, mut taken) = (self.loom.grid(), 0);
+        let (Grid { width, height, .. }, mut taken) = (self.solver.grid(), 0);
         while taken < generations && (taken == 0 || Instant::now() < deadline) {
             // A choice decides about two cells.
-            let is_finished = self.loom.undecided() == 0;
-            self.loom.advance((width * height).div_ceil(2 * GENERATIONS) as u64)?;
+            let is_finished = self.solver.undecided() == 0;
+            self.solver.advance((width * height).div_ceil(2 * GENERATIONS) as u64)?;
             taken = if is_finished { generations } else { taken + 1 };
         }
         self.generation = self.generation + taken;
@@ -183,15 +183,15 @@ impl Weaving {
     }
 
     pub(super) fn population(&self) -> Result<u128, Error> {
-        Ok(self.loom.undecided() as u128)
+        Ok(self.solver.undecided() as u128)
     }
 
     pub(super) fn bounds(&mut self) -> Result<Option<Rect>, Error> {
-        Ok(Some(self.loom.bounds()))
+        Ok(Some(self.solver.bounds()))
     }
 
     pub(super) fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        self.loom.shade(view, canvas);
+        self.solver.shade(view, canvas);
         Ok(())
     }
 
@@ -199,7 +199,7 @@ impl Weaving {
         let &Edit::Pin(pixel, brush) = edit else {
             return Err(Error::WrongKind("that edit", WorldKind::WEAVE));
         };
-        Ok(self.loom.cell_at(pixel).map_or(Ok(()), |cell| self.loom.pin(cell, brush))?)
+        Ok(self.solver.cell_at(pixel).map_or(Ok(()), |cell| self.solver.pin(cell, brush))?)
     }
 
     /// As a PNG or, if it is Life, in any format of that.
@@ -207,8 +207,9 @@ impl Weaving {
         let failed = Error::saving(path);
         if formats::extension(path) == "png" {
             // The picture is held twice: as pixels, and as the samples of the file.
-            let _reservation = self.budget.reserve(Bytes(8 * self.loom.bounds().area() as u64))?;
-            let png = self.loom.picture()?.to_png();
+            let _reservation =
+                self.budget.reserve(Bytes(8 * self.solver.bounds().area() as u64))?;
+            let png = self.solver.picture()?.to_png();
             return png.and_then(|png| AtomicFile::write(path, &png)).map_err(failed);
         }
         let start = self

@@ -47,13 +47,13 @@ pub fn reach(pattern: Rect, rule: Rule, generations: u64) -> Result<Rect, Error>
     Ok(torus.bounds().moved(pattern.centre()))
 }
 
-pub struct StandIn {
+pub struct PlaneOnTorus {
     torus: Box<dyn Engine>,
     /// The cell of the plane at the torus's origin.
     centre: Point,
 }
 
-impl StandIn {
+impl PlaneOnTorus {
     pub fn new(region: Rect, rule: Rule, settings: &Settings) -> Result<Self, Error> {
         let torus = torus_of(region.width as u128, region.height as u128)?;
         let centre = region.corner() - torus.bounds().corner();
@@ -63,14 +63,14 @@ impl StandIn {
 
 impl Simulation {
     /// Moves to a larger stand-in, if there is one and cells that are painted in `painted` could reach its edge.
-    pub(super) fn widen_stand_in(&mut self, painted: Rect) -> Result<(), Error> {
+    pub(super) fn widen_torus(&mut self, painted: Rect) -> Result<(), Error> {
         let Some(Horizon { last, region }) = self.horizon else { return Ok(()) };
         let live = self.bounds()?.map_or(painted, |live| live.union(painted));
         let wanted = reach(live, self.header.rule, (last.0 - self.generation().0) as u64)?;
         if !region.contains(wanted) {
             // The old region stays within it, for a timeline may go back to before the paint.
             let region = region.union(wanted);
-            let mut wider = StandIn::new(region, self.header.rule, &self.settings)?;
+            let mut wider = PlaneOnTorus::new(region, self.header.rule, &self.settings)?;
             engine::copy_cells(&mut *self.engine, &mut wider)?;
             (self.engine, self.horizon) = (Box::new(wider), Some(Horizon { last, region }));
         }
@@ -78,7 +78,7 @@ impl Simulation {
     }
 }
 
-impl Engine for StandIn {
+impl Engine for PlaneOnTorus {
     fn kind(&self) -> EngineKind {
         self.torus.kind()
     }
@@ -95,7 +95,7 @@ impl Engine for StandIn {
         self.torus.advance(generations, deadline)
     }
 
-    fn sow(&mut self, _: &Soup) -> Result<()> {
+    fn fill_with_soup(&mut self, _: &Soup) -> Result<()> {
         Err(EngineError::NeedsTorus("a soup"))
     }
 

@@ -1,8 +1,8 @@
-//! What a loom looks like: finished, or with each undecided cell a blend of its choices.
+//! What a solver looks like: finished, or with each undecided cell a blend of its choices.
 
 use rustc_hash::FxHashMap;
 
-use super::Loom;
+use super::Solver;
 use crate::engine::{Canvas, Channels, View};
 use crate::geometry::{Point, Rect};
 use crate::topology::{Topology, Torus};
@@ -11,7 +11,7 @@ use crate::weave::{Colour, Error, Picture, Result, sets};
 /// How solid an undecided cell looks.
 const HAZE: f32 = 0.55;
 
-impl Loom {
+impl Solver {
     /// Of its picture, from the top-left pixel.
     fn pixels(&self) -> Rect {
         let (grid, side) = (self.grid(), self.tiles().side());

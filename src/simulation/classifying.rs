@@ -2,37 +2,37 @@
 
 use super::{BoardInUse, Error, Horizon, Simulation};
 use crate::census::{
-    self, AtLook, Census, Finding, Identity, Motion, Naturalist, Run, Settled, Watch,
+    self, AtLook, Census, Classifier, CountedRun, Finding, Identity, Motion, Settled, Watch,
 };
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::topology::Topology;
 
 impl Simulation {
-    fn naturalist(&self) -> Naturalist {
-        let mut naturalist =
-            Naturalist::new(self.header.rule, self.header.topology, self.settings.cpu_options());
-        naturalist.max_period = self.settings.max_period;
-        naturalist
+    fn classifier(&self) -> Classifier {
+        let mut classifier =
+            Classifier::new(self.header.rule, self.header.topology, self.settings.cpu_options());
+        classifier.max_period = self.settings.max_period;
+        classifier
     }
 
     /// Lends the engine for about `limit` generations, and keeps count of how far it is stepped,
     /// whatever the outcome. `at_look` is shown the board now and then on the way.
-    fn lend<T>(
+    fn with_engine<T>(
         &mut self,
         limit: u64,
         progress: Progress,
         at_look: &mut dyn FnMut(BoardInUse),
-        work: impl FnOnce(&Naturalist, &mut Run, AtLook) -> census::Result<T>,
+        work: impl FnOnce(&Classifier, &mut CountedRun, AtLook) -> census::Result<T>,
     ) -> Result<T, Error> {
         if let Some(Horizon { last, .. }) = self.horizon {
             return Err(Error::PastHorizon(last));
         }
         self.grow_field_for(limit)?;
-        let (naturalist, first) = (self.naturalist(), self.generation());
+        let (classifier, first) = (self.classifier(), self.generation());
         self.sown = None;
-        let mut run = Run { engine: &mut *self.engine, generation: 0, progress };
-        let outcome = work(&naturalist, &mut run, &mut |run| {
+        let mut run = CountedRun { engine: &mut *self.engine, generation: 0, progress };
+        let outcome = work(&classifier, &mut run, &mut |run| {
             self.header.generation = first + run.generation;
             at_look(BoardInUse { engine: run.engine, header: &self.header })
         });
@@ -52,12 +52,14 @@ impl Simulation {
         progress: Progress,
         at_look: &mut dyn FnMut(BoardInUse),
     ) -> Result<Option<Settled>, Error> {
-        self.lend(limit, progress, at_look, |it, run, at_look| it.settle(run, limit, at_look))
+        self.with_engine(limit, progress, at_look, |it, run, at_look| {
+            it.settle(run, limit, at_look)
+        })
     }
 
     /// As [`Self::settle`], but stops as soon as that is seen, which is a little later and sooner
     /// done. Returns whether it has settled.
-    pub fn run_until_calm(&mut self, limit: u64, progress: Progress) -> Result<bool, Error> {
+    pub fn run_until_steady(&mut self, limit: u64, progress: Progress) -> Result<bool, Error> {
         self.run_until_calm_in_view(limit, progress, &mut |_| {})
     }
 
@@ -67,24 +69,24 @@ impl Simulation {
         progress: Progress,
         at_look: &mut dyn FnMut(BoardInUse),
     ) -> Result<bool, Error> {
-        self.lend(limit, progress, at_look, |it, run, at_look| {
-            it.run_until_calm(run, limit, at_look)
+        self.with_engine(limit, progress, at_look, |it, run, at_look| {
+            it.run_until_steady(run, limit, at_look)
         })
     }
 
     /// Counts the objects on the board as it is.
     pub fn census(&mut self, progress: Progress) -> Result<Census, Error> {
-        Ok(self.naturalist().census(&mut *self.engine, progress)?)
+        Ok(self.classifier().census(&mut *self.engine, progress)?)
     }
 
     /// See [`Watch::look`]. Returns whether the board has settled.
     pub fn look(&mut self, watch: &mut Watch) -> Result<bool, Error> {
-        Ok(watch.look(&self.naturalist(), &mut *self.engine, Progress::UNWATCHED)?.is_some())
+        Ok(watch.look(&self.classifier(), &mut *self.engine, Progress::UNWATCHED)?.is_some())
     }
 
-    /// See [`Naturalist::object_at`].
+    /// See [`Classifier::object_at`].
     pub fn object_at(&mut self, point: Point, slack: i64) -> Result<Option<Finding>, Error> {
-        Ok(self.naturalist().object_at(&mut *self.engine, point, slack)?)
+        Ok(self.classifier().object_at(&mut *self.engine, point, slack)?)
     }
 
     /// What the pattern is when it is run alone, for at most about `limit` generations. On a torus
@@ -98,7 +100,7 @@ impl Simulation {
             return Err(census::Error::B0(self.header.rule).into());
         }
         self.copy_on(topology)?
-            .lend(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
+            .with_engine(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
     }
 
     /// See [`Motion::of`]. A copy is stepped.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ByKind, Error, Settings, Simulation, Weaving, World, gardening};
+use super::{ByKind, Error, Settings, Simulation, WeaveWorld, World, garden_world};
 use crate::engine::{Checkpoint, EngineError};
 use crate::garden;
 use crate::gpu::Backup;
@@ -13,16 +13,17 @@ use crate::topology::Topology;
 
 /// A whole world at one time. Clones share it.
 #[derive(Clone)]
-pub struct Moment {
+pub struct Snapshot {
     title: String,
     generation: Generation,
     topology: Topology,
     state: State,
 }
 
-type State = ByKind<(Arc<(Header, Option<Machine>)>, Checkpoint), garden::Checkpoint, Arc<Weaving>>;
+type State =
+    ByKind<(Arc<(Header, Option<Machine>)>, Checkpoint), garden::Checkpoint, Arc<WeaveWorld>>;
 
-impl Moment {
+impl Snapshot {
     pub fn generation(&self) -> Generation {
         self.generation
     }
@@ -41,38 +42,40 @@ impl Moment {
     }
 
     /// Waits until it is in the host's memory, where it outlasts a lost device.
-    pub fn secure(&self) -> Result<(), Error> {
-        Ok(self.backup().map_or(Ok(()), Backup::secure).map_err(EngineError::from)?)
+    pub fn move_to_host(&self) -> Result<(), Error> {
+        Ok(self.backup().map_or(Ok(()), Backup::move_to_host).map_err(EngineError::from)?)
     }
 
     /// What it takes in the host's memory.
     pub fn size(&self) -> Bytes {
         match &self.state {
             State::Life((_, cells)) => cells.size(),
-            State::Weave(weaving) => Bytes(weaving.loom.bytes() as u64),
+            State::Weave(weaving) => Bytes(weaving.solver.bytes() as u64),
             State::Garden(garden) => garden.size(),
         }
     }
 
-    /// A new world that stands at this moment, on the engine that `settings` ask for.
-    pub fn revive(&self, settings: &Settings) -> Result<World, Error> {
+    /// A new world that stands at this snapshot, on the engine that `settings` ask for.
+    pub fn to_world(&self, settings: &Settings) -> Result<World, Error> {
         let title = self.title.clone();
         Ok(match &self.state {
             State::Life((facts, cells)) => {
                 let (header, machine) = (**facts).clone();
-                World::Life(Simulation::revived(title, header, cells, machine, settings)?)
+                World::Life(Simulation::from_snapshot(title, header, cells, machine, settings)?)
             }
             State::Weave(weaving) => World::Weave(weaving.copy()?),
-            State::Garden(garden) => World::Garden(gardening::revived(title, garden, settings)?),
+            State::Garden(garden) => {
+                World::Garden(garden_world::from_snapshot(title, garden, settings)?)
+            }
         })
     }
 }
 
 impl Simulation {
-    pub fn moment(&mut self) -> Result<Moment, Error> {
+    pub fn snapshot(&mut self) -> Result<Snapshot, Error> {
         let facts = Arc::new((self.header.clone(), self.machine.clone()));
         let state = State::Life((facts, self.checkpoint()?));
-        Ok(Moment {
+        Ok(Snapshot {
             title: self.title.clone(),
             generation: self.generation(),
             topology: self.topology(),
@@ -80,25 +83,25 @@ impl Simulation {
         })
     }
 
-    /// Goes to a moment of its own.
-    pub fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        let State::Life((facts, cells)) = &moment.state else {
+    /// Goes to a snapshot of its own.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let State::Life((facts, cells)) = &snapshot.state else {
             return Err(Error::WrongKind("that moment", super::WorldKind::LIFE));
         };
-        self.take_up(facts.0.rule, cells)?;
+        self.restore_cells(facts.0.rule, cells)?;
         (self.header, self.machine) = (**facts).clone();
         Ok(())
     }
 }
 
 impl World {
-    pub fn moment(&mut self) -> Result<Moment, Error> {
+    pub fn snapshot(&mut self) -> Result<Snapshot, Error> {
         let state = match self {
-            Self::Life(life) => return life.moment(),
+            Self::Life(life) => return life.snapshot(),
             Self::Garden(world) => State::Garden(world.garden.checkpoint()?),
             Self::Weave(weaving) => State::Weave(weaving.copy()?.into()),
         };
-        Ok(Moment {
+        Ok(Snapshot {
             title: self.title().to_owned(),
             generation: self.generation(),
             topology: self.topology(),
@@ -106,10 +109,10 @@ impl World {
         })
     }
 
-    /// Goes to a moment of its own.
-    pub fn restore(&mut self, moment: &Moment) -> Result<(), Error> {
-        match (self, &moment.state) {
-            (Self::Life(life), _) => life.restore(moment)?,
+    /// Goes to a snapshot of its own.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        match (self, &snapshot.state) {
+            (Self::Life(life), _) => life.restore(snapshot)?,
             (Self::Garden(world), State::Garden(checkpoint)) => world.garden.restore(checkpoint)?,
             (Self::Weave(weaving), State::Weave(earlier)) => weaving.restore(earlier),
             (world, _) => return Err(Error::WrongKind("that moment", world.kind())),

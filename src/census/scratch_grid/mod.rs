@@ -1,6 +1,6 @@
 //! A small square of the plane, for the millions of short runs that naming things takes.
 //!
-//! An engine's tiles are fixed to the board, and a small reaction wakes several. A dish lays its
+//! An engine's tiles are fixed to the board, and a small reaction wakes several. A scratch grid lays its
 //! windows wherever something stirs, to the nearest 8 cells, so that most reactions cost one.
 
 mod clumps;
@@ -9,11 +9,11 @@ mod kernel;
 use std::hash::Hasher;
 use std::ops::Range;
 
-pub use clumps::{Clump, Shape};
+pub use clumps::{Clump, ClumpCells};
 use fearless_simd::{Level, Simd, dispatch};
 use kernel::{INNER, SPAN};
 
-use crate::engine::circuit::Circuit;
+use crate::engine::circuit::RuleCircuit;
 use crate::engine::vector::with_circuit;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
@@ -38,12 +38,12 @@ fn column(plane: &[u64], x: i64, blocks: Rect) -> &[u64] {
 
 /// The blocks that changed in one window.
 #[derive(Clone, Copy, Hash)]
-pub struct Stir {
+pub struct ChangedBlocks {
     corner: Point,
     changed: u64,
 }
 
-impl Stir {
+impl ChangedBlocks {
     pub fn blocks(self) -> u32 {
         self.changed.count_ones()
     }
@@ -54,7 +54,7 @@ impl Stir {
     }
 }
 
-pub struct Dish {
+pub struct ScratchGrid {
     rule: Rule,
     level: Level,
     now: Plane,
@@ -71,11 +71,11 @@ pub struct Dish {
     used: [u128; 2],
     /// The depth of the last pass, or 0 after an edit. Sleep holds between passes of one depth.
     depth: u64,
-    stirs: Vec<Stir>,
+    changes: Vec<ChangedBlocks>,
 }
 
-impl Dish {
-    /// The cells of a dish.
+impl ScratchGrid {
+    /// The cells of a scratch grid.
     pub const BOUNDS: Rect = Rect::new(0, 0, 8 * SIDE as i64, 8 * SIDE as i64);
     /// The most generations in a pass.
     pub const DEPTH: u64 = 8;
@@ -84,15 +84,15 @@ impl Dish {
     pub fn new(rule: Rule, level: Level) -> Self {
         let [now, before, start, trace] = [(); 4].map(|()| vec![0; (SIDE + 2) * STRIDE].into());
         let awake = [(); 2].map(|()| Box::new([0; SIDE + 2]));
-        let (awake_columns, used, depth, stirs) = Default::default();
-        Self { rule, level, now, before, start, trace, awake, awake_columns, used, depth, stirs }
+        let (awake_columns, used, depth, changes) = Default::default();
+        Self { rule, level, now, before, start, trace, awake, awake_columns, used, depth, changes }
     }
 
     pub fn rule(&self) -> Rule {
         self.rule
     }
 
-    /// A box around every block that has been used since the dish was cleared.
+    /// A box around every block that has been used since the scratch grid was cleared.
     pub fn hull(&self) -> Rect {
         Rect::spanning(span(self.used[0]), span(self.used[1]))
     }
@@ -108,7 +108,7 @@ impl Dish {
         (self.awake_columns, self.used, self.depth) = Default::default();
     }
 
-    /// Clears the dish and lays `cells` in the middle. Returns how far they moved, if they fit.
+    /// Clears the scratch grid and lays `cells` in the middle. Returns how far they moved, if they fit.
     pub fn load(&mut self, cells: &Cells) -> Option<Point> {
         let bounds = cells.bounds().unwrap_or_default();
         let offset = Self::BOUNDS.centre() - bounds.centre();
@@ -136,7 +136,7 @@ impl Dish {
     }
 
     /// Empties `blocks`, which must all have [changed](Self::has_changed) or be empty already.
-    pub fn lift(&mut self, blocks: Rect) {
+    pub fn clear_blocks(&mut self, blocks: Rect) {
         blocks.points().for_each(|block| self.now[index(block)] = 0);
     }
 
@@ -150,8 +150,8 @@ impl Dish {
     }
 
     /// What the last pass changed.
-    pub fn stirs(&self) -> &[Stir] {
-        &self.stirs
+    pub fn changes(&self) -> &[ChangedBlocks] {
+        &self.changes
     }
 
     pub fn is_empty(&self, block: Point) -> bool {
@@ -249,11 +249,11 @@ impl Dish {
     }
 
     #[inline(always)]
-    fn step_awake<S: Simd, const TRACES: bool>(&mut self, simd: S, circuit: impl Circuit) {
+    fn step_awake<S: Simd, const TRACES: bool>(&mut self, simd: S, circuit: impl RuleCircuit) {
         const RUN: u128 = (1 << INNER) - 1;
         let [awake, next] = &mut self.awake;
         let mut columns = std::mem::take(&mut self.awake_columns);
-        self.stirs.clear();
+        self.changes.clear();
         while columns != 0 {
             // The first awake block of the first column, and as many others as will go with it.
             let first = columns.trailing_zeros() as usize;
@@ -277,10 +277,10 @@ impl Dish {
             let trace = self.trace[at..].first_chunk_mut().filter(|_| TRACES);
             let changed = kernel::step(simd, circuit, self.depth, from, to, trace);
             if changed != 0 {
-                self.stirs.push(Stir { corner, changed });
+                self.changes.push(ChangedBlocks { corner, changed });
             }
         }
-        for &Stir { corner, changed } in &self.stirs {
+        for &ChangedBlocks { corner, changed } in &self.changes {
             let changed = changed | changed << 1 | changed >> 1;
             let woken = (changed | changed << 8 | changed >> 8).to_le_bytes();
             let mut any = 0u8;

@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use super::{Edit, Error, Settings, WorldKind, weaving};
+use super::{Edit, Error, Settings, WorldKind, weave_world};
 use crate::engine::{Canvas, EngineKind, View};
 use crate::formats::frame::Frame;
 use crate::formats::{AtomicFile, FileKind, Format};
-use crate::garden::{self, Checkpoint, Garden, Ground, Plan};
+use crate::garden::{self, Checkpoint, Garden, GardenShape, Plan};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Generation;
 use crate::progress::Progress;
@@ -27,14 +27,14 @@ pub(super) fn planted(
     if settings.rule.is_some() {
         return Err(Error::WrongKind("a rule", WorldKind::GARDEN));
     }
-    let ground = settings
-        .size
-        .map_or(Ok(Ground::Fenced), |size| Ground::torus([size.width(), size.height()]))?;
+    let ground = settings.size.map_or(Ok(GardenShape::Fenced), |size| {
+        GardenShape::torus([size.width(), size.height()])
+    })?;
     let terrain =
-        settings.terrain.as_deref().map(|name| weaving::terrain(name, ground.size(), settings));
+        settings.terrain.as_deref().map(|name| weave_world::terrain(name, ground.size(), settings));
     let plan =
         Plan { terrain: terrain.transpose()?.unwrap_or(plan.terrain.clone()), ..plan.clone() };
-    let plant = |home: &_| Garden::new(&plan, ground, &settings.soup, home);
+    let plant = |options: &_| Garden::new(&plan, ground, &settings.soup, options);
     Ok(GardenWorld { title, garden: settings.garden_for(ground, None, plant)? })
 }
 
@@ -48,18 +48,18 @@ pub(super) fn opened(
         other => other.into(),
     };
     let ground = Garden::ground_of(&frame).map_err(named)?;
-    let bare = |home: &_| Garden::bare(ground, Default::default(), home);
+    let bare = |options: &_| Garden::bare(ground, Default::default(), options);
     let mut garden = settings.garden_for(ground, None, bare)?;
     garden.reread(frame).map_err(named)?;
     Ok(GardenWorld { garden, title })
 }
 
-pub(super) fn revived(
+pub(super) fn from_snapshot(
     title: String,
     checkpoint: &Checkpoint,
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
-    let bare = |home: &_| Garden::bare(checkpoint.ground, Default::default(), home);
+    let bare = |options: &_| Garden::bare(checkpoint.ground, Default::default(), options);
     let mut garden = settings.garden_for(checkpoint.ground, checkpoint.backup(), bare)?;
     garden.restore(checkpoint)?;
     Ok(GardenWorld { garden, title })

@@ -3,36 +3,42 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 
-use super::pass::{self, Cover};
+use super::pass::{self, FullscreenPass};
 use super::theme::{Theme, rgba};
 use crate::engine::{Canvas, Channels, View};
 use crate::gpu::{Bindable, Gpu, GpuError, Shader, shader_text};
 use crate::topology::Topology;
 
-const PLAIN: Cover = Cover {
-    shader: || Shader { name: "develop", text: shader_text!("shared/cover", "develop").into() },
-    entry_point: "develop_plain",
+const PLAIN: FullscreenPass = FullscreenPass {
+    shader: || Shader {
+        name: "colourize",
+        text: shader_text!("shared/fullscreen", "colourize").into(),
+    },
+    entry_point: "colourize_plain",
     formats: &[Rgba8Unorm],
 };
-const WITH_MEMORY: Cover =
-    Cover { entry_point: "develop_with_memory", formats: &[Rgba8Unorm, Rgba16Float], ..PLAIN };
-const GARDEN: Cover = Cover {
-    shader: || Shader {
-        name: "develop_painted",
-        text: shader_text!("shared/cover", "develop_painted").into(),
-    },
-    entry_point: "develop_garden",
+const WITH_MEMORY: FullscreenPass = FullscreenPass {
+    entry_point: "colourize_with_memory",
+    formats: &[Rgba8Unorm, Rgba16Float],
     ..PLAIN
 };
-const COLOUR: Cover = Cover { entry_point: "develop_colour", ..GARDEN };
-const MARKS: Cover = Cover {
-    shader: || Shader { name: "mark", text: shader_text!("shared/cover", "mark").into() },
+const GARDEN: FullscreenPass = FullscreenPass {
+    shader: || Shader {
+        name: "colourize_painted",
+        text: shader_text!("shared/fullscreen", "colourize_painted").into(),
+    },
+    entry_point: "colourize_garden",
+    ..PLAIN
+};
+const COLOUR: FullscreenPass = FullscreenPass { entry_point: "colourize_colour", ..GARDEN };
+const MARKS: FullscreenPass = FullscreenPass {
+    shader: || Shader { name: "mark", text: shader_text!("shared/fullscreen", "mark").into() },
     entry_point: "mark",
     ..PLAIN
 };
-pub const COVERS: [Cover; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
+pub const COVERS: [FullscreenPass; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
 
-/// See `shaders/develop.wgsl`.
+/// See `shaders/colourize.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Uniform {
@@ -52,7 +58,7 @@ struct Uniform {
 
 /// How to take in a newly shaded view.
 #[derive(Clone, Copy)]
-pub struct Exposure {
+pub struct Colouring {
     pub theme: Theme,
     pub topology: Topology,
     pub population: u128,
@@ -64,18 +70,18 @@ pub struct Exposure {
     pub averaged_with: Option<u32>,
 }
 
-pub struct Film {
+pub struct ColourBuffer {
     gpu: Gpu,
     pub(super) channels: Channels,
     uniform: wgpu::Buffer,
     pub(super) colours: wgpu::TextureView,
     /// The last view's memory, then a spare.
     memories: [wgpu::TextureView; 2],
-    pub(super) shown: Option<(View, Exposure)>,
+    pub(super) shown: Option<(View, Colouring)>,
     remembered: Option<View>,
 }
 
-impl Film {
+impl ColourBuffer {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
@@ -93,24 +99,24 @@ impl Film {
     }
 
     /// Colours the view that `canvas` holds.
-    pub fn develop(&mut self, canvas: &Canvas, exposure: Exposure) {
+    pub fn colourize(&mut self, canvas: &Canvas, colouring: Colouring) {
         let Some(view) = canvas.view() else { return };
         let gpu = &self.gpu;
         self.channels = canvas.channels();
         // Only Life has themes.
         let is_life = self.channels == Channels::Density;
-        let exposure = if is_life {
-            exposure
+        let colouring = if is_life {
+            colouring
         } else {
-            Exposure { theme: Theme::default(), averaged_with: None, ..exposure }
+            Colouring { theme: Theme::default(), averaged_with: None, ..colouring }
         };
-        let has_memory = exposure.theme.has_memory() || exposure.averaged_with.is_some();
+        let has_memory = colouring.theme.has_memory() || colouring.averaged_with.is_some();
         gpu.queue.write_buffer(
             &self.uniform,
             0,
-            bytemuck::bytes_of(&self.uniform_for(view, exposure)),
+            bytemuck::bytes_of(&self.uniform_for(view, colouring)),
         );
-        // The window's two canvases may differ in size, so the film only ever grows.
+        // The window's two canvases may differ in size, so the colour buffer only ever grows.
         let size_of = |view: &wgpu::TextureView| [view.texture().width(), view.texture().height()];
         let size =
             [0, 1].map(|axis| size_of(canvas.texture())[axis].max(size_of(&self.colours)[axis]));
@@ -140,7 +146,7 @@ impl Film {
         drop(pass);
         gpu.submit(encoder);
         self.memories.swap(0, 1);
-        (self.shown, self.remembered) = (Some((view, exposure)), has_memory.then_some(view));
+        (self.shown, self.remembered) = (Some((view, colouring)), has_memory.then_some(view));
     }
 
     /// The colours of `view`, which is the one that it holds.
@@ -148,22 +154,22 @@ impl Film {
         self.gpu.read_texels(self.gpu.encoder(), &self.colours, view.texels()).wait()
     }
 
-    fn uniform_for(&self, view: View, exposure: Exposure) -> Uniform {
-        let palette = exposure.theme.palette();
+    fn uniform_for(&self, view: View, colouring: Colouring) -> Uniform {
+        let palette = colouring.theme.palette();
         // Sparse life is drawn bright however thin it is; a crowd leaves room for shades. Going by
         // pixels, not blocks, keeps that steady through a zoom.
-        let cells_seen = view.cells(view.blocks).area().min(exposure.topology.bounds().area());
-        let density = exposure.population as f64 / cells_seen as f64;
-        let per_pixel = density / exposure.scale.powi(2);
+        let cells_seen = view.cells(view.blocks).area().min(colouring.topology.bounds().area());
+        let density = colouring.population as f64 / cells_seen as f64;
+        let per_pixel = density / colouring.scale.powi(2);
         let mut uniform = Uniform {
             ramp: palette.ramp.map(rgba),
             young: rgba(palette.young),
             trail: rgba(palette.trail),
             faintest: (0.14 + 0.66 / (1.0 + 6.0 * per_pixel)) as f32,
             gain: (10.0 * density).clamp(0.03, 0.5).recip() as f32,
-            weight: 1.0 / (1 + exposure.averaged_with.unwrap_or(0)) as f32,
-            activity_kept: 0.88f32.powf(exposure.frames),
-            trail_kept: 0.93f32.powf(exposure.frames),
+            weight: 1.0 / (1 + colouring.averaged_with.unwrap_or(0)) as f32,
+            activity_kept: 0.88f32.powf(colouring.frames),
+            trail_kept: 0.93f32.powf(colouring.frames),
             ..Uniform::default()
         };
         if let Some(last) = self.remembered {

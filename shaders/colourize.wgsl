@@ -1,7 +1,7 @@
 // Gives each block of a view its colour, from its density and from what it has shown before.
-// `src/render/film.rs` fills `Exposure`.
+// `src/render/colour_buffer.rs` fills `Colouring`.
 
-struct Exposure {
+struct Colouring {
     // From empty space to full life, in sRGB.
     ramp: array<vec4f, 5>,
     // Just born, and just died.
@@ -22,7 +22,7 @@ struct Exposure {
     trail_kept: f32,
 }
 
-@group(0) @binding(0) var<uniform> exposure: Exposure;
+@group(0) @binding(0) var<uniform> colouring: Colouring;
 @group(0) @binding(1) var canvas: texture_2d<f32>;
 // Tone, mean tone, activity and trail.
 @group(0) @binding(2) var memory: texture_2d<f32>;
@@ -30,42 +30,42 @@ struct Exposure {
 // Ash is 3% alive and a fire 30%, so the square root spreads them over the ramp.
 fn tone_at(block: vec2f) -> f32 {
     let density = textureLoad(canvas, vec2u(block), 0).x;
-    return select(0.0, mix(exposure.faintest, 1.0, min(sqrt(density * exposure.gain), 1.0)), density > 0.0);
+    return select(0.0, mix(colouring.faintest, 1.0, min(sqrt(density * colouring.gain), 1.0)), density > 0.0);
 }
 
 fn colour_of(tone: f32) -> vec4f {
-    var colour = mix(exposure.ramp[0], exposure.ramp[1], saturate(tone * 4.0));
-    colour = mix(colour, exposure.ramp[2], saturate(tone * 4.0 - 1.0));
-    colour = mix(colour, exposure.ramp[3], saturate(tone * 4.0 - 2.0));
-    return mix(colour, exposure.ramp[4], saturate(tone * 4.0 - 3.0));
+    var colour = mix(colouring.ramp[0], colouring.ramp[1], saturate(tone * 4.0));
+    colour = mix(colour, colouring.ramp[2], saturate(tone * 4.0 - 1.0));
+    colour = mix(colour, colouring.ramp[3], saturate(tone * 4.0 - 2.0));
+    return mix(colour, colouring.ramp[4], saturate(tone * 4.0 - 3.0));
 }
 
 @fragment
-fn develop_plain(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn colourize_plain(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return colour_of(tone_at(position.xy));
 }
 
-struct Developed {
+struct Coloured {
     @location(0) colour: vec4f,
     @location(1) memory: vec4f,
 }
 
 @fragment
-fn develop_with_memory(@builtin(position) position: vec4f) -> Developed {
+fn colourize_with_memory(@builtin(position) position: vec4f) -> Coloured {
     let tone = tone_at(position.xy);
-    let was = exposure.last_corner + position.xy * exposure.last_scale;
+    let was = colouring.last_corner + position.xy * colouring.last_scale;
     var last = vec4(tone, tone, 0.0, 0.0);
-    if all(was >= vec2(0.0)) && all(was < exposure.last_blocks) {
+    if all(was >= vec2(0.0)) && all(was < colouring.last_blocks) {
         last = textureLoad(memory, vec2u(was), 0);
     }
-    let mean = mix(last.y, tone, exposure.weight);
+    let mean = mix(last.y, tone, colouring.weight);
     // Blocks of another size differ without anything having happened.
-    let change = select(0.0, saturate(abs(tone - last.x) * 4.0 - 0.01), exposure.last_scale == 1.0);
-    let activity = max(last.z * exposure.activity_kept, change);
-    let trail = max(last.w * exposure.trail_kept, tone);
+    let change = select(0.0, saturate(abs(tone - last.x) * 4.0 - 0.01), colouring.last_scale == 1.0);
+    let activity = max(last.z * colouring.activity_kept, change);
+    let trail = max(last.w * colouring.trail_kept, tone);
 
     // A theme that has no use for one of these colours gives it no alpha.
-    let alive = mix(colour_of(mean), exposure.young, exposure.young.a * activity * saturate(mean * 1.5));
-    let colour = mix(alive, exposure.trail, exposure.trail.a * trail * saturate(1.0 - mean * 3.0));
-    return Developed(vec4(colour.rgb, 1.0), vec4(tone, mean, activity, trail));
+    let alive = mix(colour_of(mean), colouring.young, colouring.young.a * activity * saturate(mean * 1.5));
+    let colour = mix(alive, colouring.trail, colouring.trail.a * trail * saturate(1.0 - mean * 3.0));
+    return Coloured(vec4(colour.rgb, 1.0), vec4(tone, mean, activity, trail));
 }

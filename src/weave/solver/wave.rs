@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
-use crate::weave::sets::{self, Block, RANKS, Sets};
+use crate::weave::sets::{self, RANKS, SetBlock, Sets};
 use crate::weave::{Grid, Tiles};
 
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub struct Wave {
     lowest: usize,
     /// Where to look for a cell that nothing has touched.
     cursor: u32,
-    scratch: Vec<Block>,
+    scratch: Vec<SetBlock>,
 }
 
 const ON_TRAIL: u8 = 1;
@@ -145,7 +145,7 @@ impl Wave {
     }
 
     #[inline(always)]
-    fn spread(&mut self, sets: &Sets, words: usize, scratch: &mut [Block]) -> Option<()> {
+    fn spread(&mut self, sets: &Sets, words: usize, scratch: &mut [SetBlock]) -> Option<()> {
         let width = self.grid.width as u32;
         let count = self.flags.len() as u32;
         let wraps = self.grid.wraps;
@@ -173,7 +173,7 @@ impl Wave {
     }
 
     /// Lets the cells within `radius` of one be anything again, as far as those around them allow.
-    pub fn unpick(&mut self, centre: u32, radius: usize) -> Option<()> {
+    pub fn reset_around(&mut self, centre: u32, radius: usize) -> Option<()> {
         let Grid { width, height, wraps } = self.grid;
         let span = |middle: usize, side: usize, radius: usize| -> Vec<usize> {
             match wraps {
