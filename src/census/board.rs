@@ -1,6 +1,6 @@
 //! Names everything on a board, a chunk at a time, on every thread.
 //!
-//! A chunk is read with a margin, across any seam, and owns the clumps whose corners are in it.
+//! Each chunk is read with a margin, across any seam, and counts the clumps whose corners are in it.
 //! The margin is wider than any clump that the quick pass names, so each of those is seen whole.
 
 use std::collections::BTreeSet;
@@ -21,17 +21,18 @@ use crate::topology::Topology;
 
 const MARGIN: i64 = (QUICK_SIDE + QUICK_PASS as i64 + 2 + 7) / 8 * 8;
 const CHUNK: i64 = ScratchGrid::BOUNDS.width - 2 * MARGIN;
-/// The most live cells that are counted on the plane, where a tree may stand for any number.
+/// The most live cells that a census of the plane accepts, since a quadtree can hold any number.
 const PLANE_CELLS: u128 = 1 << 33;
 /// The most unnamed clumps, and the most ships, that are kept track of.
 const LISTED: usize = 1 << 14;
 
-/// What is on a board.
+/// The counts of the objects on a board.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Census {
-    /// The commonest first.
+    /// The count of each kind of object, commonest first.
     pub objects: Vec<Count<Place>>,
-    /// Live cells that belong to nothing that repeats: what is still burning, or too large to name.
+    /// The number of live cells in no known object: those that are still active, or in something too
+    /// large to name.
     pub active_cells: u64,
     #[serde(skip)]
     pub(super) layout: ObjectPlaces,
@@ -50,21 +51,21 @@ impl Census {
     }
 }
 
-/// Where things are, which decides whether they will meet.
+/// The positions of the objects on a board, which decide whether they will meet.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ObjectPlaces {
-    /// The box around all phases of all that stays in place.
+    /// The box around all phases of all the objects that stay in place.
     pub ground: Option<Rect>,
     /// The box around the active cells.
     pub fire: Option<Rect>,
-    /// The periods of what stays in place.
+    /// The periods of the objects that stay in place.
     pub periods: BTreeSet<u64>,
-    /// Empty on a torus, or if there are too many.
+    /// The ships. The list is empty on a torus, or if there are too many to track.
     pub ships: Vec<Sighting>,
     pub ship_count: usize,
 }
 
-/// One thread's share of a census.
+/// One thread's working state and counts during a census.
 struct Counter {
     scratch: ScratchGrid,
     catalogue: Catalogue,
@@ -76,7 +77,7 @@ struct ChunkCounts {
     tally: Tally<Place>,
     active_cells: u64,
     layout: ObjectPlaces,
-    /// A cell of each of the first unnamed clumps, as (y, x).
+    /// One cell, as (y, x), from each of the first `LISTED` unnamed clumps in reading order.
     sites: BTreeSet<(i64, i64)>,
 }
 
@@ -112,7 +113,8 @@ impl ChunkCounts {
 }
 
 impl Counter {
-    /// Counts what the scratch grid holds of `chunk`, whose corner is a margin from the scratch grid's.
+    /// Counts the objects of `chunk`. The scratch grid must hold the chunk and its margin, starting at
+    /// the grid's corner.
     fn count(&mut self, chunk: Rect) {
         let Self { scratch, catalogue, notes } = self;
         let offset = chunk.grown(MARGIN).corner();
@@ -204,7 +206,7 @@ impl Classifier {
                 progress,
             )?;
             if !found.is_empty() {
-                // Parts of them were counted as objects of their own.
+                // Count again, because parts of the newly found objects were counted as objects of their own.
                 counters = self.count_chunks(&mut reader, &chunks, progress)?;
                 found.iter().for_each(|specimen| last.notes.add(specimen, Point::default()));
                 counters.push(last);

@@ -1,4 +1,4 @@
-//! Remembers what each shape turned out to be. Ash has millions of clumps, but few shapes.
+//! Caches the objects that each shape of clump consists of. Ash has millions of clumps, but few shapes.
 
 use std::sync::Arc;
 
@@ -13,40 +13,41 @@ use crate::memory::Bytes;
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
-/// The generations that a clump is followed for, to see what it touches.
+/// The number of generations for which the quick pass follows a clump, to see what it touches.
 pub const QUICK_PASS: u64 = 6;
-/// The longest period, and the widest clump, that the quick pass recognises. A fire costs a period's
-/// steps to rule out, and there may be millions.
+/// The longest period, and the widest clump, that the quick pass recognises. Ruling out an active clump
+/// takes this many steps, and a board may have millions of them.
 pub const QUICK_PERIOD: u64 = 16;
 pub const QUICK_SIDE: i64 = 48;
-/// The shapes that are remembered before all are forgotten.
+/// The number of shapes at which the cache is emptied.
 const SHAPES: usize = 1 << 15;
-/// A thread that names things takes about this much once it remembers that many.
+/// The approximate memory that one census thread uses when its cache of shapes is full.
 pub const MEMORY_PER_THREAD: Bytes = Bytes(24 << 20);
 
-/// An object that does not split.
+/// An object that cannot be split into independent parts.
 #[derive(Debug)]
 pub struct Specimen {
     pub apgcode: Arc<str>,
     pub object: Object,
-    /// The tight box and the population of its first phase, and the box around all.
+    /// `bounds` and `population` describe the first phase. `reach` is the box around all phases.
     pub bounds: Rect,
     pub population: u64,
     pub reach: Rect,
-    /// The same for one apgcode, within one catalogue.
+    /// An index that all specimens with this apgcode share, within one catalogue.
     pub(super) species: usize,
 }
 
-/// What a clump that repeats is made of, measured from the corner of its box.
+/// The motion and the parts of a clump that repeats. Positions are relative to the corner of its box.
 pub struct Verdict {
     pub motion: Motion,
     pub parts: Vec<Arc<Specimen>>,
 }
 
+/// A cache from the shape of a clump to the objects that it consists of.
 pub struct Catalogue {
     scratch: ScratchGrid,
     shape: ClumpCells,
-    /// Each shape's place in `verdicts`, if it repeats.
+    /// Each shape's index in `verdicts`, or `None` if it was not seen to repeat.
     known: FxHashMap<ClumpCells, Option<usize>>,
     verdicts: Vec<Arc<Verdict>>,
     species: FxHashMap<Arc<str>, usize>,
@@ -58,7 +59,7 @@ impl Catalogue {
         Self { scratch: ScratchGrid::new(rule, level), shape, known, verdicts, species }
     }
 
-    /// What `clump` is, if the quick pass can tell.
+    /// Returns the objects that `clump` consists of, if the quick pass can identify them.
     #[inline]
     pub fn quick_verdict(&mut self, clump: &Clump) -> Option<&Arc<Verdict>> {
         if clump.is_wider_than(QUICK_SIDE) {
@@ -86,7 +87,8 @@ impl Catalogue {
         place
     }
 
-    /// What `cells` are, measured from where they are, if they repeat within `limit` generations.
+    /// Splits `cells` into objects, if they repeat within `limit` generations. The parts keep the
+    /// coordinates of `cells`.
     pub fn study(&mut self, cells: &Cells, limit: u64) -> Option<Verdict> {
         let whole = Object::of(cells, limit, &mut self.scratch)?;
         let parts = separate::parts(&whole, self.scratch.rule()).into_iter().map(|cells| {
@@ -105,7 +107,7 @@ impl Catalogue {
     }
 }
 
-/// An object, and what to add to its cells to get their place on the board.
+/// An object found on a board. Adding `offset` to the specimen's cells gives their position there.
 #[derive(Clone, Debug)]
 pub struct Sighting {
     pub specimen: Arc<Specimen>,

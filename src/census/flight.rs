@@ -1,13 +1,13 @@
-//! Whether things that move in straight lines will meet.
+//! Predicts whether objects that move in straight lines will meet.
 
 use super::object::Motion;
 use crate::geometry::Rect;
 
-/// A box that something stays within, as the box moves at the thing's speed.
+/// A box that moves at an object's velocity and always contains the object.
 #[derive(Clone, Copy, Debug)]
 pub struct Course {
     bounds: Rect,
-    /// Cells a generation.
+    /// The velocity along x and y, in cells per generation.
     velocity: [f64; 2],
 }
 
@@ -16,14 +16,14 @@ impl Course {
         Self { bounds, velocity: [0.0; 2] }
     }
 
-    /// `reach` is the box around a period's phases.
+    /// Returns the course of an object. `reach` is the box around the phases of one period.
     pub fn of(reach: Rect, Motion { period, shift }: Motion) -> Self {
         let bounds = reach.union(reach.moved(-shift));
         Self { bounds, velocity: [shift.x, shift.y].map(|cells| cells as f64 / period as f64) }
     }
 
-    /// Whether the two could come to share a neighbour, now or later. Those that fly together are
-    /// taken to be apart.
+    /// Returns whether the two objects could come to share a neighbour, now or later. Objects with the
+    /// same velocity are assumed never to meet.
     pub fn may_meet(self, other: Self) -> bool {
         if self.velocity == other.velocity {
             return false;

@@ -1,4 +1,4 @@
-//! Recognises patterns that grow by the same amount, for ever: guns, puffers and their kin.
+//! Recognises patterns that grow steadily for ever, such as guns and puffers.
 
 use serde::Serialize;
 
@@ -9,39 +9,43 @@ use super::{Classifier, Result};
 use crate::geometry::Rect;
 use crate::pattern::Digest;
 
+/// The way in which a pattern grows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GrowthKind {
-    /// It stays in place and sends out ships.
+    /// The pattern stays in place and sends out ships.
     Gun,
-    /// It moves and sends out ships.
+    /// The pattern moves and sends out ships.
     Rake,
-    /// It moves and leaves objects behind.
+    /// The pattern moves and leaves objects behind.
     Puffer,
-    /// What grows is one piece, such as a wick.
+    /// The growing part is one piece, such as a wick.
     Stretcher,
-    /// Its growth grows.
+    /// The rate of growth itself rises steadily.
     Quadratic,
 }
 
+/// The kind and the rate of a pattern's steady growth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Growth {
     pub habit: GrowthKind,
-    /// A gun's whole period. For the others, that of the population's rise, which may be a fraction
-    /// of their own.
+    /// For a gun, its full period. For other kinds, the period of the population's rise, which may be a
+    /// fraction of the pattern's own period.
     pub period: u64,
-    /// The mean of the cells gained in a period or, if that is quadratic, what the gain gains.
+    /// The mean number of cells gained in a period. For quadratic growth, how much that gain rises each
+    /// period.
     pub cells: u64,
-    /// After how many generations the gain itself repeats: a trail of beacons breathes.
+    /// The number of generations after which the gain repeats. It varies if the trail oscillates, as
+    /// beacons do.
     #[serde(skip)]
     gain_period: u64,
-    /// The gains of that many generations together.
+    /// The sum of the gains measured from each of `gain_period` consecutive generations.
     #[serde(skip)]
     gains: u64,
 }
 
 impl Growth {
-    /// Catagolue's codes for linear growth start like this, and go on with a hash.
+    /// Returns a code for the growth. For linear growth it is Catagolue's code without the final hash.
     pub fn apgcode(self) -> String {
         match self.habit {
             GrowthKind::Quadratic => "zz_QUADRATIC".into(),
@@ -49,7 +53,9 @@ impl Growth {
         }
     }
 
-    /// By the least lag at which second differences are constant, if the population rises.
+    /// Detects growth in a series of populations. The period is the least lag at which the second
+    /// differences are constant. Returns `None` if there is no such lag, or the population does not
+    /// rise.
     fn of(populations: &[i128]) -> Option<Self> {
         let gain = |lag: usize, at: usize| populations[at + lag] - populations[at];
         let (lag, bend) = (1..=populations.len() / 4).find_map(|lag| {
@@ -73,7 +79,8 @@ impl Growth {
 }
 
 impl Classifier {
-    /// Follows the plane for some `generations`, of which a period may be a quarter, and some more.
+    /// Records the population for `generations`, and looks for growth with a period of up to a quarter
+    /// of that. It may then step up to four more periods to tell the kind of growth.
     pub(super) fn growth(&self, run: &mut CountedRun, generations: u64) -> Result<Option<Growth>> {
         let mut populations = Vec::new();
         for _ in 0..generations {
@@ -107,7 +114,7 @@ impl Classifier {
         Ok(Some(Growth { habit, ..growth }))
     }
 
-    /// A quick census, and the digest of all but its ships.
+    /// Takes a census without the slow pass. Returns it and the digest of everything except the ships.
     fn without_ships(&self, run: &mut CountedRun) -> Result<(Census, Digest)> {
         let progress = run.progress.at(run.generation);
         let census = Self { max_period: 0, ..self.clone() }.census(run.engine, progress)?;

@@ -14,14 +14,14 @@ pub struct Haul {
     pub version: u32,
     pub rule: String,
     pub seed: String,
-    /// The most that each soup was given.
+    /// The limit on the number of generations for each soup.
     pub generations: u64,
-    /// This is the longest period that was looked for. A file that does not say had the usual one.
+    /// The longest period that was looked for. A file without this field used the default.
     #[serde(default = "usual_max_period")]
     pub max_period: u64,
     /// The numbers of the soups that were run, in order.
     pub ranges: Vec<Range<u64>>,
-    /// The commonest first, with the numbers of soups that leave them.
+    /// The count of each kind of object, commonest first, with the numbers of some soups that leave it.
     pub objects: Vec<Count<u64>>,
 }
 
@@ -29,6 +29,7 @@ fn usual_max_period() -> u64 {
     Classifier::MAX_PERIOD
 }
 
+/// Why a haul could not be read or merged.
 #[derive(Debug, thiserror::Error)]
 pub enum HaulError {
     #[error("it is not the result of a soup search")]
@@ -67,12 +68,12 @@ impl Haul {
         self.objects.iter().fold(0, |sum, kind| sum.saturating_add(kind.count))
     }
 
-    /// The same search, before any soup.
+    /// Returns a haul with the same settings and no soups.
     pub fn emptied(&self) -> Self {
         Self { ranges: Vec::new(), objects: Vec::new(), ..self.clone() }
     }
 
-    /// What sets its search apart from others, in words.
+    /// Describes the settings of the search in words. Two hauls can be merged only if these match.
     pub fn search(&self) -> String {
         let Self { seed, rule, generations, max_period, .. } = self;
         format!(
@@ -80,7 +81,7 @@ impl Haul {
         )
     }
 
-    /// The stretches of `numbers` that it has not counted.
+    /// Returns the ranges within `numbers` that this haul has not counted.
     pub fn gaps_in(&self, numbers: Range<u64>) -> Vec<Range<u64>> {
         let starts = [numbers.start].into_iter().chain(self.ranges.iter().map(|range| range.end));
         let ends = self.ranges.iter().map(|range| range.start).chain([numbers.end]);
@@ -89,7 +90,7 @@ impl Haul {
         gaps.filter(|gap| !gap.is_empty()).collect()
     }
 
-    /// Both together, if they are of other soups of the same search.
+    /// Adds up two hauls. They must come from the same search, and have no soup in common.
     pub fn merge(self, other: Self) -> Result<Self, HaulError> {
         let (ours, theirs) = (self.search(), other.search());
         if ours != theirs {

@@ -13,40 +13,41 @@ use crate::library::Entry;
 use crate::rule::Rule;
 use crate::topology::Topology;
 
-/// The most live cells, added up over generations, that are stepped one generation at a time in
-/// one search for a period.
+/// The budget for one search for a period, as the sum of the populations of the generations that it steps.
 const EFFORT: u128 = 1 << 29;
 /// A pattern that has grown by this many cells is given up on.
 const CROWD: u128 = 1 << 19;
-/// The largest pattern that is compared with the library's.
+/// The largest population at which a pattern is compared with those in the library.
 const NAMED_CELLS: u128 = 1 << 16;
 
+/// What a pattern does when it is run.
 #[derive(Clone, Debug)]
 pub enum Behaviour {
     /// A still life, an oscillator or a spaceship.
     Repeats {
         motion: Motion,
         apgcode: String,
-        /// What it is made of, if that is several objects that do not need each other.
+        /// The pattern's parts, if it consists of several objects that do not need each other.
         parts: Option<Census>,
     },
     Grows(Growth),
-    /// It settles into the objects of `census`, which may be none. If it does so at once, it is
-    /// several objects that do not repeat as one.
+    /// The pattern settles into the objects of `census`, which may be none. If it is settled from the
+    /// start, it consists of several objects that do not repeat as a whole.
     Settles {
         settled: Settled,
         census: Census,
     },
-    /// None of those, as far as it was run.
+    /// The pattern did not repeat, grow steadily or settle in the generations that it was run for.
     Unknown {
         generations: u64,
     },
 }
 
+/// The result of identifying a pattern.
 #[derive(Clone, Debug)]
 pub struct Identity {
     pub nature: Behaviour,
-    /// The library's entry for it.
+    /// The library's entry for the pattern, if it has one.
     pub entry: Option<&'static Entry>,
 }
 
@@ -57,7 +58,7 @@ pub(super) enum Fate {
 }
 
 impl Classifier {
-    /// What the whole board is. It is stepped at most about `limit` generations.
+    /// Identifies the whole board as one pattern, stepping it at most about `limit` generations.
     pub fn identify(&self, run: &mut CountedRun, limit: u64) -> Result<Identity> {
         self.check_rule()?;
         let is_plane = self.topology == Topology::Plane;
@@ -108,7 +109,7 @@ impl Classifier {
         Ok(Identity { nature, entry })
     }
 
-    /// Watches for calm, and between whiles for steady growth.
+    /// Runs the board until it settles, and checks for steady growth each time the generation doubles.
     pub(super) fn fate(
         &self,
         run: &mut CountedRun,

@@ -1,7 +1,7 @@
-//! Names things: one pattern, everything on a board, or what many soups leave.
+//! Identifies objects: one pattern, everything on a board, or the ash of many soups.
 //!
-//! What a thing is always comes from running it. Objects are told apart as Catagolue does: those
-//! that do not need each other count apart, however close they stand.
+//! A pattern is always identified by running it. Objects are separated as in Catagolue: those that do
+//! not need each other are counted separately, however close they stand.
 
 mod board;
 mod catalogue;
@@ -45,6 +45,7 @@ use crate::topology::Topology;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why a census, an identification or a soup search failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("under {0} empty space comes alive, so there are no objects to tell apart")]
@@ -63,7 +64,7 @@ impl HasRemedy for Error {
     }
 }
 
-/// Studies boards of one rule and topology.
+/// Identifies and counts the objects on boards of one rule and topology.
 #[derive(Clone, Debug)]
 pub struct Classifier {
     rule: Rule,
@@ -80,7 +81,7 @@ impl Classifier {
     /// that are known last about half as long.
     pub const PATIENCE: u64 = 100_000;
 
-    /// A B0 rule can be watched until it settles, but has no objects.
+    /// Accepts any rule. A board under a B0 rule can be watched until it settles, but has no objects.
     pub fn new(
         rule: Rule,
         topology: Topology,

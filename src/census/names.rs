@@ -1,4 +1,4 @@
-//! What the library calls things. A name is looked up only once behaviour has said what a thing is.
+//! Looks up names in the pattern library. A pattern is looked up only after running it has shown what it is.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -12,7 +12,7 @@ use crate::library::{self, Entry};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
-/// The growth that soups make by themselves.
+/// The codes and names of the growing patterns that arise naturally in soups.
 const ENGINES: [(&str, &str); 2] = [
     ("yl144_1_16", "block-laying switch engine"),
     ("yl384_1_59", "glider-producing switch engine"),
@@ -28,7 +28,7 @@ static LIBRARY: LazyLock<Vec<Known>> = LazyLock::new(|| {
 });
 
 impl Known {
-    /// Only entries whose codes could start the same way are run.
+    /// Returns whether this entry has `apgcode`. The entry is run only if its kind and period fit the prefix.
     fn is(&self, apgcode: &str, scratch: &mut ScratchGrid) -> bool {
         let period = self.entry.period.unwrap_or(1);
         let prefix = match self.entry.kind {
@@ -42,7 +42,7 @@ impl Known {
     }
 }
 
-/// The entry for a still life, an oscillator or a spaceship.
+/// Returns the library's entry for the still life, oscillator or spaceship with this apgcode.
 pub fn entry_of(apgcode: &str) -> Option<&'static Entry> {
     let mut scratch = ScratchGrid::new(Rule::LIFE, Level::new());
     LIBRARY.iter().find(|known| known.is(apgcode, &mut scratch)).map(|known| &known.entry)
@@ -53,8 +53,8 @@ pub fn name_of(apgcode: &str) -> Option<&'static str> {
     engine.or_else(|| Some(entry_of(apgcode)?.name))
 }
 
-/// The entry that `cells` are, in some orientation, of those that do not repeat. One that has a
-/// period, such as a gun, is known in each generation of its first two.
+/// Finds the library's entry for a pattern that does not repeat, in any orientation. An entry that has
+/// a period, such as a gun, is recognised in every generation of its first two periods.
 pub(super) fn entry_like(cells: &Cells, period: Option<u64>) -> Option<&'static Entry> {
     let mut scratch = ScratchGrid::new(Rule::LIFE, Level::new());
     let strips = |cells: &Cells| canonical_strips(std::slice::from_ref(cells));

@@ -1,4 +1,4 @@
-//! Things that repeat: how they move, and what Catagolue calls them.
+//! Patterns that repeat: their period, their speed and their apgcode (Catagolue's name for them).
 
 use std::fmt;
 
@@ -11,10 +11,10 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Digest};
 use crate::progress::Progress;
 
-/// The most live cells, over all its phases, that an object is spelled out with.
+/// The most live cells, summed over all its phases, that an object may have and get a full apgcode.
 const SPELLED_CELLS: u128 = 1 << 21;
 
-/// After `period` generations, and no sooner, the same cells are back, moved by `shift`.
+/// How a pattern repeats: after `period` generations, and no sooner, it is back, moved by `shift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Motion {
     pub period: u64,
@@ -26,8 +26,8 @@ impl Motion {
         self.shift != Point::default()
     }
 
-    /// Steps `engine` until its cells are back. It gives up after `limit` generations, or once their
-    /// populations add up to `effort`. Only on the plane do they count as back if they have moved.
+    /// Steps `engine` until its pattern repeats. Gives up after `limit` generations, or once their
+    /// populations add up to `effort`. A pattern that has moved counts as a repeat only on the plane.
     pub fn of(
         engine: &mut dyn Engine,
         is_plane: bool,
@@ -56,7 +56,7 @@ impl Motion {
         Ok(None)
     }
 
-    /// How an apgcode starts: `xs4`, `xp2` or `xq4`.
+    /// Returns the start of the apgcode without its `x`: `s4`, `p2` or `q4`.
     fn prefix(self, population: u128) -> String {
         match self.period {
             period if self.is_ship() => format!("q{period}"),
@@ -65,13 +65,13 @@ impl Motion {
         }
     }
 
-    /// Catagolue's code for what is too large to spell out.
+    /// Returns Catagolue's code for an object that is too large for a full apgcode.
     pub(super) fn oversized_code(self, population: u128) -> String {
         format!("ov_{}", self.prefix(population))
     }
 }
 
-/// The speed of a ship: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+/// Writes the speed of a ship: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
 impl fmt::Display for Motion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (x, y) = (self.shift.x.unsigned_abs(), self.shift.y.unsigned_abs());
@@ -86,16 +86,16 @@ impl fmt::Display for Motion {
     }
 }
 
-/// Cells that repeat when they are left alone. It may be made of several that do.
+/// A pattern that repeats when it is left alone. It may consist of several smaller objects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Object {
     pub motion: Motion,
-    /// One for each generation of the period, each where it then is.
+    /// The cells in each generation of the period, at their position in that generation.
     pub phases: Vec<Cells>,
 }
 
 impl Object {
-    /// What `cells` are, if they fit a scratch grid and come back within `limit` generations.
+    /// Returns `cells` as an object, if they fit a scratch grid and repeat within `limit` generations.
     pub(super) fn of(cells: &Cells, limit: u64, scratch: &mut ScratchGrid) -> Option<Self> {
         let (corner, offset) = (cells.bounds()?.corner(), scratch.load(cells)?);
         let population = scratch.population();
@@ -131,12 +131,12 @@ impl Object {
         format!("x{prefix}_{}", apgcode::canonical_strips(&self.phases))
     }
 
-    /// The box around all its phases.
+    /// Returns the bounding box of all the phases together.
     pub fn reach(&self) -> Rect {
         self.phases.iter().filter_map(Cells::bounds).reduce(Rect::union).unwrap_or_default()
     }
 
-    /// Its cells some generations on, or before.
+    /// Returns the object's cells `generations` after its first phase, or before it if that is negative.
     pub fn after(&self, generations: i64) -> Cells {
         let period = self.motion.period as i64;
         let phase = &self.phases[generations.rem_euclid(period) as usize];

@@ -17,17 +17,18 @@ use crate::progress::Progress;
 use crate::soup;
 use crate::topology::Topology;
 
-/// The soups that a thread takes at a time.
+/// The number of soups that a thread takes at a time.
 const BATCH: u64 = 16;
 /// A thread adds its counts to the haul this often.
 const HAND_IN_EVERY: Duration = Duration::from_millis(500);
-/// The generations after which a soup is handed to an engine, which can tell steady growth.
+/// The number of generations after which a soup moves to an engine, where steady growth can be detected.
 const ON_SCRATCH_GRID: u64 = 48_000;
-/// What a soup that neither settles nor grows steadily is counted as.
+/// The code under which a soup is counted if it neither settles nor grows steadily.
 const UNSETTLED: &str = "zz_UNSETTLED";
 
 impl Classifier {
-    /// A search of the soups of `seed`, each for at most about `limit` generations, before any soup.
+    /// Returns an empty haul for a search that runs each soup of `seed` for at most about `limit`
+    /// generations.
     pub fn empty_haul(&self, seed: &str, limit: u64) -> Haul {
         Haul {
             version: Haul::VERSION,
@@ -54,8 +55,8 @@ impl Classifier {
         self.search_on(&mut haul, numbers, progress, &mut |_| {}).map(|()| haul)
     }
 
-    /// Adds to `haul` the soups of `numbers` that it lacks. `at_update` is shown it as it grows. After a
-    /// failure it holds all the soups that were finished.
+    /// Runs the soups of `numbers` that `haul` lacks, and adds them to it. `at_update` is called with
+    /// the haul as it grows. After a failure the haul holds all the soups that were finished.
     pub fn search_on(
         &self,
         haul: &mut Haul,
@@ -120,7 +121,8 @@ impl Classifier {
         outcomes.into_iter().filter(|outcome| !matches!(outcome, Err(Error::Stopped(_)))).collect()
     }
 
-    /// The rare soup that outgrows a scratch grid. Of an endless one, what it has laid so far is counted too.
+    /// Counts the ash of one of the rare soups that a scratch grid cannot finish, using a full engine.
+    /// If the soup grows for ever, the objects that it has made so far are counted too.
     fn on_an_engine(
         &self,
         search: &Haul,

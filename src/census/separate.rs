@@ -1,8 +1,8 @@
-//! Splits something that repeats into the most parts that can each do without the others.
+//! Splits a repeating pattern into as many parts as possible that each work without the others.
 //!
-//! A live cell needs all that it was born or survived among, which joins cells into islands through
-//! time. Islands can then meet only at a cell that stays dead, and they need each other only if
-//! some of them alone would give birth there.
+//! A live cell depends on all the live neighbours that it was born or survived among. That joins cells
+//! into islands across generations. Islands can then meet only at a cell that stays dead, and they need
+//! each other only if some of them alone would cause a birth there.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,10 +11,10 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
-/// The groupings that are tried. An object that needs more is kept in the best one found.
+/// The most groupings of islands that are tried. If an object needs more, the best one so far is used.
 const EFFORT: u32 = 1 << 12;
 
-/// The first phase of each part.
+/// Splits `object` into independent parts, and returns the first phase of each.
 pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
     let number =
         |cells: &Cells, first: usize| cells.points().zip(first..).collect::<FxHashMap<_, _>>();
@@ -63,7 +63,7 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
     parts.into_iter().filter(|part| !part.is_empty()).map(Cells::from_iter).collect()
 }
 
-/// A cell and its neighbours.
+/// Yields a cell and its eight neighbours.
 fn around(cell: Point) -> impl Iterator<Item = Point> {
     Rect::of_cell(cell).grown(1).points()
 }
@@ -93,7 +93,7 @@ struct SplitSearch {
     truces: Vec<Vec<usize>>,
     effort: u32,
     best: Groups,
-    /// The number of groups in the best.
+    /// The number of groups in `best`.
     most: usize,
 }
 
@@ -132,7 +132,8 @@ impl SplitSearch {
     }
 }
 
-/// A group that would give birth at a truce, and the others there, one of which it must join.
+/// Finds a group that alone would cause a birth at the dead cell `truce`. Returns it and the other
+/// groups next to that cell, one of which it must join.
 fn broken(truce: &[usize], groups: &mut Groups, rule: Rule) -> Option<(usize, Vec<usize>)> {
     let mut present: Vec<usize> = truce.iter().map(|&island| groups.find(island)).collect();
     present.sort_unstable();

@@ -1,4 +1,4 @@
-//! Finds the very generation at which a board settled, by going back from where that was noticed.
+//! Finds the exact generation at which a board settled, by going back from where that was noticed.
 
 use super::board::Census;
 use super::watch::{AtLook, CountedRun, LONGEST_CYCLE, STRIDES, SteadyState, Watch};
@@ -6,18 +6,19 @@ use super::{Classifier, Result};
 use crate::engine::{Checkpoint, Engine, EngineError};
 use crate::progress::Progress;
 
-/// Settling is seen some looks after it happens.
+/// Returns how far to watch a board that may settle at `generation`, since that is noticed some looks late.
 pub(super) fn seen_by(generation: u64) -> u64 {
     generation.saturating_add((generation / 2).clamp(8 * STRIDES[0], 8 * STRIDES[1]))
 }
 
-/// When a board settled.
+/// The generation at which a board settled, and a summary of its final state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Settled {
     pub generation: u64,
-    /// Of what stays in place; or of the ships, if nothing does. `None` if it is in the millions.
+    /// The period of the objects that stay in place, or of the ships if there are no others. It is
+    /// `None` if it is in the millions.
     pub period: Option<u64>,
-    /// The ships that fly off.
+    /// The number of ships that fly off.
     pub ships: usize,
 }
 
@@ -46,7 +47,8 @@ impl Classifier {
         Ok(settled)
     }
 
-    /// When the plane settles and what it then holds, if it does within the usual time.
+    /// Returns when a pattern on the plane settles and what it leaves, if it does so within `PATIENCE`
+    /// generations.
     pub fn outcome(&self, engine: &mut dyn Engine) -> Result<Option<(Settled, Census)>> {
         let mut run = CountedRun { engine, generation: 0, progress: Progress::UNWATCHED };
         let mut marks = KeptBoards::default();
@@ -64,7 +66,7 @@ impl Classifier {
         Ok(())
     }
 
-    /// Takes a calm board back to the first generation at which it was, by bisection.
+    /// Takes a settled board back to the first generation at which it was settled, by bisection.
     pub(super) fn rewind(
         &self,
         run: &mut CountedRun,
@@ -106,7 +108,7 @@ impl Classifier {
 
 type KeptBoard = (u64, Checkpoint);
 
-/// The board at the start, and at the last two times that the generation had doubled.
+/// Checkpoints of the board at the start, and at the last two times that the generation had doubled.
 #[derive(Default)]
 pub(super) struct KeptBoards {
     kept: Vec<KeptBoard>,
@@ -125,7 +127,7 @@ impl KeptBoards {
                 self.kept.remove(1);
             }
             match run.engine.checkpoint() {
-                // Later marks only shorten the way back.
+                // Later checkpoints only speed up the rewind, so it can do without them.
                 Err(EngineError::Outgrown(_)) if !self.kept.is_empty() => {
                     self.is_out_of_room = true
                 }
@@ -136,7 +138,7 @@ impl KeptBoards {
     }
 }
 
-/// With repeats.
+/// Yields the prime factors of `number`, each as often as it divides it.
 fn prime_factors(mut number: u64) -> impl Iterator<Item = u64> {
     std::iter::from_fn(move || {
         let small = (2..=number.isqrt()).find(|&divisor| number.is_multiple_of(divisor));

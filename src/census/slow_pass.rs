@@ -1,7 +1,8 @@
-//! A longer look at the clumps that the quick pass could not name.
+//! The slow pass, which identifies the clumps that the quick pass could not name.
 //!
-//! A queen bee is no oscillator until its blocks are counted in, and it meets each only once in 30
-//! generations. So a clump is tried again with all that it will touch in ever longer times.
+//! A queen bee is an oscillator only together with its blocks, and it meets each only once in 30
+//! generations. So a clump is tried again with everything that it will touch within a number of
+//! generations, the horizon, which grows with each try.
 
 use std::sync::Arc;
 
@@ -14,13 +15,14 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::progress::Progress;
 
-/// How far from a site the rest of its object may be.
+/// The furthest that an object may extend from its site, the cell at which it is examined.
 const RADIUS: i64 = 256;
 /// How far behind an object its dying sparks may be.
 const SPARK_RANGE: i64 = 32;
-/// The generations that may be spent in vain at each horizon. Past that, the board is burning.
+/// The number of generations that failed attempts may use at each horizon. After that, the rest of the
+/// board is taken to be active.
 const PATIENCE: u64 = 1 << 13;
-/// The sites that get the longest look, however long that is.
+/// The fewest failed attempts that are allowed at each horizon, however long it is.
 const FEWEST: u64 = 4;
 
 fn horizons(limit: u64) -> impl Iterator<Item = u64> {
@@ -66,8 +68,9 @@ fn is_claimed(reader: &UnclaimedCells, site: Point) -> bool {
     reader.claimed.contains(reader.topology.torus().map_or(site, |torus| torus.wrap(site)))
 }
 
-/// The live cell at `site` and all that it will touch within `horizon`; or nothing, if some of
-/// that may be out of sight. With them, what they are if they repeat.
+/// Returns the live cell at `site` and all the cells that it will touch within `horizon` generations,
+/// or no cells if some may lie outside the region that was read. Also returns their objects if they
+/// repeat.
 fn examine(
     site: Point,
     horizon: u64,
@@ -75,7 +78,8 @@ fn examine(
     scratch: &mut ScratchGrid,
     catalogue: &mut Catalogue,
 ) -> Result<(Cells, Option<Verdict>)> {
-    // Most of what repeats that soon is small, and a burning board has many sites.
+    // A short horizon gets a small region: most objects of short period are small, and an active board
+    // has many sites.
     let region = Rect::of_cell(site).grown(RADIUS.min(64 + horizon as i64));
     let (offset, mut words) = (ScratchGrid::BOUNDS.centre() - site, Vec::new());
     reader.read(region, &mut words)?;
@@ -98,7 +102,7 @@ fn examine(
     if let Some(verdict) = catalogue.study(&cells, limit) {
         return Ok((cells, Some(verdict)));
     }
-    // A ship may have shed sparks that will touch nothing more. It is not itself without them.
+    // A ship may have shed sparks that will touch nothing more, and it repeats only if they are included.
     let near = cells.bounds().unwrap_or_default().grown(SPARK_RANGE);
     sparks.retain(|spark| spark.bounds().is_some_and(|bounds| near.intersection(bounds).is_some()));
     let whole = sparks.iter().fold(cells.clone(), |whole, spark| whole.union(spark));
@@ -107,7 +111,7 @@ fn examine(
     Ok((if verdict.is_some() { whole } else { cells }, verdict))
 }
 
-/// What a user pointed at.
+/// The object or the active cells at a point that the user chose.
 #[derive(Clone, Debug)]
 pub enum Finding {
     Object(Sighting),
@@ -116,8 +120,8 @@ pub enum Finding {
 }
 
 impl Classifier {
-    /// What the live cell nearest to `point` belongs to, if there is one within `slack` cells.
-    /// Places are given near `point`, which may be beyond a seam.
+    /// Identifies what the live cell nearest to `point` belongs to, if there is one within `slack`
+    /// cells. The result's coordinates are near `point`, even if that is beyond a seam.
     pub fn object_at(
         &self,
         engine: &mut dyn Engine,
@@ -136,7 +140,7 @@ impl Classifier {
         let mut scratch = ScratchGrid::new(self.rule, self.workers.level);
         let mut catalogue = Catalogue::new(self.rule, self.workers.level);
         let mut best = None;
-        // The longest look that finds anything knows best: a block may be part of a shuttle.
+        // The longest horizon that finds an object wins, because a block may be part of a shuttle.
         for horizon in [QUICK_PASS].into_iter().chain(horizons(self.max_period.min(512))) {
             let (cells, verdict) =
                 examine(site, horizon, &mut reader, &mut scratch, &mut catalogue)?;

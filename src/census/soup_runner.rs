@@ -1,7 +1,7 @@
-//! Runs a small pattern to its end in a scratch grid, as fast as can be.
+//! Runs a small pattern in a scratch grid until it settles, as fast as possible.
 //!
-//! A ship that has left the rest is lifted out of the scratch grid, and flies on by arithmetic. If anything
-//! comes near it, it is put back, so the outcome is exactly Life's.
+//! A ship that has left the rest is removed from the scratch grid, and its position is calculated from
+//! then on. If anything comes near it, it is put back, so the outcome is exact.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -19,17 +19,19 @@ use crate::rule::Rule;
 
 /// Nothing beyond this many empty blocks can reach a ship within a pass.
 const CLEARANCE: i64 = 2;
-/// Ships are looked for once in this many passes, where at most this many blocks have changed.
+/// Escaped ships are looked for once in `LIFT_EVERY` passes, in windows where at most `SHIP_BLOCKS`
+/// blocks have changed.
 const LIFT_EVERY: u64 = 4;
 const SHIP_BLOCKS: u32 = 10;
-/// Periods that divide this many passes are noticed, though they never sleep: 3, 5, 15 and 30.
+/// The number of passes between checks for a repeat. They catch periods such as 3, 5, 15 and 30, whose
+/// blocks never sleep.
 const CYCLE: u64 = 15;
 
-/// Ships that fly together, outside the scratch grid.
+/// A group of ships that fly together and have been removed from the scratch grid.
 struct EscapedShips {
     verdict: Arc<Verdict>,
     bounds: Rect,
-    /// How far it moves in a pass.
+    /// How far the group moves in one pass.
     leap: Point,
 }
 
@@ -40,7 +42,7 @@ impl EscapedShips {
     }
 }
 
-/// A scratch grid, and a memory of the shapes that have been seen in it.
+/// Runs small patterns in a scratch grid, and caches the shapes that it has identified.
 pub struct SoupRunner {
     scratch: ScratchGrid,
     catalogue: Catalogue,
@@ -61,7 +63,7 @@ impl SoupRunner {
         }
     }
 
-    /// `cells` some generations on. They must stay within 400 cells of their middle.
+    /// Returns `cells` after `generations`. They must stay within 400 cells of their centre.
     pub fn after(&mut self, cells: &Cells, generations: u64) -> Cells {
         let Some(offset) = self.scratch.load(cells) else { return Cells::default() };
         (0..generations)
@@ -70,21 +72,22 @@ impl SoupRunner {
         self.scratch.cells().moved(-offset)
     }
 
-    /// What `cells` are, if they come back within `limit` generations.
+    /// Returns `cells` as an object, if they repeat within `limit` generations.
     pub fn object(&mut self, cells: &Cells, limit: u64) -> Option<Object> {
         Object::of(cells, limit, &mut self.scratch)
     }
 
-    /// What `cells` leave, and within how many generations, if that is exactly `population` cells
-    /// that stay where they are. See [`Self::ash`].
+    /// Returns the cells that `cells` settle into and an upper bound on the generations that takes, if
+    /// exactly `population` cells are left and no ship escapes. See [`Self::ash`] for the limits.
     pub fn remains(&mut self, cells: &Cells, limit: u64, population: u32) -> Option<(Cells, u64)> {
         let generations = self.run(cells.words().iter().copied(), limit)?;
         let is_right = self.all_escaped.is_empty() && self.scratch.population() == population;
         is_right.then(|| (self.scratch.cells().moved(-ScratchGrid::BOUNDS.centre()), generations))
     }
 
-    /// What `words` leave, which must be within 400 cells of the origin; unless they outgrow the
-    /// scratch grid, outlast `limit` generations, or leave something that the quick pass cannot name.
+    /// Returns the objects that `words` settle into. The words must be within 400 cells of the origin.
+    /// Returns `None` if they outgrow the scratch grid, are still active after `limit` generations, or
+    /// leave something that the quick pass cannot name.
     pub fn ash(
         &mut self,
         words: impl Iterator<Item = Word>,
@@ -102,12 +105,13 @@ impl SoupRunner {
         is_all_named.then(|| verdicts.flat_map(|verdict| verdict.parts.iter().map(|part| &**part)))
     }
 
-    /// Returns the generations after which the scratch grid did nothing new.
+    /// Runs `words` until they settle. Returns a number of generations after which the grid only repeats.
     fn run(&mut self, words: impl Iterator<Item = Word>, limit: u64) -> Option<u64> {
         self.scratch.clear();
         self.all_escaped.clear();
         words.for_each(|word| self.scratch.paint(word.moved(ScratchGrid::BOUNDS.centre()), true));
-        // The scratch grid a cycle ago, if no ship has been lifted or put back since.
+        // `last` holds hashes of the grid `CYCLE` passes ago, unless a ship has been removed or put
+        // back since.
         let (mut last, mut repeats) = (None, false);
         for pass in 1..=limit.div_ceil(ScratchGrid::DEPTH) {
             self.scratch.pass(ScratchGrid::DEPTH);
@@ -121,7 +125,7 @@ impl SoupRunner {
             if has_landed || has_lifted {
                 (last, repeats) = (None, false);
             } else if pass % CYCLE == 0 {
-                // A fingerprint is worth taking only once the same blocks have stirred twice.
+                // A fingerprint is worth taking only if the same blocks changed at two checks in a row.
                 let changed_blocks = FxBuildHasher.hash_one(self.scratch.changes());
                 let is_familiar = last.is_some_and(|(before, _)| before == changed_blocks);
                 let now = Some((changed_blocks, is_familiar.then(|| self.scratch.fingerprint())));
@@ -143,7 +147,8 @@ impl SoupRunner {
         None
     }
 
-    /// Moves each group of escaped ships on by a pass, and puts back those that have company.
+    /// Moves each group of escaped ships on by one pass, and puts back those that are near live cells.
+    /// Returns `None` if such a group is outside the grid.
     fn move_escaped(&mut self) -> Option<()> {
         self.all_escaped
             .iter_mut()
@@ -162,7 +167,7 @@ impl SoupRunner {
         Some(())
     }
 
-    /// Lifts each group of escaped ships that is on its own. Returns whether there were any.
+    /// Removes each isolated group of ships from the scratch grid. Returns whether there were any.
     fn remove_escaped(&mut self) -> bool {
         let flying = self.all_escaped.len();
         for at in 0..self.scratch.changes().len() {

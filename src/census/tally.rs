@@ -8,10 +8,10 @@ use super::catalogue::Specimen;
 use super::names;
 use crate::geometry::{Point, Rect};
 
-/// The examples that are kept of each kind.
+/// The number of examples that are kept for each kind of object.
 const EXAMPLES: usize = 10;
 
-/// Where an object is. Places sort in reading order.
+/// The bounding box of an object on a board. Places sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
     pub y: i64,
@@ -30,15 +30,15 @@ impl Place {
     }
 }
 
-/// One kind of object. An example `E` is a [`Place`] on a board, or the number of a soup.
+/// The count of one kind of object. An example `E` is a [`Place`] on a board, or the number of a soup.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Count<E> {
     pub apgcode: String,
     pub name: Option<String>,
     pub count: u64,
-    /// The live cells of them all, in the phases they were in.
+    /// The total population of these objects, in the phases in which they were found.
     pub cells: u64,
-    /// The first ten in order, however the work was shared out.
+    /// The first ten examples in sorted order, however the work was shared between threads.
     pub examples: Vec<E>,
 }
 
@@ -63,7 +63,7 @@ impl<E: Ord> Count<E> {
         }
     }
 
-    /// Adds up counts of the same kind, names them, and puts the commonest first, and of those the smallest.
+    /// Adds up counts of the same kind and names them. Sorts the commonest first, and ties by fewest cells.
     pub(super) fn merged(counts: impl IntoIterator<Item = Self>) -> Vec<Self> {
         let mut kinds = BTreeMap::new();
         for Self { apgcode, count, cells, examples, .. } in counts {

@@ -6,7 +6,7 @@ use crate::geometry::Rect;
 use crate::pattern::{Cells, Word};
 use crate::topology::Topology;
 
-/// The cells of a board, less those that are spoken for.
+/// The cells of a board, except those that the slow pass has already assigned to an object.
 pub(super) struct UnclaimedCells<'a> {
     pub engine: &'a mut dyn Engine,
     pub topology: Topology,
@@ -14,8 +14,8 @@ pub(super) struct UnclaimedCells<'a> {
 }
 
 impl UnclaimedCells<'_> {
-    /// Lists the cells of `region`, which may cross seams, from its corner: each word with whether
-    /// it is to be set or cleared.
+    /// Fills `words` with the cells of `region`, relative to its corner. The region may cross seams.
+    /// Live words come with `true`, to be set, and claimed words follow with `false`, to be cleared.
     pub fn read(&mut self, region: Rect, words: &mut Vec<(Word, bool)>) -> Result<()> {
         words.clear();
         for piece in self.topology.pieces(region) {

@@ -1,7 +1,7 @@
 //! Notices that a running board has settled.
 //!
-//! A torus has settled when all of it repeats. The plane has when it holds nothing but objects, and
-//! its ships will never meet anything.
+//! A torus has settled when all of it repeats. The plane has settled when it holds nothing but objects,
+//! and its ships will never meet anything.
 
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
@@ -17,13 +17,13 @@ use crate::pattern::Digest;
 use crate::progress::Progress;
 use crate::topology::Topology;
 
-/// The generations between two looks grow from the first of these to the second. Whole strides
-/// leave every engine's tiles asleep.
+/// The least and the most generations between two looks at the board; the interval grows over time.
+/// Both are whole strides, so that no engine has to wake its sleeping tiles.
 pub(super) const STRIDES: [u64; 2] = [STRIDE, 16 * STRIDE];
 /// The longest cycle that is stepped through to check it.
 pub(super) const LONGEST_CYCLE: u64 = 1 << 22;
 
-/// This may read a running board, but must not change it.
+/// A callback for each look at a running board. It may read the board, but must not change it.
 pub type AtLook<'a> = &'a mut dyn FnMut(&mut CountedRun);
 
 /// An engine, and how far it has been stepped.
@@ -48,14 +48,14 @@ impl CountedRun<'_> {
     }
 }
 
-/// A board that will do nothing new.
+/// A description of a board that has settled.
 #[derive(Clone, Debug)]
 pub struct SteadyState {
-    /// When it was seen to be so.
+    /// The generation at which the board was seen to have settled.
     pub seen_at: u64,
-    /// A number of generations after which all is back, ships apart.
+    /// A number of generations after which everything except the ships repeats.
     pub cycle: u64,
-    /// What is on the plane, at `seen_at`. A torus needs no census to tell.
+    /// The census at `seen_at`. It is `None` on a torus, where settling is detected without one.
     pub census: Option<Census>,
 }
 
@@ -64,7 +64,7 @@ impl SteadyState {
         self.census.as_ref().map_or(&[], |census| &census.layout.ships)
     }
 
-    /// The digest of the board, less that of the ships if they had always flown as they do.
+    /// Returns the board's digest minus that of the ships, placed as if they had always flown freely.
     fn digest_of_the_rest(&self, run: &mut CountedRun) -> Result<Digest> {
         let time = run.generation as i64 - self.seen_at as i64;
         let ships = self
@@ -74,7 +74,7 @@ impl SteadyState {
         Ok(run.digest()? - ships.sum())
     }
 
-    /// Whether the board is calm already. Steps it by `cycle`.
+    /// Steps the board by `cycle`, and returns whether it repeated apart from the flight of the ships.
     pub(super) fn holds(&self, run: &mut CountedRun, cycle: u64) -> Result<bool> {
         let before = self.digest_of_the_rest(run)?;
         run.step_to(run.generation + cycle)?;
@@ -82,8 +82,8 @@ impl SteadyState {
     }
 }
 
-/// Looks at a running board now and then. A look costs a count of the population, until that
-/// starts to repeat.
+/// Looks at a running board now and then, to see whether it has settled. A look only counts the
+/// population, until the counts start to repeat.
 #[derive(Default)]
 pub struct Watch {
     due: u64,
@@ -110,7 +110,7 @@ impl Watch {
         let stride = (least << (now / (16 * least)).max(1).ilog2()).min(most);
         self.due = (now + 1).next_multiple_of(stride);
         self.recent = [self.recent[1], self.recent[2], engine.population()?];
-        // Memory stays flat however long a window runs.
+        // Forget the history once it holds many populations, to limit the memory of a long run.
         if self.populations.len() >= 1 << 20 {
             (self.populations, self.digests) = Default::default();
         }
@@ -163,7 +163,7 @@ impl Sighting {
 }
 
 impl Classifier {
-    /// Steps until the board is seen to be calm, or to generation `limit`. `at_look` is called
+    /// Steps until the board is seen to have settled, or to generation `limit`. `at_look` is called
     /// before each look.
     pub(super) fn watch(
         &self,

@@ -1,4 +1,4 @@
-//! Guns, eaters and a lamp; and the trial that reads the lamp.
+//! Circuits made of guns, eaters and a lamp (the output), and the trial run that reads the lamp.
 
 use serde::Serialize;
 
@@ -7,20 +7,22 @@ use crate::engine::Engine;
 use crate::geometry::Rect;
 use crate::pattern::Cells;
 
-/// Of a Gosper gun, and so of a circuit that works.
+/// The period of a Gosper gun, and so of a circuit that works.
 pub(super) const PERIOD: u64 = 30;
 
+/// What a part does in a circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// A gun whose stream is an input: 0 for the first.
+    /// A gun whose stream is an input, with the number of that input, counted from 0.
     Input(usize),
     /// A gun that always fires.
     Gun,
-    /// The eater of an input, and whether that is on, with the eater off its stream.
+    /// The eater that switches an input. It holds `true` if the input is on, with the eater off its stream.
     Switch(bool),
     Eater,
 }
 
+/// One gun or eater of a circuit.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub role: Role,
@@ -28,7 +30,7 @@ pub struct Part {
 }
 
 impl Part {
-    /// All that it takes up as it works.
+    /// Returns the box that the part occupies while it runs.
     pub fn bounds(&self) -> Rect {
         let bounds = self.cells.bounds().unwrap_or_default();
         if self.is_gun() { bounds.grown(2) } else { bounds }
@@ -39,13 +41,15 @@ impl Part {
     }
 }
 
+/// An arrangement of guns and eaters, with a lamp that shows its output.
 #[derive(Clone, Debug)]
 pub struct Circuit {
     pub parts: Vec<Part>,
-    /// It is lit while a glider is in it. A stream always has one there.
+    /// The output region, which is lit while a glider is in it. A passing stream always has a glider there.
     pub lamp: Rect,
 }
 
+/// The way in which a circuit failed its trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("it never settles into a period of {PERIOD}")]
@@ -58,6 +62,7 @@ pub enum Fault {
     Flickers,
 }
 
+/// The result of a circuit's successful trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Reading {
     pub lamp: bool,
@@ -81,7 +86,7 @@ impl Circuit {
     /// more. All through those the board must repeat, with no debris and a steady lamp.
     pub fn trial(&self, engine: &mut dyn Engine, generations: u64) -> Result<Reading> {
         let (mut boards, period) = (Vec::new(), PERIOD as usize);
-        // Whatever gets out of this is caught by the count of the population.
+        // Anything that leaves this region is caught by the check on the population below.
         let region = self.bounds().grown(8);
         while boards.len() <= period
             || boards[boards.len() - 1 - period] != boards[boards.len() - 1]

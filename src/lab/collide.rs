@@ -12,9 +12,10 @@ use crate::pattern::Cells;
 use crate::rule::Rule;
 use crate::topology::Topology;
 
-/// The generations before and after they would cross within which two gliders touch, if they do.
+/// If two gliders touch at all, they do so within this many generations of when their paths would cross.
 const APPROACH: i64 = 48;
 
+/// The angle at which two gliders meet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Geometry {
@@ -29,20 +30,22 @@ impl Geometry {
     }
 }
 
-/// Two gliders on their way. The first heads south-east through the origin.
+/// The relative position and timing of two approaching gliders. The first heads south-east through the
+/// origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Meeting {
     pub geometry: Geometry,
-    /// Each lane takes the second glider half a cell further out.
+    /// The second glider's lane. Each lane is half a cell further out than the one before.
     pub lane: i64,
-    /// The generations by which the second is late.
+    /// The number of generations by which the second glider is delayed.
     pub phase: i64,
 }
 
 impl Meeting {
     pub const PHASES: i64 = 4;
 
-    /// By lane, and then by phase. Any other meeting is one of these, turned or mirrored, or a miss.
+    /// Lists the meetings by lane, and then by phase. Any other meeting is one of these, turned or
+    /// mirrored, or a miss.
     pub fn all(geometry: Geometry) -> impl Iterator<Item = Self> {
         (0..geometry.lanes()).flat_map(move |lane| {
             (0..Self::PHASES).map(move |phase| Self { geometry, lane, phase })
@@ -51,7 +54,7 @@ impl Meeting {
 
     pub fn gliders(self) -> [Glider; 2] {
         let (way, place) = match self.geometry {
-            // A step east changes the colour of squares that it flies on, and a step north makes it late.
+            // Moving the glider east changes the colour of its squares, and moving it north delays it.
             Geometry::RightAngle => {
                 (Orientation::LEFT_TO_RIGHT, Point::new(2 + self.lane % 2, -(self.lane / 2)))
             }
@@ -63,27 +66,28 @@ impl Meeting {
         [Glider::south_east(Point::default(), 0), Glider { way, place, delay: self.phase }]
     }
 
-    /// The gliders, well before they meet.
+    /// Returns the cells of the two gliders, well before they meet.
     pub fn cells(self) -> Cells {
         Glider::all_at(&self.gliders(), -APPROACH)
     }
 }
 
+/// A meeting of two gliders, and its outcome.
 #[derive(Clone, Debug, Serialize)]
 pub struct Collision {
     #[serde(flatten)]
     pub meeting: Meeting,
-    /// `None` if they miss. Otherwise the generations from their first touch until all has settled.
+    /// The number of generations from the gliders' first touch until all has settled, or `None` if they miss.
     pub generations: Option<u64>,
-    /// What is left.
+    /// The objects that the collision leaves.
     pub objects: Vec<Count<Place>>,
-    /// The generation at which they are about to touch, and what they look like then.
+    /// The last generation before the gliders touch, and a code for their shape then, in any orientation.
     #[serde(skip)]
     pub(super) contact: Option<(i64, String)>,
 }
 
 impl Collision {
-    /// In words: `4 blinker, 1 glider`, `nothing` or `miss`.
+    /// Describes the outcome in words: `4 blinker, 1 glider`, `nothing` or `miss`.
     pub fn outcome(&self) -> String {
         let kinds: Vec<_> = self
             .objects
@@ -123,7 +127,7 @@ impl Lab {
         })
     }
 
-    /// Each collision once, however it is turned or mirrored.
+    /// Returns every two-glider collision, counting turned and mirrored copies as one.
     pub fn collisions(&self) -> Result<Vec<Collision>> {
         let meetings: Vec<_> =
             [Geometry::RightAngle, Geometry::HeadOn].into_iter().flat_map(Meeting::all).collect();

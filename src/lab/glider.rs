@@ -1,4 +1,4 @@
-//! Gliders on paper: where each would be at any time, if nothing were in its way.
+//! Calculates where a glider would be at any generation, if nothing were in its way.
 
 use std::sync::LazyLock;
 
@@ -15,11 +15,12 @@ static SOUTH_EAST: LazyLock<Object> = LazyLock::new(|| {
     ways.find(|object| object.motion.shift == Point::new(1, 1)).expect("a glider flies four ways")
 });
 
+/// The direction, path and timing of a glider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Glider {
-    /// From heading south-east.
+    /// The orientation that turns a glider heading south-east into this one.
     pub way: Orientation,
-    /// It passes through `place` at generation `delay`.
+    /// The point that the glider passes through at generation `delay`.
     pub place: Point,
     pub delay: i64,
 }
@@ -59,7 +60,7 @@ impl Glider {
     pub(super) fn can_fly_in(gliders: &[Self], generation: i64, runner: &mut SoupRunner) -> bool {
         let there = Self::all_at(gliders, generation);
         let bounds = there.bounds().unwrap_or_default();
-        // Before that, those that do not fly together were only ever further apart.
+        // Before that, gliders with different headings were only ever further apart.
         let flight = 4 * (bounds.width.max(bounds.height) + 8);
         there.population() == 5 * gliders.len() as u128
             && runner.after(&Self::all_at(gliders, generation - flight), flight as u64) == there

@@ -1,4 +1,4 @@
-//! Finds again, by search, what people found in Life: collisions, logic gates and a register.
+//! Rediscovers known Life constructions by search: collisions, logic gates and a register.
 //!
 //! Nothing here is looked up or drawn. Every result comes from running Life.
 
@@ -30,6 +30,7 @@ use crate::topology::Topology;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why a search, a circuit or a register operation failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the search found no {0}")]
@@ -48,12 +49,13 @@ pub enum Error {
     Engine(#[from] EngineError),
 }
 
-/// Runs searches on some threads.
+/// Runs the searches, with the threads and the memory budget of its options.
 #[derive(Clone, Debug, Default)]
 pub struct Lab(pub CpuOptions);
 
 impl Lab {
-    /// What `attempt` finds for each of `candidates`, in their order.
+    /// Runs `attempt` on each of `candidates` in parallel, and returns the successes in the candidates'
+    /// order.
     fn try_all<C: Sync, T: Send>(
         &self,
         candidates: &[C],

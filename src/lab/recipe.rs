@@ -6,20 +6,21 @@ use crate::geometry::{Orientation, Point};
 use crate::pattern::Cells;
 use crate::progress::Progress;
 
-/// A third glider is tried on these lanes either side of a collision, and this much later than it.
+/// A third glider is tried on up to `LANES` lanes either side of a collision, and with each of `DELAYS`.
 const LANES: i64 = 18;
 const DELAYS: std::ops::Range<i64> = -24..104;
-/// The delays that are tried before the search looks at what it has.
+/// The number of delays that are tried before the search checks whether it has found a recipe.
 const ROUND: usize = 8;
-/// A recipe must be seen to be done in this many generations. A pulsar takes 360 to be sure of.
+/// A recipe must be seen to settle within this many generations. Confirming a pulsar takes 360.
 const PATIENCE: u64 = 640;
-/// The generations before their first touch at which gliders are laid out.
+/// Gliders are laid out this many generations before their first touch.
 const RUN_UP: i64 = 32;
 
+/// Two or three gliders that collide to make one object.
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub gliders: Vec<Glider>,
-    /// A generation at which they have not yet touched.
+    /// A generation at which the gliders have not yet touched.
     start: i64,
 }
 
@@ -39,8 +40,9 @@ impl Recipe {
 }
 
 impl Lab {
-    /// Every recipe of two gliders or, if there is none, those of three whose third comes soonest.
-    /// `progress` counts rounds. If it stops the search, there are no recipes.
+    /// Returns every two-glider recipe for `apgcode` or, if there is none, the three-glider recipes
+    /// from the earliest round of delays that has any. `progress` counts rounds. If it stops the
+    /// search, no recipes are returned.
     pub fn recipes(&self, apgcode: &str, progress: Progress) -> Result<Vec<Recipe>> {
         let pairs = self
             .collisions()?

@@ -1,4 +1,5 @@
-//! A number kept as the place of a block, which gliders from a fixed place push and pull.
+//! A register that stores a number as the position of a block, which gliders from a fixed place push
+//! and pull.
 //!
 //! Both operations move the block along the gliders' own diagonal. So it is on the same lanes at any
 //! distance, and the same four gliders always work.
@@ -9,23 +10,26 @@ use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 
+/// A change to a register: a push adds 1 to its value, and a pull subtracts 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     Push,
     Pull,
 }
 
+/// The moves that push and pull a register's block.
 #[derive(Clone, Debug)]
 pub struct Register {
-    /// The two legs of a push, and of a pull.
+    /// The two moves (legs) that make up a push, and then the two that make up a pull.
     pub legs: [[Move; 2]; 2],
 }
 
 impl Register {
-    /// The cells along the diagonal from one value to the next. No two legs push a block less far.
+    /// The distance in cells along the diagonal from one value to the next. No two legs push a block
+    /// less far.
     pub const PITCH: i64 = 2;
 
-    /// The quickest that `moves` allow.
+    /// Builds the register from the quickest push and the quickest pull that pairs of `moves` allow.
     pub fn of(moves: &[Move]) -> Result<Self> {
         let quickest = |cells: i64| {
             let pairs =
@@ -41,18 +45,18 @@ impl Register {
         Ok(Self { legs: [push, pull] })
     }
 
-    /// The board when it holds `value`.
+    /// Returns the cells of a register that holds `value`.
     pub fn holding(value: u64) -> Cells {
         block(Point::new(1, 1) * (Self::PITCH * value as i64))
     }
 
-    /// The value, if `cells` are just the block.
+    /// Returns the value that `cells` hold, if they are just the block at a valid position.
     pub fn read(cells: &Cells) -> Option<u64> {
         let value = u64::try_from(cells.bounds()?.x / Self::PITCH).ok()?;
         (*cells == Self::holding(value)).then_some(value)
     }
 
-    /// The four gliders of an operation on `value`, which are the same for every value.
+    /// Returns the four gliders of an operation. They are the same for every `value`, but a pull on 0 fails.
     pub fn salvo(&self, operation: Operation, value: u64) -> Result<Cells> {
         if operation == Operation::Pull && value == 0 {
             return Err(Error::Empty);

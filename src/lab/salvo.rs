@@ -15,7 +15,7 @@ const STAND_OFF: i64 = 14;
 /// A move must be done in this many generations.
 const PATIENCE: u64 = 1200;
 
-/// A block with its top-left cell at a place.
+/// Returns a block with its top-left cell at the given point.
 pub(super) fn block(Point { x, y }: Point) -> Cells {
     Rect::new(x, y, 2, 2).points().collect()
 }
@@ -23,14 +23,14 @@ pub(super) fn block(Point { x, y }: Point) -> Cells {
 /// Two gliders that head south-east for a block at the origin, and where they leave it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Move {
-    /// The cells by which each is east of the block's diagonal.
+    /// How many cells east of the block's diagonal each glider flies.
     pub lanes: [i64; 2],
-    /// The second is this many cells behind the first, and this many generations more.
+    /// The second glider follows the first by `gap` cells, plus `phase` generations.
     pub gap: i64,
     pub phase: i64,
     pub dx: i64,
     pub dy: i64,
-    /// Until only the block is left, rounded up to 8.
+    /// The number of generations until only the block is left, rounded up to a multiple of 8.
     pub generations: u64,
 }
 
@@ -47,7 +47,7 @@ impl Move {
         ]
     }
 
-    /// The block and the gliders.
+    /// Returns the cells of the block and the gliders at the start of the move.
     pub fn cells(self) -> Cells {
         Glider::all_at(&self.gliders(), 0).union(&block(Point::default()))
     }
@@ -68,7 +68,7 @@ impl Lab {
         })
     }
 
-    /// Every clean move, including those that put the block back where it was.
+    /// Returns every move that leaves only a block, including those that put it back where it was.
     pub fn salvo(&self) -> Result<Vec<Move>> {
         self.try_all(&Vec::from_iter(Self::every_pair()), |runner, &pair| {
             let (left, generations) = runner.remains(&pair.cells(), PATIENCE, 4)?;

@@ -17,11 +17,12 @@ use super::{Error, Lab, Result, part};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Cells;
 
-/// From one gun to the next.
+/// The distance in cells from one gun to the next.
 const SPACING: i64 = 48;
-/// How far down its diagonal from where a gun's glider is first seen clear a switch stands.
+/// How many cells further down the stream a switch stands than the eater that the search found.
 const TO_SWITCH: i64 = 2;
 
+/// The circuits that the lab can build.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Gate {
     /// A stream, and an eater that eats it.
@@ -45,15 +46,16 @@ impl Gate {
     }
 }
 
-/// What the search found.
+/// The positions of a gun and an eater that the search found, from which circuits are built.
 #[derive(Clone, Debug)]
 pub struct Wiring {
-    /// It fires south-east.
+    /// A Gosper gun that fires south-east.
     gun: Cells,
-    /// The middle of one of its gliders, just clear of it, and an eater that eats from there on.
+    /// `muzzle` is the centre of a glider that has just left the gun. `eater` eats the stream there,
+    /// and also if it is moved further down the diagonal.
     muzzle: Point,
     eater: Cells,
-    /// How far a mirrored gun is moved from where it would be this one's exact image, to cancel it.
+    /// How far a mirrored gun is moved from the exact mirror image of `gun`, so that their streams cancel.
     pub nudge: Point,
 }
 
@@ -62,12 +64,12 @@ fn diagonal(cells: i64) -> Point {
 }
 
 impl Wiring {
-    /// The top-left cell of the eater, from the gun's.
+    /// Returns the top-left corner of the eater, relative to that of the gun.
     pub fn eater_place(&self) -> Point {
         self.eater.bounds().unwrap_or_default().corner()
     }
 
-    /// An input of `true` has its eater off its stream.
+    /// Lays out `gate` with these inputs. An input of `true` has its eater moved off its stream.
     pub fn circuit(&self, gate: Gate, inputs: &[bool]) -> Result<Circuit> {
         if inputs.len() != gate.inputs() {
             return Err(Error::Inputs {
@@ -82,7 +84,7 @@ impl Wiring {
                 .oriented(Orientation::LEFT_TO_RIGHT)
                 .moved(Point::new(SPACING * (guns + 1) + 8, 0) + self.nudge)
         };
-        // How far down the first gun's stream the mirrored one crosses.
+        // The mirrored gun's stream crosses the first gun's this many cells down the diagonal.
         let crossing = (SPACING * (guns + 1) + 8) / 2 - self.muzzle.x;
         let lamp: Cells =
             Rect::of_cell(self.muzzle + diagonal(crossing + 14)).grown(5).points().collect();
@@ -120,7 +122,7 @@ impl Lab {
     /// Finds the positions that circuits are built from.
     pub fn wire(&self) -> Result<Wiring> {
         let (mut runner, gun) = (self.runner(), part("Gosper glider gun"));
-        // What two periods add to a gun, beyond what one does, is its first glider.
+        // The cells that are there after two periods, but not after one, are the gun's first glider.
         let glider = runner.after(&gun, 60).without(&runner.after(&gun, 30));
         let muzzle = glider.bounds().ok_or(Error::NotFound("glider"))?.centre();
 
@@ -148,7 +150,7 @@ impl Lab {
         wirings.find(cancels).ok_or(Error::NotFound("streams that cancel"))
     }
 
-    /// Reads a circuit on the CPU.
+    /// Runs a circuit's trial on the CPU engine, and reads its lamp.
     pub fn read(&self, circuit: &Circuit) -> Result<super::Reading> {
         circuit.trial(&mut self.board(&circuit.cells())?, 0)
     }

@@ -1,7 +1,8 @@
-//! Which outer cells have a metapixel, and from when.
+//! Decides which cells of the outer pattern have a metapixel, and from which generation.
 //!
-//! On the plane the outer pattern is also stepped directly, ahead of its machine. The displays could
-//! not tell where it is going, nor that it had touched the edge and died back between two looks.
+//! On the plane the outer pattern is also stepped directly, ahead of the metapixels. Their displays
+//! cannot show where the pattern is going, or that it touched the edge and died back between two
+//! readings.
 
 use super::{MAX_PIXELS, PERIOD, PITCH};
 use crate::engine::cpu::{CpuEngine, CpuOptions};
@@ -17,9 +18,9 @@ const LOOK_AHEAD: [u128; 2] = [64, 1 << 16];
 /// How many rings of dead metapixels a pattern on the plane has around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rings {
-    /// It has so many around all that it has ever been, and the field grows to keep them.
+    /// This many rings surround every cell that has ever lived, and the field grows to keep it so.
     Growing(u16),
-    /// It has so many at the start, and is cut short where it runs over them.
+    /// This many rings surround the starting pattern, which is cut off where it grows beyond them.
     Fixed(u16),
 }
 
@@ -38,13 +39,14 @@ impl Rings {
     }
 }
 
+/// The rectangle of outer cells that have metapixels, and the schedule on which it grows.
 #[derive(Clone)]
 pub struct Field {
     first: Rect,
-    /// Each is a larger grid, and the generation at whose end it takes over. That is always the start
-    /// of a cycle, when a new metapixel falls in step with the others.
+    /// Each entry is a larger grid, and the generation at whose end it takes over. That is always the
+    /// start of a cycle, when a new metapixel falls in step with the others.
     growth: Vec<(Generation, Rect)>,
-    /// There is none once nothing more can change.
+    /// The outer pattern, stepped ahead. It is `None` on a torus, and once the field can change no more.
     lookout: Option<GrowthForecast>,
     /// See [`Outer::reached_edge_at`](super::Outer::reached_edge_at).
     pub reached_edge_at: Option<u128>,
@@ -56,7 +58,8 @@ struct GrowthForecast {
     rings: Rings,
     cells: Cells,
     generation: u128,
-    /// This is of the last generation that was a power of two, which any cycle comes back to in time.
+    /// The digest at the last generation that was a power of two. Any cycle eventually returns to such
+    /// a digest.
     remembered: Digest,
 }
 
@@ -138,8 +141,8 @@ impl Field {
         Ok(())
     }
 
-    /// Brings all growth that is due in the next `generations` forward to `now`, if that starts a
-    /// cycle. Returns whether there is then none to stop for.
+    /// Brings all growth that is due in the next `generations` forward to `now`, if a cycle starts
+    /// then. Returns whether those generations can then be run without a stop.
     pub fn grow_early(
         &mut self,
         now: Generation,

@@ -1,8 +1,9 @@
 //! Adds metapixels around a field that may be running.
 //!
-//! In its first cycle, a metapixel burns fuses that seal each side where it has no neighbour. So new ones
-//! cannot simply be laid beside it. But at the start of a cycle, what a rim of dead metapixels holds
-//! depends only on which sides are sealed. Growing swaps the old rim of a dead field for the new.
+//! In its first cycle, a metapixel burns fuses that seal each side where it has no neighbour. So new
+//! ones cannot simply be laid beside it. But at the start of a cycle, the cells of a rim of dead
+//! metapixels depend only on which sides are sealed. So the field grows by swapping its old rim for the
+//! new one, both copied from a small field of dead metapixels.
 
 use std::collections::HashMap;
 
@@ -15,10 +16,10 @@ use crate::pattern::{Cells, CellsBuilder, Generation, Tree, TreeBuilder};
 use crate::rule::Rule;
 use crate::topology::Topology;
 
-/// This is the smallest field that has corners, sides and a middle.
+/// The smallest field that has corners, sides and a middle.
 const SAMPLE: Rect = Rect::new(0, 0, 3, 3);
 
-/// The squares of a small field of dead metapixels and those around it, each from its own corner.
+/// The cells of each square in and around a small field of dead metapixels, relative to that square's corner.
 pub struct DeadField(HashMap<Point, Cells>);
 
 /// The cells that a field gains and loses as it grows.
@@ -64,14 +65,16 @@ impl DeadField {
 }
 
 impl Machine {
-    /// Whether it can go on after `region` has been edited `now`. Growth needs the rim as it was built.
+    /// Returns whether the machine can go on after `region` is edited at `now`. A field that may still
+    /// grow needs its rim as it was built.
     pub fn outlasts_edit(&self, region: Rect, now: Generation) -> bool {
         let within_the_rim = self.field.grid_at(now).grown(-1);
         let squares = region.moved(-Topology::Plane.anchor()).in_grid(PITCH, PITCH);
         !self.field.may_grow(now) || within_the_rim.contains(squares)
     }
 
-    /// How to grow from `built`, whose rim is dead, to `grid`. A cycle must start `now`.
+    /// Returns the cells to add and remove to grow from `built`, whose rim must be dead, to `grid`. A
+    /// cycle must start at `now`.
     pub fn growth(
         &self,
         [built, grid]: [Rect; 2],

@@ -18,9 +18,10 @@ use crate::pattern::{Body, Cells, Generation, Tree, TreeBuilder};
 use crate::rule::Rule;
 use crate::topology::Topology;
 
-/// From one metapixel to the next. Each reaches five cells into its neighbours.
+/// The distance in cells from one metapixel to the next. Each reaches five cells into its neighbours.
 pub const PITCH: i64 = 2048;
-/// The generations in one outer generation. The first cycle only sets the machines going.
+/// The number of generations in one cycle, which is one generation of the outer (simulated) pattern.
+/// The first cycle only starts the metapixels up.
 pub const PERIOD: u64 = 35_328;
 /// Every gun in a metapixel repeats within this many generations.
 pub(crate) const GUN_PERIOD: u64 = 184;
@@ -32,16 +33,17 @@ const DISPLAY: Rect = Rect::new(900, 400, 128, 128);
 const DISPLAY_CELLS: u128 = 205;
 /// The part of a cycle in which that patch fills or empties.
 const TURNING: std::ops::Range<u128> = 5888..7360;
-/// The cell that mends the eater for 0 births and for 0 survivals, and how far up those for 0 to 8 are.
+/// `RULE_TABLE` holds the cells that complete the eaters for birth and for survival on 0 neighbours.
+/// `RULE_ROWS` says how far above those the cells for 0 to 8 neighbours are.
 const RULE_TABLE: [Point; 2] = [Point::new(148, 1516), Point::new(162, 1518)];
 const RULE_ROWS: [i64; 9] = [0, 10, 20, 46, 56, 66, 92, 102, 112];
 
-/// The square of the metapixel for an outer cell. Squares line up with the branches of a tree.
+/// Returns the square of the metapixel for an outer cell. Squares line up with the nodes of a quadtree.
 pub fn cells_of(outer: Point) -> Rect {
     Rect::new(outer.x * PITCH, outer.y * PITCH, PITCH, PITCH).moved(Topology::Plane.anchor())
 }
 
-/// One metapixel, from its own corner.
+/// Returns the cells of one metapixel programmed with `rule`, relative to its own corner.
 fn metapixel(alive: bool, rule: Rule) -> Cells {
     let file = if alive {
         &include_bytes!("../../patterns/metapixel/on.rle")[..]
@@ -58,15 +60,16 @@ fn metapixel(alive: bool, rule: Rule) -> Cells {
     blank.points().chain(settings).collect()
 }
 
-/// A board of metapixels, and how it was meant to play.
+/// What is needed to build a board of metapixels, grow it and read its displays.
 #[derive(Clone)]
 pub(crate) struct Machine {
-    /// These are a metapixel that is off and one that is on, programmed with the rule.
+    /// A metapixel that is off and one that is on, both programmed with the rule.
     pixels: Arc<[Cells; 2]>,
-    /// This is made when the field first grows while it runs.
+    /// A sample field of dead metapixels after one cycle. It is made when the field first grows while
+    /// it runs.
     running: Arc<OnceLock<growth::DeadField>>,
     pub field: Field,
-    /// This is the generation at whose end metapixels were last added.
+    /// The generation at whose end metapixels were last added.
     pub grown_at: Option<Generation>,
     decoded: Option<Outer>,
 }
@@ -77,7 +80,7 @@ pub struct Outer {
     pub generation: u128,
     pub cells: Cells,
     pub grid: Rect,
-    /// The displays are changing to the next generation, so `cells` may be a mixture of the two.
+    /// Whether the displays are changing to the next generation, so that `cells` may be a mixture of the two.
     pub is_turning: bool,
     /// The first generation at which the pattern needed a cell beyond [fixed](Rings::Fixed) rings.
     /// From then on, the board differs from what the pattern would do with more room.
@@ -90,7 +93,7 @@ impl Machine {
         Self { pixels, running: Arc::default(), field, grown_at: None, decoded: None }
     }
 
-    /// Metapixels for `grid`, which holds `cells` and is all of `topology` if that is a torus.
+    /// Builds the metapixels for `grid`, which must contain `cells` and, on a torus, be the whole board.
     pub fn build(&self, cells: &Cells, topology: Topology, grid: Rect) -> Tree {
         let pixels = &self.pixels;
         let is_built = |place| topology != Topology::Plane || grid.contains(Rect::of_cell(place));

@@ -6,12 +6,13 @@ use crate::pattern::{Cells, Word};
 
 const WEST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
-/// Cells at most 64 wide whose tight box starts at the origin: bit x of row y.
+/// The shape of a clump at most 64 cells wide, with its bounding box moved to the origin. Cell (x, y)
+/// is bit x of word y.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ClumpCells(Vec<u64>);
 
 impl ClumpCells {
-    /// Becomes the shape of the cells in `blocks`, whose tight box is `bounds`.
+    /// Replaces this shape with that of the cells in `blocks`, whose bounding box is `bounds`.
     #[inline]
     pub fn read(&mut self, blocks: impl Iterator<Item = (Point, u64)>, bounds: Rect) {
         self.0.clear();
@@ -38,7 +39,7 @@ pub(super) fn words(blocks: impl Iterator<Item = (Point, u64)>) -> impl Iterator
     })
 }
 
-/// The tight box of a block's cells, of which there must be some.
+/// Returns the bounding box of a block's live cells. The block must not be empty.
 #[inline]
 fn bounds_of((block, cells): (Point, u64)) -> Rect {
     let columns = [32, 16, 8].into_iter().fold(cells, |cells, by| cells | cells >> by) as u8;
@@ -47,22 +48,22 @@ fn bounds_of((block, cells): (Point, u64)) -> Rect {
     Rect::spanning(span(columns.trailing_zeros(), columns.ilog2()), rows).moved(block * 8)
 }
 
-/// Some cells of a scratch grid.
+/// A group of live cells in a scratch grid, and what became of them while they were followed.
 #[derive(Default)]
 pub struct Clump {
-    /// A block may come more than once, with different cells.
+    /// The clump's cells, by block. A block may appear more than once, with different cells.
     blocks: Vec<(Point, u64)>,
     pub bounds: Rect,
-    /// The box around all that they became.
+    /// The box around every cell that lived while the clump was followed.
     reach: Rect,
-    /// Whether anything came of them.
+    /// Whether the clump still had live cells after it was followed.
     pub survives: bool,
-    /// All that they became.
+    /// Every cell that lived while the clump was followed, by block.
     trace: Vec<(Point, u64)>,
 }
 
 impl Clump {
-    /// What is now in some of the scratch grid's blocks.
+    /// Replaces this clump with the cells that are now in `blocks` of the scratch grid.
     pub fn gather(&mut self, scratch: &ScratchGrid, blocks: Rect) {
         self.blocks.clear();
         self.blocks.extend(scratch.blocks(blocks));
@@ -93,7 +94,7 @@ impl Clump {
         self.blocks.iter().any(|&(block, cells)| block == place && cells >> bit & 1 == 1)
     }
 
-    /// It must be at most 64 cells wide.
+    /// Writes the clump's shape to `shape`. The clump must be at most 64 cells wide.
     #[inline]
     pub fn shape(&self, shape: &mut ClumpCells) {
         shape.read(self.blocks.iter().copied(), self.bounds);
@@ -101,16 +102,16 @@ impl Clump {
 }
 
 impl ScratchGrid {
-    /// Steps `generations`, and hands `take` the cells as they were before, a clump at a time. No
-    /// clump affects another in that time; except that one wider than `widest` is cut further, into
-    /// cells that touch, so that a long row of blinkers is many clumps.
+    /// Steps `generations`, and calls `take` with each clump as it was before the steps. No clump
+    /// affects another in that time, with one exception: a clump wider than `widest` is cut further,
+    /// into groups of cells that touch, so that a long row of blinkers is many clumps.
     pub fn clumps(&mut self, generations: u64, widest: i64, mut take: impl FnMut(&Clump)) {
         let first = self.hull();
         for x in first.columns() {
             let (at, cells) = (index(Point::new(x, first.y)), column(&self.now, x, first));
             self.start[at..][..cells.len()].copy_from_slice(cells);
         }
-        // What sleeps would leave no trace.
+        // Wake every block, because a sleeping one would not be added to the trace.
         self.depth = 0;
         (0..generations).step_by(Self::DEPTH as usize).for_each(|taken| {
             self.dispatch::<true>((generations - taken).min(Self::DEPTH));
@@ -151,7 +152,8 @@ impl ScratchGrid {
         }
     }
 
-    /// Moves all that is joined to `seed`, by steps of up to `STEP` cells, out of the trace.
+    /// Moves the cells that are connected to `seed`, by steps of up to `STEP` cells, from the trace to
+    /// `clump`.
     #[inline]
     fn flood<const STEP: u32>(
         &mut self,
@@ -184,7 +186,7 @@ impl ScratchGrid {
                 clump.blocks.push((block, live));
             }
 
-            // What is `STEP` cells from an edge reaches the first cell beyond it, and so on.
+            // Cells within `STEP` of the block's edge spread into the neighbouring block.
             let (mut west, mut east) = ((cells & WEST_COLUMN) << 7, cells >> 7 & WEST_COLUMN);
             if STEP == 2 {
                 west |= west >> 1 | (cells & WEST_COLUMN << 1) << 6;
@@ -206,14 +208,14 @@ impl ScratchGrid {
     }
 }
 
-/// `STEP` cells west and east, within the block.
+/// Spreads each live cell `STEP` cells west and east, within the block.
 #[inline(always)]
 fn spread_across<const STEP: u32>(cells: u64) -> u64 {
     (0..STEP)
         .fold(cells, |cells, _| cells | cells << 1 & !WEST_COLUMN | (cells & !WEST_COLUMN) >> 1)
 }
 
-/// `STEP` cells north and south, within the block.
+/// Spreads each live cell `STEP` cells north and south, within the block.
 #[inline(always)]
 fn spread_down<const STEP: u32>(cells: u64) -> u64 {
     (0..STEP).fold(cells, |cells, _| cells | cells << 8 | cells >> 8)

@@ -11,9 +11,10 @@ use super::STRIDE;
 use crate::engine::circuit::{RuleCircuit, Sum};
 use crate::engine::vector::Vector;
 
-/// The blocks that a window settles, along each side. A ring of one more is its halo.
+/// The side, in blocks, of the part of a window whose result is kept. One ring of blocks around it is
+/// the halo.
 pub const INNER: usize = 6;
-/// The words from a window's first block to its last.
+/// The number of words in memory from a window's first block to its last, inclusive.
 pub const SPAN: usize = 7 * STRIDE + 8;
 
 type Window<S> = [u64x8<S>; 8];
@@ -75,7 +76,7 @@ fn transposed<S: Simd>(window: Window<S>) -> Window<S> {
     swapped::<S, 1>(window, 0x00ff_00ff_00ff_00ff)
 }
 
-/// Swaps runs of `BYTES` bytes between vectors that are as far apart. `low` marks every other run.
+/// Swaps runs of `BYTES` bytes between vectors that are `BYTES` apart. `low` masks every other run.
 #[inline(always)]
 fn swapped<S: Simd, const BYTES: usize>(mut window: Window<S>, low: u64) -> Window<S> {
     let shift = 8 * BYTES as u32;
@@ -88,7 +89,7 @@ fn swapped<S: Simd, const BYTES: usize>(mut window: Window<S>, low: u64) -> Wind
     window
 }
 
-/// What the edges see is wrong, and stays within the halo.
+/// Steps the window one generation. Cells at its edges see wrong neighbours, but the errors stay in the halo.
 #[inline(always)]
 fn generation<S: Simd>(simd: S, circuit: impl RuleCircuit, rows: Window<S>) -> Window<S> {
     let mut sums = [sum(simd, circuit, rows[0]); 10];

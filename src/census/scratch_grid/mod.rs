@@ -1,7 +1,8 @@
-//! A small square of the plane, for the millions of short runs that naming things takes.
+//! A small square of the plane, for the millions of short runs that identifying objects takes.
 //!
-//! An engine's tiles are fixed to the board, and a small reaction wakes several. A scratch grid lays its
-//! windows wherever something stirs, to the nearest 8 cells, so that most reactions cost one.
+//! An engine's tiles are fixed to the board, and a small reaction wakes several. A scratch grid places
+//! its windows wherever cells change, to the nearest 8 cells, so that most reactions need only one
+//! window.
 
 mod clumps;
 mod kernel;
@@ -19,12 +20,12 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
 use crate::rule::Rule;
 
-/// The blocks along a side. A block is 8 by 8 cells: byte y, bit x.
+/// The number of blocks along a side. A block is 8 by 8 cells in one word: cell (x, y) is bit x of byte y.
 const SIDE: usize = u128::BITS as usize;
-/// The words from one column of blocks to the next, with room for an empty border.
+/// The number of words from one column of blocks to the next, with room for an empty border.
 const STRIDE: usize = SIDE + 8;
 
-/// Blocks, a column after another.
+/// All the blocks of a grid, stored column by column.
 type Plane = Box<[u64]>;
 
 #[inline(always)]
@@ -54,33 +55,36 @@ impl ChangedBlocks {
     }
 }
 
+/// A grid of 1024 by 1024 cells that steps only the blocks near a change.
 pub struct ScratchGrid {
     rule: Rule,
     level: Level,
     now: Plane,
-    /// As it was before the last pass. A block that sleeps is the same in both.
+    /// The cells before the last pass. A sleeping block is the same here as in `now`.
     before: Plane,
-    /// The cells at the start of [`Self::trace`], and all that lived during it.
+    /// `start` holds the cells from which [`Self::trace`] began, and `trace` every cell that has lived since.
     start: Plane,
     trace: Plane,
-    /// The blocks to step, as a mask for each column after an unused one; then a spare.
+    /// The blocks to step, as one mask for each column x at index x + 1. The second array collects the
+    /// masks for the next pass.
     awake: [Box<[u128; SIDE + 2]>; 2],
-    /// The columns that have any.
+    /// A mask of the columns that have a block to step.
     awake_columns: u128,
-    /// The columns and the rows of blocks that have been used.
+    /// Masks of the columns and the rows of blocks that have been used.
     used: [u128; 2],
-    /// The depth of the last pass, or 0 after an edit. Sleep holds between passes of one depth.
+    /// The number of generations in the last pass, or 0 after an edit. Blocks stay asleep only between
+    /// passes of the same depth.
     depth: u64,
     changes: Vec<ChangedBlocks>,
 }
 
 impl ScratchGrid {
-    /// The cells of a scratch grid.
+    /// The rectangle of cells that a scratch grid covers.
     pub const BOUNDS: Rect = Rect::new(0, 0, 8 * SIDE as i64, 8 * SIDE as i64);
     /// The most generations in a pass.
     pub const DEPTH: u64 = 8;
 
-    /// `rule` must not have B0.
+    /// Creates an empty grid. `rule` must not have B0.
     pub fn new(rule: Rule, level: Level) -> Self {
         let [now, before, start, trace] = [(); 4].map(|()| vec![0; (SIDE + 2) * STRIDE].into());
         let awake = [(); 2].map(|()| Box::new([0; SIDE + 2]));
@@ -118,7 +122,7 @@ impl ScratchGrid {
         Some(offset)
     }
 
-    /// The live cells of `word` must lie within [`Self::BOUNDS`].
+    /// Sets or clears the live cells of `word`, which must lie within [`Self::BOUNDS`].
     #[inline]
     pub fn paint(&mut self, Word { x, y, bits }: Word, alive: bool) {
         let (mut bytes, mut block) = (u128::from(bits) << (x & 7), Point::new(x >> 3, y >> 3));
@@ -149,7 +153,7 @@ impl ScratchGrid {
         (self.used[0] | self.used[1]) & (1 | 1 << (SIDE - 1)) != 0
     }
 
-    /// What the last pass changed.
+    /// Returns the blocks that the last pass changed, window by window.
     pub fn changes(&self) -> &[ChangedBlocks] {
         &self.changes
     }
@@ -190,7 +194,7 @@ impl ScratchGrid {
         })
     }
 
-    /// Each of `blocks` that is not empty, with its cells.
+    /// Yields the position and the cells of each of `blocks` that is not empty.
     pub fn blocks(&self, blocks: Rect) -> impl Iterator<Item = (Point, u64)> + Clone {
         let columns = blocks.columns().map(move |x| (x, column(&self.now, x, blocks)));
         let all = columns.flat_map(move |(x, column)| {
@@ -211,7 +215,7 @@ impl ScratchGrid {
         })
     }
 
-    /// Equal for equal cells in equal places.
+    /// Returns a hash of the live cells and their positions.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = std::hash::DefaultHasher::new();
         for (block, cells) in self.blocks(self.hull()) {
@@ -255,7 +259,7 @@ impl ScratchGrid {
         let mut columns = std::mem::take(&mut self.awake_columns);
         self.changes.clear();
         while columns != 0 {
-            // The first awake block of the first column, and as many others as will go with it.
+            // Place the window over the first awake block of the first column, and as many others as fit.
             let first = columns.trailing_zeros() as usize;
             let x = first.min(SIDE - INNER);
             let highest = awake[first + 1].trailing_zeros().saturating_sub(INNER as u32 - 1);
@@ -295,19 +299,19 @@ impl ScratchGrid {
     }
 }
 
-/// A bit for each of some blocks, set unless it is empty.
+/// Returns a mask with a bit set for each of `blocks` that is not empty.
 #[inline(always)]
 fn occupancy(blocks: impl DoubleEndedIterator<Item = u64>) -> u128 {
     blocks.rfold(0, |mask, cells| mask << 1 | u128::from(cells != 0))
 }
 
-/// From the lowest bit that is set to the highest.
+/// Returns the range from the lowest set bit of `mask` to the highest.
 #[inline(always)]
 fn span(mask: u128) -> Range<i64> {
     mask.checked_ilog2().map_or(0..0, |last| mask.trailing_zeros().into()..i64::from(last) + 1)
 }
 
-/// A mask whose bit `first`, which may be -1, is the lowest of `bits`.
+/// Shifts `bits` so that their lowest bit is at position `first`. If that is -1, the bit is dropped.
 #[inline(always)]
 fn placed(bits: u8, first: i64) -> u128 {
     if first < 0 { u128::from(bits >> 1) } else { u128::from(bits) << first }
