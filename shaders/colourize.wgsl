@@ -2,12 +2,12 @@
 // `src/render/colour_buffer.rs` fills `Colouring`.
 
 struct Colouring {
-    // From empty space to full life, in sRGB.
+    // The colours from empty space to full life, in sRGB.
     ramp: array<vec4f, 5>,
-    // Just born, and just died.
+    // The colours of cells that have just been born, and of those that have just died.
     young: vec4f,
     trail: vec4f,
-    // Where block (0, 0) was in the last view, in that view's blocks, and how many it had.
+    // Where block (0, 0) was in the last view, in that view's blocks, and that view's size in blocks.
     last_corner: vec2f,
     last_blocks: vec2f,
     last_scale: f32,
@@ -17,17 +17,18 @@ struct Colouring {
     gain: f32,
     // The weight of this view in the mean that is shown.
     weight: f32,
-    // What is left of activity, and of a trail, since the last view.
+    // The fractions of activity and of a trail that remain from the last view.
     activity_kept: f32,
     trail_kept: f32,
 }
 
 @group(0) @binding(0) var<uniform> colouring: Colouring;
 @group(0) @binding(1) var canvas: texture_2d<f32>;
-// Tone, mean tone, activity and trail.
+// Each block's tone, mean tone, activity and trail in the last view.
 @group(0) @binding(2) var memory: texture_2d<f32>;
 
-// Ash is 3% alive and a fire 30%, so the square root spreads them over the ramp.
+// Returns a block's tone. Ash is 3% alive and an active region 30%, so a square root spreads them over
+// the ramp.
 fn tone_at(block: vec2f) -> f32 {
     let density = textureLoad(canvas, vec2u(block), 0).x;
     return select(0.0, mix(colouring.faintest, 1.0, min(sqrt(density * colouring.gain), 1.0)), density > 0.0);
@@ -59,7 +60,7 @@ fn colourize_with_memory(@builtin(position) position: vec4f) -> Coloured {
         last = textureLoad(memory, vec2u(was), 0);
     }
     let mean = mix(last.y, tone, colouring.weight);
-    // Blocks of another size differ without anything having happened.
+    // If the block size has changed, tones differ even where no cell did, so that does not count as activity.
     let change = select(0.0, saturate(abs(tone - last.x) * 4.0 - 0.01), colouring.last_scale == 1.0);
     let activity = max(last.z * colouring.activity_kept, change);
     let trail = max(last.w * colouring.trail_kept, tone);

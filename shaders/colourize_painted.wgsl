@@ -11,7 +11,7 @@ const BEE = vec3(1.0, 0.82, 0.25);
 const RABBIT = vec3(0.95, 0.93, 0.89);
 const FOX = vec3(0.97, 0.42, 0.15);
 
-// Three shares of a block, from the low 15 bits.
+// Unpacks three shares of a block, of five bits each, from the low 15 bits.
 fn shares(bits: u32) -> vec3f {
     return vec3f((vec3(bits) >> vec3(0u, 5u, 10u)) & vec3(31u)) / 16.0;
 }

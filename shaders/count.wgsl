@@ -9,7 +9,8 @@ struct Job {
 @group(0) @binding(2) var source: texture_2d<u32>;
 @group(0) @binding(3) var<storage, read_write> fine: array<vec4u>;
 @group(0) @binding(4) var<storage, read_write> coarse: array<atomic<u32>>;
-// Many shares, so that none passes 32 bits and few invocations meet at one.
+// The population is split into many shares, so that none overflows 32 bits and few invocations contend
+// for the same one.
 @group(0) @binding(5) var<storage, read_write> shares: array<atomic<u32>>;
 var<immediate> job: Job;
 
@@ -37,7 +38,7 @@ fn count(invocation: Invocation) {
     let own = mask(0u, tile.size.x);
     var growth = 0u;
     for (var top = 0u; top < tile.size.y; top += 16u) {
-        // A byte for each of the even blocks of the column, and for each of the odd.
+        // These hold a byte of count for each of the column's even blocks, and for each of its odd blocks.
         var even = vec4(0u);
         var odd = vec4(0u);
         for (var row = top; row < min(top + 16u, tile.size.y); row++) {
@@ -50,7 +51,8 @@ fn count(invocation: Invocation) {
         let at = fine_blocks_of(tile.panel, tile.place * vec2(COLUMN, sheet.strip_rows) + vec2(0u, top));
         let old = fine[at];
         fine[at] = blocks;
-        // A column meets two coarse blocks at most. A loss wraps round, and so do the sums it joins.
+        // A column overlaps at most two coarse blocks. A negative change wraps round, as do the sums that
+        // it is added to.
         var changes = vec2(0u);
         for (var block = 0u; block < COLUMN / 16u; block++) {
             let change = fine_count(blocks, block) - fine_count(old, block);

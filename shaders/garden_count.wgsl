@@ -8,14 +8,14 @@ struct Job {
 @group(0) @binding(2) var<storage, read_write> tallies: array<atomic<u32>>;
 var<immediate> job: Job;
 
-// The cells of a column that one invocation counts. A count of them fits a byte.
+// The number of cells in a column that one invocation counts. A count of them fits a byte.
 const STRIP = 128u;
 
 @compute @workgroup_size(WORKGROUP)
 fn count(invocation: Invocation) {
     let number = number_of(invocation);
     let top = vec2(number % table.size.x, number / table.size.x * STRIP);
-    // A byte for each stage, and for each kind.
+    // These hold a byte of count for each plant stage, and for each kind of animal.
     var stages = 0u;
     var kinds = 0u;
     for (var y = top.y; y < min(top.y + STRIP, table.size.y); y++) {

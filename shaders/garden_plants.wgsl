@@ -11,7 +11,7 @@ var<immediate> job: Job;
 // An invocation walks down this many cells, and reads each row once.
 const STRIP = 16u;
 
-// Of three cells side by side: the grass in byte 0, the blooms in byte 1, the bees in byte 2.
+// Counts three cells side by side, with the grass in byte 0, the blooms in byte 1 and the bees in byte 2.
 fn sum_around(place: vec2i) -> u32 {
     var sum = 0u;
     for (var x = -1; x <= 1; x++) {
@@ -21,7 +21,7 @@ fn sum_around(place: vec2i) -> u32 {
     return sum;
 }
 
-// `around` counts the cell itself too.
+// Returns a cell's plant one generation on. The counts in `around` include the cell itself.
 fn next_plant(cell: u32, around: u32, place: vec2u) -> u32 {
     let grass = around & 0xffu;
     let blooms = (around >> 8u) & 0xffu;

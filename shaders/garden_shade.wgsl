@@ -1,5 +1,5 @@
-// Samples each block of one span of a view. `sample_block` in `src/garden/shade.rs` is the twin, and
-// says what a texel holds.
+// Samples each block of one span of a view. `sample_block` in `src/garden/shade.rs` is the CPU version,
+// and says what a texel holds.
 
 @group(0) @binding(1) var cells: texture_2d<u32>;
 @group(0) @binding(2) var canvas: texture_storage_2d<r32uint, write>;

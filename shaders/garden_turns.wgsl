@@ -1,6 +1,6 @@
-// Gives their turns to the animals in the tiles of one colour, in place. An invocation takes a
-// tile's animals in order. An animal reads 5 cells out and writes 2, and tiles of one colour are 8
-// apart, so no two invocations meet. `src/garden/cpu/turns.rs` is the twin.
+// Runs the turns of the animals in the tiles of one colour, updating the cells in place. An invocation
+// takes a tile's animals in order. An animal reads 5 cells out and writes 2, and tiles of one colour are
+// 8 apart, so no two invocations meet. `src/garden/cpu/turns.rs` is the CPU version.
 //
 // On Metal an invocation that reads a texel which it has written may get the old value. So changes
 // are kept aside until all the turns are over, and then each is stored once.
@@ -11,7 +11,7 @@ struct Job {
     arriving: u32,
     order: u32,
     turn: u32,
-    // This generation's tally. The one before it is the last generation's.
+    // The index of this generation's tally. The one before it is the last generation's.
     tally: u32,
 }
 
@@ -75,7 +75,7 @@ fn note(what: u32, kind: u32) {
     atomicAdd(&tallies[job.tally * TALLY + what + kind - 1u], 1u);
 }
 
-// An animal that has had its turn.
+// Returns the cell bits of an animal that has had its turn.
 fn animal(kind: u32, energy: u32, digests: u32, doing: u32) -> u32 {
     return (energy << 18u) | (digests << 12u) | (doing << 9u) | ((job.turn ^ 1u) << 8u) | (kind << 2u);
 }
@@ -84,7 +84,7 @@ fn is_of(group: vec2u, cell: u32) -> bool {
     return (cell & 15u) - group.x < group.y;
 }
 
-// Cell `index`, in reading order, of the 8 * `radius` that are that far out.
+// Returns the offset of cell `index`, in reading order, of the 8 * `radius` cells at distance `radius`.
 fn on_ring(radius: i32, index: i32) -> vec2i {
     let past_top = index - 2 * radius - 1;
     let into_bottom = index - 6 * radius + 1;
@@ -97,7 +97,8 @@ fn on_ring(radius: i32, index: i32) -> vec2i {
     return vec2(select(-radius, radius, (past_top & 1) == 1), (past_top >> 1u) - radius + 1);
 }
 
-// The way to one of the nearest cells of `group`, picked by the low half of `chance`.
+// Returns the offset to one of the nearest cells of `group`, picked by the low half of `chance`, or
+// NOWHERE if none is within `sight`.
 fn nearest(place: vec2i, group: vec2u, sight: u32, chance: u32) -> vec2i {
     for (var radius = 1; radius <= i32(sight); radius++) {
         var found = vec2(0u);
@@ -119,7 +120,8 @@ fn nearest(place: vec2i, group: vec2u, sight: u32, chance: u32) -> vec2i {
     return NOWHERE;
 }
 
-// The free step that ends nearest to `goal` or, if `sign` is -1, furthest; or no step.
+// Returns the step to a free cell that ends nearest to `goal` or, if `sign` is -1, furthest from it.
+// Returns zero if no neighbouring cell is free.
 fn best_step(place: vec2i, goal: vec2i, sign: i32, chance: u32) -> vec2i {
     var best = vec2(0);
     var lowest = 1 << 20u;
@@ -201,7 +203,7 @@ fn is_due(cell: u32) -> bool {
     return kind_of(cell) != 0u && ((cell >> 8u) & 1u) == job.turn;
 }
 
-// Perhaps a seed blows in, or an animal wanders in.
+// Adds, by chance, a seed or an arriving animal to the tile at `corner`.
 fn welcome(corner: vec2u) {
     let chance = draw(job.arriving, corner);
     let what = dot(vec4u(vec4(chance >> 6u) >= table.arrivals), vec4(1u));
@@ -245,7 +247,7 @@ fn take_turns(invocation: Invocation) {
         let index = select(firstTrailingBit(due.x), 32u + firstTrailingBit(due.y), due.x == 0u);
         due &= due - select(vec2(1u, 0u), vec2(0u, 1u), due.x == 0u);
         let place = in_tile(corner, index ^ job.order);
-        // It may have been eaten since.
+        // The animal may have been eaten since it was listed.
         let cell = cell_at(place);
         if is_due(cell) {
             take_turn(place, cell);

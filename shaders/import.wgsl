@@ -1,11 +1,12 @@
-// Copies the texels that one sheet's halo segments need from another sheet, since a step can bind only one.
+// Copies the texels that one sheet's halo segments need from another sheet, since a step can bind only
+// one sheet.
 
 struct Job {
     first: u32,
     end: u32,
 }
 
-// Each is an x in the low half and a y in the high half.
+// The texels to copy. Each entry has an x in its low half and a y in its high half.
 @group(0) @binding(0) var<storage, read> places: array<u32>;
 @group(0) @binding(1) var<storage, read_write> imports: array<vec4u>;
 @group(0) @binding(2) var source: texture_2d<u32>;

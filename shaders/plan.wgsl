@@ -10,7 +10,7 @@ struct Dispatch {
 }
 
 struct Work {
-    // Slices take turns, and each clears the other's.
+    // Successive slices use the two dispatches in turn, and each clears the one that it does not use.
     dispatches: array<Dispatch, 2>,
     tiles: array<u32>,
 }

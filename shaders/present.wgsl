@@ -3,20 +3,20 @@
 
 struct Scene {
     space: vec4f,
-    // Alpha is the strength of each.
+    // The colours of the grid and of the seams. Alpha is the strength of each.
     grid: vec4f,
     seam_line: vec4f,
-    // The blocks from the view's corner to the target's, and the blocks in the view.
+    // The offset from the view's corner to the target's, and the size of the view, both in blocks.
     corner: vec2f,
     blocks: vec2f,
     centre: vec2f,
-    // In pixels: one corner of the torus, its size, and its shift.
+    // One corner of the torus, its size and its shift, all in pixels.
     seam: vec2f,
     period: vec2f,
     shift: vec2f,
     // One over the size of the colour buffer's texture.
     buffer_scale: vec2f,
-    // At most 1: a block is never smaller than a pixel.
+    // This is at most 1, because a block is never smaller than a pixel.
     blocks_per_pixel: f32,
     pixels_per_block: f32,
 }
@@ -25,15 +25,15 @@ struct Scene {
 @group(0) @binding(1) var colour_buffer: texture_2d<f32>;
 @group(0) @binding(2) var linear: sampler;
 
-// How much of a pixel is covered by lines one pixel wide at every multiple of `spacing`.
+// Returns how much of a pixel is covered by lines one pixel wide at every multiple of `spacing`.
 fn lines(place: vec2f, spacing: vec2f) -> f32 {
     let distances = abs(place - round(place / spacing) * spacing);
     return saturate(1.0 - min(distances.x, distances.y));
 }
 
 fn on_the_plane(pixel: vec2f) -> vec3f {
-    // One filtered sample, placed by how far the pixel is past the nearest edge, is the mean over
-    // its exact area. So light neither appears nor vanishes as the camera moves.
+    // One filtered sample, placed by how far the pixel is past the nearest edge, is the mean over its
+    // exact area. So the total brightness stays the same as the camera moves.
     let middle = scene.corner + pixel * scene.blocks_per_pixel;
     let edge = round(middle);
     let past_edge = (middle - edge) * scene.pixels_per_block;
@@ -54,7 +54,7 @@ fn with_seams(pixel: vec2f, board: vec3f) -> vec4f {
     let staggered = from_seam + floor(from_seam / scene.period).yx * scene.shift;
     let seam = scene.seam_line.a * lines(staggered, max(scene.period, vec2(8.0)));
     let colour = mix(board, scene.seam_line.rgb, seam);
-    // Each cell is bright once; its copies further from the centre are dimmed.
+    // Only the copy of each cell nearest the centre is at full brightness; the other copies are dimmed.
     let beyond = abs(pixel - scene.centre) - max(scene.period, vec2(2.0)) / 2.0;
     return vec4(mix(colour, scene.space.rgb, 0.72 * saturate(max(beyond.x, beyond.y) + 0.5)), 1.0);
 }
@@ -64,7 +64,7 @@ fn paint_torus(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return with_seams(position.xy, on_the_plane(position.xy));
 }
 
-// A garden from close by, where a block is one cell. Its flat colours fade into sprites.
+// Draws a garden at close zoom, where a block is one cell. Its flat colours fade into sprites.
 @fragment
 fn paint_sprites(@builtin(position) position: vec4f) -> @location(0) vec4f {
     var colour = on_the_plane(position.xy);

@@ -1,4 +1,4 @@
-// Fills a sheet with soup, a tile an invocation. The twin of `src/soup.rs`, which explains it.
+// Fills a sheet with soup, one tile per invocation. It must match `src/soup.rs`, which explains the method.
 
 struct Soup {
     first_tile: u32,
@@ -9,7 +9,7 @@ struct Soup {
 @group(0) @binding(1) var destination: texture_storage_2d<rgba32uint, write>;
 var<immediate> soup: Soup;
 
-// The 128 cells of row `y` from x = 128 * `group`.
+// Returns the 128 cells of row `y` from x = 128 * `group`.
 fn cells_of(group: u32, y: u32) -> vec4u {
     let place = scramble(scramble((group * 4u + vec4(0u, 1u, 2u, 3u)) ^ vec4(soup.key.x)) + y);
     let row = scramble(vec4(y ^ soup.key.y));

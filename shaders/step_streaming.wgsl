@@ -1,4 +1,4 @@
-// Steps a tile to an invocation, DEPTH generations, in registers. This does the least work for a cell,
+// Steps one tile per invocation by DEPTH generations, in registers. This does the least work for a cell,
 // but it takes tens of thousands of tiles to fill a large card.
 //
 // An invocation walks down its column two rows at a time and feeds them through a chain of stages.
@@ -46,8 +46,8 @@ fn step_tiles(invocation: Invocation) {
     let listed = segments_of_tiles[index];
     var chain: Chain;
     var seen = 0u;
-    // The whole window is loaded at any depth, so that `seen` holds for all depths. Two pairs a turn
-    // let a stage's old and new sums trade registers instead of being copied.
+    // The whole window is loaded at any depth, so that `seen` holds for all depths. Stepping two pairs of
+    // rows per iteration lets a stage's old and new sums trade registers instead of being copied.
     for (var y = 0u; y < window_rows(tile); y += 4u) {
         let rows = load_rows(tile, listed, y);
         seen |= any_life(rows);

@@ -1,8 +1,9 @@
-// Steps a tile to a workgroup, by any number of generations up to the halo. A few hundred tiles fill a
-// large card this way, with no more halo than the streaming kernel has.
+// Steps one tile per workgroup, by any number of generations up to the halo's width. A few hundred tiles
+// fill a large card this way, with no more halo than the streaming kernel has.
 //
-// Each member of the team keeps four rows of the window in registers. Once a generation it shows the
-// sums of its first and last rows to the members above and below it.
+// The workgroup is called a team, and each invocation a member. A member keeps four rows of the window in
+// registers. Once a generation it shares the sums of its first and last rows with the members above and
+// below it.
 //
 // DirectX's older compiler allows a barrier only where it can see that all members reach it, so no
 // member ever returns early.
@@ -30,7 +31,7 @@ fn step_tiles(invocation: Invocation) {
         atomicStore(&team_outcome, 0u);
     }
 
-    // The members at the ends take their own sums, which spoils only the halo.
+    // The first and last members use their own sums for the missing neighbour, which spoils only the halo.
     let north = max(member, 1u) - 1u;
     let south = min(member + 1u, TEAM - 1u);
     for (var generation = 0u; generation < job.depth; generation++) {

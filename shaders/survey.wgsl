@@ -23,7 +23,7 @@ struct Job {
 var<immediate> job: Job;
 var<workgroup> parts: array<Survey, WORKGROUP>;
 
-// The upper 32 bits of a * b.
+// Returns the upper 32 bits of a * b.
 fn high_product(a: vec2u, b: vec2u) -> vec2u {
     let half = vec2(16u);
     let low = vec2(0xffffu);
@@ -32,7 +32,7 @@ fn high_product(a: vec2u, b: vec2u) -> vec2u {
     return (a >> half) * (b >> half) + (first >> half) + (second >> half);
 }
 
-// Less than the primes, for any `a` and a `b` that is.
+// Returns a * b / 2^32 modulo each prime. `b` must be less than the primes, but `a` may be anything.
 fn times(a: vec2u, b: vec2u) -> vec2u {
     let product = high_product(a, b);
     let multiple = high_product(a * b * INVERSES, PRIMES);
@@ -49,7 +49,7 @@ fn power(base: vec2u, exponent: u32) -> vec2u {
     return result;
 }
 
-// The cells of a quarter of a column, 28 of them, as a binary number.
+// Returns the 28 cells of a quarter of a column as a binary number.
 fn quarter_of(cells: vec4u, quarter: u32) -> u32 {
     var bits = (cells >> vec4(HALO / 4u + 7u * quarter)) & vec4(0x7fu);
     bits = (bits | (bits << vec4(12u))) & vec4(0x000f000fu);

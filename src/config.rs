@@ -24,7 +24,7 @@ pub fn path(name: &str) -> Option<PathBuf> {
     Some(folder()?.join(name))
 }
 
-/// `None` if the file is absent, damaged or of another version.
+/// Reads a file. Returns `None` if it is absent, damaged or of another version.
 pub fn load<T: DeserializeOwned>(path: &Path, version: u32) -> Option<T> {
     let file: Versioned<T> =
         serde_json::from_str(&encoding_rs::UTF_8.decode(&fs::read(path).ok()?).0).ok()?;

@@ -1,19 +1,19 @@
-//! Numbers as people read and type them.
+//! Formats and parses numbers as people read and type them.
 
-/// `1234567` as `1,234,567`.
+/// Formats `1234567` as `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
 
-/// `1 soup`, or `1,000 soups`.
+/// Formats a count with its noun, such as `1 soup` or `1,000 soups`.
 pub fn counted(number: impl Into<u128>, thing: &str) -> String {
     let number = number.into();
     format!("{} {thing}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
-/// Three figures and a metric prefix: `61.4 G`.
+/// Formats a value with three significant figures and a metric prefix, such as `61.4 G`.
 pub fn metric(value: f64) -> String {
     const PREFIXES: [&str; 9] = ["", " k", " M", " G", " T", " P", " E", " Z", " Y"];
     let Some(step) = (0..PREFIXES.len()).find(|&step| value < 999.5 * 1e3f64.powi(step as i32))
@@ -46,7 +46,7 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
     count().ok_or("expected a whole number below 2^64, such as 1000, 1e12 or 2^40")
 }
 
-/// To three significant figures, so that a rare thing's share is not 0.00%.
+/// Formats a share as a percentage to three significant figures, so that a tiny share is not 0.00%.
 pub fn percent(share: f64) -> String {
     let decimals = (2.0 - (100.0 * share).log10().floor()).clamp(0.0, 9.0) as usize;
     format!("{:.decimals$}%", 100.0 * share)

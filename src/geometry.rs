@@ -53,7 +53,7 @@ impl Neg for Point {
     }
 }
 
-/// One of the eight ways to turn and mirror a pattern: where east and south go.
+/// One of the eight ways to turn and mirror a pattern, stored as the directions that east and south become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Orientation([Point; 2]);
 
@@ -90,7 +90,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Every cell that has coordinates.
+    /// The rectangle of every cell that has coordinates.
     pub const EVERYWHERE: Self = Self::new(0, 0, 0, 0).grown(COORDINATE_LIMIT);
 
     pub const fn new(x: i64, y: i64, width: i64, height: i64) -> Self {
@@ -142,7 +142,7 @@ impl Rect {
         Self::new(cell.x, cell.y, 1, 1)
     }
 
-    /// Where its cells go when they are turned about the cell at the origin.
+    /// Returns the rectangle turned or mirrored about the cell at the origin.
     pub fn oriented(self, orientation: Orientation) -> Self {
         let last = Point::new(self.right() - 1, self.bottom() - 1);
         Self::of_cell(orientation.of(self.corner())).union(Self::of_cell(orientation.of(last)))
@@ -164,7 +164,7 @@ impl Rect {
         (overlap.width > 0 && overlap.height > 0).then_some(overlap)
     }
 
-    /// The smallest rectangle that holds both.
+    /// Returns the smallest rectangle that holds both rectangles.
     pub fn union(self, other: Self) -> Self {
         Self::spanning(
             self.x.min(other.x)..self.right().max(other.right()),
@@ -172,7 +172,7 @@ impl Rect {
         )
     }
 
-    /// The squares that this rectangle touches in a grid of `width` by `height` squares with a
+    /// Returns the squares that this rectangle touches in a grid of `width` by `height` squares with a
     /// corner at the origin, as a rectangle of column and row numbers.
     #[inline]
     pub fn in_grid(self, width: i64, height: i64) -> Self {
@@ -182,12 +182,12 @@ impl Rect {
         )
     }
 
-    /// Every point inside, in reading order.
+    /// Returns every point inside, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
         self.rows().flat_map(move |y| self.columns().map(move |x| Point::new(x, y)))
     }
 
-    /// Full-width slices from top to bottom, each of at most `cells` cells or one row.
+    /// Cuts the rectangle into full-width bands from top to bottom, each of at most `cells` cells or one row.
     pub fn bands(self, cells: i64) -> impl Iterator<Item = Self> {
         let rows = (cells / self.width.max(1)).max(1);
         self.rows()
@@ -196,7 +196,7 @@ impl Rect {
     }
 }
 
-/// `dividend / divisor` rounded up, for a positive divisor.
+/// Returns `dividend / divisor` rounded up, for a positive divisor.
 pub(crate) const fn div_ceil(dividend: i64, divisor: i64) -> i64 {
     (dividend + divisor - 1).div_euclid(divisor)
 }

@@ -8,6 +8,7 @@ use crate::pattern::{Body, Cells, Pattern};
 
 const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
+/// A built-in pattern, with what its file says about it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Entry {
     pub name: &'static str,
@@ -53,7 +54,7 @@ impl Entry {
         }
     }
 
-    /// The name as it is easiest to type: `gosper-glider-gun`.
+    /// Returns the name as it is easiest to type: `gosper-glider-gun`.
     pub fn slug(&self) -> String {
         let words = self.name.replace('\'', "").to_lowercase();
         words
@@ -68,7 +69,7 @@ impl Entry {
     }
 }
 
-/// Names match whatever their case, spaces and punctuation.
+/// Reduces a name to a key, so that names match whatever their case, spaces and punctuation.
 fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -82,7 +83,8 @@ pub fn find(name: &str) -> Option<Entry> {
     entries().find(|entry| entry.keys().any(|key| key == wanted))
 }
 
-/// The entry that `name` was most likely meant to be: a slip or two away, or a longer name.
+/// Returns the entry that `name` most likely means: one whose name is a typing mistake or two away, or
+/// contains `name`.
 pub fn suggest(name: &str) -> Option<Entry> {
     let wanted = key(name);
     let likeness = |entry: &Entry| {
@@ -97,7 +99,7 @@ pub fn suggest(name: &str) -> Option<Entry> {
         .min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
 }
 
-/// The entries that have every one of `words`, those with them in their name or kind first.
+/// Returns the entries that contain every one of `words`. Those that match by name or kind come first.
 pub fn search(words: &[String]) -> Vec<Entry> {
     let has_all = |text: &str| {
         let has = |word: &str| key(text).contains(&key(word));

@@ -30,7 +30,7 @@ impl Rule {
         ("Morley", Self::new(0b1_0100_1000, 0b0_0011_0100)),
     ];
 
-    /// Bit n of each mask stands for n live neighbours.
+    /// Makes a rule from two masks, in which bit n stands for n live neighbours.
     pub const fn new(birth: u16, survival: u16) -> Self {
         Self { birth: birth & 0x1ff, survival: survival & 0x1ff }
     }
@@ -61,6 +61,7 @@ impl fmt::Display for Rule {
     }
 }
 
+/// The reason why a rule's text was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RuleError {
     #[error(
@@ -140,7 +141,7 @@ fn family(text: &str) -> Option<&'static str> {
 pub struct Rulestring {
     pub rule: Rule,
     pub topology: Topology,
-    /// The rule was LifeHistory, whose files mark cells with seven states. Odd states are alive.
+    /// Whether the rule was LifeHistory, whose files mark cells with seven states. Odd states are alive.
     pub history: bool,
 }
 

@@ -1,11 +1,11 @@
-//! Random starting boards. A cell depends on the seed, the density and its place alone, so every
-//! engine makes the same soup; `shaders/soup.wgsl` is the twin of `Soup::words`.
+//! Random starting boards. A cell depends on the seed, the density and its place alone, so every engine
+//! makes the same soup; `shaders/soup.wgsl` is the GPU version of `Soup::words`.
 
 use sha2::{Digest, Sha256};
 
 use crate::pattern::Word;
 
-/// The 16 by 16 soup that Catagolue makes of a seed and a number: their SHA-256, two bytes to a
+/// Returns the 16 by 16 soup that Catagolue makes of a seed and a number: their SHA-256, two bytes to a
 /// row, highest bit on the left. Its top-left cell is at the origin.
 pub fn numbered(seed: &str, number: u64) -> impl Iterator<Item = Word> + use<> {
     let hash = Sha256::new().chain_update(seed).chain_update(number.to_string()).finalize();
@@ -36,7 +36,8 @@ impl Soup {
         self.words::<1>(x / 128 * 4 + x % 4, y)[0] >> (x / 4 % 32) & 1 == 1
     }
 
-    /// Words of 32 cells from row `y`. Each four share 128 cells, dealt out as engines store them.
+    /// Returns `N` words of 32 cells from row `y`, starting at word `first`. Each four words hold 128
+    /// cells, interleaved as the engines store them.
     #[inline(always)]
     pub(crate) fn words<const N: usize>(&self, first: u32, y: u32) -> [u32; N] {
         let mut places = [0; N];

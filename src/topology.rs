@@ -21,13 +21,13 @@ impl Topology {
         }
     }
 
-    /// Every cell of the board, once.
+    /// Returns the rectangle that holds each cell of the board exactly once.
     pub fn bounds(self) -> Rect {
         self.torus().map_or(Rect::EVERYWHERE, Torus::bounds)
     }
 
-    /// The cell at which every grid of tiles, blocks or tree nodes has a corner. On the plane that
-    /// is where Golly centres a macrocell tree, so such a tree loads as it is.
+    /// Returns the cell at which every grid of tiles, blocks or tree nodes has a corner. On the plane
+    /// that is where Golly centres a macrocell tree, so such a tree loads as it is.
     pub fn anchor(self) -> Point {
         self.torus().map_or(Point::new(0, 1), |torus| torus.bounds().corner())
     }
@@ -38,7 +38,7 @@ impl Topology {
         self.sampled_pieces(rect, 1)
     }
 
-    /// As [`Self::pieces`], for the blocks of `stride` by `stride` cells that make up `rect`. A
+    /// Works like [`Self::pieces`], for the blocks of `stride` by `stride` cells that make up `rect`. A
     /// block belongs to the piece that holds its top-left cell, so pieces may overhang the board.
     #[inline]
     pub(crate) fn sampled_pieces(self, rect: Rect, stride: i64) -> impl Iterator<Item = Piece> {
@@ -82,14 +82,14 @@ impl fmt::Display for Topology {
 /// Part of a rectangle that lies between seams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
-    /// Its top-left cell, in the coordinates of the rectangle it was cut from.
+    /// The piece's top-left cell, in the coordinates of the rectangle it was cut from.
     pub at: Point,
     /// The same cells within the board's bounds.
     pub board: Rect,
 }
 
 impl Piece {
-    /// What to add to a cell of the board to get its place in the rectangle.
+    /// Returns the offset to add to a cell of the board to get its place in the rectangle.
     pub fn offset(self) -> Point {
         self.at - self.board.corner()
     }
@@ -103,6 +103,7 @@ pub struct Torus {
     shift: Point,
 }
 
+/// The reason why a topology or a torus size was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TopologyError {
     #[error("{0} is not supported, only the torus and the unbounded plane")]
@@ -118,14 +119,14 @@ pub enum TopologyError {
 }
 
 impl Torus {
-    /// Shaders add two coordinates in a signed 32-bit integer.
+    /// The longest side of a torus. It is limited because shaders add two coordinates in an `i32`.
     pub const MAX_SIDE: i64 = 1 << 30;
 
     pub fn new(width: i64, height: i64) -> Result<Self, TopologyError> {
         Self::shifted(width, height, Point::default())
     }
 
-    /// A torus on which what leaves the bottom at column x enters the top at `x + shift.x`, or what
+    /// Makes a torus on which what leaves the bottom at column x enters the top at `x + shift.x`, or what
     /// leaves the right at row y enters the left at `y + shift.y`.
     pub fn shifted(width: i64, height: i64, shift: Point) -> Result<Self, TopologyError> {
         if ![width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
@@ -149,12 +150,12 @@ impl Torus {
         self.shift
     }
 
-    /// The board's cells, centred on the origin as in Golly.
+    /// Returns the rectangle of the board's cells, centred on the origin as in Golly.
     pub fn bounds(self) -> Rect {
         Rect::new(-(self.width / 2), -(self.height / 2), self.width, self.height)
     }
 
-    /// The cell within [`Self::bounds`] that is the same cell as `point`.
+    /// Returns the cell within [`Self::bounds`] that is the same cell as `point`.
     pub fn wrap(self, point: Point) -> Point {
         let corner = self.bounds().corner();
         let Point { x, y } = point - corner;
@@ -170,7 +171,7 @@ impl Torus {
             )
     }
 
-    /// The suffix that names this torus after a rule, such as `:T30+5,20`.
+    /// Returns the suffix that names this torus after a rule, such as `:T30+5,20`.
     pub fn suffix(self) -> String {
         let signed = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
         format!(":T{}{},{}{}", self.width, signed(self.shift.x), self.height, signed(self.shift.y))

@@ -1,4 +1,4 @@
-// How a board lies in its textures. `src/engine/gpu/layout.rs` has the picture.
+// The layout of a board in its textures. `src/engine/gpu/layout.rs` has a diagram.
 //
 // A texel is one row of a column of 112 cells, with room for a halo of 8 on each side. Cell x of
 // those 128 is bit x / 4 of channel x % 4.
@@ -9,7 +9,7 @@ const COLUMN = 112u;
 struct Sheet {
     board: vec2u,
     panel_size: vec2u,
-    // From the first texel of one panel to the first of the next.
+    // The offset from the first texel of one panel to the first of the next.
     panel_pitch: vec2u,
     panels_across: u32,
     first_panel: u32,
@@ -24,14 +24,14 @@ struct Sheet {
 
 @group(0) @binding(0) var<uniform> sheet: Sheet;
 
-// One column of one strip: the unit of work and of sleep.
+// A tile is one column of one strip. It is the unit that is stepped, or skipped while nothing changes.
 struct Tile {
     // Which of the sheet's panels it is in, and its column and strip there.
     panel: u32,
     place: vec2u,
     texel: vec2u,
     cell: vec2u,
-    // It is zero for a tile beyond the board.
+    // The tile's size in cells, which is zero for a tile beyond the board.
     size: vec2u,
 }
 
@@ -47,18 +47,18 @@ fn tile_at(index: u32) -> Tile {
     return Tile(panel, place, texel_of(panel, place * full), cell, size);
 }
 
-// The rows of a tile and its halo.
+// Returns the number of rows in a tile and its halo.
 fn window_rows(tile: Tile) -> u32 {
     return select(0u, tile.size.y + 2u * HALO, tile.size.y > 0u);
 }
 
-// The texel that holds a cell, given from its panel's corner.
+// Returns the texel that holds `cell`, which is relative to its panel's corner.
 fn texel_of(panel: u32, cell: vec2u) -> vec2u {
     return panel * sheet.panel_pitch + vec2(1u + cell.x / COLUMN, HALO + cell.y);
 }
 
-// Where the counts of the seven 16 x 16 blocks in a cell's column are kept: block b is half b % 2 of
-// channel b / 2. The cell is given from its panel's corner.
+// Returns the index of the counts of the seven 16 x 16 blocks in a cell's column: block b is half b % 2
+// of channel b / 2. `cell` is relative to its panel's corner.
 fn fine_blocks_of(panel: u32, cell: vec2u) -> u32 {
     return (panel * ((sheet.panel_size.y + 15u) / 16u) + cell.y / 16u) * sheet.columns + cell.x / COLUMN;
 }
@@ -67,12 +67,12 @@ fn fine_count(blocks: vec4u, block: u32) -> u32 {
     return extractBits(blocks[block / 2u], block % 2u * 16u, 16u);
 }
 
-// Where the count of the 128 x 128 block that holds a cell of the board is kept.
+// Returns the index of the count of the 128 x 128 block that holds a cell of the board.
 fn coarse_block_of(cell: vec2u) -> u32 {
     return cell.y / 128u * ((sheet.board.x + 127u) / 128u) + cell.x / 128u;
 }
 
-// The bits of a column's cells from `start` up to `end`.
+// Returns a mask of a column's cells from `start` up to `end`.
 fn mask(start: u32, end: u32) -> vec4u {
     return before(HALO + end) & ~before(HALO + start);
 }

@@ -1,14 +1,14 @@
-// A garden's cells and tables: the twins of `src/garden/cell.rs` and `src/garden/table.rs`.
+// A garden's cells and tables, which must match `src/garden/cell.rs` and `src/garden/table.rs`.
 
 const BARE = 0u;
 const GRASS = 1u;
 const BLOOM = 2u;
 const ROCK = 3u;
 const BEE = 1u;
-// The bits of a cell that are its plant's.
+// The bits of a cell that describe its plant.
 const PLANT = 0xf3u;
 
-// Where a tally's counts start. Those of animals go on by kind.
+// The offsets of the fields in a tally. A field that counts animals has an entry for each kind.
 const COUNTS = 0u;
 const BIRTHS = 5u;
 const ARRIVALS = 8u;
@@ -52,7 +52,7 @@ fn kind_of(cell: u32) -> u32 {
     return (cell >> 2u) & 3u;
 }
 
-// `place` is less than a side from the board.
+// Wraps `place` onto the board. It must be less than one side's length outside the board.
 fn wrapped(place: vec2i) -> vec2u {
     let size = vec2i(table.size);
     return vec2u(select(select(place, place - size, place >= size), place + size, place < vec2(0)));

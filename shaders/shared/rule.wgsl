@@ -1,6 +1,6 @@
 // The rule as a circuit over rows of 128 cells. `src/engine/gpu/shaders.rs` fills in the gates.
 
-// How many of each cell and its west and east neighbours are alive, in binary.
+// The live count of each cell together with its west and east neighbours, as two binary digits.
 struct Sum {
     ones: vec4u,
     twos: vec4u,
@@ -20,7 +20,7 @@ fn sum_of(row: vec4u) -> Sum {
     return Sum(vec4(left_ones, right_ones).xzyw, vec4(left_twos, right_twos).xzyw);
 }
 
-// The next state of `rows`, given their sums and those of the rows above and below.
+// Returns the next state of `rows`, given their sums and those of the rows above and below.
 fn next(above: Sum, upper: Sum, lower: Sum, below: Sum, rows: Rows) -> Rows {
     //#next
 }

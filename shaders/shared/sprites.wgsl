@@ -1,7 +1,7 @@
-// What lives in a garden, drawn from distances to simple shapes so that it is sharp at any size.
-// A cell runs from -1 to 1, with y downwards.
+// Draws a garden's plants and animals from distances to simple shapes, so that they are sharp at any
+// size. A cell runs from -1 to 1, with y downwards.
 
-// The width of a pixel, and the picture so far.
+// The width of a pixel, and the colour drawn so far.
 var<private> blur: f32;
 var<private> paint: vec3f;
 
@@ -9,7 +9,7 @@ fn fill(distance: f32, colour: vec3f) {
     paint = mix(paint, colour, saturate(0.5 - distance / blur));
 }
 
-// With a dark edge, so that an animal stands out from what it stands on.
+// Fills a shape with a dark outline, so that an animal stands out from its background.
 fn outlined(distance: f32, colour: vec3f) {
     fill(distance - 0.07, vec3(0.09, 0.08, 0.06));
     fill(distance, colour);
@@ -23,7 +23,7 @@ fn disc(p: vec2f, centre: vec2f, radius: f32) -> f32 {
     return length(p - centre) - radius;
 }
 
-// A stroke from `root` to `tip` that thins from one width to another.
+// Returns the distance to a stroke from `root` to `tip` that thins from one width to another.
 fn stroke(p: vec2f, root: vec2f, tip: vec2f, widths: vec2f) -> f32 {
     let along = saturate(dot(p - root, tip - root) / dot(tip - root, tip - root));
     return length(p - mix(root, tip, along)) - mix(widths.x, widths.y, along);
@@ -40,7 +40,7 @@ fn draw_grass(p: vec2f) {
 fn draw_flower(p: vec2f, variety: u32) {
     let leaf = stroke(p, vec2(0.0, 0.72), vec2(0.5, 0.42), vec2(0.06, 0.11));
     fill(min(stroke(p, vec2(0.0, 0.85), vec2(0.0, 0.0), vec2(0.06)), leaf), vec3(0.33, 0.62, 0.29));
-    // Five petals: fold the cell about the flower's heart.
+    // Folding the cell five times about the flower's centre makes one oval draw all five petals.
     let q = p - vec2(0.0, -0.22);
     let angle = (fract(atan2(q.x, -q.y) / 1.2566 + 0.5) - 0.5) * 1.2566;
     let petals = array(vec3(0.95, 0.56, 0.75), vec3(0.74, 0.6, 0.95), vec3(0.97, 0.68, 0.8), vec3(0.86, 0.52, 0.84));
@@ -74,7 +74,7 @@ fn draw_rabbit(p: vec2f) {
     fill(disc(p, vec2(0.52, -0.04), 0.06), vec3(0.14, 0.11, 0.08));
 }
 
-// Its face, which is the same on both sides.
+// Draws the fox's face, which is symmetrical.
 fn draw_fox(whole: vec2f) {
     let p = vec2(abs(whole.x), whole.y);
     let head = min(stroke(p, vec2(0.0, -0.02), vec2(0.0, 0.66), vec2(0.52, 0.13)), stroke(p, vec2(0.2, 0.0), vec2(0.82, 0.2), vec2(0.42, 0.03)));
@@ -85,7 +85,7 @@ fn draw_fox(whole: vec2f) {
     fill(min(disc(p, vec2(0.27, 0.03), 0.07), disc(p, vec2(0.0, 0.67), 0.11)), dark);
 }
 
-// `code` is as `develop_painted.wgsl` writes it.
+// Returns the colour at `place` in a cell. `code` is the alpha that `colourize_painted.wgsl` writes.
 fn sprite(code: u32, place: vec2f, pixel: f32) -> vec3f {
     let variety = (code >> 4u) & 3u;
     let p = place * vec2(select(1.0, -1.0, (variety & 1u) == 1u), 1.0);

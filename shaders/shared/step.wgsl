@@ -1,7 +1,7 @@
-// What both stepping kernels do around their loops: find a tile, store it, and wake those who saw it
-// change.
+// The code that both stepping kernels share: finding a tile, storing it, and waking the neighbours that
+// its changes affect.
 
-// See `plan.wgsl`.
+// The list of tiles to step, which `plan.wgsl` writes.
 struct Work {
     dispatches: array<array<u32, 4>, 2>,
     tiles: array<u32>,
@@ -9,9 +9,9 @@ struct Work {
 
 struct Job {
     awake_plane: u32,
-    // Only the team kernel heeds this.
+    // The number of generations to step. Only the team kernel reads this.
     depth: u32,
-    // This is the dispatch of `work` that lists the tiles, or UNLISTED to step `tiles` in a row.
+    // The dispatch of `work` that lists the tiles, or UNLISTED to step `tiles` consecutive tiles.
     dispatch: u32,
     first_tile: u32,
     tiles: u32,
@@ -24,7 +24,7 @@ const NO_TILE = 0xffffffffu;
 @group(0) @binding(7) var destination: texture_storage_2d<rgba32uint, write>;
 var<immediate> job: Job;
 
-// The index of the dispatch's tile of that `number`.
+// Returns the index of the tile at position `number` in this dispatch, or NO_TILE if there is none.
 fn tile_to_step(number: u32) -> u32 {
     if job.dispatch == UNLISTED {
         return select(NO_TILE, job.first_tile + number, number < job.tiles);
@@ -35,7 +35,8 @@ fn tile_to_step(number: u32) -> u32 {
     return NO_TILE;
 }
 
-// The bits that changed in any channel of a tile's first HALO rows, of all, and of the last HALO.
+// The bits that changed in any channel of a tile's first HALO rows, of all its rows, and of its last HALO
+// rows.
 var<private> changes: vec3u;
 
 // Stores the tile's `own` cells of a row. Rows above the tile have wrapped round to huge numbers.
@@ -59,7 +60,7 @@ fn store_rows(tile: Tile, own: vec4u, row: u32, rows: Rows) {
 const CHANGED = 1u << 4u;
 const HAS_LIFE = 1u << 9u;
 
-// The outcome of the rows that this invocation has stored, given the bits of life that it has `seen`.
+// Returns the outcome of the rows that this invocation has stored, given the live bits that it has `seen`.
 fn outcome_of(tile: Tile, seen: u32) -> u32 {
     let east = any_channel(mask(max(tile.size.x, HALO) - HALO, tile.size.x));
     let sides = vec3(mask(0u, HALO).x, ~0u, east);
@@ -89,7 +90,7 @@ fn finish(index: u32, tile: Tile, outcome: u32) {
             raise(next_plane, index + way.y * sheet.columns + way.x);
         }
     }
-    // A tile that this one can see across a seam can see this one too.
+    // This wakes tiles across seams too: any tile that supplies this one's halo has this one in its own halo.
     let listed = segments_of_tiles[index];
     for (var i = listed.x; i < listed.y; i++) {
         let packed = segments[i].tiles_and_zone;

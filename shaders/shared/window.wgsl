@@ -1,12 +1,12 @@
 // Loads a tile's window: its own cells and a halo of 8 all round. Rows are counted from the top of the
 // halo. Errors creep in from a window's edges at one cell a generation, so they never pass the halo.
 //
-// The margin around a panel is empty. What lies beyond the panel's edge comes from halo segments, which the
-// host lists in `src/engine/gpu/seams.rs`, so that no shader knows about shifts or other sheets.
+// The margin around a panel is empty. What lies beyond the panel's edge comes from halo segments, which
+// the host lists in `src/engine/gpu/seams.rs`, so that no shader knows about shifts or other sheets.
 
 // The part of a window that comes from one column beyond the edge of the tile's panel.
 struct HaloSegment {
-    // It fills these cells of these rows, each from the cell `offset` further east.
+    // The segment fills these cells of these rows, each from the cell `offset` further east.
     cells: vec4u,
     first_row: u32,
     rows: u32,
@@ -14,7 +14,7 @@ struct HaloSegment {
     // Its first texel is `place` from the tile's or, if it is imported, at `place.x` in `imports`.
     is_imported: u32,
     place: vec2u,
-    // It lies in some tiles, one above the other. The first is numbered from the tile's own number.
+    // The segment lies in a stack of tiles. This is the number of the first, relative to this tile's number.
     first_tile: u32,
     // The low half counts those tiles. The high half is the zone of this tile that they can see.
     tiles_and_zone: u32,
@@ -37,7 +37,7 @@ fn load_from_panel(texel: vec2u) -> vec4u {
         | (textureLoad(source, texel + vec2(1u, 0u), 0) << vec4(COLUMN / 4u));
 }
 
-// Moves cells `offset` places west. What comes round the ends is for the caller to mask.
+// Moves cells `offset` places west. The caller must mask the cells that wrap round the ends.
 fn slide(row: vec4u, offset: i32) -> vec4u {
     let by_one = select(row, row.yzwx, (offset & 1) != 0);
     let turned = select(by_one, by_one.zwxy, (offset & 2) != 0);
@@ -46,7 +46,8 @@ fn slide(row: vec4u, offset: i32) -> vec4u {
 }
 
 fn load_from_segment(tile: Tile, segment: HaloSegment, y: u32) -> vec4u {
-    // A row above the halo segment wraps round to a huge number. Loading regardless lets four loads overlap.
+    // A row above the halo segment wraps round to a huge number. Such a row is loaded anyway and then
+    // masked, which lets four loads overlap.
     let row = min(y - segment.first_row, segment.rows - 1u);
     var cells: vec4u;
     if segment.is_imported != 0u {
@@ -57,7 +58,7 @@ fn load_from_segment(tile: Tile, segment: HaloSegment, y: u32) -> vec4u {
     return slide(cells, segment.offset) & select(vec4(0u), segment.cells, y - segment.first_row == row);
 }
 
-// Rows `y` to `y + 3` of the window of a tile whose halo segments are `listed`.
+// Loads rows `y` to `y + 3` of the window of a tile whose halo segments are `listed`.
 fn load_rows(tile: Tile, listed: vec2u, y: u32) -> FourRows {
     let top = tile.texel + vec2(0u, y - HALO);
     var rows = FourRows(
@@ -76,7 +77,7 @@ fn load_rows(tile: Tile, listed: vec2u, y: u32) -> FourRows {
     return rows;
 }
 
-// Every bit that is alive in any channel of any of the rows.
+// Returns the OR of every channel of the four rows, which is zero only if no cell is alive.
 fn any_life(rows: FourRows) -> u32 {
     return any_channel(rows.first.upper | rows.first.lower | rows.second.upper | rows.second.lower);
 }

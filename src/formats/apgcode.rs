@@ -1,4 +1,5 @@
-//! Catagolue's names for objects, such as `xq4_153`: strips five rows high, a digit for each column.
+//! Reads and writes apgcodes, Catagolue's names for objects, such as `xq4_153`. A code lists the cells in
+//! strips five rows high, with a digit for each column.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,7 @@ use super::text::Fields;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::{Body, Cells, Pattern};
 
-/// The part of `text` that holds the cells, if it starts like an apgcode.
+/// Returns the part of `text` that holds the cells, if it starts like an apgcode.
 pub fn strips(text: &str) -> Option<&str> {
     let (prefix, strips) = text.split_once('_')?;
     let number = ["xs", "xp", "xq"].iter().find_map(|kind| prefix.strip_prefix(kind))?;
@@ -15,7 +16,7 @@ pub fn strips(text: &str) -> Option<&str> {
     (number.parse::<u64>().is_ok() && is_one_word).then_some(strips)
 }
 
-/// The cells that a code spells out, if it does.
+/// Returns the cells that `code` describes, or `None` if it is not a valid apgcode.
 pub fn cells(code: &str) -> Option<Cells> {
     match read(code, code, strips(code)?).ok()?.body {
         Body::Cells(cells) => Some(cells),
@@ -23,8 +24,8 @@ pub fn cells(code: &str) -> Option<Cells> {
     }
 }
 
-/// The strips that Catagolue would pick for something with these `phases`: of every phase in every
-/// orientation, the shortest, and of those the first in the alphabet.
+/// Returns the strips that Catagolue would pick for an object with these `phases`: the shortest over all
+/// phases and orientations, with ties broken alphabetically.
 pub fn canonical_strips(phases: &[Cells]) -> String {
     let all =
         phases.iter().flat_map(|phase| Orientation::all().map(|way| write(&phase.oriented(way))));

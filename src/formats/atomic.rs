@@ -1,4 +1,4 @@
-//! Files that appear whole or not at all.
+//! Writes files atomically, so that each appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io;
@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use super::names;
 
-/// A failure that has left finished work under another name. It travels inside an [`io::Error`].
+/// The error for a failed save whose file was kept under another name. It is wrapped in an [`io::Error`].
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}; the work is kept in {}", .path.display())]
 pub struct Kept {
@@ -37,7 +37,7 @@ impl AtomicFile {
         {
             return Err(io::Error::other("it is not a regular file"));
         }
-        // A link stays a link: what it points to is replaced.
+        // If `path` is a symbolic link, its target is replaced and the link is kept.
         let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let old = fs::metadata(&destination).ok();
         match &old {
@@ -49,8 +49,8 @@ impl AtomicFile {
             }
             _ => {}
         }
-        // Made like any other new file, where `tempfile` would keep it private. A kill leaves it
-        // behind, so it is not hidden either.
+        // The file gets the usual permissions, not the private ones that `tempfile` would give it. Its
+        // name is not hidden, because a killed process leaves it behind.
         let temporary = tempfile::Builder::new()
             .prefix("toruslife-")
             .suffix(".part")
@@ -65,12 +65,13 @@ impl AtomicFile {
         self.temporary.as_file()
     }
 
-    /// For a program that writes the file itself.
+    /// Returns the temporary file's path, for an external program that writes the file itself.
     pub fn temporary_path(&self) -> &Path {
         self.temporary.path()
     }
 
-    /// If the destination cannot be replaced, as on Windows while a player holds it, the file is kept.
+    /// Moves the file to its destination. If that cannot be replaced, as on Windows while a video player
+    /// has it open, the file is kept under another name.
     pub fn commit(self) -> io::Result<()> {
         self.file().sync_all()?;
         let Self { temporary, destination } = self;
@@ -78,7 +79,7 @@ impl AtomicFile {
         Err(Self { temporary: failure.file, destination }.keep_aside(failure.error))
     }
 
-    /// Keeps the file under a new name beside its destination. Returns `cause`, with where that is.
+    /// Keeps the file under a new name beside its destination. Returns `cause` with that name added.
     pub fn keep_aside(self, cause: io::Error) -> io::Error {
         let name = names::rescued_name(&self.destination, &names::extension(&self.destination));
         let path = match self.temporary.persist_noclobber(&name) {

@@ -1,10 +1,10 @@
-//! What every format that lists cells is written through.
+//! The interface that the writers of all cell-listing formats implement.
 
 use std::io;
 
 use crate::pattern::Word;
 
-/// Takes a board's live cells in reading order.
+/// A writer that is given a board's live cells in reading order.
 pub trait CellWriter {
     fn write(&mut self, words: &[Word]) -> io::Result<()>;
 

@@ -10,7 +10,7 @@ pub struct CopyCounter {
 }
 
 impl CopyCounter {
-    /// For a file of so many `bytes`.
+    /// Makes a counter whose allowance suits a file that is `bytes` long.
     pub fn new(bytes: usize) -> Self {
         Self { allowance: limits::COPIED_CELLS + 8 * bytes as u128 }
     }
@@ -21,7 +21,7 @@ impl CopyCounter {
         Ok(())
     }
 
-    /// `cells`, turned about the origin and then moved.
+    /// Returns `cells` turned about the origin and then moved, and counts them against the allowance.
     pub fn copy(
         &mut self,
         cells: &Cells,

@@ -1,4 +1,4 @@
-//! Why a file was refused, and where in it.
+//! The error that says why a file was refused, and where in it the fault is.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,7 +8,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use crate::memory::OverBudget;
 use crate::remedy::{HasRemedy, Remedy};
 
-/// A pattern that cannot be read. It displays as the cause, then file, line, column and the text.
+/// The error for a pattern that cannot be read. It displays as the cause, then file, line, column and the
+/// text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FormatError {
     cause: String,
@@ -37,7 +38,7 @@ impl FormatError {
         Self { cause: cause.to_string(), file: None, spot: None, remedy: None }
     }
 
-    /// An error about `culprit`, which must be a slice of `text`.
+    /// Makes an error about `culprit`, which must be a slice of `text`.
     pub(super) fn at(text: &str, culprit: &str, cause: impl fmt::Display) -> Self {
         const CONTEXT: usize = 40;
         let start = offset_in(text, culprit);
@@ -84,7 +85,7 @@ impl From<OverBudget> for FormatError {
     }
 }
 
-/// Where `part`, a slice of `text`, starts in it.
+/// Returns the byte offset at which `part`, a slice of `text`, starts.
 pub fn offset_in(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }

@@ -1,4 +1,4 @@
-//! What every snapshot is wrapped in: a version, then an LZ4 frame that starts with a JSON record.
+//! The container of every snapshot: a version, then an LZ4 frame that starts with a JSON record.
 
 use std::io::{self, BufRead, Read, Write};
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use super::FormatError;
 use crate::memory::Buffer;
 
 pub const MAGIC: &[u8; 8] = b"\x89TLIFE\r\n";
-/// A file is written in the earliest version that can hold it.
+/// The format version of a Life snapshot. A file is written in the earliest version that can hold it.
 pub const LIFE: u32 = 1;
 pub const GARDEN: u32 = 2;
 const RECORD_LIMIT: usize = 64 << 20;
@@ -45,8 +45,8 @@ pub struct Frame {
     pub(crate) stream: FrameDecoder<Complete>,
 }
 
-/// Fails at the end of its input. The LZ4 decoder takes that for the end of its frame, even before
-/// the checksum.
+/// A reader that fails at the end of its input. The LZ4 decoder would otherwise take that for the end of
+/// its frame, even before the checksum.
 pub(crate) struct Complete(Box<dyn BufRead + Send>);
 
 impl Read for Complete {
@@ -69,7 +69,7 @@ pub(super) fn take<const N: usize>(stream: &mut impl Read) -> Result<[u8; N], Fo
 }
 
 impl Frame {
-    /// `stream` starts just after [`MAGIC`].
+    /// Reads the version and the record from `stream`, which starts just after [`MAGIC`].
     pub(super) fn open(mut stream: Box<dyn BufRead + Send>) -> Result<Self, FormatError> {
         let version = u32::from_le_bytes(take(&mut stream)?);
         if !(LIFE..=GARDEN).contains(&version) {
@@ -101,7 +101,7 @@ impl Frame {
         serde_json::from_slice(&self.record).map_err(damaged)
     }
 
-    /// Reading on to the end of the frame checks its checksum.
+    /// Reads to the end of the frame, which verifies its checksum. Fails if any data is left.
     pub(crate) fn end(&mut self) -> Result<(), FormatError> {
         if self.stream.fill_buf().map_err(damaged)?.is_empty() {
             Ok(())

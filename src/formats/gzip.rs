@@ -9,10 +9,10 @@ use crate::memory::{Bytes, OverBudget};
 
 pub const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// What is kept in memory before the whole is known to be within the limit.
+/// The most unpacked bytes that are kept before the whole stream is known to be within the limit.
 const ON_TRUST: u64 = 64 << 20;
 
-/// `room` is the most memory that it may take.
+/// Unpacks a gzip stream. `room` is the most memory that the packed and unpacked bytes may take together.
 pub fn unpack(packed: &[u8], room: Bytes) -> Result<Vec<u8>, FormatError> {
     let damaged =
         |cause| FormatError::new(format!("the gzip stream is damaged or truncated ({cause})"));

@@ -1,5 +1,5 @@
-//! Life 1.05, blocks of picture at given places, and Life 1.06, a list of live cells. Both come from
-//! Xlife, whose files may also name a block (`#B` to `#E`) and include copies of it (`#I`).
+//! Reads Life 1.05 (blocks of picture at given places) and Life 1.06 (a list of live cells). Both come
+//! from Xlife, whose files may also name a block (`#B` to `#E`) and include copies of it (`#I`).
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -19,7 +19,7 @@ const STYLE: Style = Style {
     is_setting: |words| words.starts_with("Name: "),
 };
 
-/// Whether a line places cells, as no other format's comments do.
+/// Whether a line is a directive that places cells, which no comment in another format resembles.
 pub fn places_cells(line: &str) -> bool {
     match text::hash_line(line) {
         Some(('P', corner)) => {
@@ -32,7 +32,8 @@ pub fn places_cells(line: &str) -> bool {
     }
 }
 
-/// The letter and the words of a line such as `#B gun`. A longer tag, as in `#BLINKER`, is a comment's.
+/// Splits a line such as `#B gun` into its letter and its words. A line with a longer tag, such as
+/// `#BLINKER`, is a comment and gives `None`.
 fn directive(line: &str) -> Option<(char, &str)> {
     text::hash_line(line).filter(|_| line.chars().nth(2).is_none_or(text::is_blank))
 }
@@ -43,7 +44,8 @@ pub fn has_blocks(text: &str) -> bool {
     text.contains("#B ") && letters.any(|it| it == 'B') && letters.any(|it| it == 'E')
 }
 
-/// An include is a name and then only numbers. Anything else after `#I` is a comment.
+/// Whether a line is an include: `#I`, then `:NAME`, or a file name followed only by numbers. Anything
+/// else after `#I` is a comment.
 fn is_include(line: &str) -> bool {
     let Some(('I', words)) = directive(line) else { return false };
     let mut words = words.split_whitespace();
@@ -147,8 +149,8 @@ impl<'a> Reader<'a> {
         Ok(cells.finish())
     }
 
-    /// `words` are `:NAME X Y TURNS FLIP DELAY`, or the first few of those. A flip of -1 is top to
-    /// bottom, and comes before the clockwise turns.
+    /// Returns the cells that an include places. `words` are `:NAME X Y TURNS FLIP DELAY`, or the first
+    /// few of those. A flip of -1 is top to bottom, and comes before the clockwise turns.
     fn include(&mut self, words: &'a str, depth: usize) -> Result<Cells, FormatError> {
         let (fields, mut parts) = (self.fields, words.split_whitespace());
         let refusal = |cause: &str| fields.error(words, cause);

@@ -9,7 +9,7 @@ use crate::pattern::{Body, Branch, Header, Pattern, Tree};
 
 pub const MAGIC: &str = "[M2]";
 
-/// What a line of the file stands for.
+/// The node that one line of the file defines.
 #[derive(Clone, Copy)]
 enum Node {
     /// A square smaller than a leaf, laid out like one. Only multi-state files have them.
@@ -80,8 +80,8 @@ pub fn read(fields: Fields) -> Result<Pattern, FormatError> {
 
 const BAD_QUARTER: &str = "each quarter must be 0 or an earlier node one level down";
 
-/// A file that lost its end would otherwise pass for whichever node happens to be last. Its root is
-/// then lower than an earlier node, or no higher.
+/// Refuses a tree whose last node is not higher than all the others. A truncated file would otherwise be
+/// read as whichever node happens to be last.
 fn check_complete(tree: &Tree) -> Result<(), FormatError> {
     match tree.branches() {
         [earlier @ .., root] if earlier.iter().any(|branch| branch.level() >= root.level()) => Err(
@@ -109,7 +109,7 @@ fn leaf(fields: Fields, line: &str) -> Result<u64, FormatError> {
     Ok(bits)
 }
 
-/// A node's level and its four quarters.
+/// Parses a node's line into its level and its four quarters.
 fn numbers(fields: Fields, line: &str) -> Result<(u8, [usize; 4]), FormatError> {
     let mut words = line.split_ascii_whitespace();
     let mut numbers = [0; 5];
@@ -125,7 +125,8 @@ fn numbers(fields: Fields, line: &str) -> Result<(u8, [usize; 4]), FormatError> 
     }
 }
 
-/// At level 1 the parts are the states of four cells.
+/// Returns the cells of a node of level 1 to 3, laid out like a leaf. At level 1, `parts` are the states
+/// of four cells; above that they are node numbers.
 fn small_square(
     fields: Fields,
     line: &str,

@@ -1,4 +1,5 @@
-//! Pattern files. What is read is known by its content, and what is written by its extension.
+//! Reads and writes pattern files. A file that is read is recognised by its content, and the format of a
+//! file that is written is chosen by its extension.
 
 pub(crate) mod apgcode;
 mod atomic;
@@ -35,7 +36,7 @@ use crate::memory::{Bytes, OverBudget};
 use crate::pattern::{Cells, Header, LeftOut, Pattern};
 use crate::rule::Rule;
 
-/// What a file turned out to hold.
+/// The contents of a Life file: a whole pattern, or a snapshot whose cells are still to be read.
 #[expect(clippy::large_enum_variant, reason = "there is only one for each file")]
 pub enum Contents {
     Pattern(Pattern),
@@ -58,14 +59,14 @@ impl Contents {
     }
 }
 
-/// A file of Life, or a garden's snapshot.
+/// The contents of any file: a Life board, or a garden's snapshot.
 #[expect(clippy::large_enum_variant, reason = "there is only one for each file")]
 pub(crate) enum Stored {
     Life(Contents),
     Garden(Box<frame::Frame>),
 }
 
-/// Reads Life in any format. A snapshot is read no further than its header.
+/// Reads a Life file in any format. A snapshot is read no further than its header.
 pub fn read(stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError> {
     match read_any(stream, Bytes(u64::MAX))? {
         Stored::Life(contents) => Ok(contents),
@@ -73,7 +74,8 @@ pub fn read(stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError> {
     }
 }
 
-/// As [`read`], or a garden. `room` is the most memory that a text and its cells may take.
+/// Works like [`read`], but also accepts a garden. `room` is the most memory that a text and its cells
+/// may take.
 pub(crate) fn read_any(
     mut stream: Box<dyn BufRead + Send>,
     room: Bytes,
@@ -91,7 +93,7 @@ pub(crate) fn read_any(
             _ => Stored::Life(Contents::Snapshot(Box::new(snapshot::Reader::new(frame)?))),
         });
     }
-    // No pattern starts like this, and a device of endless zeros does.
+    // No pattern starts with four zero bytes, so this avoids reading on in a device such as /dev/zero.
     if !bytes.starts_with(&[0; 4]) {
         stream.take(room.0).read_to_end(&mut bytes).map_err(FormatError::new)?;
     }
@@ -107,7 +109,7 @@ pub(crate) fn read_any(
     parse_within(&bytes, room).map(Contents::Pattern).map(Stored::Life)
 }
 
-/// Cells as RLE with no position, as a clipboard takes them.
+/// Returns `cells` as RLE text with no position, for the clipboard.
 pub fn rle_of(cells: &Cells, rule: Rule) -> String {
     let (cells, mut text) = (cells.at_origin(), Vec::new());
     let header = Header { rule, ..Header::default() };
@@ -129,7 +131,7 @@ pub fn parse(bytes: &[u8]) -> Result<Pattern, FormatError> {
 fn parse_within(bytes: &[u8], room: Bytes) -> Result<Pattern, FormatError> {
     let (text, _, has_foreign_letters) = encoding_rs::UTF_8.decode(bytes);
     let parse = |text: &str| parse_text(Fields { text, room });
-    // A reply's own pattern comes before one that it quotes.
+    // A pattern quoted with `>`, as in a reply, is used only if the text cannot be read as it stands.
     let mut pattern = parse(&text)
         .or_else(|error| text::unquoted(&text).map_or(Err(error), |text| parse(&text)))?;
     pattern.header.left_out.extend(has_foreign_letters.then_some(LeftOut::ForeignLetters));
@@ -149,7 +151,7 @@ fn parse_text(fields: Fields) -> Result<Pattern, FormatError> {
     if let Some((_, name)) = unsupported.iter().find(|(magic, _)| first.starts_with(magic)) {
         return Err(FormatError::new(format!("{name} are not supported")));
     }
-    // These name themselves in their first line, above which a paste may have put a title.
+    // These formats are named in their first line, but pasted text may have a title above that line.
     for line in lines.clone().take(8).take_while(|line| !rle::is_header(line)) {
         if line.starts_with(macrocell::MAGIC) {
             return macrocell::read(fields);

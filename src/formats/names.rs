@@ -1,24 +1,24 @@
-//! What a file's name says, names that are free, and where work is rescued to.
+//! Reads file extensions, finds unused file names, and saves work elsewhere when a save fails.
 
 use std::path::{Path, PathBuf};
 
-/// In lower case, and empty if there is none.
+/// Returns the extension of `path` in lower case, or an empty string if it has none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The first of `name(1)`, `name(2)` and so on that no file has.
+/// Returns the first of `name(1)`, `name(2)` and so on that no file has.
 pub fn unused_name(name: impl FnMut(u64) -> PathBuf) -> PathBuf {
     (1..).map(name).find(|path| !path.exists()).expect("a folder is finite")
 }
 
-/// The first free name like `ash.rescued-1.mc`, for work that was meant for `ash.rle`.
+/// Returns the first free name like `ash.rescued-1.mc`, for work that was meant for `ash.rle`.
 pub fn rescued_name(wanted: &Path, extension: &str) -> PathBuf {
     unused_name(|number| wanted.with_extension(format!("rescued-{number}.{extension}")))
 }
 
-/// Saves work that cannot go where it was `wanted`, under a new name: beside that, or else in the
-/// current folder, or else in the temporary one. Returns where it is, or the first failure.
+/// Saves work that cannot go to the `wanted` path under a new name. It tries the same folder, then the
+/// current folder, then the temporary folder. Returns the new path, or the first failure.
 pub fn rescue<E>(
     wanted: Option<&Path>,
     extension: &str,

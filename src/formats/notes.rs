@@ -14,7 +14,7 @@ const BYTES_PER_COMMENT: u64 = 256;
 pub struct Style {
     pub name: &'static str,
     pub comment: &'static str,
-    /// Whether a `#` line can stand as it is, and still be read as a comment.
+    /// Whether a `#` line can be written unchanged and still be read back as a comment.
     pub allows_line: fn(&str) -> bool,
     /// Whether these words, in a comment, would be read as a name or a rule.
     pub is_setting: fn(&str) -> bool,
@@ -33,7 +33,7 @@ impl Style {
     pub const MACROCELL: Self =
         Self { allows_line: |line| !starts_with_any(line, &["#R", "#G", "#F"]), ..Self::RLE };
 
-    /// The name and the comments, as lines. A line break inside one starts another.
+    /// Formats the name and the comments as lines. A line break inside either starts a new line.
     pub fn lines(&self, header: &Header) -> String {
         let name = header.name.iter().flat_map(|name| name.split(['\n', '\r']));
         let comments = header.comments.iter().flat_map(|comment| comment.split(['\n', '\r']));
@@ -62,7 +62,7 @@ pub fn keep_comment(fields: Fields, line: &str, header: &mut Header) -> Result<(
     fields.check_room(header.comments.len() as u64 * BYTES_PER_COMMENT + 2 * line.len() as u64)
 }
 
-/// Returns whether `name` was taken, which only the first is.
+/// Sets the header's name, unless it has one already or `name` is empty. Returns whether it did.
 pub fn keep_name(name: &str, header: &mut Header) -> bool {
     let is_taken = header.name.is_none() && !name.is_empty();
     if is_taken {
@@ -83,7 +83,7 @@ pub fn keep_line(fields: Fields, line: &str, header: &mut Header) -> Result<(), 
 /// Keeps all that follows a pattern's last cell as comments, with its paragraphs.
 pub fn keep_ending(fields: Fields, ending: &str, header: &mut Header) -> Result<(), FormatError> {
     let mut lines = text::lines(ending);
-    // The first line goes on from the cells, and may only close a bracket or a quotation.
+    // The first line shares a line with the cells, and may hold just a closing bracket or quotation mark.
     let first = lines.next().filter(|line| line.contains(char::is_alphanumeric));
     let (mut has_begun, mut has_gap) = (false, false);
     for line in first.into_iter().chain(lines) {

@@ -9,6 +9,7 @@ use super::{AtomicFile, CellWriter, life, limits, macrocell, plaintext, rle, sna
 use crate::geometry::Rect;
 use crate::pattern::{Branch, Header};
 
+/// A file format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Rle,
@@ -18,16 +19,16 @@ pub enum Format {
     Snapshot,
 }
 
-/// A board that is being saved. It is asked for its cells in the form that a format takes.
+/// A board that is being saved. It gives its cells as a stream or a quadtree, as the format needs.
 pub trait CellSource {
     type Error: From<io::Error>;
 
-    /// The number of cells that [`Self::stream`] gives, and their tight box.
+    /// Returns the number of cells that [`Self::stream`] gives, and their tight box.
     fn extent(&mut self) -> Result<(u128, Option<Rect>), Self::Error>;
 
     fn stream(&mut self, writer: &mut dyn CellWriter) -> Result<(), Self::Error>;
 
-    /// Hands over the branches of its quadtree, in the order of their numbers.
+    /// Passes the branches of the board's quadtree to `sink`, in the order of their numbers.
     fn branches(
         &mut self,
         sink: &mut dyn FnMut(Branch) -> io::Result<()>,
@@ -73,6 +74,7 @@ pub struct FileKind {
     pub gzip: bool,
 }
 
+/// The error for a file name whose extension names no format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the name must end in .rle, .cells, .lif or .mc, each with or without .gz, or in .tlife")]
 pub struct UnknownExtension;
@@ -93,7 +95,7 @@ impl FileKind {
         Ok(Self { format, gzip })
     }
 
-    /// Replaces the file at `path`, or leaves it as it was.
+    /// Saves the board at `path`. On failure, any file that is already there is left as it was.
     pub(crate) fn save<B: CellSource>(
         self,
         path: &Path,

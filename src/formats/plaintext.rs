@@ -23,7 +23,8 @@ fn is_cell(symbol: char) -> bool {
     matches!(symbol, '.' | 'O' | '*' | 'o')
 }
 
-/// A row with a slip in it must not pass for prose, and be left out.
+/// Whether a line looks like a row of cells. The test is loose, so that a row with a typing mistake is
+/// reported instead of being skipped as prose.
 fn resembles_a_row(line: &str) -> bool {
     let first_word = line.split(' ').next().unwrap_or(line);
     let is_mostly_cells = first_word.contains(['.', '*'])
@@ -51,7 +52,7 @@ pub fn add_row(
     fields.check_room(cells.bytes())
 }
 
-/// Returns `None` if the text holds no picture.
+/// Reads a picture of cells. Returns `None` if the text holds no picture.
 pub fn read(fields: Fields) -> Result<Option<Pattern>, FormatError> {
     let text = fields.text;
     let mut pattern = Pattern::default();
@@ -107,7 +108,7 @@ pub fn read(fields: Fields) -> Result<Option<Pattern>, FormatError> {
 }
 
 fn rule_in(note: &str) -> Option<&str> {
-    // Under other labels, words that are no known rule are only a comment.
+    // After any label but `RULE_NOTE`, words that are not a known rule are only a comment.
     let labelled = ["Rule:", "rule:", "R ", "r "]
         .iter()
         .find_map(|label| note.trim_start().strip_prefix(label));
@@ -132,6 +133,7 @@ fn read_note(fields: Fields, line: &str, header: &mut Header) -> Result<(), Form
     Ok(())
 }
 
+/// A writer of plaintext (`.cells`) files.
 pub struct Writer<W> {
     out: W,
     left: i64,
@@ -161,7 +163,7 @@ impl<W: Write> Writer<W> {
         Ok(())
     }
 
-    /// An empty row is one dot, which no editor strips.
+    /// Ends a row. An empty row is written as one dot, so that no editor strips it.
     fn end_row(&mut self) -> io::Result<()> {
         self.out.write_all(if self.pen.x == self.left { b".\n" } else { b"\n" })?;
         self.pen = Point::new(self.left, self.pen.y + 1);

@@ -1,10 +1,11 @@
-//! How every PNG is packed.
+//! The compression settings that all PNG output shares.
 
 use std::io::{self, Write};
 
 use png::{ColorType, DeflateCompression, Encoder, Filter};
 
-/// Pictures of cells repeat from row to row, and a harder search gains little on them.
+/// Makes an encoder with light compression. Pictures of cells repeat from row to row, so stronger
+/// compression gains little on them.
 pub fn encoder<W: Write>(
     out: W,
     [width, height]: [u32; 2],
@@ -17,7 +18,7 @@ pub fn encoder<W: Write>(
     encoder
 }
 
-/// A whole file, of `samples` in reading order.
+/// Encodes `samples`, which are in reading order, as a whole PNG file.
 pub fn encode(size: [u32; 2], colour: ColorType, samples: &[u8]) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut writer = encoder(&mut bytes, size, colour).write_header()?;

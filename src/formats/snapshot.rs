@@ -1,5 +1,5 @@
-//! Our own format, for boards too big for text. It is written and read as a stream, in constant
-//! memory. `docs/formats.md` gives the layout.
+//! Snapshots: our own format, for boards too big for text. It is written and read as a stream, in
+//! constant memory. `docs/formats.md` gives the layout.
 
 use std::io::{self, Read, Write};
 
@@ -12,7 +12,7 @@ use crate::geometry::Rect;
 use crate::pattern::{Cells, CellsBuilder, Generation, Header, Word};
 use crate::rule::Rulestring;
 
-/// The most words in a span.
+/// The most words in a span, which is a stretch of consecutive words in one row.
 const SPAN_WORDS: usize = 1 << 16;
 /// A gap of up to this many empty words costs less than starting another span.
 const BRIDGED_WORDS: i64 = 8;
@@ -25,10 +25,11 @@ struct Record {
     comments: Vec<String>,
     rule: String,
     generation: u128,
-    /// x, y, width and height of the live cells.
+    /// The x, y, width and height of the box around the live cells.
     bounds: [i64; 4],
 }
 
+/// A writer of Life snapshots.
 pub struct Writer<W: Write> {
     out: FrameEncoder<W>,
     /// The first cell of the open span.
@@ -95,7 +96,7 @@ impl<W: Write> CellWriter for Writer<W> {
 /// A snapshot whose cells are still to be read.
 pub struct Reader {
     pub header: Header,
-    /// The box around the live cells, which are literal under every rule.
+    /// The box around the live cells. A snapshot never stores cells inverted, even under a B0 rule.
     pub bounds: Rect,
     frame: Frame,
     has_ended: bool,
@@ -117,8 +118,8 @@ impl Reader {
         Ok(Self { header, bounds, frame, has_ended: false })
     }
 
-    /// Hands `take` the cells, some at a time, while another thread unpacks the next. The whole is
-    /// known to be sound only at the end.
+    /// Passes the cells to `take` in batches, while another thread unpacks the next batch. The file is
+    /// known to be undamaged only once the last batch has been read.
     pub fn stream<E>(
         mut self,
         take: impl FnMut(Result<Cells, FormatError>) -> Result<(), E>,

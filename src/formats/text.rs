@@ -1,4 +1,4 @@
-//! What the text formats share: lines, pasted wrapping, and the values in a header.
+//! Parsing that the text formats share: splitting lines, stripping pasted markup, and reading header values.
 
 use super::FormatError;
 use crate::geometry::{COORDINATE_LIMIT, Point};
@@ -6,7 +6,7 @@ use crate::memory::{Bytes, OverBudget};
 use crate::pattern::{Generation, Header, LeftOut};
 use crate::rule::Rulestring;
 
-/// The lines of `text`, each a slice of it. LF, CRLF and a lone CR each end one.
+/// Splits `text` into lines, each a slice of it. LF, CRLF and a lone CR each end a line.
 pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
@@ -20,7 +20,7 @@ pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-/// The lines of `text` without indentation, trailing space or the marks that a paste brings along.
+/// Splits `text` into lines, without indentation, trailing space, `[code]` tags or Markdown fences.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     raw_lines(text).map(|line| {
         let line = line.trim_matches(is_blank);
@@ -36,7 +36,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-/// `text` with spaces for the `>` marks that quote its lines, if it has any.
+/// Returns `text` with its `>` quotation marks replaced by spaces, or `None` if no line is quoted.
 pub fn unquoted(text: &str) -> Option<String> {
     let mut is_margin = true;
     let unmarked = text.chars().map(|symbol| {
@@ -47,26 +47,27 @@ pub fn unquoted(text: &str) -> Option<String> {
     lines(text).any(|line| line.starts_with('>')).then(|| unmarked.collect())
 }
 
-/// White space, and the invisible characters that web pages and editors leave behind.
+/// Whether `c` is white space, or an invisible character that web pages and editors leave behind.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
 }
 
-/// Reads the values in a file, reporting where a bad one stands. Each takes a slice of the text.
+/// Parses the values in a file, and reports the line and column of a bad one. The fields passed to its
+/// methods must be slices of `text`.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
     pub text: &'a str,
-    /// This is the most memory that the text and its cells may take.
+    /// The most memory that the text and its cells may take.
     pub room: Bytes,
 }
 
 impl<'a> Fields<'a> {
-    /// For a text that may take any memory.
+    /// Makes a parser for `text` with no memory limit.
     pub fn of(text: &'a str) -> Self {
         Self { text, room: Bytes(u64::MAX) }
     }
 
-    /// Fails if there is no room for cells of so many `bytes`.
+    /// Fails if the text, together with cells that take `bytes`, would exceed the memory limit.
     pub fn check_room(self, bytes: u64) -> Result<(), FormatError> {
         let fits = bytes + self.text.len() as u64 <= self.room.0;
         if fits { Ok(()) } else { Err(OverBudget(self.room).into()) }
@@ -76,7 +77,7 @@ impl<'a> Fields<'a> {
         FormatError::at(self.text, culprit, cause)
     }
 
-    /// An error about the character that `rest` starts with.
+    /// Makes an error about the character that `rest` starts with.
     pub fn unexpected(self, rest: &str, place: &str) -> FormatError {
         let culprit = &rest[..rest.ceil_char_boundary(1)];
         self.error(culprit, format!("unexpected {culprit:?} {place}"))
@@ -89,7 +90,7 @@ impl<'a> Fields<'a> {
         )
     }
 
-    /// Two coordinates with space or a comma between them.
+    /// Parses two coordinates that are separated by space or a comma.
     pub fn point(self, field: &str) -> Result<Point, FormatError> {
         let mut parts = field.split(|c| c == ',' || is_blank(c)).filter(|part| !part.is_empty());
         match (parts.next(), parts.next(), parts.next()) {
@@ -144,18 +145,19 @@ pub fn hash_line(line: &str) -> Option<(char, &str)> {
     })
 }
 
-/// The rule with its torus, unless that is Life on the plane, which goes without saying.
+/// Returns the rule with its torus, or `None` for Life on the plane, which a file need not state.
 pub fn unusual_rule(header: &Header) -> Option<Rulestring> {
     Some(header.rulestring()).filter(|rule| *rule != Rulestring::default())
 }
 
+/// The version of a `#Life` file: 1.05 holds blocks of picture, and 1.06 a list of cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LifeVersion {
     Blocks,
     List,
 }
 
-/// The version that a `#Life` line names.
+/// Returns the version that a `#Life` line names.
 pub fn life_version(line: &str) -> Option<LifeVersion> {
     match line
         .get(..5)

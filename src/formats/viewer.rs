@@ -1,7 +1,8 @@
-//! The commands of a LifeViewer script that add cells: `RLE` names some, and `PASTE` lays them down.
+//! Runs the LifeViewer script commands that add cells: `RLE` names a pattern, and `PASTE` places one.
 //!
 //! A script stands in the comments, between `[[` and `]]`. A paste at generation 0 becomes part of the
-//! pattern. It is then moved out of the script, so that a saved file is not pasted on a second time.
+//! pattern. It is then moved out of the script, so that a saved file does not apply the paste a second
+//! time.
 
 use std::collections::HashMap;
 use std::iter::Peekable;
@@ -27,11 +28,11 @@ const MODES: [&str; 8] = ["ZERO", "AND", "0010", "X", "DIFF", "Y", "XOR", "OR"];
 #[derive(Clone)]
 struct Token<'a> {
     text: &'a str,
-    /// The number of its comment, and its bytes there.
+    /// The index of the comment that holds the token, and the token's byte range in that comment.
     place: (usize, Range<usize>),
 }
 
-/// The words of the scripts in `comments`, less those in quotation marks.
+/// Returns the words of the scripts in `comments`, except those in quotation marks.
 fn tokens(comments: &[String]) -> Vec<Token<'_>> {
     let (mut is_in_script, mut is_in_string, mut tokens) = (false, false, Vec::new());
     // What follows another header, or is quoted from another post, belongs to another pattern.
@@ -79,16 +80,16 @@ fn orientation(name: &str) -> Option<Orientation> {
 
 struct ViewerScript<'a> {
     tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
-    /// These are the tokens of the command that is being read.
+    /// The tokens of the command that is being read.
     command: Vec<Token<'a>>,
-    /// A name may stand for cells that cannot be made here.
+    /// The patterns that `RLE` commands have named. A pattern that cannot be made here is `None`.
     named: HashMap<&'a str, Option<Cells>>,
     copier: CopyCounter,
     is_history: bool,
 }
 
 impl<'a> ViewerScript<'a> {
-    /// Takes the next token, if `read` makes something of it.
+    /// Takes the next token, if `read` returns a value for it.
     fn take<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
         let value = read(self.tokens.peek()?.text)?;
         self.command.extend(self.tokens.next());
@@ -99,8 +100,8 @@ impl<'a> ViewerScript<'a> {
         self.take(|text| Fields::of(text).coordinate(text).ok())
     }
 
-    /// Reads a name or some RLE, then perhaps a place, then perhaps an orientation. There are no cells
-    /// if they are random, must be run first, or cannot be read.
+    /// Reads a name or some RLE, then perhaps a place, then perhaps an orientation. Returns `None` if the
+    /// cells are random, must be run first, or cannot be read.
     fn cells(&mut self) -> Result<Option<Cells>, &'static str> {
         let Some(first) = self.take(Some) else { return Ok(None) };
         let mut data = first.to_owned();
@@ -124,7 +125,7 @@ impl<'a> ViewerScript<'a> {
     }
 }
 
-/// Long RLE may be broken by spaces or lines. A command or a number ends it.
+/// Whether a token continues RLE that was broken by spaces or lines. A command or a number does not.
 fn goes_on_with_rle(text: &str) -> bool {
     text.chars().all(|symbol| matches!(symbol, '0'..='9' | 'b' | 'o' | 'A'..='F' | '.' | '$' | '!'))
         && text.parse::<f64>().is_err()
@@ -145,7 +146,7 @@ fn combine(board: &Cells, paste: &Cells, mode: u8) -> Cells {
     kept.fold(board.without(&under), |all, (_, part)| all.union(part))
 }
 
-/// Plays the pastes of generation 0, and notes any others as left out. The file is of so many `bytes`.
+/// Applies the pastes of generation 0, and notes any others as left out. `bytes` is the file's length.
 pub fn play_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatError> {
     let Pattern { header, body, .. } = pattern;
     let mut script = ViewerScript {
@@ -215,7 +216,7 @@ pub fn play_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatErro
     Ok(())
 }
 
-/// The same comments with `commands` moved out of their scripts, to lines of their own at the end.
+/// Returns `comments` with `commands` moved out of their scripts, to lines of their own at the end.
 fn without_commands(comments: &[String], commands: &[Vec<Token>]) -> Vec<String> {
     let mut tokens = commands.iter().flatten().peekable();
     let lines = comments.iter().enumerate().map(|(number, line)| {

@@ -1,4 +1,4 @@
-//! One allowance of memory that boards, rivals, forks, threads and checkpoints all draw on.
+//! The memory budget that boards, racing engines, forks, threads and checkpoints all share.
 
 use std::io;
 use std::sync::atomic::AtomicU64;
@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::system::SystemMemory;
 use super::{Bytes, heap};
 
+/// The error for a request that does not fit in the budget. It holds the budget's limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this needs more than the memory budget of {0}")]
 pub struct OverBudget(pub Bytes);
@@ -17,12 +18,12 @@ pub struct OverBudget(pub Bytes);
 pub struct Budget {
     limit: Bytes,
     used: Arc<AtomicU64>,
-    /// A graphics adapter's budget knows the one for main memory.
+    /// The budget for main memory, if this budget is a graphics adapter's.
     host: Option<Arc<Budget>>,
 }
 
 impl Budget {
-    /// A budget that nothing else draws on.
+    /// Makes a budget that shares its count with no other.
     pub fn new(limit: Bytes) -> Self {
         Self { limit, used: Arc::default(), host: None }
     }
@@ -35,7 +36,7 @@ impl Budget {
         Bytes(self.limit.0.saturating_sub(self.used.load(Relaxed)))
     }
 
-    /// The budget for main memory that goes with this one, which may be itself.
+    /// Returns the budget for main memory that goes with this one, which may be this one itself.
     pub fn host(&self) -> &Self {
         self.host.as_deref().unwrap_or(self)
     }
@@ -49,13 +50,13 @@ impl Budget {
         Reservation { budget: self.clone(), size: Bytes(0) }
     }
 
-    /// The most that a cache may take without a reservation. It is small enough not to matter.
+    /// Returns the most that a cache may take without a reservation. It is small enough not to matter.
     pub(crate) fn cache_size(&self) -> Bytes {
         Bytes((self.limit.0 / 16).max(1 << 20))
     }
 }
 
-/// Memory that is spoken for until this is dropped.
+/// An amount of memory that counts against a budget until this value is dropped.
 #[derive(Debug)]
 pub struct Reservation {
     budget: Budget,
@@ -67,7 +68,7 @@ impl Reservation {
         self.size
     }
 
-    /// If there is no room, it stays as it is.
+    /// Changes the reservation's size. If the budget has no room, it fails and the size is unchanged.
     pub fn resize(&mut self, size: Bytes) -> Result<(), OverBudget> {
         let (Budget { limit, used, .. }, old) = (&self.budget, self.size);
         let after = |used: u64| {
@@ -78,7 +79,7 @@ impl Reservation {
         Ok(())
     }
 
-    /// Notes what has been taken already, whether or not there was room for it.
+    /// Sets the size to that of memory which is already allocated, even if that exceeds the budget.
     pub fn record(&mut self, size: Bytes) {
         self.budget.used.fetch_add(size.0.wrapping_sub(self.size.0), Relaxed);
         self.note(size);
@@ -94,8 +95,8 @@ impl Reservation {
         }
     }
 
-    /// The most that a board may grow to by being stepped. That leaves an eighth of the budget, so
-    /// that a board which has outgrown one engine can still be copied to another.
+    /// Returns the most that a board may grow to by being stepped. That leaves an eighth of the budget,
+    /// so that a board which has outgrown one engine can still be copied to another.
     pub fn room_to_grow(&self) -> Bytes {
         let Budget { limit, used, .. } = &self.budget;
         Bytes((limit.0 - limit.0 / 8).saturating_sub(used.load(Relaxed) - self.size.0))
@@ -116,7 +117,8 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// What `write` writes. If that does not fit, it is the outer result that says so.
+    /// Returns a buffer that `write` has filled. The outer error means that the bytes did not fit in the
+    /// budget, and the inner error is any other failure of `write`.
     pub fn filled<E>(
         budget: &Budget,
         write: impl FnOnce(&mut Self) -> Result<(), E>,
@@ -148,7 +150,8 @@ impl AsRef<[u8]> for Buffer {
     }
 }
 
-/// Makes budgets that count together, whatever limit each is given. So do those of its clones.
+/// A source of budgets that share their count of reserved memory, whatever limit each is given. Its
+/// clones share the same counts.
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
     in_main_memory: Arc<AtomicU64>,
@@ -158,14 +161,16 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// For main memory: `limit` or else what is spare, and never more than the system allows.
+    /// Makes a budget for main memory. Its limit is `limit`, or the spare memory if that is `None`, and
+    /// is never more than the system allows.
     pub fn budget(&self, limit: Option<Bytes>) -> Budget {
         let SystemMemory { spare, ceiling } = *self.system.get_or_init(SystemMemory::now);
         let limit = limit.map_or(spare, |limit| limit.min(ceiling));
         Budget { limit, used: self.in_main_memory.clone(), host: None }
     }
 
-    /// For an adapter that may take `limit`, of its own memory if it `is_a_card`.
+    /// Makes a budget of up to `limit` for a graphics adapter. If the adapter `is_a_card`, the budget
+    /// counts the card's own memory; otherwise it shares the count of `host`.
     pub(crate) fn device_budget(&self, limit: Bytes, is_a_card: bool, host: Budget) -> Budget {
         let (limit, used) = match is_a_card {
             true => (limit, self.on_a_card.clone()),

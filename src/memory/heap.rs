@@ -1,7 +1,7 @@
 //! Memory that has been freed, but that the allocator has not given back to the system.
 //!
-//! The GNU C library keeps freed blocks of up to 32 MiB for later. A board's tiles are mapped apart from
-//! those, so they would come on top of all that a dropped rival or checkpoint had taken.
+//! The GNU C library keeps freed blocks of up to 32 MiB for reuse. A board's tiles are mapped separately
+//! and cannot reuse them, so they would add to the memory that a dropped engine or checkpoint had taken.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,7 +13,7 @@ pub fn note_freed(bytes: u64) {
     FREED_BYTES.fetch_add(bytes, Relaxed);
 }
 
-/// Gives back what has been freed, if that is more than the `spare_bytes` that a budget can overlook.
+/// Returns freed memory to the system, if more than `spare_bytes` has been freed since the last trim.
 pub fn trim_if_crowded(spare_bytes: u64) {
     if FREED_BYTES.load(Relaxed) > spare_bytes {
         FREED_BYTES.store(0, Relaxed);

@@ -17,7 +17,7 @@ pub struct Bytes(pub u64);
 const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 impl Bytes {
-    /// Four fifths of the main memory that is free now, within this process's limits.
+    /// Returns four fifths of the main memory that is free now, within this process's limits.
     pub fn spare() -> Self {
         system::SystemMemory::now().spare
     }

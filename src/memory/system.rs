@@ -4,19 +4,20 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::Bytes;
 
+/// The main memory that this process could take when the system was asked.
 #[derive(Clone, Copy, Debug)]
 pub struct SystemMemory {
-    /// This is four fifths of what is free, and no more than `ceiling`.
+    /// Four fifths of the free memory, and no more than `ceiling`.
     pub spare: Bytes,
-    /// Beyond this the process would be killed, or refused memory: it is what its control group and
-    /// its resource limits leave.
+    /// The memory that the process's control group and resource limits leave. Beyond this, the process
+    /// would be killed or refused memory.
     pub ceiling: Bytes,
 }
 
 impl SystemMemory {
     pub fn now() -> Self {
         let (Ok(mut system), Ok(id)) = (System::new(), sysinfo::get_current_pid()) else {
-            // A system that will not say is taken to be a small one.
+            // If the system cannot be queried, it is assumed to have little memory.
             return Self { spare: Bytes(2 << 30), ceiling: Bytes(u64::MAX) };
         };
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -35,7 +36,7 @@ impl SystemMemory {
     }
 }
 
-/// The lower of `ulimit -v` and `ulimit -d`, if either is set. Other systems do not enforce them.
+/// Returns the lower of `ulimit -v` and `ulimit -d`, if either is set. Other systems do not enforce them.
 fn address_limit() -> Option<u64> {
     #[cfg(target_os = "linux")]
     {
@@ -47,7 +48,7 @@ fn address_limit() -> Option<u64> {
     None
 }
 
-/// The memory that can be filled within a `limit` on addresses, of which some are `mapped` already.
+/// Returns how much memory can be filled within an address-space `limit`, of which `mapped` is in use.
 fn usable(limit: u64, mapped: u64) -> u64 {
     // Each thread maps a stack, and the C library maps a heap for it while there is room.
     const PER_THREAD: u64 = 66 << 20;

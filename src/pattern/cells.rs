@@ -11,7 +11,8 @@ use crate::topology::Topology;
 /// A set of live cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cells {
-    /// In reading order, none empty, each at a multiple of 64: equal sets have equal words.
+    /// The words are in reading order, are never empty and start at multiples of 64, so equal sets have
+    /// equal words.
     words: Vec<Word>,
 }
 
@@ -20,13 +21,13 @@ impl Cells {
         &self.words
     }
 
-    /// The words that lie in the given rows.
+    /// Returns the words that lie in the given rows.
     pub fn rows(&self, rows: Range<i64>) -> &[Word] {
         let above = |y| self.words.partition_point(|word| word.y < y);
         &self.words[above(rows.start)..above(rows.end)]
     }
 
-    /// The same cells in sets of at most `words` words, each of which lies close together.
+    /// Splits the cells into sets of at most `words` words, keeping nearby cells in the same set.
     pub fn in_parts(&self, words: usize) -> impl Iterator<Item = Self> {
         let band_of = |word: &Word| (word.y - Topology::Plane.anchor().y) >> 6;
         let mut in_order =
@@ -53,7 +54,7 @@ impl Cells {
         self.words.iter().copied().map(Digest::of_word).sum()
     }
 
-    /// The tight box, unless nothing is alive.
+    /// Returns the tight box around the cells, or `None` if there are none.
     pub fn bounds(&self) -> Option<Rect> {
         self.words.iter().map(|word| word.bounds()).reduce(Rect::union)
     }
@@ -72,17 +73,17 @@ impl Cells {
         found.is_ok_and(|at| self.words[at].bits >> (cell.x & 63) & 1 == 1)
     }
 
-    /// Moved so that its tight box starts at the origin.
+    /// Returns the cells moved so that their tight box starts at the origin.
     pub fn at_origin(&self) -> Self {
         self.moved(-self.bounds().unwrap_or_default().corner())
     }
 
-    /// Turned or mirrored about the cell at the origin.
+    /// Returns the cells turned or mirrored about the cell at the origin.
     pub fn oriented(&self, orientation: Orientation) -> Self {
         self.points().map(|cell| orientation.of(cell)).collect()
     }
 
-    /// Moved by `offset`, and then brought within the board's bounds.
+    /// Returns the cells moved by `offset`, and then wrapped into the board's bounds.
     pub fn wrapped(&self, offset: Point, topology: Topology) -> Self {
         let mut moved = CellsBuilder::default();
         for word in self.words.iter().map(|word| word.moved(offset)) {
@@ -98,7 +99,7 @@ impl Cells {
         self.words.iter().chain(&other.words).copied().collect()
     }
 
-    /// The cells of this set that are not in `other`.
+    /// Returns the cells of this set that are not in `other`.
     pub fn without(&self, other: &Self) -> Self {
         let mut theirs = other.words.iter().peekable();
         let left = self
@@ -108,7 +109,7 @@ impl Cells {
         Self { words: left.filter(|word| word.bits != 0).collect() }
     }
 
-    /// The cells of `region` that are not in this set.
+    /// Returns the cells of `region` that are not in this set.
     pub fn complement(&self, region: Rect) -> Self {
         let mut live = self.rows(region.rows()).iter().peekable();
         let grid =
@@ -122,7 +123,7 @@ impl Cells {
     }
 }
 
-/// Takes the word at a place from `words`, and those before it.
+/// Advances `words` past (`x`, `y`), and returns the bits of the word there, or 0 if there is none.
 fn bits_at(words: &mut Peekable<slice::Iter<Word>>, x: i64, y: i64) -> u64 {
     while words.next_if(|word| (word.y, word.x) < (y, x)).is_some() {}
     words.next_if(|word| (word.y, word.x) == (y, x)).map_or(0, |word| word.bits)
@@ -135,7 +136,7 @@ pub struct CellsBuilder {
 }
 
 impl CellsBuilder {
-    /// The memory that it takes.
+    /// Returns the memory that the gathered words take.
     pub fn bytes(&self) -> u64 {
         size_of_val(&*self.words) as u64
     }

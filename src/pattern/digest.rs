@@ -16,20 +16,20 @@ use crate::geometry::Point;
 pub(crate) const PRIMES: [u32; 2] = [1_831_567_667, 1_540_483_739];
 pub(crate) const ROW_FACTOR: u32 = 1_234_567_892;
 const MODULUS: u64 = PRIMES[0] as u64 * PRIMES[1] as u64;
-/// Any factor to this power is 1, which gives negative coordinates their meaning.
+/// Any factor raised to this power is 1, so a negative coordinate can be used as an exponent modulo this.
 const PERIOD: i64 = (PRIMES[0] as i64 - 1) * (PRIMES[1] as i64 - 1);
 
-/// Equal for equal cells in equal places. It guards against accidents, not against forgery.
+/// A fingerprint that is equal for equal cells in equal places. It guards against accidents, not forgery.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Digest(u64);
 
 impl Digest {
-    /// The digest of one live cell. Multiplying by it moves a digest by that offset.
+    /// Returns the digest of one live cell. Multiplying by it moves a digest by that offset.
     pub fn of_cell(Point { x, y }: Point) -> Self {
         Self(2).power(x) * Self(ROW_FACTOR.into()).power(y)
     }
 
-    /// The digest of 64 cells that start at the origin.
+    /// Returns the digest of 64 cells that start at the origin.
     #[inline]
     fn of_bits(bits: u64) -> Self {
         Self(bits % MODULUS)
@@ -39,7 +39,7 @@ impl Digest {
         Self::of_bits(word.bits) * Self::of_cell(Point::new(word.x, word.y))
     }
 
-    /// The digest that leaves these remainders when divided by [`PRIMES`].
+    /// Returns the digest that leaves these remainders when divided by [`PRIMES`].
     pub(crate) fn from_remainders([first, second]: [u64; 2]) -> Self {
         let [p, q] = PRIMES.map(|prime| Self(prime.into()));
         // By Fermat, q^(p-1) is 1 modulo p; and it is 0 modulo q.
@@ -47,7 +47,7 @@ impl Digest {
             + Self::of_bits(second) * p.power(q.0 as i64 - 1)
     }
 
-    /// The digest of up to 128 words, one above the other, from the origin down.
+    /// Returns the digest of up to 128 words, one above the other, from the origin down.
     #[inline]
     pub(crate) fn of_column(words: impl Iterator<Item = u64>) -> Self {
         static FACTORS: LazyLock<[Digest; 128]> =

@@ -52,7 +52,7 @@ pub struct Header {
     pub rule: Rule,
     pub topology: Topology,
     pub generation: Generation,
-    /// This is what its file held and the board does not.
+    /// The things that the board's file held and the board does not.
     pub left_out: BTreeSet<LeftOut>,
 }
 
@@ -69,7 +69,7 @@ pub enum LeftOut {
 }
 
 impl LeftOut {
-    /// Several in words: "the generation and the position".
+    /// Lists several items in words, such as "the generation and the position".
     pub fn list<'a>(all: impl IntoIterator<Item = &'a Self>) -> String {
         Vec::from_iter(all.into_iter().map(Self::to_string)).join(" and ")
     }
@@ -112,7 +112,7 @@ impl Default for Body {
 }
 
 impl Body {
-    /// The memory that it takes.
+    /// Returns the memory that the cells take.
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cells(cells) => size_of_val(cells.words()) as u64,
@@ -146,19 +146,19 @@ pub enum Placement {
 }
 
 impl Pattern {
-    /// Life on the plane, with its cells where they are.
+    /// Makes a Life pattern on the plane whose cells keep their coordinates.
     pub fn fixed(cells: Cells) -> Self {
         Self { body: Body::Cells(cells), ..Self::default() }
     }
 
-    /// Life cells that start at the origin, and are centred when laid on a torus.
+    /// Makes a Life pattern whose cells start at the origin, and are centred when laid on a torus.
     pub fn floating(cells: Cells) -> Self {
         let extent = cells.bounds().unwrap_or_default();
         let placement = Placement::Floating { width: extent.right(), height: extent.bottom() };
         Self { placement, ..Self::fixed(cells) }
     }
 
-    /// How far the cells move when the pattern is laid on `torus`, following Golly.
+    /// Returns how far the cells move when the pattern is laid on `torus`, following Golly.
     pub fn offset_on(&self, torus: Torus) -> Point {
         let Placement::Floating { width, height } = self.placement else {
             return Point::default();

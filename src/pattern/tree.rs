@@ -9,7 +9,7 @@ use crate::topology::Topology;
 /// A square of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Branch {
-    /// 8 by 8 cells: byte y, bit x.
+    /// A square of 8 by 8 cells. The cell at (x, y) is bit x of byte y.
     Leaf(u64),
     /// A square of side `2^level`. Quarters (NW, NE, SW, SE) are branch numbers, 0 being empty.
     Fork { level: u8, quarters: [u32; 4] },
@@ -24,8 +24,8 @@ impl Branch {
     }
 }
 
-/// Branches are numbered from 1 and refer to earlier ones only. The last is the root, and its
-/// south-east quarter starts at the plane's [anchor](Topology::anchor).
+/// A quadtree. Its branches are numbered from 1 and refer to earlier ones only. The last is the root, and
+/// its south-east quarter starts at the plane's [anchor](Topology::anchor).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tree {
     branches: Vec<Branch>,
@@ -67,7 +67,7 @@ impl Tree {
         &self.branches
     }
 
-    /// The memory that it takes.
+    /// Returns the memory that the tree takes.
     pub fn bytes(&self) -> u64 {
         (size_of_val(&*self.branches) + size_of_val(&*self.measures)) as u64
     }
@@ -85,7 +85,7 @@ impl Tree {
         Topology::Plane.anchor() - Point::new(half, half)
     }
 
-    /// The most words that [`Self::expand`] would hold at once.
+    /// Returns the most words that [`Self::expand`] would hold at once.
     pub fn expanded_words(&self) -> u128 {
         let mut words: Vec<u128> = Vec::with_capacity(self.branches.len());
         for branch in &self.branches {
@@ -114,7 +114,7 @@ impl Tree {
         cells.finish()
     }
 
-    /// `squares` remembers the expanded branches that are one word wide.
+    /// Adds the cells of branch `number` at `corner`. `squares` caches expanded branches one word wide.
     fn expand_into(
         &self,
         number: usize,
@@ -144,7 +144,7 @@ impl Tree {
     }
 }
 
-/// The number and the corner of each quarter that is not empty.
+/// Returns the number and the corner of each quarter that is not empty.
 fn occupied(level: u8, quarters: [u32; 4]) -> impl Iterator<Item = (usize, Point)> {
     let half = 1 << (level - 1);
     (0..4).zip(quarters).filter(|&(_, number)| number != 0).map(move |(quarter, number)| {

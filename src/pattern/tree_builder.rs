@@ -9,26 +9,28 @@ use crate::topology::Topology;
 /// Branch numbers of one level, each with its column and row in the grid of that level.
 type Squares = Vec<(Point, u32)>;
 
-/// No branch that it makes is empty, and no two are equal unless it has had to forget the first.
+/// A builder of quadtree branches. It never makes an empty branch, and makes a duplicate only if it has
+/// had to forget the original to stay within its capacity.
 #[derive(Default)]
 pub struct TreeBuilder {
-    /// These are the branches that have not been handed over.
+    /// The branches that have not yet been drained.
     fresh: Vec<Branch>,
     count: u32,
     numbers: FxHashMap<Branch, u32>,
-    /// This is how many branches it remembers, if not all.
+    /// The most branches that the builder remembers, or `None` for no limit.
     capacity: Option<usize>,
 }
 
 impl TreeBuilder {
-    /// One that remembers no more branches than fit in so many `bytes`.
+    /// Makes a builder that remembers no more branches than fit in `bytes`.
     pub fn within(bytes: u64) -> Self {
-        // A table that grows holds its entries about three and a half times over.
+        // While a hash table grows, it takes about three and a half times the size of its entries.
         let capacity = bytes as usize / (4 * size_of::<(Branch, u32)>());
         Self { capacity: Some(capacity), ..Self::default() }
     }
 
-    /// Its quarters must be numbers that this builder gave.
+    /// Returns the number of `branch`, adding it if it is new. An empty branch is 0. The branch's
+    /// quarters must be numbers that this builder gave.
     pub fn number(&mut self, branch: Branch) -> u32 {
         if matches!(branch, Branch::Leaf(0) | Branch::Fork { quarters: [0, 0, 0, 0], .. }) {
             return 0;
@@ -42,19 +44,19 @@ impl TreeBuilder {
         })
     }
 
-    /// Hands over the branches that have been made since the last time.
+    /// Removes and returns the branches that have been made since the last call.
     pub fn drain(&mut self) -> impl Iterator<Item = Branch> {
         self.fresh.drain(..)
     }
 
-    /// The whole tree, of which nothing may have been handed over.
+    /// Returns the whole tree. No branch may have been drained before.
     pub fn finish(self) -> Tree {
         let mut tree = Tree::default();
         self.fresh.into_iter().for_each(|it| _ = tree.push(it).expect("quarters come first"));
         tree
     }
 
-    /// The branch for `cells`, which lie in the square of `level` that starts at the origin.
+    /// Returns the branch number for `cells`, which lie in the square of `level` that starts at the origin.
     pub fn square_of(&mut self, cells: &Cells, level: u8) -> u32 {
         let squares = self.word_squares(cells, 0);
         (7..=level)
@@ -77,7 +79,7 @@ impl TreeBuilder {
         self.forks(squares, level + 1);
     }
 
-    /// The squares one word wide, in a grid that starts at (0, `top`).
+    /// Makes the squares one word wide, in a grid that starts at (0, `top`).
     pub fn word_squares(&mut self, cells: &Cells, top: i64) -> Squares {
         let mut squares = Vec::new();
         for band in cells.words().chunk_by(|a, b| (a.y - top) >> 6 == (b.y - top) >> 6) {
@@ -110,7 +112,8 @@ impl TreeBuilder {
         forks.collect()
     }
 
-    /// The square of as many columns from `left` as there are `rows`: 8, 16, 32 or 64.
+    /// Returns the branch number of the square that starts at column `left` of `rows`. Its side is the
+    /// number of rows: 8, 16, 32 or 64.
     pub fn square(&mut self, rows: &[u64], left: usize) -> u32 {
         let half = rows.len() / 2;
         let branch = match rows.len() {
@@ -128,7 +131,7 @@ impl TreeBuilder {
     }
 }
 
-/// Equal branches are shared.
+/// Builds a tree in which equal branches are shared.
 impl From<&Cells> for Tree {
     fn from(cells: &Cells) -> Self {
         let mut builder = TreeBuilder::default();

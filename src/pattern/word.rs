@@ -1,4 +1,4 @@
-//! 64 cells side by side, which is the unit in which cells travel.
+//! Words of 64 cells side by side, the unit in which cells pass between files and engines.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ pub struct Word {
 }
 
 impl Word {
-    /// The same word without the cells outside `columns`.
+    /// Returns the same word without the cells outside `columns`.
     #[inline]
     pub fn clipped(self, columns: Range<i64>) -> Self {
         if columns.start <= self.x && self.x + 64 <= columns.end {
@@ -28,7 +28,7 @@ impl Word {
         Self { x: self.x + by.x, y: self.y + by.y, bits: self.bits }
     }
 
-    /// The same cells in two words that start at multiples of 64. Either may be empty.
+    /// Returns the same cells in two words that start at multiples of 64. Either may be empty.
     #[inline]
     pub fn aligned(self) -> [Self; 2] {
         let (x, wide) = (self.x & !63, u128::from(self.bits) << (self.x & 63));
@@ -38,14 +38,14 @@ impl Word {
         ]
     }
 
-    /// The tight box of a word that is not empty.
+    /// Returns the tight box of a word that is not empty.
     #[inline]
     pub fn bounds(self) -> Rect {
         let (first, end) = (self.bits.trailing_zeros(), 64 - self.bits.leading_zeros());
         Rect::new(self.x + i64::from(first), self.y, i64::from(end - first), 1)
     }
 
-    /// The stretches of live cells, from west to east.
+    /// Returns the runs of live cells, from west to east.
     #[inline]
     pub fn runs(self) -> impl Iterator<Item = Range<i64>> {
         // A bit that differs from the one below it starts a run or ends one.
@@ -66,7 +66,7 @@ impl Word {
     }
 }
 
-/// A word whose lowest `count` bits are set, for any count.
+/// Returns a word whose lowest `count` bits are set, for any count.
 #[inline]
 pub(crate) fn low_bits(count: i64) -> u64 {
     ((1u128 << count.clamp(0, 64)) - 1) as u64

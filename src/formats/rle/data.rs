@@ -7,16 +7,17 @@ use crate::formats::{FormatError, limits, notes};
 use crate::geometry::{COORDINATE_LIMIT, Point};
 use crate::pattern::{Cells, CellsBuilder, Header, Word};
 
+/// The result of reading RLE data.
 pub struct Data<'a> {
     pub cells: Cells,
-    /// This is the text after the last item.
+    /// The text after the last item.
     pub ending: &'a str,
     pub unclosed: Option<Unclosed>,
 }
 
-/// How far data went that no `!` closed.
+/// The state in which the data ended, when it had no final `!`.
 pub struct Unclosed {
-    /// This is where the next cell would have been, measured from the first.
+    /// The position that the next cell would have had, relative to the first cell.
     pub pen: Point,
     pub is_in_a_count: bool,
     pub is_after_dead_cells: bool,
@@ -47,7 +48,7 @@ pub fn read<'a>(
         match symbol {
             '!' => break,
             '[' if rest.starts_with("[/") => break,
-            // Markdown's marks may stand around each line, and end only data that has no end.
+            // Markdown's backticks may surround each line, so they end the data only if it has no `!`.
             '`' if has_an_end => {}
             '`' => break,
             '#' => {
@@ -114,8 +115,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Takes the `b` and `o` items with at most one digit at the start of `text`. They are nearly
-    /// all of a soup, in an order no processor predicts, so they are read without branching.
+    /// Reads the `b` and `o` items with at most one digit at the start of `text`. They are nearly all of
+    /// a soup, in an order no processor predicts, so they are read without branching.
     fn plain_items(&mut self, text: &'a str) -> &'a str {
         const DIGIT: u8 = 0x10;
         const DEAD: u8 = 0x20;

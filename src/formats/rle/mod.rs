@@ -1,4 +1,4 @@
-//! Run-length encoding: the header and the notes around it.
+//! Reads run-length encoded (RLE) files. This module handles the header and the notes around it.
 
 mod data;
 mod start;
@@ -38,7 +38,7 @@ pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
     // Notes may stand on either side of the header.
     let first_item = text::lines(data).find(|line| !line.is_empty() && !line.starts_with('#'));
     let (below, data) = data.split_at(first_item.map_or(data.len(), |line| offset_in(data, line)));
-    // The header's own line may start with a mark of the paste, such as a backtick or a tag.
+    // The header's own line may start with pasted markup, such as a backtick or a tag.
     let (above, lead_in) = above.split_at(above.rfind(['\n', '\r']).map_or(0, |end| end + 1));
     let lead_in = text::lines(lead_in).map(|line| line.trim_end_matches("[code]").trim_end());
     let lead_in =
@@ -86,8 +86,8 @@ pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
     Ok(pattern)
 }
 
-/// The header that `text` starts with, whose first line is `line`. Wrapping may have moved its rule
-/// to the next.
+/// Returns the header that `text` starts with, whose first line is `line`. Line wrapping may have moved
+/// its rule to the next line.
 fn whole_header<'a>(text: &'a str, line: &'a str) -> &'a str {
     let is_the_rule = |next: &&str| match line.ends_with('=') {
         true => next.parse::<Rulestring>().is_ok() || next.contains('/'),
@@ -97,12 +97,12 @@ fn whole_header<'a>(text: &'a str, line: &'a str) -> &'a str {
     next.map_or(line, |next| &text[..offset_in(text, next) + next.len()])
 }
 
-/// `x = 3, y = 2, rule = B3/S23`.
+/// The values in a header line such as `x = 3, y = 2, rule = B3/S23`.
 #[derive(Default)]
 struct HeaderLine<'a> {
     width: i64,
     height: i64,
-    /// GtkLife gives a `width` and a `height`, and means the top-left cell by `x` and `y`.
+    /// The top-left cell. GtkLife writes it as `x` and `y`, and the size as `width` and `height`.
     corner: Option<Point>,
     rule: Option<&'a str>,
 }
@@ -124,14 +124,15 @@ impl<'a> HeaderLine<'a> {
         Err(FormatError::new(format!("the pattern is cut short: it has no final `!`, and {sign}")))
     }
 
-    /// Also returns the rest of the line, which holds data when a paste has lost its line breaks.
+    /// Parses a header line. Also returns the rest of the line, which holds data when pasted text has
+    /// lost its line breaks.
     fn read(fields: Fields, line: &'a str) -> Result<(Self, &'a str), FormatError> {
         let mut header = Self::default();
         let mut rest = line;
         while let Some((key, value)) = rest.split_once('=') {
             let (key, value) = (key.trim(), value.trim_start());
             let mut end = value.find(|c| c == ',' || text::is_blank(c)).unwrap_or(value.len());
-            // The size is only a hint, so a huge or negative one is as good as none.
+            // The size is only a hint, so a huge or negative one is accepted here.
             let side = || match value[..end].parse::<f64>() {
                 Ok(side) => Ok(side as i64),
                 Err(_) => {

@@ -3,7 +3,7 @@
 use crate::formats::error::offset_in;
 use crate::formats::text;
 
-/// The header, up to the end of its line; or else the first line of data.
+/// Returns the header up to the end of its line or, if there is no header, the first line of data.
 pub fn start(text: &str) -> Option<&str> {
     let lines = text::lines(text).filter(|line| !line.is_empty() && !line.starts_with('#'));
     let content = lines.filter(|line| !line.starts_with('!'));
@@ -35,7 +35,7 @@ pub fn is_header(line: &str) -> bool {
     line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-/// A header that has a tag or some words before it on its line.
+/// Finds a header that has a tag or some words before it on its line.
 fn header_within(line: &str) -> Option<&str> {
     let mut tails =
         line.match_indices('x').map(|(at, _)| &line[at..]).filter(|tail| is_header(tail));
@@ -44,14 +44,14 @@ fn header_within(line: &str) -> Option<&str> {
     })
 }
 
-/// Data that has some words or a mark before it on its line. Quoted lines are left for later.
+/// Finds data that has some words or a mark before it on its line. Quoted lines are left for later.
 fn data_within(line: &str) -> Option<&str> {
     let (words, _) = line.split_once('$').filter(|_| !is_data(line) && !line.starts_with('>'))?;
     let data = &line[words.rfind([' ', ':', '`', '"', '('])? + 1..];
     (is_data(&items(data).replace('`', "")) && items(data).contains('o')).then_some(data)
 }
 
-/// The part of a line before any `!`.
+/// Returns the part of a line before any `!`.
 fn items(line: &str) -> &str {
     line.split('!').next().unwrap_or(line)
 }
@@ -62,7 +62,7 @@ fn is_data(line: &str) -> bool {
         .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | '.' | 'A'..='F' | 'x' | 'y' | ' '))
 }
 
-/// Such as a year under a title. No line of data is a count alone.
+/// Whether a line is only digits, such as a year under a title. No line of data is a count alone.
 fn is_number(line: &str) -> bool {
     line.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -71,8 +71,8 @@ fn has_life(text: &str) -> bool {
     items(text).contains(['o', 'A', 'C', 'E', 'x', 'y'])
 }
 
-/// A word such as `bob` that may as well be someone's name as cells: above data that has no header,
-/// or below data that has no end.
+/// Finds a word such as `bob` that could be either someone's name or cells. It looks above data that has
+/// no header, and below data that has no `!`.
 pub fn possible_name(data: &str, has_header: bool) -> Option<&str> {
     let is_a_word = |line: &&str| line.len() <= 8 && line.chars().all(char::is_alphabetic);
     let mut lines = text::lines(data);

@@ -11,6 +11,7 @@ use crate::pattern::{Header, Word};
 
 const LINE_LENGTH: usize = 70;
 
+/// A writer of RLE files.
 pub struct Writer<W> {
     out: W,
     line: Vec<u8>,
@@ -18,7 +19,7 @@ pub struct Writer<W> {
     pen: Point,
     /// A run of live cells in the pen's row that the next word may lengthen.
     open_run: Range<i64>,
-    /// How many more cells long runs may hold, if the file is to open again.
+    /// How many more cells long runs may hold before the reader would refuse the file.
     allowance: i64,
 }
 
@@ -48,7 +49,7 @@ impl<W: Write> Writer<W> {
         match count {
             0 => return Ok(()),
             1..=9 => {
-                // No branch tells 1 from the rest: in a soup that is a coin toss.
+                // A count of 1 is handled without a branch, because in a soup it is unpredictable.
                 let text = std::hint::select_unpredictable(count == 1, symbol, b'0' + count as u8);
                 self.line.extend_from_slice(&[text, symbol]);
                 self.line.truncate(start + 1 + usize::from(count > 1));
