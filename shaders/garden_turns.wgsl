@@ -204,7 +204,7 @@ fn is_due(cell: u32) -> bool {
 }
 
 // Adds, by chance, a seed or an arriving animal to the tile at `corner`.
-fn welcome(corner: vec2u) {
+fn add_arrival(corner: vec2u) {
     let chance = draw(job.arriving, corner);
     let what = dot(vec4u(vec4(chance >> 6u) >= table.arrivals), vec4(1u));
     if what == 4u {
@@ -253,6 +253,6 @@ fn take_turns(invocation: Invocation) {
             take_turn(place, cell);
         }
     }
-    welcome(corner);
+    add_arrival(corner);
     store_changes();
 }

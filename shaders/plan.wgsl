@@ -22,8 +22,8 @@ struct Job {
     words: u32,
     tiles_per_workgroup: u32,
     // These are all ones to step every occupied tile, or every tile, whether it is awake or not.
-    rouse_occupied: u32,
-    rouse_all: u32,
+    force_occupied: u32,
+    force_all: u32,
 }
 
 @group(0) @binding(2) var<storage, read_write> work: Work;
@@ -42,7 +42,7 @@ fn plan(invocation: Invocation) {
     }
     let first_tile = (job.first_word + number) * 32u;
     var awake = flags_with(job.awake_plane, first_tile)
-        | (flags_with(OCCUPIED, first_tile) & job.rouse_occupied) | job.rouse_all;
+        | (flags_with(OCCUPIED, first_tile) & job.force_occupied) | job.force_all;
     if awake == 0u {
         return;
     }

@@ -1,7 +1,7 @@
 // Lays the coloured blocks of a view out on the screen, with grid lines and seams.
-// `src/render/mod.rs` fills `Scene`.
+// `src/render/mod.rs` fills `PresentUniform`.
 
-struct Scene {
+struct PresentUniform {
     space: vec4f,
     // The colours of the grid and of the seams. Alpha is the strength of each.
     grid: vec4f,
@@ -21,7 +21,7 @@ struct Scene {
     pixels_per_block: f32,
 }
 
-@group(0) @binding(0) var<uniform> scene: Scene;
+@group(0) @binding(0) var<uniform> scene: PresentUniform;
 @group(0) @binding(1) var colour_buffer: texture_2d<f32>;
 @group(0) @binding(2) var linear: sampler;
 

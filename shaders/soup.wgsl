@@ -15,8 +15,8 @@ fn cells_of(group: u32, y: u32) -> vec4u {
     let row = scramble(vec4(y ^ soup.key.y));
     var cells = select(vec4(0u), vec4(~0u), soup.chance > 0xffffu);
     for (var digit = countTrailingZeros(soup.chance); digit < 16u; digit++) {
-        let coins = scramble(place ^ (row + digit * 0x9e3779b9u));
-        cells = select(cells & coins, cells | coins, ((soup.chance >> digit) & 1u) == 1u);
+        let random_bits = scramble(place ^ (row + digit * 0x9e3779b9u));
+        cells = select(cells & random_bits, cells | random_bits, ((soup.chance >> digit) & 1u) == 1u);
     }
     return cells;
 }

@@ -58,7 +58,7 @@ impl Neg for Point {
 pub struct Orientation([Point; 2]);
 
 impl Orientation {
-    pub const AS_IT_IS: Self = Self([Point::new(1, 0), Point::new(0, 1)]);
+    pub const IDENTITY: Self = Self([Point::new(1, 0), Point::new(0, 1)]);
     pub const CLOCKWISE: Self = Self([Point::new(0, 1), Point::new(-1, 0)]);
     pub const LEFT_TO_RIGHT: Self = Self([Point::new(-1, 0), Point::new(0, 1)]);
     pub const TOP_TO_BOTTOM: Self = Self([Point::new(1, 0), Point::new(0, -1)]);
@@ -68,7 +68,7 @@ impl Orientation {
             std::iter::successors(Some(first), |last: &Self| Some(last.then(Self::CLOCKWISE)))
                 .take(4)
         };
-        [Self::AS_IT_IS, Self::LEFT_TO_RIGHT].into_iter().flat_map(turns)
+        [Self::IDENTITY, Self::LEFT_TO_RIGHT].into_iter().flat_map(turns)
     }
 
     pub fn then(self, next: Self) -> Self {

@@ -40,11 +40,16 @@
 //! The repository's `examples/` are whole programs, and `docs/architecture.md` maps the code.
 
 #![deny(unsafe_code)]
+// Some of the crate's own items are used only by the faces that such a build leaves out.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "window")]
 pub mod app;
 mod background;
+#[cfg(feature = "gpu")]
 mod bench;
 pub mod census;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod config;
 pub mod engine;
@@ -52,6 +57,7 @@ mod figures;
 pub mod formats;
 pub mod garden;
 pub mod geometry;
+#[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 pub mod gpu;
 pub mod lab;
 pub mod library;
@@ -60,11 +66,14 @@ pub mod meta;
 mod panics;
 pub mod pattern;
 pub mod progress;
+#[cfg(feature = "gpu")]
 pub mod record;
 pub mod remedy;
+#[cfg(feature = "gpu")]
 pub mod render;
 pub mod rule;
 pub mod simulation;
 pub mod soup;
 pub mod topology;
+pub mod view;
 pub mod weave;

@@ -50,9 +50,12 @@ impl Soup {
         // coin) or halves their complement (OR).
         for digit in self.chance.trailing_zeros()..16 {
             for (cells, place) in words.iter_mut().zip(places) {
-                let coins = mix(place ^ row.wrapping_add(digit.wrapping_mul(0x9e37_79b9)));
-                *cells =
-                    if self.chance >> digit & 1 == 1 { *cells | coins } else { *cells & coins };
+                let random_bits = mix(place ^ row.wrapping_add(digit.wrapping_mul(0x9e37_79b9)));
+                *cells = if self.chance >> digit & 1 == 1 {
+                    *cells | random_bits
+                } else {
+                    *cells & random_bits
+                };
             }
         }
         words

@@ -17,7 +17,7 @@ const PRESENT = 14u;
 const LIVED = 15u;
 const TALLY = 16u;
 
-struct Habits {
+struct SpeciesRules {
     food: vec2u,
     hunter: vec2u,
     sees: u32,
@@ -39,7 +39,7 @@ struct Table {
     blooms_for: u32,
     plot: u32,
     arrivals: vec4u,
-    species: array<Habits, 3>,
+    species: array<SpeciesRules, 3>,
 }
 
 @group(0) @binding(0) var<uniform> table: Table;

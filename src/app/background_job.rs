@@ -47,8 +47,9 @@ impl BackgroundJob {
 fn census(snapshot: &Snapshot, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
     let engine = snapshot.topology().torus().map(|_| EngineKind::Cpu);
     // It has threads of its own, or the board would wait its turn for them.
-    let workers = Workers::new(Some(settings.workers.threads().div_ceil(2)));
-    let mut copy = snapshot.to_world(&Settings { engine, workers, ..settings.clone() })?;
+    let workers = Workers::new(Some(settings.devices.workers.threads().div_ceil(2)));
+    let mut copy =
+        snapshot.to_world(&Settings { engine, ..settings.clone() }.with_workers(workers))?;
     let kind = copy.kind();
     let life = copy.life().ok_or(Error::WrongKind("a census", kind))?;
     Ok(Answer::Counted(life.census(progress)?, snapshot.generation()))

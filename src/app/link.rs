@@ -46,14 +46,14 @@ impl Link {
     pub fn spawn(
         gpu: &Gpu,
         first: Opening,
-        settings: Settings,
+        mut settings: Settings,
         wake: Arc<dyn Fn() + Send + Sync>,
     ) -> Self {
         let ((requests, worker_inbox), (messages, inbox)) = (mpsc::channel(), mpsc::channel());
         let outbox = Outbox { messages, wake };
         let for_warnings = outbox.clone();
         let warn = move |cause: &Error| for_warnings.report(Event::Distrusted(cause.to_string()));
-        let settings = Settings { on_distrust: Arc::new(warn), ..settings };
+        settings.devices.on_distrust = Arc::new(warn);
         let picture = Arc::new(Mutex::new(ShadedView::new(gpu)));
         let for_thread = (settings.clone(), gpu.clone(), picture.clone(), outbox.clone());
         let thread = std::thread::spawn(move || {

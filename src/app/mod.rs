@@ -122,7 +122,7 @@ impl Launch {
         let events = events.build().map_err(no_display)?;
         let proxy = events.create_proxy();
         on_open(Box::new(move |how| _ = proxy.send_event(WakeUp::Close(how))));
-        let (adapter, proxy) = (self.settings.adapter.clone(), events.create_proxy());
+        let (adapter, proxy) = (self.settings.devices.adapter.clone(), events.create_proxy());
         let mut app = App {
             waiting: Some(self),
             adapter,

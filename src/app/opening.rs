@@ -5,7 +5,7 @@ use crate::geometry::Rect;
 use crate::meta::Rings;
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rulestring;
-use crate::simulation::{Origin, Settings, Source, Start};
+use crate::simulation::{Origin, Settings, Source, SourceOptions, Start};
 use crate::soup::Soup;
 use crate::topology::Torus;
 
@@ -80,7 +80,10 @@ impl Overrides {
             size: self.size.or(settings.size),
             rule: self.rule.or(settings.rule),
             soup: self.soup.unwrap_or(settings.soup),
-            rings: self.rings.unwrap_or(settings.rings),
+            source_options: SourceOptions {
+                rings: self.rings.unwrap_or(settings.source_options.rings),
+                ..settings.source_options.clone()
+            },
             ..settings.clone()
         }
     }

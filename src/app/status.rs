@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::app::protocol::{BoardId, JobId};
 use crate::app::series::Series;
-use crate::engine::{Canvas, EngineKind};
+use crate::engine::EngineKind;
 use crate::garden::{Cell, Rules};
 use crate::geometry::{Point, Rect};
-use crate::gpu::Gpu;
+use crate::gpu::{Canvas, Gpu};
 use crate::meta::Outer;
 use crate::pattern::{Cells, Generation};
 use crate::render::Camera;

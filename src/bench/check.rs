@@ -30,7 +30,7 @@ const BOARDS: [&str; 10] = [
 
 /// Returns how many comparisons were made, all of which agreed.
 pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> Result<u32, Error> {
-    let (usual, soup) = (settings.gpu_options(gpu), Soup::new("check", 0.37));
+    let (usual, soup) = (settings.devices.gpu_options(gpu), Soup::new("check", 0.37));
     // Between them these try both kernels, whichever the tuned shape would use on a small board.
     let whole = GpuOptions { shape: Shape { min_tiles: u32::MAX, ..usual.shape }, ..usual.clone() };
     let split = GpuOptions {
@@ -66,7 +66,8 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
     progress("checking sleep");
     let torus = Torus::shifted(3000, 2000, Point::new(77, 0)).expect("a valid torus");
     let mut on_gpu = GpuEngine::new(gpu, Rule::LIFE, torus, usual)?;
-    let mut on_cpu = CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.cpu_options())?;
+    let mut on_cpu =
+        CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.devices.cpu_options())?;
     let agrees = agree(&mut on_gpu, &mut on_cpu, torus, [120, 961, 2003, 1200])?;
     compare(agrees, "settling ash with gliders in it")?;
 

@@ -75,7 +75,8 @@ fn race_on(
         rates,
     };
     let options = |gpu: Option<Gpu>, workers| {
-        let memory = gpu.as_ref().map_or_else(|| settings.budget(), |gpu| settings.budget_on(gpu));
+        let memory =
+            gpu.as_ref().map_or_else(|| settings.budget(), |gpu| settings.devices.budget_on(gpu));
         GardenOptions { gpu, workers, memory }
     };
     let plant = |options: &GardenOptions| Garden::new(&food_chain, ground, &settings.soup, options);
@@ -93,9 +94,9 @@ fn race_on(
     })?;
     let mut results = vec![measured("plain loop, 1 thread".into(), Some(rates))];
 
-    let all_threads =
-        (settings.workers.threads() > 1).then(|| options(None, settings.workers.clone()));
-    let on_the_gpu = gpu.map(|gpu| options(Some(gpu.clone()), settings.workers.clone()));
+    let all_threads = (settings.devices.workers.threads() > 1)
+        .then(|| options(None, settings.devices.workers.clone()));
+    let on_the_gpu = gpu.map(|gpu| options(Some(gpu.clone()), settings.devices.workers.clone()));
     for options in
         [Some(options(None, Workers::new(Some(1)))), all_threads, on_the_gpu].into_iter().flatten()
     {

@@ -55,7 +55,7 @@ impl PlainGarden {
                     |index: u32| corner + Point::new((index % 8).into(), (index / 8 % 8).into());
                 (0..64).for_each(|index| self.take_turn(in_tile(index ^ day.order), day));
                 let chance = mix(day.arriving ^ self.index(corner) as u32);
-                self.welcome(in_tile(chance), chance >> 6, day);
+                self.add_arrival(in_tile(chance), chance >> 6, day);
             }
         }
         let mut tally = Tally::default();
@@ -181,10 +181,10 @@ impl PlainGarden {
         self.put(there, ground.with_animal(Some(animal)));
     }
 
-    fn welcome(&mut self, place: Point, chance: u32, day: &Day) {
+    fn add_arrival(&mut self, place: Point, chance: u32, day: &Day) {
         let cell = self.at(place);
         let what = self.table.arrivals.iter().position(|&below| chance < below);
-        match what.filter(|&what| self.tally.welcomes(what, &self.table)) {
+        match what.filter(|&what| self.tally.admits(what, &self.table)) {
             Some(0) if cell.stage() == PlantStage::Bare => {
                 self.put(place, cell.with_plant(Cell::new(PlantStage::Grass, 0)))
             }

@@ -29,8 +29,10 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
     let settings = &plan.settings;
     let mut skipped = Vec::new();
     let gpu = match settings.engine {
-        Some(EngineKind::Gpu) => Some(settings.open_gpu()?),
-        None => settings.open_gpu().map_err(|error| skipped.push(format!("GPU: {error}"))).ok(),
+        Some(EngineKind::Gpu) => Some(settings.devices.open_gpu()?),
+        None => {
+            settings.devices.open_gpu().map_err(|error| skipped.push(format!("GPU: {error}"))).ok()
+        }
         _ => None,
     };
     let cpus =
@@ -41,9 +43,9 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
     skipped.extend(bgolly.is_none().then(|| "bgolly: it is not installed".to_owned()));
     let mut report = Report {
         processor: processor.unwrap_or_else(|| "unknown processor".into()),
-        instructions: settings.workers.instructions(),
+        instructions: settings.devices.workers.instructions(),
         adapter: gpu.as_ref().map(|gpu| gpu.facts.clone()),
-        shape: gpu.as_ref().map(|gpu| settings.gpu_options(gpu).shape.to_string()),
+        shape: gpu.as_ref().map(|gpu| settings.devices.gpu_options(gpu).shape.to_string()),
         bgolly,
         results: Vec::new(),
         ceiling: None,
@@ -58,7 +60,8 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
     }
     report.results.sort_by_key(|result| result.phase);
     let for_life = gpu.as_ref().filter(|_| rule == Rule::LIFE);
-    report.ceiling = for_life.and_then(|gpu| ceiling(gpu, &settings.workers, &report.results));
+    report.ceiling =
+        for_life.and_then(|gpu| ceiling(gpu, &settings.devices.workers, &report.results));
     report.gardens = super::gardens::race(plan, gpu.as_ref(), progress)?;
     Ok(report)
 }
@@ -84,13 +87,13 @@ struct TorusRound<'a> {
 impl TorusRound<'_> {
     fn run(&mut self, gpu: Option<&Gpu>) -> Result<(), Error> {
         let settings = &self.plan.settings;
-        let one = (settings.workers.threads() > 1).then(|| Workers::new(Some(1)));
-        for workers in [settings.workers.clone()].into_iter().chain(one) {
+        let one = (settings.devices.workers.threads() > 1).then(|| Workers::new(Some(1)));
+        for workers in [settings.devices.workers.clone()].into_iter().chain(one) {
             self.engine(&contender(None, &workers), &mut self.cpu(workers)?)?;
         }
         if let Some(gpu) = gpu {
-            let name = &contender(Some(gpu), &settings.workers);
-            match GpuEngine::new(gpu, self.rule, self.torus, settings.gpu_options(gpu)) {
+            let name = &contender(Some(gpu), &settings.devices.workers);
+            match GpuEngine::new(gpu, self.rule, self.torus, settings.devices.gpu_options(gpu)) {
                 Ok(mut engine) => self.engine(name, &mut engine)?,
                 Err(error @ EngineError::TooBig { .. }) => self.skip(name, &error.to_string()),
                 Err(error) => return Err(error.into()),
@@ -100,7 +103,7 @@ impl TorusRound<'_> {
     }
 
     fn cpu(&self, workers: Workers) -> Result<CpuEngine, EngineError> {
-        let options = CpuOptions { workers, ..self.plan.settings.cpu_options() };
+        let options = CpuOptions { workers, ..self.plan.settings.devices.cpu_options() };
         CpuEngine::new(self.rule, Topology::Torus(self.torus), options)
     }
 
@@ -168,7 +171,7 @@ impl TorusRound<'_> {
         };
         // Even, because Golly inverts odd generations under B0.
         let generations = FRESH.min((PEER_UPDATES / cells) as u64) / 2 * 2;
-        let mut reference = self.cpu(settings.workers.clone())?;
+        let mut reference = self.cpu(settings.devices.workers.clone())?;
         reference.fill_with_soup(&settings.soup)?;
         reference.step(generations)?;
         let expected = reference.survey()?;

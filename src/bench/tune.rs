@@ -28,11 +28,12 @@ pub fn tune(
     settings: &Settings,
     progress: &mut dyn FnMut(&str),
 ) -> Result<Tuning, Error> {
-    let options = GpuOptions { shape: Shape::for_adapter(&gpu.facts), ..settings.gpu_options(gpu) };
+    let options =
+        GpuOptions { shape: Shape::for_adapter(&gpu.facts), ..settings.devices.gpu_options(gpu) };
     let tuner = Tuner {
         gpu,
         options,
-        clock: &settings.clock,
+        clock: &settings.devices.clock,
         effort: Effort::THOROUGH,
         progress: Progress::UNWATCHED,
     };
@@ -41,7 +42,8 @@ pub fn tune(
         true
     })?;
     let Findings { torus, trials, best, speed } = found.expect("findings that were always wanted");
-    let on_cpu = CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.cpu_options())?;
+    let on_cpu =
+        CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.devices.cpu_options())?;
     let expected = tuner.course(Box::new(on_cpu), torus)?.map(|(_, digest)| digest);
     if let Some(Trial { shape, .. }) = trials.iter().find(|trial| trial.digests != expected) {
         return Err(Error::Wrong(format!("a soup with {shape} differs from the CPU's")));

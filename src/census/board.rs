@@ -40,9 +40,9 @@ pub struct Census {
 
 impl Census {
     pub(super) fn of(specimens: &[Arc<Specimen>]) -> Self {
-        let mut notes = ChunkCounts::new(Topology::Plane);
-        specimens.iter().for_each(|specimen| notes.add(specimen, Point::default()));
-        total([notes].into_iter())
+        let mut counts = ChunkCounts::new(Topology::Plane);
+        specimens.iter().for_each(|specimen| counts.add(specimen, Point::default()));
+        total([counts].into_iter())
     }
 
     /// The number of objects.
@@ -55,9 +55,9 @@ impl Census {
 #[derive(Clone, Debug, Default)]
 pub(super) struct ObjectPlaces {
     /// The box around all phases of all the objects that stay in place.
-    pub ground: Option<Rect>,
+    pub stationary_bounds: Option<Rect>,
     /// The box around the active cells.
-    pub fire: Option<Rect>,
+    pub active_bounds: Option<Rect>,
     /// The periods of the objects that stay in place.
     pub periods: BTreeSet<u64>,
     /// The ships. The list is empty on a torus, or if there are too many to track.
@@ -69,7 +69,7 @@ pub(super) struct ObjectPlaces {
 struct Counter {
     scratch: ScratchGrid,
     catalogue: Catalogue,
-    notes: ChunkCounts,
+    counts: ChunkCounts,
 }
 
 struct ChunkCounts {
@@ -106,7 +106,7 @@ impl ChunkCounts {
                 layout.ships.push(Sighting { specimen: specimen.clone(), offset });
             }
         } else {
-            widen(&mut layout.ground, Some(specimen.reach.moved(offset)));
+            widen(&mut layout.stationary_bounds, Some(specimen.reach.moved(offset)));
             layout.periods.insert(motion.period);
         }
     }
@@ -116,7 +116,7 @@ impl Counter {
     /// Counts the objects of `chunk`. The scratch grid must hold the chunk and its margin, starting at
     /// the grid's corner.
     fn count(&mut self, chunk: Rect) {
-        let Self { scratch, catalogue, notes } = self;
+        let Self { scratch, catalogue, counts } = self;
         let offset = chunk.grown(MARGIN).corner();
         let own = chunk.moved(-offset);
         scratch.clumps(QUICK_PASS, QUICK_SIDE, |clump| {
@@ -127,7 +127,7 @@ impl Counter {
             }
             if let Some(verdict) = catalogue.quick_verdict(clump) {
                 let corner = clump.bounds.corner() + offset;
-                return verdict.parts.iter().for_each(|part| notes.add(part, corner));
+                return verdict.parts.iter().for_each(|part| counts.add(part, corner));
             }
             // Each chunk takes its own part of a large clump.
             let share = if is_large { own } else { clump.bounds };
@@ -137,16 +137,18 @@ impl Counter {
                 .filter(|word| word.bits != 0)
                 .peekable();
             if let Some(site) = words.peek().map(|word| word.bounds().corner() + offset) {
-                notes.sites.insert((site.y, site.x));
-                if notes.sites.len() > LISTED {
-                    notes.sites.pop_last();
+                counts.sites.insert((site.y, site.x));
+                if counts.sites.len() > LISTED {
+                    counts.sites.pop_last();
                 }
                 widen(
-                    &mut notes.layout.fire,
-                    share.intersection(clump.bounds).map(|fire| fire.moved(offset)),
+                    &mut counts.layout.active_bounds,
+                    share
+                        .intersection(clump.bounds)
+                        .map(|active_bounds| active_bounds.moved(offset)),
                 );
             }
-            notes.active_cells += words.map(|word| u64::from(word.bits.count_ones())).sum::<u64>();
+            counts.active_cells += words.map(|word| u64::from(word.bits.count_ones())).sum::<u64>();
         });
     }
 }
@@ -193,7 +195,7 @@ impl Classifier {
         let chunks = reader.chunks()?;
         let mut counters = self.count_chunks(&mut reader, &chunks, progress)?;
         let sites: BTreeSet<_> =
-            counters.iter().flat_map(|counter| counter.notes.sites.iter().copied()).collect();
+            counters.iter().flat_map(|counter| counter.counts.sites.iter().copied()).collect();
         if !sites.is_empty() && self.max_period > 0 {
             let sites = sites.into_iter().take(LISTED).map(|(y, x)| Point::new(x, y)).collect();
             let mut last = self.counter();
@@ -208,18 +210,18 @@ impl Classifier {
             if !found.is_empty() {
                 // Count again, because parts of the newly found objects were counted as objects of their own.
                 counters = self.count_chunks(&mut reader, &chunks, progress)?;
-                found.iter().for_each(|specimen| last.notes.add(specimen, Point::default()));
+                found.iter().for_each(|specimen| last.counts.add(specimen, Point::default()));
                 counters.push(last);
             }
         }
-        Ok(total(counters.into_iter().map(|counter| counter.notes)))
+        Ok(total(counters.into_iter().map(|counter| counter.counts)))
     }
 
     fn counter(&self) -> Counter {
         Counter {
             scratch: ScratchGrid::new(self.rule, self.workers.level),
             catalogue: Catalogue::new(self.rule, self.workers.level),
-            notes: ChunkCounts::new(self.topology),
+            counts: ChunkCounts::new(self.topology),
         }
     }
 
@@ -253,8 +255,8 @@ fn total(shares: impl Iterator<Item = ChunkCounts>) -> Census {
     for ChunkCounts { tally, active_cells, layout, .. } in shares {
         census.objects.extend(tally.0);
         census.active_cells += active_cells;
-        widen(&mut census.layout.ground, layout.ground);
-        widen(&mut census.layout.fire, layout.fire);
+        widen(&mut census.layout.stationary_bounds, layout.stationary_bounds);
+        widen(&mut census.layout.active_bounds, layout.active_bounds);
         census.layout.periods.extend(layout.periods);
         census.layout.ships.extend(layout.ships);
         census.layout.ship_count += layout.ship_count;

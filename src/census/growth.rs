@@ -58,19 +58,19 @@ impl Growth {
     /// rise.
     fn of(populations: &[i128]) -> Option<Self> {
         let gain = |lag: usize, at: usize| populations[at + lag] - populations[at];
-        let (lag, bend) = (1..=populations.len() / 4).find_map(|lag| {
+        let (lag, second_difference) = (1..=populations.len() / 4).find_map(|lag| {
             let mut bends =
                 (0..populations.len() - 2 * lag).map(|at| gain(lag, at + lag) - gain(lag, at));
             let first = bends.next()?;
-            bends.all(|bend| bend == first).then_some((lag, first))
+            bends.all(|second_difference| second_difference == first).then_some((lag, first))
         })?;
         let repeats = |after: &usize| (0..lag).all(|at| gain(lag, at) == gain(lag, at + after));
         let gain_period = (1..=lag).find(repeats).unwrap_or(1);
         let gains: i128 = (0..gain_period).map(|at| gain(lag, at)).sum();
-        let (habit, cells) = if bend == 0 {
+        let (habit, cells) = if second_difference == 0 {
             (GrowthKind::Stretcher, gains / gain_period as i128)
         } else {
-            (GrowthKind::Quadratic, bend)
+            (GrowthKind::Quadratic, second_difference)
         };
         let [period, cells, gain_period, gains] =
             [lag as i128, cells, gain_period as i128, gains].map(|number| number.max(0) as u64);
@@ -102,7 +102,7 @@ impl Classifier {
             if digest == rest {
                 let (period, cells) = (multiple * growth.period, multiple * growth.cells);
                 let gun = Growth { habit: GrowthKind::Gun, period, cells, ..growth };
-                return Ok(has_a_clear_shot(&last).then_some(gun));
+                return Ok(has_escaped_ship(&last).then_some(gun));
             }
         }
         let stationary = |census: &Census| census.total() - census.layout.ship_count as u64;
@@ -129,9 +129,13 @@ impl Classifier {
 }
 
 /// Whether some ship has left a gun for good. Until then its stream may be about to hit something.
-fn has_a_clear_shot(Census { layout, .. }: &Census) -> bool {
-    let body =
-        layout.ground.into_iter().chain(layout.fire).reduce(Rect::union).map(Course::at_rest);
+fn has_escaped_ship(Census { layout, .. }: &Census) -> bool {
+    let body = layout
+        .stationary_bounds
+        .into_iter()
+        .chain(layout.active_bounds)
+        .reduce(Rect::union)
+        .map(Course::at_rest);
     let courses: Vec<_> = layout.ships.iter().map(|ship| ship.course()).chain(body).collect();
     layout.ships.iter().any(|ship| !courses.iter().any(|other| ship.course().may_meet(*other)))
 }

@@ -16,7 +16,7 @@ use crate::topology::Topology;
 /// The budget for one search for a period, as the sum of the populations of the generations that it steps.
 const EFFORT: u128 = 1 << 29;
 /// A pattern that has grown by this many cells is given up on.
-const CROWD: u128 = 1 << 19;
+const MAX_GROWTH: u128 = 1 << 19;
 /// The largest population at which a pattern is compared with those in the library.
 const NAMED_CELLS: u128 = 1 << 16;
 
@@ -46,12 +46,12 @@ pub enum Behaviour {
 /// The result of identifying a pattern.
 #[derive(Clone, Debug)]
 pub struct Identity {
-    pub nature: Behaviour,
+    pub behaviour: Behaviour,
     /// The library's entry for the pattern, if it has one.
     pub entry: Option<&'static Entry>,
 }
 
-pub(super) enum Fate {
+pub(super) enum RunOutcome {
     SteadyState(SteadyState),
     Grows(Growth),
     Unknown,
@@ -83,15 +83,17 @@ impl Classifier {
             let parts = Some(parts).filter(|parts| parts.total() > 1 && parts.active_cells == 0);
             return Ok(Identity {
                 entry: names::entry_of(&apgcode),
-                nature: Behaviour::Repeats { motion, apgcode, parts },
+                behaviour: Behaviour::Repeats { motion, apgcode, parts },
             });
         }
         run.engine.restore(&start)?;
         drop(start);
 
         let mut marks = KeptBoards::default();
-        let nature = match self.fate(run, seen_by(limit), |run| marks.keep_up(run, limit))? {
-            Fate::SteadyState(steady) => {
+        let behaviour = match self
+            .run_outcome(run, seen_by(limit), |run| marks.keep_up(run, limit))?
+        {
+            RunOutcome::SteadyState(steady) => {
                 let settled = self.rewind(run, &steady, &marks)?;
                 // At the moment of settling, a glider may still be too near the rest to tell apart.
                 let census = steady
@@ -99,29 +101,30 @@ impl Classifier {
                     .map_or_else(|| self.census(run.engine, progress.at(settled.generation)), Ok)?;
                 Behaviour::Settles { settled, census }
             }
-            Fate::Grows(growth) => Behaviour::Grows(growth),
-            Fate::Unknown => Behaviour::Unknown { generations: run.generation.min(limit) },
+            RunOutcome::Grows(growth) => Behaviour::Grows(growth),
+            RunOutcome::Unknown => Behaviour::Unknown { generations: run.generation.min(limit) },
         };
-        let period = if let Behaviour::Grows(growth) = nature { Some(growth.period) } else { None };
+        let period =
+            if let Behaviour::Grows(growth) = behaviour { Some(growth.period) } else { None };
         let entry = cells
             .filter(|_| self.rule == Rule::LIFE)
             .and_then(|cells| names::entry_like(&cells, period));
-        Ok(Identity { nature, entry })
+        Ok(Identity { behaviour, entry })
     }
 
     /// Runs the board until it settles, and checks for steady growth each time the generation doubles.
-    pub(super) fn fate(
+    pub(super) fn run_outcome(
         &self,
         run: &mut CountedRun,
         limit: u64,
         mut at_look: impl FnMut(&mut CountedRun) -> Result<()>,
-    ) -> Result<Fate> {
+    ) -> Result<RunOutcome> {
         let (mut watch, first) = (Watch::default(), run.engine.population()?);
         let mut stage = 256;
         loop {
             let before = run.engine.population()?;
             if let Some(steady) = self.watch(run, &mut watch, stage.min(limit), &mut at_look)? {
-                return Ok(Fate::SteadyState(steady));
+                return Ok(RunOutcome::SteadyState(steady));
             }
             let population = run.engine.population()?;
             let affordable = (EFFORT / population.max(1)) as u64;
@@ -131,10 +134,10 @@ impl Classifier {
                 && generations >= 128
                 && let Some(growth) = self.growth(run, generations)?
             {
-                return Ok(Fate::Grows(growth));
+                return Ok(RunOutcome::Grows(growth));
             }
-            if stage >= limit || population > first + CROWD {
-                return Ok(Fate::Unknown);
+            if stage >= limit || population > first + MAX_GROWTH {
+                return Ok(RunOutcome::Unknown);
             }
             stage = stage.saturating_mul(2);
         }

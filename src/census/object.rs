@@ -102,7 +102,7 @@ impl Object {
         let mut motion = None;
         for period in 1..=limit.min((SPELLED_CELLS / u128::from(population)) as u64) {
             scratch.pass(1);
-            if scratch.has_spilled() {
+            if scratch.has_reached_edge() {
                 return None;
             }
             if scratch.population() == population {
@@ -123,7 +123,7 @@ impl Object {
             scratch.pass(1);
             phase
         });
-        Some(Self { motion, phases: phases.collect() }).filter(|_| !scratch.has_spilled())
+        Some(Self { motion, phases: phases.collect() }).filter(|_| !scratch.has_reached_edge())
     }
 
     pub fn apgcode(&self) -> String {

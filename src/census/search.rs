@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::identify::Fate;
+use super::identify::RunOutcome;
 use super::soup_runner::SoupRunner;
 use super::tally::{Count, Tally};
 use super::watch::CountedRun;
@@ -139,12 +139,12 @@ impl Classifier {
         )?;
         engine.set(&soup::numbered(seed, number).collect(), true)?;
         let mut run = CountedRun { engine: &mut engine, generation: 0, progress };
-        let (census, endless) = match alone.fate(&mut run, limit, |_| Ok(()))? {
-            Fate::SteadyState(steady) => (steady.census, None),
-            Fate::Grows(growth) => {
+        let (census, endless) = match alone.run_outcome(&mut run, limit, |_| Ok(()))? {
+            RunOutcome::SteadyState(steady) => (steady.census, None),
+            RunOutcome::Grows(growth) => {
                 (Some(alone.census(&mut engine, progress)?), Some(growth.apgcode()))
             }
-            Fate::Unknown => (None, Some(UNSETTLED.to_owned())),
+            RunOutcome::Unknown => (None, Some(UNSETTLED.to_owned())),
         };
         let endless = endless.map(|apgcode| Count {
             count: 1,

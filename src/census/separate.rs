@@ -20,7 +20,7 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
         |cells: &Cells, first: usize| cells.points().zip(first..).collect::<FxHashMap<_, _>>();
     let first = number(&object.phases[0], 0);
     let mut islands = Groups((0..first.len()).collect());
-    let (mut now, mut truces) = (first.clone(), Vec::new());
+    let (mut now, mut shared_dead_cells) = (first.clone(), Vec::new());
     for generation in 1..=object.motion.period {
         let next = match object.phases.get(generation as usize) {
             Some(phase) => number(phase, islands.0.len()),
@@ -33,7 +33,7 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
                 around(cell).filter_map(|cell| now.get(&cell).copied()).collect();
             match next.get(&cell).or(now.get(&cell)) {
                 Some(&own) => neighbours.iter().for_each(|&other| islands.join(own, other)),
-                None if neighbours.len() > 1 => truces.push(neighbours),
+                None if neighbours.len() > 1 => shared_dead_cells.push(neighbours),
                 None => {}
             }
         }
@@ -47,16 +47,21 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
         *numbers.entry(islands.find(id)).or_insert(count)
     };
     let cells: Vec<_> = object.phases[0].points().zip((0..).map(&mut island_of)).collect();
-    for truce in &mut truces {
+    for truce in &mut shared_dead_cells {
         truce.iter_mut().for_each(|id| *id = island_of(*id));
         truce.sort_unstable();
     }
-    truces.retain(|truce| truce.first() != truce.last());
-    truces.sort_unstable();
-    truces.dedup();
+    shared_dead_cells.retain(|truce| truce.first() != truce.last());
+    shared_dead_cells.sort_unstable();
+    shared_dead_cells.dedup();
 
-    let mut search =
-        SplitSearch { rule, truces, effort: EFFORT, best: Groups(vec![0; numbers.len()]), most: 1 };
+    let mut search = SplitSearch {
+        rule,
+        shared_dead_cells,
+        effort: EFFORT,
+        best: Groups(vec![0; numbers.len()]),
+        most: 1,
+    };
     search.descend(Groups((0..numbers.len()).collect()));
     let mut parts = vec![Vec::new(); numbers.len()];
     cells.into_iter().for_each(|(cell, island)| parts[search.best.find(island)].push(cell));
@@ -90,7 +95,7 @@ impl Groups {
 struct SplitSearch {
     rule: Rule,
     /// For each dead cell between islands, the island of each live neighbour.
-    truces: Vec<Vec<usize>>,
+    shared_dead_cells: Vec<Vec<usize>>,
     effort: u32,
     best: Groups,
     /// The number of groups in `best`.
@@ -101,7 +106,7 @@ impl SplitSearch {
     fn descend(&mut self, mut groups: Groups) {
         let choice = loop {
             let (mut choice, mut was_forced) = (None, false);
-            for truce in &self.truces {
+            for truce in &self.shared_dead_cells {
                 match broken(truce, &mut groups, self.rule) {
                     Some((group, others)) if others.len() == 1 => {
                         groups.join(group, others[0]);

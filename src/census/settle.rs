@@ -78,31 +78,31 @@ impl Classifier {
             return Ok(Settled { generation: run.generation, period: None, ships });
         }
         let mut cycle = steady.cycle;
-        for prime in prime_factors(cycle)
-            .filter(|_| steady.census.as_ref().is_none_or(|census| census.layout.ground.is_some()))
-        {
+        for prime in prime_factors(cycle).filter(|_| {
+            steady.census.as_ref().is_none_or(|census| census.layout.stationary_bounds.is_some())
+        }) {
             if steady.holds(run, cycle / prime)? {
                 cycle /= prime;
             }
         }
-        let (mut calm_by, mut restless) = (steady.seen_at, None);
+        let (mut settled_by, mut unsettled) = (steady.seen_at, None);
         for mark in marks.kept.iter().rev() {
             self.go_back(run, mark)?;
             if !steady.holds(run, cycle)? {
-                restless = Some(mark.clone());
+                unsettled = Some(mark.clone());
                 break;
             }
-            calm_by = mark.0;
+            settled_by = mark.0;
         }
-        while let Some(mark) = restless.as_mut().filter(|mark| calm_by - mark.0 > 1) {
+        while let Some(mark) = unsettled.as_mut().filter(|mark| settled_by - mark.0 > 1) {
             self.go_back(run, mark)?;
-            run.step_to(mark.0.midpoint(calm_by))?;
+            run.step_to(mark.0.midpoint(settled_by))?;
             let middle = (run.generation, run.engine.checkpoint()?);
-            if steady.holds(run, cycle)? { calm_by = middle.0 } else { *mark = middle }
+            if steady.holds(run, cycle)? { settled_by = middle.0 } else { *mark = middle }
         }
-        self.go_back(run, restless.as_ref().unwrap_or(&marks.kept[0]))?;
-        run.step_to(calm_by)?;
-        Ok(Settled { generation: calm_by, period: Some(cycle), ships })
+        self.go_back(run, unsettled.as_ref().unwrap_or(&marks.kept[0]))?;
+        run.step_to(settled_by)?;
+        Ok(Settled { generation: settled_by, period: Some(cycle), ships })
     }
 }
 

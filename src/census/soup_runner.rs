@@ -19,9 +19,9 @@ use crate::rule::Rule;
 
 /// Nothing beyond this many empty blocks can reach a ship within a pass.
 const CLEARANCE: i64 = 2;
-/// Escaped ships are looked for once in `LIFT_EVERY` passes, in windows where at most `SHIP_BLOCKS`
+/// Escaped ships are looked for once in `REMOVE_EVERY` passes, in windows where at most `SHIP_BLOCKS`
 /// blocks have changed.
-const LIFT_EVERY: u64 = 4;
+const REMOVE_EVERY: u64 = 4;
 const SHIP_BLOCKS: u32 = 10;
 /// The number of passes between checks for a repeat. They catch periods such as 3, 5, 15 and 30, whose
 /// blocks never sleep.
@@ -32,7 +32,7 @@ struct EscapedShips {
     verdict: Arc<Verdict>,
     bounds: Rect,
     /// How far the group moves in one pass.
-    leap: Point,
+    shift_per_pass: Point,
 }
 
 impl EscapedShips {
@@ -117,12 +117,12 @@ impl SoupRunner {
             self.scratch.pass(ScratchGrid::DEPTH);
             let flying = self.all_escaped.len();
             self.move_escaped()?;
-            let has_landed = self.all_escaped.len() != flying;
-            let has_lifted = pass % LIFT_EVERY == 0 && !has_landed && self.remove_escaped();
-            if self.scratch.has_spilled() {
+            let has_restored = self.all_escaped.len() != flying;
+            let has_removed = pass % REMOVE_EVERY == 0 && !has_restored && self.remove_escaped();
+            if self.scratch.has_reached_edge() {
                 return None;
             }
-            if has_landed || has_lifted {
+            if has_restored || has_removed {
                 (last, repeats) = (None, false);
             } else if pass % CYCLE == 0 {
                 // A fingerprint is worth taking only if the same blocks changed at two checks in a row.
@@ -133,13 +133,17 @@ impl SoupRunner {
             }
             if repeats || self.scratch.is_asleep() {
                 let hull = self.scratch.hull();
-                let ground = Course::at_rest(Rect::new(
+                let stationary_bounds = Course::at_rest(Rect::new(
                     8 * hull.x,
                     8 * hull.y,
                     8 * hull.width,
                     8 * hull.height,
                 ));
-                if !self.all_escaped.iter().any(|escaped| escaped.course().may_meet(ground)) {
+                if !self
+                    .all_escaped
+                    .iter()
+                    .any(|escaped| escaped.course().may_meet(stationary_bounds))
+                {
                     return Some((pass - 1) * ScratchGrid::DEPTH);
                 }
             }
@@ -152,12 +156,12 @@ impl SoupRunner {
     fn move_escaped(&mut self) -> Option<()> {
         self.all_escaped
             .iter_mut()
-            .for_each(|escaped| escaped.bounds = escaped.bounds.moved(escaped.leap));
-        let has_company = |scratch: &ScratchGrid, escaped: &EscapedShips| {
+            .for_each(|escaped| escaped.bounds = escaped.bounds.moved(escaped.shift_per_pass));
+        let is_near_cells = |scratch: &ScratchGrid, escaped: &EscapedShips| {
             !scratch.is_vacant(escaped.bounds.in_grid(8, 8).grown(CLEARANCE))
         };
         while let Some(at) =
-            self.all_escaped.iter().position(|escaped| has_company(&self.scratch, escaped))
+            self.all_escaped.iter().position(|escaped| is_near_cells(&self.scratch, escaped))
         {
             let EscapedShips { verdict, bounds, .. } = self.all_escaped.swap_remove(at);
             ScratchGrid::BOUNDS.contains(bounds).then_some(())?;
@@ -197,7 +201,7 @@ impl SoupRunner {
         let escaped = EscapedShips {
             verdict,
             bounds: clump.bounds,
-            leap: motion.shift * (ScratchGrid::DEPTH / motion.period) as i64,
+            shift_per_pass: motion.shift * (ScratchGrid::DEPTH / motion.period) as i64,
         };
         let course = escaped.course();
         (!all_escaped.iter().any(|other| other.course().may_meet(course)))

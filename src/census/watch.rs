@@ -110,8 +110,8 @@ impl Watch {
         let stride = (least << (now / (16 * least)).max(1).ilog2()).min(most);
         self.due = (now + 1).next_multiple_of(stride);
         self.recent = [self.recent[1], self.recent[2], engine.population()?];
-        // Forget the history once it holds many populations, to limit the memory of a long run.
-        if self.populations.len() >= 1 << 20 {
+        // Forget the history once it is long, to limit the memory of a long run.
+        if self.populations.len().max(self.digests.len()) >= 1 << 20 {
             (self.populations, self.digests) = Default::default();
         }
         let is_familiar = !self.populations.insert(self.recent);
@@ -140,11 +140,11 @@ fn steady_state_of(census: Census, seen_at: u64) -> Option<SteadyState> {
         .ships
         .iter()
         .map(Sighting::course)
-        .chain(layout.ground.map(Course::at_rest))
+        .chain(layout.stationary_bounds.map(Course::at_rest))
         .collect();
     let is_clear =
         |(at, course): (usize, &Course)| !courses[..at].iter().any(|other| course.may_meet(*other));
-    let is_calm = census.active_cells == 0
+    let is_settled = census.active_cells == 0
         && layout.ship_count == layout.ships.len()
         && courses.iter().enumerate().all(is_clear);
     let periods = layout
@@ -153,7 +153,7 @@ fn steady_state_of(census: Census, seen_at: u64) -> Option<SteadyState> {
         .copied()
         .chain(layout.ships.iter().map(|ship| ship.specimen.object.motion.period));
     let cycle = periods.fold(1, |cycle, period| lcm(cycle, period).min(LONGEST_CYCLE));
-    is_calm.then_some(SteadyState { seen_at, cycle, census: Some(census) })
+    is_settled.then_some(SteadyState { seen_at, cycle, census: Some(census) })
 }
 
 impl Sighting {

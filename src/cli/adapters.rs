@@ -1,6 +1,6 @@
 //! `toruslife adapters`.
 
-use super::args::GlobalArgs;
+use super::global_args::GlobalArgs;
 use super::terminal;
 use crate::gpu::{self, AdapterFacts, GpuError};
 
@@ -9,7 +9,7 @@ pub fn run(shared: &GlobalArgs) -> anyhow::Result<()> {
     if adapters.is_empty() {
         return Err(GpuError::NoAdapter.into());
     }
-    let known = shared.settings().known_adapters;
+    let known = shared.settings().devices.known_adapters;
     let mut rows = vec![
         ["", "adapter", "class", "backend", "driver", "check", "memory budget"]
             .map(String::from)

@@ -1,32 +1,21 @@
-//! The command line's grammar, and the settings it stands for.
+//! The commands, and which of the shared options each has a use for.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 
 use super::bench::BenchArgs;
 use super::census::CensusArgs;
+use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::identify::IdentifyArgs;
 use super::lab::LabArgs;
 use super::record::RecordArgs;
 use super::run::RunArgs;
-use super::unused_options::Given;
+use super::unused_options::{Given, OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK, UnusedOptions};
+use super::values;
 use super::weave::WeaveArgs;
-use super::{terminal, values};
-use crate::census::Classifier;
-use crate::engine::EngineKind;
-use crate::engine::cpu::Workers;
 use crate::geometry::Rect;
-use crate::memory::Bytes;
-use crate::meta::Rings;
 use crate::render::Theme;
-use crate::rule::Rulestring;
-use crate::simulation::Settings;
-use crate::soup::Soup;
-use crate::topology::Torus;
-
-pub const SOURCE_HELP: &str = "A pattern file, `-` for standard input, a library name, an apgcode, `soup`, soup:SEED:NUMBER, meta:SOURCE, garden:PRESET or weave:SAMPLE";
 
 fn examples(lines: &[&str]) -> String {
     let commands = lines.iter().map(|line| format!("\n  toruslife {line}"));
@@ -86,63 +75,6 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Shared options")]
-pub struct GlobalArgs {
-    /// Run on a torus of this size
-    #[arg(long, global = true, value_name = "N|WxH")]
-    pub size: Option<Torus>,
-    /// A birth/survival rule such as B36/S23, which may name a torus: B3/S23:T30+5,20
-    #[arg(long, global = true)]
-    pub rule: Option<Rulestring>,
-    /// What steps the board
-    #[arg(long, global = true, value_enum, default_value_t = EngineChoice::Auto)]
-    engine: EngineChoice,
-    /// The number, or part of the name, of a graphics adapter
-    #[arg(long, global = true)]
-    adapter: Option<String>,
-    /// CPU threads [default: one for each core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// The most memory to take, for the board with all its copies, such as 512M or 40G
-    #[arg(long, global = true, value_name = "AMOUNT")]
-    memory: Option<Bytes>,
-    /// Any text; the same seed gives the same soup everywhere
-    #[arg(long, global = true, default_value = "1")]
-    pub seed: String,
-    /// The share of a soup's cells that start alive [default: 0.5, or 0.3 for a still life]
-    #[arg(long, global = true, value_parser = values::density)]
-    pub density: Option<f64>,
-    /// For garden:PRESET: hedges, open, woven, or a sample to weave its rocks from
-    #[arg(long, global = true, value_name = "NAME")]
-    terrain: Option<PathBuf>,
-    /// Step every tile of a torus, settled or not
-    #[arg(long, global = true)]
-    no_sleep: bool,
-    /// For meta:SOURCE on the plane: a fixed field, with so many rings of dead metapixels around the pattern [default: it grows as needed]
-    #[arg(long, global = true, value_name = "N")]
-    pub ring: Option<u16>,
-    /// For meta:SOURCE: count --gens, --step and --start in outer generations
-    #[arg(long, global = true)]
-    pub outer: bool,
-    /// The longest period that is looked for in naming things
-    #[arg(long, global = true, value_name = "N", default_value_t = Classifier::MAX_PERIOD, value_parser = clap::value_parser!(u64).range(16..=1 << 20))]
-    max_period: u64,
-    /// Print the result as one JSON object
-    #[arg(long, global = true)]
-    pub json: bool,
-    #[arg(skip)]
-    pub given: Given,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineChoice {
-    Auto,
-    Gpu,
-    Cpu,
-    Hashlife,
-}
-
 impl Cli {
     /// What is wrong with a command line whose parts are each fine.
     pub fn conflict(&self) -> Option<String> {
@@ -162,45 +94,40 @@ impl Cli {
     }
 }
 
-impl GlobalArgs {
-    /// For a command that draws nothing, where naming an adapter is asking for the GPU.
-    pub fn headless_settings(&self) -> Settings {
-        let settings = self.settings();
-        Settings {
-            engine: settings.engine.or(self.adapter.as_ref().map(|_| EngineKind::Gpu)),
-            ..settings
-        }
-    }
-
-    /// Each call starts a budget of its own, so a command makes one and shares the result.
-    pub fn settings(&self) -> Settings {
-        let usual = Settings::default();
-        Settings {
-            size: self.size,
-            rule: self.rule,
-            engine: match self.engine {
-                EngineChoice::Auto => None,
-                EngineChoice::Gpu => Some(EngineKind::Gpu),
-                EngineChoice::Cpu => Some(EngineKind::Cpu),
-                EngineChoice::Hashlife => Some(EngineKind::HashLife),
-            },
-            adapter: self.adapter.clone(),
-            on_distrust: Arc::new(|cause| {
-                terminal::note(format_args!(
-                    "warning: the GPU is not used: {}",
-                    super::advice::with(cause)
-                ))
-            }),
-            workers: Workers::new(self.threads.map(usize::from)),
-            memory: self.memory,
-            soup: Soup::new(&self.seed, self.density.unwrap_or(0.5)),
-            sleep: !self.no_sleep,
-            rings: self.ring.map_or(Rings::default(), Rings::Fixed),
-            still_life_density: self.density.unwrap_or(usual.still_life_density),
-            horizon: None,
-            terrain: self.terrain.clone(),
-            max_period: self.max_period,
-            ..usual
-        }
+impl Given {
+    /// Refuses the shared options that `command` has no use for, whatever its source.
+    pub fn refuse_for(&self, command: Option<&Command>) -> Result<(), UnusedOptions> {
+        let all = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK].concat();
+        let (unused, reason) = match command {
+            None => (vec!["outer", "json"], "cannot be used with the window"),
+            Some(Command::Tour) => (
+                [OF_THE_CELLS, &["engine", "no_sleep", "json"]].concat(),
+                "cannot be used with tour",
+            ),
+            Some(Command::Run(_) | Command::Census(_)) => return Ok(()),
+            Some(Command::Record(_)) => (vec!["max_period"], "cannot be used with record"),
+            // Single steps of a small pattern are no work for a GPU.
+            Some(Command::Identify(_)) => {
+                (vec!["outer", "adapter"], "cannot be used with identify")
+            }
+            Some(Command::Lab(_)) => (
+                vec!["seed", "density", "terrain", "ring", "outer", "max_period"],
+                "cannot be used with lab",
+            ),
+            Some(Command::Weave(_)) => (
+                vec!["terrain", "ring", "outer", "engine", "no_sleep"],
+                "cannot be used with weave",
+            ),
+            Some(Command::Bench(_)) => {
+                (vec!["terrain", "ring", "outer", "max_period"], "cannot be used with bench")
+            }
+            Some(Command::Patterns { .. } | Command::Adapters) => {
+                (all, "cannot be used with a listing")
+            }
+            Some(Command::Completions { .. }) => {
+                ([all, vec!["json"]].concat(), "cannot be used with completions")
+            }
+        };
+        self.refuse(&unused, reason)
     }
 }

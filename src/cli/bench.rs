@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use super::args::GlobalArgs;
+use super::global_args::GlobalArgs;
 use super::terminal::{self, Spinner};
 use super::{saving, values};
 use crate::bench::tune::Tuning;
@@ -61,18 +61,18 @@ pub fn run(args: &BenchArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
             .given
             .refuse(&["engine"], "hashlife cannot be used with bench, which measures tori")?;
     } else if args.tune {
-        let idle = ["sizes", "repeats", "rule", "seed", "density"];
-        shared.given.refuse(&idle, "cannot be used with --tune")?;
+        let unused = ["sizes", "repeats", "rule", "seed", "density"];
+        shared.given.refuse(&unused, "cannot be used with --tune")?;
     }
     let spinner = Spinner::new();
     let progress = &mut |message: &str| spinner.show(message);
     if args.tune || args.full {
-        let gpu = settings.open_gpu()?;
+        let gpu = settings.devices.open_gpu()?;
         if args.full {
             outcome.checks_passed = Some(bench::check::check(&gpu, &settings, progress)?);
         }
         let found = bench::tune::tune(&gpu, &settings, progress)?;
-        let known = &settings.known_adapters;
+        let known = &settings.devices.known_adapters;
         let file = known.remember_tuned(&gpu.facts, found.best);
         let file = file.context("cannot remember the fastest shape")?;
         // Whatever failed before is checked again at its next use.
@@ -82,7 +82,7 @@ pub fn run(args: &BenchArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
             record.garden = None;
         });
         (outcome.tuning, outcome.tuning_file) = (Some(found), Some(file.display().to_string()));
-        settings.gpu = Some(gpu);
+        settings.devices.gpu = Some(gpu);
     }
     if !args.tune {
         outcome.report = Some(bench::race(&plan(args, settings)?, progress)?);
@@ -107,7 +107,7 @@ pub fn run(args: &BenchArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
 fn plan(args: &BenchArgs, settings: Settings) -> anyhow::Result<BenchPlan> {
     let named: Vec<Torus> = args.sizes.iter().copied().chain(settings.size).collect();
     let is_large_gpu =
-        settings.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == AdapterClass::Discrete);
+        settings.devices.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == AdapterClass::Discrete);
     let usual = [1024, 4096, 16384].into_iter().chain(is_large_gpu.then_some(65536));
     let (sizes, patience_seconds) = match named.is_empty() {
         true => (usual.map(|side| Torus::new(side, side)).collect::<Result<_, _>>()?, 4.0),

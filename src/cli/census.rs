@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::args::{GlobalArgs, SOURCE_HELP};
 use super::counts::{Formatted, Report, csv, table};
+use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
 use super::unused_options::{OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK};
@@ -113,14 +113,14 @@ pub fn run(args: &CensusArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     match (&args.source, args.soups) {
         (Some(source), _) => of_a_board(source, args, shared, |forms| deliver(forms, output)),
         (_, Some(soups)) => {
-            let idle = [OF_THE_ENGINE, &["terrain", "size", "density", "ring", "outer"]].concat();
-            given.refuse(&idle, "cannot be used with --soups")?;
+            let unused = [OF_THE_ENGINE, &["terrain", "size", "density", "ring", "outer"]].concat();
+            given.refuse(&unused, "cannot be used with --soups")?;
             let numbers = args.shard.map_or(0..soups, |shard| shard.of(soups));
             search::run(numbers, args.gens, (output, &args.saving), shared, deliver)
         }
         _ => {
-            let idle = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK, &["save_every"]].concat();
-            given.refuse(&idle, "cannot be used with --merge")?;
+            let unused = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK, &["save_every"]].concat();
+            given.refuse(&unused, "cannot be used with --merge")?;
             deliver(search::merge(&args.merge, output.filter(|_| !args.saving.force))?, output)
         }
     }

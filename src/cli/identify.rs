@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::args::{GlobalArgs, SOURCE_HELP};
+use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::terminal::{self, Bar};
 use crate::census::{self, Behaviour, Classifier, Count, Growth, GrowthKind, Identity, Place};
 use crate::engine::EngineKind;
@@ -45,7 +45,7 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let start = shared.given.read(&args.source, &settings)?.into_life()?;
     let mut simulation = Simulation::new(start, &settings)?;
     let bar = Bar::new(args.gens, "generations");
-    let Identity { nature, entry } =
+    let Identity { behaviour, entry } =
         simulation.identify(args.gens, Progress::new(&|done| bar.show(done)))?;
     drop(bar);
 
@@ -55,7 +55,7 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
         population: simulation.population()?,
         ..Report::default()
     };
-    let (summary, heading) = report.fill(nature);
+    let (summary, heading) = report.fill(behaviour);
     let credit = entry.and_then(|entry| Some(format!("{}, {}", entry.discoverer?, entry.year?)));
     let lines = [
         ("name", report.name.map(str::to_owned)),
@@ -75,8 +75,8 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
 
 impl Report {
     /// Returns what it is in words, and what its objects are to it.
-    fn fill(&mut self, nature: Behaviour) -> (String, &'static str) {
-        match nature {
+    fn fill(&mut self, behaviour: Behaviour) -> (String, &'static str) {
+        match behaviour {
             Behaviour::Repeats { motion, apgcode, parts } => {
                 let (period, shift) = (grouped(motion.period), motion.shift);
                 self.period = Some(motion.period);

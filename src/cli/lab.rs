@@ -8,7 +8,7 @@ use clap::{Subcommand, ValueEnum};
 use serde::Serialize;
 use serde_json::json;
 
-use super::args::GlobalArgs;
+use super::global_args::GlobalArgs;
 use super::saving;
 use super::terminal::{self, Bar};
 use super::unused_options::OF_THE_ENGINE;
@@ -119,7 +119,7 @@ pub fn run(args: &LabArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
         !has_many_boards || args.output.is_none(),
         "there is no one board to save; for a collision, give --lane and --phase"
     );
-    let lab = Lab(settings.cpu_options());
+    let lab = Lab(settings.devices.cpu_options());
     let outcome = match &args.experiment {
         Experiment::Collide { find: Some(object), .. } => find(&lab, object, &settings)?,
         &Experiment::Collide { lane: Some(lane), phase, head_on, .. } => {
@@ -205,7 +205,7 @@ fn collisions(collisions: &[Collision]) -> Outcome {
 fn find(lab: &Lab, object: &Path, settings: &Settings) -> anyhow::Result<Outcome> {
     let identity = Simulation::open(object, &settings.for_another_board())?
         .identify(Classifier::PATIENCE, Progress::UNWATCHED)?;
-    let Behaviour::Repeats { apgcode, parts: None, .. } = identity.nature else {
+    let Behaviour::Repeats { apgcode, parts: None, .. } = identity.behaviour else {
         anyhow::bail!("{} is not one still life, oscillator or spaceship", object.display());
     };
     let bar = Bar::new(1, "rounds");

@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 
-use super::args::GlobalArgs;
+use super::global_args::GlobalArgs;
 use super::terminal;
 use crate::library::{self, Entry};
 

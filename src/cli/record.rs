@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::args::{GlobalArgs, SOURCE_HELP};
+use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::terminal::{self, Bar};
 use super::{saving, signals, values};
 use crate::engine::EngineKind;
@@ -76,17 +76,17 @@ pub fn run(args: &RecordArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     saving::check_writable(Some(&args.output))?;
 
     if args.zoom_out && shared.ring.is_none() {
-        settings.rings = meta::Rings::Growing(3);
+        settings.source_options.rings = meta::Rings::Growing(3);
     }
-    let gpu = Gpu::open(settings.adapter.as_deref())?;
+    let gpu = Gpu::open(settings.devices.adapter.as_deref())?;
     // By default a soup fills the picture, at two pixels a cell.
     let size = match &origin {
         Origin::Life(start) if !start.is_meta => {
-            settings.size_or(start, request.output.size.map(|side| i64::from(side / 2)))
+            start.size_or(&settings, request.output.size.map(|side| i64::from(side / 2)))
         }
         _ => settings.size,
     };
-    let mut world = origin.open(&Settings { gpu: Some(gpu.clone()), size, ..settings })?;
+    let mut world = origin.open(&Settings { size, ..settings }.with_gpu(&gpu))?;
     signals::catch(|_| {})?;
     let encoder =
         request.output.open().map_err(|cause| record::Error::saving(&request.output, cause))?;

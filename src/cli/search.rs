@@ -7,8 +7,8 @@ use std::time::Instant;
 use anyhow::Context;
 use serde::Serialize;
 
-use super::args::GlobalArgs;
 use super::counts::{self, Formatted, Report};
+use super::global_args::GlobalArgs;
 use super::progress_file::{ProgressFile, Saving};
 use super::terminal::Bar;
 use super::{saving, signals};
@@ -59,7 +59,8 @@ pub fn run(
         rule.topology == Topology::Plane,
         "Catagolue's soups run on the plane; leave the torus out of --rule"
     );
-    let mut classifier = Classifier::new(rule.rule, Topology::Plane, settings.cpu_options());
+    let mut classifier =
+        Classifier::new(rule.rule, Topology::Plane, settings.devices.cpu_options());
     classifier.max_period = settings.max_period;
     let blank = classifier.empty_haul(&shared.seed, gens.unwrap_or(Classifier::PATIENCE));
     let (soups, guarded) = (numbers.end - numbers.start, output.filter(|_| !saving.force));

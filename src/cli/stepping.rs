@@ -128,7 +128,7 @@ impl<'a> Job<'a> {
             }
             Until::SteadyState => {
                 outcome.is_calm =
-                    simulation.run_until_calm_in_view(limit, progress, &mut at_look)?
+                    simulation.run_until_steady_in_view(limit, progress, &mut at_look)?
             }
             Until::TheEnd => {
                 while left(simulation) > 0 && !outcome.is_interrupted {

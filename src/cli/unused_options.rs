@@ -3,7 +3,6 @@
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
-use super::args::Command;
 use super::terminal;
 use crate::engine::EngineKind;
 use crate::pattern::LeftOut;
@@ -49,42 +48,6 @@ impl Given {
         typed.map_or(Ok(()), |option| Err(UnusedOptions { option, reason }))
     }
 
-    /// Refuses the shared options that `command` has no use for, whatever its source.
-    pub fn refuse_for(&self, command: Option<&Command>) -> Result<(), UnusedOptions> {
-        let all = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK].concat();
-        let (idle, reason) = match command {
-            None => (vec!["outer", "json"], "cannot be used with the window"),
-            Some(Command::Tour) => (
-                [OF_THE_CELLS, &["engine", "no_sleep", "json"]].concat(),
-                "cannot be used with tour",
-            ),
-            Some(Command::Run(_) | Command::Census(_)) => return Ok(()),
-            Some(Command::Record(_)) => (vec!["max_period"], "cannot be used with record"),
-            // Single steps of a small pattern are no work for a GPU.
-            Some(Command::Identify(_)) => {
-                (vec!["outer", "adapter"], "cannot be used with identify")
-            }
-            Some(Command::Lab(_)) => (
-                vec!["seed", "density", "terrain", "ring", "outer", "max_period"],
-                "cannot be used with lab",
-            ),
-            Some(Command::Weave(_)) => (
-                vec!["terrain", "ring", "outer", "engine", "no_sleep"],
-                "cannot be used with weave",
-            ),
-            Some(Command::Bench(_)) => {
-                (vec!["terrain", "ring", "outer", "max_period"], "cannot be used with bench")
-            }
-            Some(Command::Patterns { .. } | Command::Adapters) => {
-                (all, "cannot be used with a listing")
-            }
-            Some(Command::Completions { .. }) => {
-                ([all, vec!["json"]].concat(), "cannot be used with completions")
-            }
-        };
-        self.refuse(&idle, reason)
-    }
-
     /// For a command that draws nothing, and so needs an adapter only to step on.
     pub fn refuse_spare_adapter(&self, settings: &Settings) -> Result<(), UnusedOptions> {
         match settings.engine {
@@ -103,12 +66,12 @@ impl Given {
             )?;
         }
         if let Origin::SavedGarden(..) = origin {
-            let idle = ["seed", "size", "terrain"];
-            self.refuse(&idle, "does not apply to a garden once it is planted")?;
+            let unused = ["seed", "size", "terrain"];
+            self.refuse(&unused, "does not apply to a garden once it is planted")?;
         }
         if let Origin::Garden(..) | Origin::SavedGarden(..) = origin {
-            let idle = ["density", "rule", "until_settled", "no_sleep", "follow", "force"];
-            self.refuse(&idle, "does not apply to a garden")?;
+            let unused = ["density", "rule", "until_settled", "no_sleep", "follow", "force"];
+            self.refuse(&unused, "does not apply to a garden")?;
         } else {
             self.refuse(&["terrain"], "is for gardens")?;
         }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use super::args::GlobalArgs;
+use super::global_args::GlobalArgs;
 use super::saving;
 use super::terminal::{self, Bar};
 use crate::app::Launch;
@@ -78,8 +78,8 @@ impl WeaveArgs {
         if overlap != Overlap::default()
             && !matches!(&design, Design::Tiles(tiles) if tiles.are_windows)
         {
-            let idle = ["window", "symmetry", "wrap_sample"];
-            shared.given.refuse(&idle, "is for a picture or a pattern")?;
+            let unused = ["window", "symmetry", "wrap_sample"];
+            shared.given.refuse(&unused, "is for a picture or a pattern")?;
         }
         shared.given.refuse_for_a_weave(&design)?;
         if let Design::StillLife(StillLife { mask, .. }) = &mut design {

@@ -1,33 +1,70 @@
 //! A board's cells, put by so that any engine can take them up again.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::cpu::Archive;
-use super::gpu::TexelCopy;
+use super::texels::Patch;
 use super::{Engine, Result};
 use crate::formats::frame::Frame;
 use crate::formats::{CellWriter, snapshot};
 use crate::geometry::Rect;
 use crate::gpu::Backup;
 use crate::memory::{Buffer, Bytes, Reservation};
-use crate::pattern::{Header, Tree};
+use crate::pattern::{Cells, Header, Tree};
 use crate::soup::Soup;
+use crate::topology::Torus;
 
 /// Clones share their cells. The GPU's stay on its device until they are [secured](Self::move_to_host).
 #[derive(Clone)]
-pub struct Checkpoint(pub(super) Form);
+pub struct Checkpoint(Form);
 
 /// Each engine keeps its cells in whichever form is nearest to its own.
 #[derive(Clone)]
-pub(super) enum Form {
+enum Form {
     Snapshot(Arc<Buffer>),
-    Tiles(Arc<Archive>),
-    Texels(Arc<TexelCopy>),
+    Native(Arc<dyn NativeCells>),
     Tree(Arc<(Tree, Reservation)>),
     Soup(Soup),
 }
 
+/// All of a torus as the GPU keeps it, from top to bottom.
+pub(super) type TexelBands<'a> = Box<dyn Iterator<Item = Result<Vec<Patch>>> + 'a>;
+
+/// Cells in the layout of one engine, which can take them back faster than as a stream.
+pub(super) trait NativeCells: Any + Send + Sync {
+    /// The most that they take in the host's memory.
+    fn size(&self) -> Bytes;
+
+    /// Hands `take` the cells, some at a time.
+    fn stream(&self, take: &mut dyn FnMut(Cells) -> Result<()>) -> Result<()>;
+
+    /// The copy of the textures, if they come from a device.
+    fn backup(&self) -> Option<&Backup> {
+        None
+    }
+
+    /// The texels, if they are kept as texels and are those of `torus`.
+    fn texels(&self, _torus: Torus) -> Option<TexelBands<'_>> {
+        None
+    }
+}
+
 impl Checkpoint {
+    pub(super) fn of(cells: Arc<impl NativeCells>) -> Self {
+        Self(Form::Native(cells))
+    }
+
+    /// The cells, if they are kept as a `T`.
+    pub(super) fn native<T: NativeCells>(&self) -> Option<Arc<T>> {
+        let Form::Native(cells) = &self.0 else { return None };
+        (cells.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
+    }
+
+    /// See [`NativeCells::texels`].
+    pub(super) fn texels(&self, torus: Torus) -> Option<TexelBands<'_>> {
+        if let Form::Native(cells) = &self.0 { cells.texels(torus) } else { None }
+    }
+
     pub(super) fn packed(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
         let buffer = Buffer::filled(&engine.budget().clone(), |out| -> Result<()> {
             let mut writer = snapshot::Writer::new(out, &Header::default(), Rect::EVERYWHERE)?;
@@ -59,15 +96,14 @@ impl Checkpoint {
 
     /// The texels, if it was the GPU that kept it.
     pub(crate) fn backup(&self) -> Option<&Backup> {
-        if let Form::Texels(copy) = &self.0 { Some(&copy.backup) } else { None }
+        if let Form::Native(cells) = &self.0 { cells.backup() } else { None }
     }
 
     /// The most that it takes in the host's memory.
     pub fn size(&self) -> Bytes {
         Bytes(match &self.0 {
             Form::Snapshot(bytes) => (**bytes).as_ref().len() as u64,
-            Form::Tiles(tiles) => tiles.bytes,
-            Form::Texels(copy) => copy.backup.size().0,
+            Form::Native(cells) => cells.size().0,
             Form::Tree(tree) => tree.1.size().0,
             Form::Soup(_) => 0,
         })
@@ -78,13 +114,9 @@ impl Checkpoint {
         match &self.0 {
             Form::Soup(soup) => engine.fill_with_soup(soup),
             Form::Tree(tree) => engine.clear().and_then(|()| engine.load_tree(&tree.0)),
-            Form::Tiles(tiles) => {
+            Form::Native(native) => {
                 engine.clear()?;
-                tiles.stream(|cells| engine.set(&cells, true))
-            }
-            Form::Texels(copy) => {
-                engine.clear()?;
-                copy.stream(|cells| engine.set(&cells, true))
+                native.stream(&mut |cells| engine.set(&cells, true))
             }
             Form::Snapshot(bytes) => {
                 engine.clear()?;

@@ -5,20 +5,20 @@ mod checkpoint;
 pub(crate) mod circuit;
 mod copying;
 pub mod cpu;
+#[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod hashlife;
 mod interleave;
 mod texels;
 pub(crate) mod vector;
-mod view;
 
+use std::any::Any;
 use std::fmt;
 use std::time::{Duration, Instant};
 
 pub use checkpoint::Checkpoint;
 pub(crate) use copying::{branches_of, copy_cells, with_cells_of};
 use serde::Serialize;
-pub use view::{Canvas, Channels, View};
 
 use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
@@ -28,6 +28,7 @@ use crate::progress::Stopped;
 use crate::remedy::{HasRemedy, Remedy};
 use crate::soup::Soup;
 use crate::topology::Torus;
+use crate::view::{Channels, ShadeTarget, View};
 
 pub type Result<T, E = EngineError> = std::result::Result<T, E>;
 
@@ -53,8 +54,8 @@ pub trait Engine: Send {
     /// The budget of main memory that it and its checkpoints draw on.
     fn budget(&self) -> &Budget;
 
-    /// The GPU engine that holds the board, if one does.
-    fn on_gpu(&self) -> Option<&gpu::GpuEngine> {
+    /// The engine that holds the board in these coordinates, for those who have a faster way with one kind.
+    fn as_any(&self) -> Option<&dyn Any> {
         None
     }
 
@@ -96,9 +97,9 @@ pub trait Engine: Send {
     /// The share of live cells in each block of `view`, in reading order.
     fn densities(&mut self, view: &View) -> Result<Vec<f32>>;
 
-    /// Puts [`Self::densities`] in a texture.
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
-        canvas.upload(view, Channels::Density, &self.densities(view)?);
+    /// Hands [`Self::densities`] to `target`.
+    fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<()> {
+        target.upload(view, Channels::Density, bytemuck::cast_slice(&self.densities(view)?));
         Ok(())
     }
 
@@ -123,9 +124,10 @@ pub trait Engine: Send {
         cells.stream_into(self)
     }
 
-    /// Puts the cells on `other`, which must be of the same torus.
-    fn copy_to_gpu(&mut self, other: &mut gpu::GpuEngine) -> Result<()> {
-        other.restore(&self.checkpoint()?)
+    /// Boxes that hold every cell in which this board differs from that of `other`, from top to bottom and
+    /// with no row in common. Returns `None` unless it can tell that sooner than by reading both.
+    fn boxes_of_differences(&self, _other: &dyn Engine) -> Result<Option<Vec<Rect>>> {
+        Ok(None)
     }
 
     /// Steps exactly `generations`, however long it takes.

@@ -17,7 +17,9 @@ impl CopyCounter {
 
     pub fn spend(&mut self, cells: u128) -> Result<(), &'static str> {
         let left = self.allowance.checked_sub(cells);
-        self.allowance = left.ok_or("this file copies more cells than the limit of 2^21")?;
+        self.allowance = left.ok_or(
+            "this file copies more cells than the limit of 2^21, plus 8 for each of its bytes",
+        )?;
         Ok(())
     }
 

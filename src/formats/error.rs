@@ -14,7 +14,7 @@ use crate::remedy::{HasRemedy, Remedy};
 pub struct FormatError {
     cause: String,
     file: Option<String>,
-    spot: Option<Box<ErrorPlace>>,
+    place: Option<Box<ErrorPlace>>,
     remedy: Option<Remedy>,
 }
 
@@ -35,7 +35,7 @@ struct ErrorPlace {
 
 impl FormatError {
     pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self { cause: cause.to_string(), file: None, spot: None, remedy: None }
+        Self { cause: cause.to_string(), file: None, place: None, remedy: None }
     }
 
     /// Makes an error about `culprit`, which must be a slice of `text`.
@@ -47,13 +47,13 @@ impl FormatError {
         let tail = after.split(['\n', '\r']).next().unwrap_or_default();
         let shown_head = &head[head.floor_char_boundary(head.len().saturating_sub(CONTEXT))..];
         let shown_tail = &tail[..tail.floor_char_boundary(2 * CONTEXT)];
-        let spot = ErrorPlace {
+        let place = ErrorPlace {
             line: 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count(),
             column: 1 + head.chars().count(),
             excerpt: [shown_head, shown_tail].concat(),
             span: shown_head.len()..shown_head.len() + culprit.len().min(shown_tail.len()),
         };
-        Self { spot: Some(Box::new(spot)), ..Self::new(cause) }
+        Self { place: Some(Box::new(place)), ..Self::new(cause) }
     }
 
     /// Names the file in the message.
@@ -65,13 +65,13 @@ impl FormatError {
 impl fmt::Display for FormatError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.file.as_deref().unwrap_or("pattern");
-        let Some(spot) = &self.spot else {
+        let Some(place) = &self.place else {
             return write!(f, "{file}: {}", self.cause);
         };
-        let title = format!("{file}:{}:{}: {}", spot.line, spot.column, self.cause);
-        let snippet = Snippet::source(&*spot.excerpt)
-            .line_start(spot.line)
-            .annotation(AnnotationKind::Primary.span(spot.span.clone()));
+        let title = format!("{file}:{}:{}: {}", place.line, place.column, self.cause);
+        let snippet = Snippet::source(&*place.excerpt)
+            .line_start(place.line)
+            .annotation(AnnotationKind::Primary.span(place.span.clone()));
         let report = [Level::ERROR.no_name().primary_title(title).element(snippet)];
         f.write_str(&Renderer::plain().render(&report))
     }

@@ -10,7 +10,7 @@ use crate::memory::{Bytes, OverBudget};
 pub const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// The most unpacked bytes that are kept before the whole stream is known to be within the limit.
-const ON_TRUST: u64 = 64 << 20;
+const UNCHECKED_BYTES: u64 = 64 << 20;
 
 /// Unpacks a gzip stream. `room` is the most memory that the packed and unpacked bytes may take together.
 pub fn unpack(packed: &[u8], room: Bytes) -> Result<Vec<u8>, FormatError> {
@@ -19,7 +19,7 @@ pub fn unpack(packed: &[u8], room: Bytes) -> Result<Vec<u8>, FormatError> {
     let limit = limits::unpacked_bytes(packed.len() as u64);
     let mut stream = MultiGzDecoder::new(packed).take(limit + 1);
     let mut bytes = Vec::new();
-    let on_trust = ON_TRUST.min(room.0.saturating_sub(packed.len() as u64));
+    let on_trust = UNCHECKED_BYTES.min(room.0.saturating_sub(packed.len() as u64));
     stream.by_ref().take(on_trust).read_to_end(&mut bytes).map_err(damaged)?;
     let rest = io::copy(&mut stream, &mut io::sink()).map_err(damaged)?;
     let length = bytes.len() as u64 + rest;

@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
         let Some(Block::Read(cells)) = self.blocks.get(name) else {
             return Err(refusal("no #B block has this name"));
         };
-        let flipped = if flip == -1 { Orientation::TOP_TO_BOTTOM } else { Orientation::AS_IT_IS };
+        let flipped = if flip == -1 { Orientation::TOP_TO_BOTTOM } else { Orientation::IDENTITY };
         let way = (0..turns.rem_euclid(4)).fold(flipped, |way, _| way.then(Orientation::CLOCKWISE));
         self.copier.copy(cells, way, Point::new(x, y)).map_err(refusal)
     }

@@ -135,7 +135,7 @@ fn parse_within(bytes: &[u8], room: Bytes) -> Result<Pattern, FormatError> {
     let mut pattern = parse(&text)
         .or_else(|error| text::unquoted(&text).map_or(Err(error), |text| parse(&text)))?;
     pattern.header.left_out.extend(has_foreign_letters.then_some(LeftOut::ForeignLetters));
-    viewer::play_pastes(&mut pattern, bytes.len())?;
+    viewer::apply_pastes(&mut pattern, bytes.len())?;
     if pattern.body.bounds().is_some_and(|bounds| !Rect::EVERYWHERE.contains(bounds)) {
         return Err(FormatError::new("the pattern is too large: coordinates stop at 2^60"));
     }

@@ -66,7 +66,7 @@ fn orientation(name: &str) -> Option<Orientation> {
     let [right, across, down] =
         [Orientation::CLOCKWISE, Orientation::LEFT_TO_RIGHT, Orientation::TOP_TO_BOTTOM];
     Some(match name {
-        "IDENTITY" => Orientation::AS_IT_IS,
+        "IDENTITY" => Orientation::IDENTITY,
         "FLIP" => across.then(down),
         "FLIPX" => across,
         "FLIPY" => down,
@@ -107,12 +107,12 @@ impl<'a> ViewerScript<'a> {
         let mut data = first.to_owned();
         while !self.named.contains_key(first)
             && !data.ends_with('!')
-            && let Some(more) = self.take(|text| goes_on_with_rle(text).then_some(text))
+            && let Some(more) = self.take(|text| continues_rle(text).then_some(text))
         {
             data.push_str(more);
         }
         let place = Point::new(self.number().unwrap_or(0), self.number().unwrap_or(0));
-        let orientation = self.take(orientation).unwrap_or(Orientation::AS_IT_IS);
+        let orientation = self.take(orientation).unwrap_or(Orientation::IDENTITY);
         let written = || {
             let fields = Fields { text: &data, room: Bytes(32 << 20) };
             let mut header = Header::default();
@@ -126,7 +126,7 @@ impl<'a> ViewerScript<'a> {
 }
 
 /// Whether a token continues RLE that was broken by spaces or lines. A command or a number does not.
-fn goes_on_with_rle(text: &str) -> bool {
+fn continues_rle(text: &str) -> bool {
     text.chars().all(|symbol| matches!(symbol, '0'..='9' | 'b' | 'o' | 'A'..='F' | '.' | '$' | '!'))
         && text.parse::<f64>().is_err()
 }
@@ -147,7 +147,7 @@ fn combine(board: &Cells, paste: &Cells, mode: u8) -> Cells {
 }
 
 /// Applies the pastes of generation 0, and notes any others as left out. `bytes` is the file's length.
-pub fn play_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatError> {
+pub fn apply_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatError> {
     let Pattern { header, body, .. } = pattern;
     let mut script = ViewerScript {
         tokens: tokens(&header.comments).into_iter().peekable(),

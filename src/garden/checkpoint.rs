@@ -42,7 +42,7 @@ impl Garden {
     pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         let (stepper, ground) = (self.race.leader(), self.ground());
         let memory = stepper.options.memory.clone();
-        let form = match stepper.stored_cells.backup(&stepper.bands(), &memory) {
+        let form = match stepper.backend.backup(&stepper.bands(), &memory) {
             Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
             None => {
                 let buffer = Buffer::filled(&memory, |out| self.write(out, Progress::UNWATCHED));
@@ -59,7 +59,7 @@ impl Garden {
             Form::Texels(kept) => {
                 let stepper = self.adopt(&kept.0)?;
                 let bands = stepper.bands();
-                stepper.stored_cells.restore(&kept.1, &bands)?;
+                stepper.backend.restore(&kept.1, &bands)?;
                 Ok(stepper.recount()?)
             }
         }

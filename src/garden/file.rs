@@ -54,7 +54,7 @@ impl Garden {
         let stepper = self.race.inspect();
         for band in stepper.bands() {
             progress.check().map_err(EngineError::from)?;
-            let mut cells = stepper.stored_cells.read(band)?;
+            let mut cells = stepper.backend.read(band)?;
             cells.iter_mut().for_each(|cell| cell.0 = cell.0.to_le());
             out.write_all(bytemuck::cast_slice(&cells))?;
         }
@@ -94,7 +94,7 @@ impl Garden {
                 .map_err(frame::damaged)?;
             cells.iter_mut().for_each(|cell| cell.0 = u32::from_le(cell.0));
             is_sound = cells.iter().fold(is_sound, |all, cell| all & cell.is_sound(turn));
-            stepper.stored_cells.write(band, &cells)?;
+            stepper.backend.write(band, &cells)?;
         }
         frame.end()?;
         if !is_sound {

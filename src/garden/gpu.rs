@@ -2,14 +2,15 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::backend::Backend;
 use super::cell::Cell;
-use super::stepper::GardenCells;
 use super::table::{Day, Table, Tally};
-use crate::engine::{Canvas, Channels, Result, View};
+use crate::engine::Result;
 use crate::geometry::Rect;
-use crate::gpu::{Backup, Gpu, Kernel, Pacer, Readback, Region, Shader, shader_text};
+use crate::gpu::{Backup, Canvas, Gpu, Kernel, Pacer, Readback, Region, Shader, shader_text};
 use crate::memory::{Budget, Bytes};
 use crate::topology::Topology;
+use crate::view::{Channels, ShadeTarget, View};
 
 /// The most generations in a batch.
 const BATCH: usize = 256;
@@ -61,12 +62,10 @@ struct TurnsJob {
 }
 
 impl GpuGarden {
-    pub const BYTES_PER_CELL: u64 = 8;
-
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let [plants, turns, count, shade] = shaders().map(|shader| gpu.kernel(&shader));
         let (plants, turns, count, shade) = (plants?, turns?, count?, shade?);
-        let bytes = Bytes(u64::from(size[0]) * u64::from(size[1]) * Self::BYTES_PER_CELL);
+        let bytes = Bytes(u64::from(size[0]) * u64::from(size[1]) * super::GPU_BYTES_PER_CELL);
         Ok(gpu.allocating(bytes, || {
             let table = gpu.buffer("table", size_of::<Table>() as u64, wgpu::BufferUsages::UNIFORM);
             let tallies = gpu.buffer(
@@ -140,22 +139,22 @@ impl GpuGarden {
     }
 }
 
-impl GardenCells for GpuGarden {
+impl Backend for GpuGarden {
     fn batch(&self) -> u64 {
         self.pacer.quota().into()
     }
 
     fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
-        let mut readback = self.tallied(table, before, days.len(), |stored_cells, pass| {
+        let mut readback = self.tallied(table, before, days.len(), |backend, pass| {
             for (tally, day) in (1..).zip(days) {
-                stored_cells.front ^= 1;
-                stored_cells.run(pass, 0, day.sprouting, [1, 16]);
+                backend.front ^= 1;
+                backend.run(pass, 0, day.sprouting, [1, 16]);
                 let Day { moving, arriving, order, turn, .. } = *day;
                 for colour in day.colours() {
                     let job = TurnsJob { colour, moving, arriving, order, turn, tally, padding: 0 };
-                    stored_cells.run(pass, 1, job, [16, 16]);
+                    backend.run(pass, 1, job, [16, 16]);
                 }
-                stored_cells.run_count(pass, tally);
+                backend.run_count(pass, tally);
             }
         });
         let tallies = readback.wait()?.split_off(1);
@@ -164,9 +163,7 @@ impl GardenCells for GpuGarden {
     }
 
     fn count(&mut self, table: &Table, before: Tally) -> Result<Tally> {
-        Ok(self
-            .tallied(table, before, 1, |stored_cells, pass| stored_cells.run_count(pass, 1))
-            .wait()?[1])
+        Ok(self.tallied(table, before, 1, |backend, pass| backend.run_count(pass, 1)).wait()?[1])
     }
 
     fn read(&mut self, region: Rect) -> Result<Vec<Cell>> {
@@ -197,11 +194,11 @@ impl GardenCells for GpuGarden {
         table: &Table,
         topology: Topology,
         view: &View,
-        canvas: &mut Canvas,
+        target: &mut dyn ShadeTarget,
     ) -> Result<()> {
         let (gpu, cells) = (&self.gpu, &self.textures[self.front]);
         gpu.queue.write_buffer(&self.table, 0, bytemuck::bytes_of(table));
-        Ok(canvas.shade_on(gpu, view, |canvas| {
+        Ok(Canvas::shade_on(gpu, view, target, |canvas| {
             canvas.prepare(view, Channels::Garden);
             let bindings = self.shade.bind(gpu, &[&self.table, cells, canvas.texture()]);
             gpu.submit(gpu.compute(|pass| {

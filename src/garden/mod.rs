@@ -3,10 +3,12 @@
 //! All chance is a hash of the seed, the generation and the place, so the GPU and the CPU agree bit
 //! for bit. `docs/garden.md` has the rules.
 
+mod backend;
 mod cell;
 mod checkpoint;
 mod cpu;
 mod file;
+#[cfg(feature = "gpu")]
 mod gpu;
 mod plan;
 mod rules;
@@ -15,6 +17,7 @@ mod shape;
 mod sow;
 mod stepper;
 pub(crate) mod table;
+#[cfg(feature = "gpu")]
 pub(crate) mod trial;
 
 use std::time::Instant;
@@ -22,7 +25,6 @@ use std::time::Instant;
 pub use cell::{Animal, Cell, Kind, LastAction, Placeable, PlantStage};
 pub(crate) use checkpoint::Checkpoint;
 use fearless_simd::dispatch;
-pub use gpu::shaders;
 pub use plan::{Plan, Terrain};
 pub use rules::{Parameter, Plants, Rules, Species, Value};
 use serde::{Deserialize, Serialize};
@@ -34,7 +36,7 @@ pub use table::Tally;
 
 use crate::engine::auto::{Race, Racer};
 use crate::engine::cpu::Workers;
-use crate::engine::{Canvas, EngineError, EngineKind, View};
+use crate::engine::{EngineError, EngineKind};
 use crate::formats::FormatError;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
@@ -42,9 +44,15 @@ use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::Cells;
 use crate::remedy::{HasRemedy, Remedy};
 use crate::soup::Soup;
+use crate::view::{ShadeTarget, View};
+
+#[cfg(feature = "gpu")]
+pub use gpu::shaders;
 
 /// The cells that are moved to or from a bed at a time.
 const BAND_CELLS: i64 = 1 << 20;
+/// A GPU has two textures, with four bytes for a cell in each.
+const GPU_BYTES_PER_CELL: u64 = 8;
 /// The most generations whose tallies are returned at once.
 const MOST_TALLIES: u64 = 1 << 16;
 
@@ -95,12 +103,20 @@ pub struct GardenOptions {
     pub memory: Budget,
 }
 
+impl GardenShape {
+    /// What it takes on the CPU or on a GPU.
+    pub fn memory(self, on_gpu: bool) -> Bytes {
+        let each = if on_gpu { GPU_BYTES_PER_CELL } else { cpu::CpuGarden::BYTES_PER_CELL };
+        Bytes(self.stored().area() as u64 * each)
+    }
+}
+
 impl GardenOptions {
     fn reserve_for(&self, ground: GardenShape) -> Result<Reservation, Error> {
         let (needed, [width, height]) = (ground.memory(self.gpu.is_some()), ground.size());
         let too_big = |_| Error::TooBig { needed, budget: self.memory.available() };
         let reservation = self.memory.reserve(needed).map_err(too_big)?;
-        match self.gpu.as_ref().map(|gpu| gpu.facts.max_texture_side) {
+        match self.gpu.as_ref().map(|gpu| gpu.max_texture_side()) {
             Some(widest) if width.max(height) > widest => Err(Error::TooWideForGpu(widest)),
             _ => Ok(reservation),
         }
@@ -166,7 +182,7 @@ impl Garden {
                 let y = band.y + y as i64;
                 dispatch!(options.workers.level, _ => plan.sow(ground, soup.key, y, row))
             })?;
-            stepper.stored_cells.write(band, &cells)?;
+            stepper.backend.write(band, &cells)?;
         }
         stepper.recount()?;
         Ok(garden)
@@ -215,7 +231,7 @@ impl Garden {
 
     pub fn processor(&self) -> String {
         let GardenOptions { gpu, workers, .. } = &self.race.leader().options;
-        gpu.as_ref().map_or_else(|| workers.to_string(), |gpu| gpu.facts.label())
+        gpu.as_ref().map_or_else(|| workers.to_string(), |gpu| gpu.label())
     }
 
     /// Steps at least one and at most `generations`, stopping soon after `deadline`. Returns the
@@ -250,9 +266,8 @@ impl Garden {
         let (topology, bounds) = (self.ground().topology(), self.ground().bounds());
         for piece in topology.pieces(region) {
             let Some(part) = piece.board.intersection(bounds) else { continue };
-            for (place, cell) in part
-                .points()
-                .zip(self.race.inspect().stored_cells.read(part.moved(-topology.anchor()))?)
+            for (place, cell) in
+                part.points().zip(self.race.inspect().backend.read(part.moved(-topology.anchor()))?)
             {
                 let Point { x, y } = place + piece.offset() - region.corner();
                 cells[(y * region.width + x) as usize] = cell;
@@ -271,9 +286,9 @@ impl Garden {
         let region = region.and_then(|region| region.intersection(self.ground().bounds()));
         let stepper = self.race.edit();
         for band in region.into_iter().flat_map(|region| region.bands(BAND_CELLS)) {
-            let cells = band.points().zip(stepper.stored_cells.read(band.moved(-anchor))?);
+            let cells = band.points().zip(stepper.backend.read(band.moved(-anchor))?);
             let cells: Vec<_> = cells.map(|(place, cell)| change(place, cell)).collect();
-            stepper.stored_cells.write(band.moved(-anchor), &cells)?;
+            stepper.backend.write(band.moved(-anchor), &cells)?;
         }
         Ok(stepper.recount()?)
     }
@@ -303,13 +318,13 @@ impl Garden {
                     .wrapping_add(1)
                     .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             };
-            digest = self.race.inspect().stored_cells.read(band)?.iter().fold(digest, change);
+            digest = self.race.inspect().backend.read(band)?.iter().fold(digest, change);
         }
         Ok(format!("{digest:016x}"))
     }
 
-    pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        let Stepper { stored_cells, table, ground, .. } = self.race.inspect();
-        Ok(stored_cells.shade(table, ground.topology(), view, canvas)?)
+    pub fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {
+        let Stepper { backend, table, ground, .. } = self.race.inspect();
+        Ok(backend.shade(table, ground.topology(), view, target)?)
     }
 }

@@ -1,11 +1,11 @@
 //! The shapes that a garden can have.
 
-use super::table::TILE;
-use super::{Error, cpu, gpu};
+use super::Error;
 use crate::geometry::Rect;
-use crate::memory::Bytes;
 use crate::topology::{Topology, Torus};
 
+/// The side of the tiles in which animals take their turns in order.
+pub const TILE: u32 = 8;
 pub(super) const FENCED_SIDE: u32 = 20;
 /// Tiles of one colour must alternate all the way round.
 pub(super) const GRAIN: i64 = 2 * TILE as i64;
@@ -61,12 +61,5 @@ impl GardenShape {
     /// The cells that anything can live in.
     pub fn bounds(self) -> Rect {
         self.plot().moved(self.topology().anchor())
-    }
-
-    /// What it takes on the CPU or on a GPU.
-    pub fn memory(self, on_gpu: bool) -> Bytes {
-        let each =
-            if on_gpu { gpu::GpuGarden::BYTES_PER_CELL } else { cpu::CpuGarden::BYTES_PER_CELL };
-        Bytes(self.stored().area() as u64 * each)
     }
 }

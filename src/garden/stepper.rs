@@ -2,51 +2,18 @@
 
 use std::time::Instant;
 
-use super::cell::Cell;
+use super::backend::Backend;
 use super::table::{Day, Table, Tally};
-use super::{BAND_CELLS, Error, GardenOptions, GardenShape, Rules, cpu, gpu};
+use super::{BAND_CELLS, Error, GardenOptions, GardenShape, Rules, cpu};
 use crate::engine::auto::Racer;
-use crate::engine::{Canvas, EngineError, EngineKind, Result, View};
+use crate::engine::{EngineError, EngineKind, Result};
 use crate::geometry::Rect;
-use crate::gpu::Backup;
-use crate::memory::{Budget, Reservation};
-use crate::topology::Topology;
-
-/// Holds and steps a garden's cells. Regions are measured from the top-left one.
-pub(super) trait GardenCells: Send {
-    /// The most generations that one call of [`Self::step`] should take.
-    fn batch(&self) -> u64 {
-        1
-    }
-
-    /// Returns a tally for each of `days`.
-    fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>>;
-    fn count(&mut self, table: &Table, before: Tally) -> Result<Tally>;
-    fn read(&mut self, region: Rect) -> Result<Vec<Cell>>;
-    fn write(&mut self, region: Rect, cells: &[Cell]) -> Result<()>;
-    fn shade(
-        &mut self,
-        table: &Table,
-        topology: Topology,
-        view: &View,
-        canvas: &mut Canvas,
-    ) -> Result<()>;
-
-    /// A copy of the cells with a region for each of `bands`, if they are on a device.
-    fn backup(&self, _bands: &[Rect], _budget: &Budget) -> Option<Result<Backup>> {
-        None
-    }
-
-    fn restore(&mut self, backup: &Backup, bands: &[Rect]) -> Result<()> {
-        let mut bands = bands.iter().enumerate();
-        bands.try_for_each(|(region, &band)| self.write(band, &backup.read(region)?))
-    }
-}
+use crate::memory::Reservation;
 
 pub(crate) struct Stepper {
     pub(super) ground: GardenShape,
     pub(super) options: GardenOptions,
-    pub(super) stored_cells: Box<dyn GardenCells>,
+    pub(super) backend: Box<dyn Backend>,
     pub(super) table: Table,
     pub(super) seed: [u32; 2],
     pub(super) generation: u64,
@@ -72,15 +39,16 @@ impl Stepper {
         options: &GardenOptions,
         _reservation: Reservation,
     ) -> Result<Self> {
-        let stored_cells: Box<dyn GardenCells> = match &options.gpu {
-            Some(gpu) => Box::new(gpu::GpuGarden::new(gpu, ground.size())?),
-            None => Box::new(cpu::CpuGarden::new(ground.size(), options.workers.clone())),
+        let backend: Box<dyn Backend> = match &options.gpu {
+            #[cfg(feature = "gpu")]
+            Some(gpu) => Box::new(super::gpu::GpuGarden::new(gpu, ground.size())?),
+            _ => Box::new(cpu::CpuGarden::new(ground.size(), options.workers.clone())),
         };
         let (seed, generation, tally, log) = Default::default();
         Ok(Self {
             ground,
             options: options.clone(),
-            stored_cells,
+            backend,
             table,
             seed,
             generation,
@@ -103,7 +71,7 @@ impl Stepper {
             ..Self::on(self.ground, self.table, options, reservation)?
         };
         for band in self.bands() {
-            copy.stored_cells.write(band, &self.stored_cells.read(band)?)?;
+            copy.backend.write(band, &self.backend.read(band)?)?;
         }
         Ok(copy)
     }
@@ -114,7 +82,7 @@ impl Stepper {
     }
 
     pub(super) fn recount(&mut self) -> Result<()> {
-        self.tally = self.stored_cells.count(&self.table, self.tally)?;
+        self.tally = self.backend.count(&self.table, self.tally)?;
         Ok(())
     }
 }
@@ -128,9 +96,9 @@ impl Racer for Stepper {
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         let (first, goal) = (self.generation, self.generation.saturating_add(generations));
         while self.generation < goal && (self.generation == first || Instant::now() < deadline) {
-            let end = goal.min(self.generation + self.stored_cells.batch());
+            let end = goal.min(self.generation + self.backend.batch());
             let days = Vec::from_iter((self.generation..end).map(|it| Day::new(self.seed, it)));
-            let tallies = self.stored_cells.step(&self.table, self.tally, &days)?;
+            let tallies = self.backend.step(&self.table, self.tally, &days)?;
             (self.generation, self.tally) = (end, tallies[tallies.len() - 1]);
             self.log.extend(tallies);
         }

@@ -5,11 +5,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::cell::Kind;
 use super::rules::Rules;
+pub use super::shape::TILE;
 use super::shape::{FENCED_SIDE, GardenShape};
 use crate::soup::mix;
-
-/// The side of the tiles in which animals take their turns in order.
-pub const TILE: u32 = 8;
 
 /// The cells whose stage and kind, read as one number, are one of `count` from `first`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -37,7 +35,7 @@ impl CellClass {
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Habits {
+pub struct SpeciesRules {
     pub food: CellClass,
     pub hunter: CellClass,
     pub sees: u32,
@@ -67,7 +65,7 @@ pub struct Table {
     /// A tile draws a number below 2^26 each generation. Below the first of these it gets a seed,
     /// below the next a bee, and so on.
     pub arrivals: [u32; 4],
-    pub species: [Habits; 3],
+    pub species: [SpeciesRules; 3],
 }
 
 impl Table {
@@ -97,7 +95,7 @@ impl Table {
             let (own, (food, needs)) = (species[kind.index()], diets[kind.index()]);
             let flees = if kind == Kind::Rabbit { own.flees } else { 0 };
             let super::Species { sees, meal, digests, splits, starts, .. } = own;
-            Habits {
+            SpeciesRules {
                 food,
                 hunter: CellClass::of(Kind::Fox),
                 sees,
@@ -196,7 +194,7 @@ impl Tally {
     }
 
     /// Whether a seed (0) or an animal (its kind) may arrive.
-    pub(crate) fn welcomes(&self, what: usize, table: &Table) -> bool {
+    pub(crate) fn admits(&self, what: usize, table: &Table) -> bool {
         match what {
             0 => self.lived & 3 != 0,
             kind => {

@@ -2,8 +2,10 @@
 
 mod adapters;
 mod backup;
+mod canvas;
 mod card_memory;
 mod disk_cache;
+mod error;
 mod kernel;
 mod pacer;
 mod pipelines;
@@ -16,6 +18,8 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use adapters::find_adapter;
 pub use adapters::{AdapterClass, AdapterFacts, adapters, instance};
 pub(crate) use backup::{Backup, Region};
+pub use canvas::Canvas;
+pub use error::GpuError;
 pub use kernel::Shader;
 pub(crate) use kernel::{Bindable, Kernel, shader_text};
 pub(crate) use pacer::Pacer;
@@ -24,49 +28,10 @@ pub use submission::{Commands, receipt_shader};
 
 use crate::memory::Bytes;
 use crate::panics;
-use crate::remedy::{HasRemedy, Remedy};
 
 const FEATURES: wgpu::Features = wgpu::Features::IMMEDIATES;
 /// An allocation must leave this many bytes free on a card, for pictures and readbacks.
 const HEADROOM: u64 = 64 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum GpuError {
-    #[error(
-        "no graphics adapter was found; install a Vulkan, Metal or DirectX 12 driver (on Linux, \
-         mesa-vulkan-drivers includes a software one)"
-    )]
-    NoAdapter,
-    #[error("no usable adapter matches {0:?}")]
-    NoSuchAdapter(String),
-    #[error("the graphics adapter could not be opened: {0}")]
-    Open(String),
-    #[error("the GPU ran out of memory")]
-    OutOfMemory,
-    #[error("the board is too large for a copy of it to be kept in main memory")]
-    NoRoomOnHost,
-    #[error(
-        "{adapter} gave wrong results when it was checked against the CPU; a newer driver may mend \
-         that"
-    )]
-    FailedCheck { adapter: String },
-    #[error("the graphics device was lost; its driver may have been reset ({0})")]
-    Lost(String),
-    #[error("the graphics driver reported an error: {0}")]
-    Driver(String),
-}
-
-impl HasRemedy for GpuError {
-    fn remedy(&self) -> Option<Remedy> {
-        match self {
-            Self::NoSuchAdapter(_) => Some(Remedy::ListAdapters),
-            Self::OutOfMemory => Some(Remedy::UseCpu),
-            Self::NoRoomOnHost => Some(Remedy::MoreMemory),
-            Self::FailedCheck { .. } => Some(Remedy::CheckAdapterAgain),
-            _ => None,
-        }
-    }
-}
 
 /// An open device. Clones share it, across threads too.
 #[derive(Clone)]
@@ -119,6 +84,15 @@ impl Gpu {
         });
         let facts = AdapterFacts::of(&adapter);
         Ok(Self { adapter, device, queue, facts, faults, shared: Arc::default() })
+    }
+
+    /// The adapter, as users should see it.
+    pub(crate) fn label(&self) -> String {
+        self.facts.label()
+    }
+
+    pub(crate) fn max_texture_side(&self) -> u32 {
+        self.facts.max_texture_side
     }
 
     /// Opens a device that will draw to `surface`.

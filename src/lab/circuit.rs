@@ -53,7 +53,7 @@ pub struct Circuit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("it never settles into a period of {PERIOD}")]
-    Restless,
+    NotPeriodic,
     #[error("it leaves debris")]
     Debris,
     #[error("a part is destroyed")]
@@ -92,7 +92,7 @@ impl Circuit {
             || boards[boards.len() - 1 - period] != boards[boards.len() - 1]
         {
             if boards.len() as u64 > Self::PATIENCE + PERIOD {
-                return Err(Fault::Restless.into());
+                return Err(Fault::NotPeriodic.into());
             }
             engine.step(u64::from(!boards.is_empty()))?;
             boards.push(engine.cells(region)?);
@@ -121,7 +121,7 @@ impl Circuit {
         for _ in 0..generations.div_ceil(PERIOD).max(1) {
             engine.step(PERIOD)?;
             if engine.population()? != cycle[0].population() || engine.cells(region)? != cycle[0] {
-                return Err(Fault::Restless.into());
+                return Err(Fault::NotPeriodic.into());
             }
         }
         Ok(Reading { lamp, warm_up: warm_up as u64 })

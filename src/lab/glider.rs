@@ -27,13 +27,13 @@ pub struct Glider {
 
 impl Glider {
     pub const fn south_east(place: Point, delay: i64) -> Self {
-        Self { way: Orientation::AS_IT_IS, place, delay }
+        Self { way: Orientation::IDENTITY, place, delay }
     }
 
     pub fn at(self, generation: i64) -> Cells {
         let cells = SOUTH_EAST.after(generation - self.delay);
         let turned =
-            if self.way == Orientation::AS_IT_IS { cells } else { cells.oriented(self.way) };
+            if self.way == Orientation::IDENTITY { cells } else { cells.oriented(self.way) };
         turned.moved(self.place)
     }
 

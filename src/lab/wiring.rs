@@ -51,9 +51,9 @@ impl Gate {
 pub struct Wiring {
     /// A Gosper gun that fires south-east.
     gun: Cells,
-    /// `muzzle` is the centre of a glider that has just left the gun. `eater` eats the stream there,
+    /// `first_glider` is the centre of a glider that has just left the gun. `eater` eats the stream there,
     /// and also if it is moved further down the diagonal.
-    muzzle: Point,
+    first_glider: Point,
     eater: Cells,
     /// How far a mirrored gun is moved from the exact mirror image of `gun`, so that their streams cancel.
     pub nudge: Point,
@@ -85,9 +85,9 @@ impl Wiring {
                 .moved(Point::new(SPACING * (guns + 1) + 8, 0) + self.nudge)
         };
         // The mirrored gun's stream crosses the first gun's this many cells down the diagonal.
-        let crossing = (SPACING * (guns + 1) + 8) / 2 - self.muzzle.x;
+        let crossing = (SPACING * (guns + 1) + 8) / 2 - self.first_glider.x;
         let lamp: Cells =
-            Rect::of_cell(self.muzzle + diagonal(crossing + 14)).grown(5).points().collect();
+            Rect::of_cell(self.first_glider + diagonal(crossing + 14)).grown(5).points().collect();
         let sink = self.eater.moved(diagonal(crossing + 20));
 
         let mut parts = Vec::new();
@@ -124,11 +124,11 @@ impl Lab {
         let (mut runner, gun) = (self.runner(), part("Gosper glider gun"));
         // The cells that are there after two periods, but not after one, are the gun's first glider.
         let glider = runner.after(&gun, 60).without(&runner.after(&gun, 30));
-        let muzzle = glider.bounds().ok_or(Error::NotFound("glider"))?.centre();
+        let first_glider = glider.bounds().ok_or(Error::NotFound("glider"))?.centre();
 
         let eaters = Orientation::all().map(|way| part("eater 1").oriented(way).at_origin());
         let mut eaters = eaters.flat_map(|eater| {
-            (-6..=6).map(move |lane| eater.moved(muzzle + Point::new(6 + lane, 6)))
+            (-6..=6).map(move |lane| eater.moved(first_glider + Point::new(6 + lane, 6)))
         });
         let eats = |eater: &Cells| {
             runner.remains(&glider.union(eater), 100, 7).is_some_and(|(left, _)| left == *eater)
@@ -137,7 +137,7 @@ impl Lab {
 
         let mut wirings = Rect::new(0, -3, 2, 7).points().map(|nudge| Wiring {
             gun: gun.clone(),
-            muzzle,
+            first_glider,
             eater: eater.clone(),
             nudge,
         });

@@ -88,7 +88,7 @@ impl Reservation {
     fn note(&mut self, size: Bytes) {
         match std::mem::replace(&mut self.size, size) {
             old if old > size => heap::note_freed(old.0 - size.0),
-            old if old < size => heap::trim_if_crowded(
+            old if old < size => heap::trim_if_freed_exceeds(
                 self.budget.available().0.saturating_add(self.budget.cache_size().0),
             ),
             _ => {}

@@ -14,7 +14,7 @@ pub fn note_freed(bytes: u64) {
 }
 
 /// Returns freed memory to the system, if more than `spare_bytes` has been freed since the last trim.
-pub fn trim_if_crowded(spare_bytes: u64) {
+pub fn trim_if_freed_exceeds(spare_bytes: u64) {
     if FREED_BYTES.load(Relaxed) > spare_bytes {
         FREED_BYTES.store(0, Relaxed);
         trim();

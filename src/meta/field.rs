@@ -47,7 +47,7 @@ pub struct Field {
     /// start of a cycle, when a new metapixel falls in step with the others.
     growth: Vec<(Generation, Rect)>,
     /// The outer pattern, stepped ahead. It is `None` on a torus, and once the field can change no more.
-    lookout: Option<GrowthForecast>,
+    forecast: Option<GrowthForecast>,
     /// See [`Outer::reached_edge_at`](super::Outer::reached_edge_at).
     pub reached_edge_at: Option<u128>,
 }
@@ -71,7 +71,7 @@ pub fn is_buildable(grid: Rect) -> bool {
 impl Field {
     pub fn new(cells: &Cells, rule: Rule, topology: Topology, rings: Rings) -> Self {
         let around = || rings.around(cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1)));
-        let lookout = GrowthForecast {
+        let forecast = GrowthForecast {
             rule,
             rings,
             cells: cells.clone(),
@@ -81,7 +81,7 @@ impl Field {
         Self {
             first: topology.torus().map_or_else(around, |torus| torus.bounds()),
             growth: Vec::new(),
-            lookout: (topology == Topology::Plane).then_some(lookout),
+            forecast: (topology == Topology::Plane).then_some(forecast),
             reached_edge_at: None,
         }
     }
@@ -93,38 +93,39 @@ impl Field {
 
     pub fn may_grow(&self, now: Generation) -> bool {
         self.growth.last().is_some_and(|&(when, _)| when >= now)
-            || self.lookout.as_ref().is_some_and(|it| matches!(it.rings, Rings::Growing(_)))
+            || self.forecast.as_ref().is_some_and(|it| matches!(it.rings, Rings::Growing(_)))
     }
 
     /// The first generation after `now` that the machine must stop at, to grow or to look further.
     pub fn next_stop(&self, now: Generation) -> Option<Generation> {
         let next = self.growth.get(self.growth.partition_point(|&(when, _)| when <= now));
-        let unseen = self.lookout.as_ref().map(|it| Generation(it.generation * u128::from(PERIOD)));
+        let unseen =
+            self.forecast.as_ref().map(|it| Generation(it.generation * u128::from(PERIOD)));
         next.map(|&(when, _)| when).or(unseen)
     }
 
     /// Finds all growth up to the end of generation `now`, and some beyond.
     pub fn look_past(&mut self, now: Generation, options: &CpuOptions) -> Result<()> {
         let wanted = now.0 / u128::from(PERIOD) + 1;
-        let Some(mut lookout) = self.lookout.clone().filter(|it| it.generation < wanted) else {
+        let Some(mut forecast) = self.forecast.clone().filter(|it| it.generation < wanted) else {
             return Ok(());
         };
-        let mut engine = CpuEngine::new(lookout.rule, Topology::Plane, options.clone())?;
-        engine.set(&lookout.cells, true)?;
+        let mut engine = CpuEngine::new(forecast.rule, Topology::Plane, options.clone())?;
+        engine.set(&forecast.cells, true)?;
         let (mut grid, mut growth) = (self.grid_at(Generation(u128::MAX)), Vec::new());
-        let goal = wanted.max(lookout.generation + LOOK_AHEAD[0]);
+        let goal = wanted.max(forecast.generation + LOOK_AHEAD[0]);
         let mut has_ended = false;
-        while lookout.generation < goal && !has_ended {
+        while forecast.generation < goal && !has_ended {
             engine.step(1)?;
-            let (survey, before) = (engine.survey()?, lookout.generation);
-            lookout.generation += 1;
-            has_ended = survey.digest == lookout.remembered;
-            if lookout.generation.is_power_of_two() {
-                lookout.remembered = survey.digest;
+            let (survey, before) = (engine.survey()?, forecast.generation);
+            forecast.generation += 1;
+            has_ended = survey.digest == forecast.remembered;
+            if forecast.generation.is_power_of_two() {
+                forecast.remembered = survey.digest;
             }
-            match (lookout.rings, survey.bounds) {
+            match (forecast.rings, survey.bounds) {
                 (Rings::Fixed(_), Some(live)) if !grid.contains(live) => {
-                    (self.reached_edge_at, has_ended) = (Some(lookout.generation), true)
+                    (self.reached_edge_at, has_ended) = (Some(forecast.generation), true)
                 }
                 // The field grows a cycle early, while all of its rim is still dead.
                 (rings @ Rings::Growing(_), Some(live)) if !grid.contains(rings.around(live)) => {
@@ -135,9 +136,9 @@ impl Field {
                 _ => {}
             }
         }
-        lookout.cells = engine.cells(Rect::EVERYWHERE)?;
+        forecast.cells = engine.cells(Rect::EVERYWHERE)?;
         self.growth.append(&mut growth);
-        self.lookout = (!has_ended).then_some(lookout);
+        self.forecast = (!has_ended).then_some(forecast);
         Ok(())
     }
 

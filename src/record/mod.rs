@@ -23,8 +23,7 @@ pub(crate) use script::zoom_out;
 use script::{CameraMotion, Script};
 use serde::Serialize;
 
-use crate::engine::Canvas;
-use crate::gpu::Gpu;
+use crate::gpu::{Canvas, Gpu};
 use crate::meta;
 use crate::pattern::{Cells, Generation};
 use crate::progress::Progress;

@@ -1,8 +1,8 @@
 //! Which part of a board is seen, and how large.
 
-use crate::engine::View;
 use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
 use crate::topology::Topology;
+use crate::view::View;
 
 /// Width and height, or a position, in pixels.
 pub type Pixels = [f64; 2];

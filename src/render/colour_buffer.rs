@@ -5,9 +5,9 @@ use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 
 use super::pass::{self, FullscreenPass};
 use super::theme::{Theme, rgba};
-use crate::engine::{Canvas, Channels, View};
-use crate::gpu::{Bindable, Gpu, GpuError, Shader, shader_text};
+use crate::gpu::{Bindable, Canvas, Gpu, GpuError, Shader, shader_text};
 use crate::topology::Topology;
+use crate::view::{Channels, View};
 
 const PLAIN: FullscreenPass = FullscreenPass {
     shader: || Shader {

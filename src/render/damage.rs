@@ -4,9 +4,9 @@
 //! that is close to the cells, nearly all of a frame is as it was.
 
 use super::{Camera, Pixels, PlacedBuffer, Theme};
-use crate::engine::View;
 use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
+use crate::view::View;
 
 /// From this many pixels to a cell, the blocks are few enough to be worth comparing.
 const LEAST_SCALE: f64 = 4.0;

@@ -17,9 +17,9 @@ pub use theme::Theme;
 use theme::rgba;
 
 use crate::background::Background;
-use crate::engine::Channels;
 use crate::geometry::Rect;
 use crate::gpu::{AdapterClass, Gpu, Shader, shader_text};
+use crate::view::Channels;
 
 /// The ways to lay a colour buffer on a target: as the plane, as a torus, and as a garden's sprites.
 fn present_covers(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {

@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::theme::rgba;
 use super::{Colouring, Pixels, PlacedBuffer};
-use crate::engine::{Channels, View};
 use crate::geometry::Point;
+use crate::view::{Channels, View};
 
 /// See `shaders/present.wgsl`.
 #[repr(C)]

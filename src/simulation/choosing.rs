@@ -1,35 +1,13 @@
-//! Chooses the processor for a board or a garden, and under `auto` sets up the race between the two.
+//! Makes an empty board or a garden on the engine that the settings ask for.
 
-use super::vetting::GpuUse;
-use super::{Error, Settings};
-use crate::engine::auto::{AutoEngine, Card, CardSpeed, CardState, Processors, Race, Racer};
-use crate::engine::cpu::CpuEngine;
-use crate::engine::gpu::{GpuEngine, GpuOptions};
+use super::{Error, Settings, WorldKind};
+use crate::engine::auto::AutoEngine;
 use crate::engine::hashlife::HashLife;
-use crate::engine::{self, Engine, EngineError, EngineKind};
-use crate::garden::{self, Garden, GardenOptions, GardenShape, Stepper};
-use crate::gpu::{self, AdapterClass, AdapterFacts, Backup, Gpu};
-use crate::memory::Bytes;
-use crate::progress::Progress;
+use crate::engine::{Engine, EngineError, EngineKind};
+use crate::garden::{self, Garden, GardenOptions, GardenShape};
+use crate::gpu::Backup;
 use crate::rule::Rule;
-use crate::simulation::WorldKind;
-use crate::topology::{Topology, Torus};
-
-/// Rough costs of a kind of board. They only say when a race is worth holding.
-struct Costs {
-    /// Below this many cells a GPU has too little to do in a dispatch.
-    least_cells: u128,
-    /// The seconds that a cell takes to pass from one processor to the other.
-    copy_seconds: f64,
-    /// The cell updates that a thread makes in a second.
-    thread_speed: f64,
-}
-
-const LIFE: Costs = Costs { least_cells: 1 << 20, copy_seconds: 0.12e-9, thread_speed: 150e9 };
-const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_speed: 200e6 };
-
-/// Loading a graphics driver may take this much, so none is loaded unasked if the budget leaves less.
-const DRIVER_MEMORY: Bytes = Bytes(256 << 20);
+use crate::topology::Topology;
 
 impl Settings {
     /// An empty board on the engine that was asked for. `from` is the backup, if there is one, of the
@@ -40,224 +18,38 @@ impl Settings {
         topology: Topology,
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        let (options, is_open_ended) = (|| self.cpu_options(), self.horizon.is_none());
+        let (options, is_open_ended) = (|| self.devices.cpu_options(), self.horizon.is_none());
         Ok(match (self.engine, topology) {
             (_, Topology::Plane) if rule.has_b0() => return Err(Error::B0OnThePlane(rule)),
-            (Some(EngineKind::Cpu), _) => self.cpu_engine(rule, topology)?,
+            (Some(EngineKind::Cpu), _) => self.devices.cpu_engine(rule, topology)?,
             (Some(EngineKind::HashLife), Topology::Torus(_)) => return Err(Error::HashLifeOnTorus),
             (Some(EngineKind::HashLife), _) => Box::new(HashLife::new(rule, &options())?),
-            (Some(EngineKind::Gpu), Topology::Torus(torus)) => Box::new(self.gpu_engine(
-                &self.vetted_gpu(GpuUse::Life(rule), from)?,
-                rule,
-                torus,
-            )?),
+            (Some(EngineKind::Gpu), Topology::Torus(torus)) => {
+                self.torus_on_gpu(rule, torus, from)?
+            }
             (Some(EngineKind::Gpu), _) => return Err(EngineError::NeedsTorus("the GPU").into()),
             (None, Topology::Torus(torus)) => self.auto_on_a_torus(rule, torus, from)?,
             (None, Topology::Plane) => Box::new(AutoEngine::on_the_plane(
                 rule,
                 options(),
-                self.clock.clone(),
+                self.devices.clock.clone(),
                 is_open_ended,
             )?),
         })
     }
 
-    fn gpu_engine(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<GpuEngine> {
-        // A software adapter would step on the very cores that are compiling.
-        let starts_early = gpu.facts.class != AdapterClass::Software;
-        GpuEngine::new(gpu, rule, torus, GpuOptions { starts_early, ..self.gpu_options(gpu) })
-    }
-
-    fn cpu_engine(&self, rule: Rule, topology: Topology) -> engine::Result<Box<dyn Engine>> {
-        Ok(Box::new(CpuEngine::new(rule, topology, self.cpu_options())?))
-    }
-
-    fn auto_on_a_torus(
-        &self,
-        rule: Rule,
-        torus: Torus,
-        from: Option<&Backup>,
-    ) -> Result<Box<dyn Engine>, Error> {
-        let (task, cells) = (GpuUse::Life(rule), torus.bounds().area());
-        let make = |gpu: Option<&Gpu>| match gpu {
-            Some(gpu) => Ok(Box::new(self.gpu_engine(gpu, rule, torus)?) as Box<dyn Engine>),
-            None => self.cpu_engine(rule, Topology::Torus(torus)),
-        };
-        if cells < LIFE.least_cells {
-            return Ok(make(None)?);
-        }
-        let (first, card) = self.start(task, from, make)?;
-        let settings = self.clone();
-        let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
-            let Some(gpu) = gpu else {
-                let mut rival = settings.cpu_engine(rule, Topology::Torus(torus))?;
-                return rival.restore(&leader.checkpoint()?).map(|()| rival);
-            };
-            let mut rival = settings.gpu_engine(gpu, rule, torus)?;
-            leader.copy_to_gpu(&mut rival)?;
-            Ok(Box::new(rival) as Box<dyn Engine>)
-        };
-        let mut race = Race::new(first);
-        self.admit(&mut race, task, (&LIFE, cells), card, copy);
-        Ok(Box::new(AutoEngine::on_a_torus(race)))
-    }
-
-    /// A garden that `make` puts in the home it is given. `from` is as for [`Self::engine_for`].
+    /// A garden that `make` builds with the options it is given. `from` is as for [`Self::engine_for`].
     pub(super) fn garden_for(
         &self,
-        ground: GardenShape,
+        shape: GardenShape,
         from: Option<&Backup>,
         mut make: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
     ) -> Result<Garden, Error> {
-        let mut make = |gpu: Option<&Gpu>| make(&self.garden_options_on(gpu));
-        let cells = ground.bounds().area();
-        let (mut garden, card) = match self.engine {
-            Some(EngineKind::HashLife) => {
-                return Err(Error::WrongKind("HashLife", WorldKind::GARDEN));
-            }
-            Some(EngineKind::Gpu) => {
-                return Ok(make(Some(&self.vetted_gpu(GpuUse::Garden, from)?))?);
-            }
-            None if cells >= GARDEN.least_cells => self.start(GpuUse::Garden, from, make)?,
-            _ => return Ok(make(None)?),
-        };
-        let settings = self.clone();
-        let copy = move |gpu: Option<&Gpu>, leader: &mut Stepper| {
-            leader.copy_to(&settings.garden_options_on(gpu))
-        };
-        self.admit(garden.race(), GpuUse::Garden, (&GARDEN, cells), card, copy);
-        Ok(garden)
-    }
-
-    fn garden_options_on(&self, gpu: Option<&Gpu>) -> GardenOptions {
-        let memory = gpu.map_or_else(|| self.budget(), |gpu| self.budget_on(gpu));
-        GardenOptions { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
-    }
-
-    /// The GPU that was asked for by name, once it has passed its check.
-    fn vetted_gpu(&self, task: GpuUse, from: Option<&Backup>) -> Result<Gpu, Error> {
-        let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
-        self.vet(&gpu, task, Progress::UNWATCHED).map(|_| gpu)
-    }
-
-    /// The device that holds a backup, unless it has failed or these settings name another.
-    fn device_of(&self, backup: Option<&Backup>) -> Option<Gpu> {
-        let gpu = backup?.gpu();
-        let is_allowed = self.gpu.as_ref().map_or(self.adapter.is_none(), |ours| ours.is(gpu));
-        (is_allowed && gpu.check().is_ok()).then(|| gpu.clone())
-    }
-
-    /// Makes the first stepper of a race, and returns the card too if it is on one. That is so if the
-    /// cells are on the card already, or if only the card has room for them.
-    fn start<T, E: Refusal>(
-        &self,
-        task: GpuUse,
-        from: Option<&Backup>,
-        mut make: impl FnMut(Option<&Gpu>) -> Result<T, E>,
-    ) -> Result<(T, Option<(Gpu, CardSpeed)>), E> {
-        let holder = self.device_of(from).filter(|gpu| gpu.facts.class != AdapterClass::Software);
-        if let Some(gpu) = holder
-            && let Some(speed) = self.vetted_speed(&gpu.facts, task)
-            && let Ok(first) = make(Some(&gpu))
-        {
-            return Ok((first, Some((gpu, speed))));
+        match self.engine {
+            Some(EngineKind::HashLife) => Err(Error::WrongKind("HashLife", WorldKind::GARDEN)),
+            Some(EngineKind::Cpu) => Ok(make(&self.devices.garden_options_on(None))?),
+            Some(EngineKind::Gpu) => self.garden_on_gpu(from, make),
+            None => self.auto_garden(shape, from, make),
         }
-        match make(None) {
-            Err(refusal) if refusal.is_for_size() => {
-                let card = self.find_card(task, 0.0, Progress::UNWATCHED);
-                let first = card.as_ref().and_then(|(gpu, _)| make(Some(gpu)).ok());
-                Ok((first.ok_or(refusal)?, card))
-            }
-            outcome => Ok((outcome?, None)),
-        }
-    }
-
-    /// Lets the CPU and a card race. `copy` puts the leader's board on a GPU, or else on the CPU.
-    fn admit<R: Racer + 'static>(
-        &self,
-        race: &mut Race<R>,
-        task: GpuUse,
-        (costs, cells): (&Costs, u128),
-        card: Option<(Gpu, CardSpeed)>,
-        copy: impl Fn(Option<&Gpu>, &mut R) -> engine::Result<R> + Clone + Send + 'static,
-    ) {
-        let (settings, copy_to_cpu) = (self.clone(), copy.clone());
-        let ready = move |(gpu, speed): (Gpu, CardSpeed)| Card {
-            speed,
-            copy_to: Box::new(move |leader| copy(Some(&gpu), leader)),
-        };
-        let card = match card {
-            Some(card) => CardState::Ready(ready(card)),
-            None => CardState::Unopened {
-                open: Box::new(move |cpu, progress| {
-                    settings.find_card(task, cpu, progress).map(ready)
-                }),
-                is_at_hand: self.gpu.is_some(),
-            },
-        };
-        let rivals = Processors {
-            card,
-            copy_to_cpu: Box::new(move |leader| copy_to_cpu(None, leader)),
-            copy_seconds: 0.005 + costs.copy_seconds * cells as f64,
-            cpu_guess: costs.thread_speed * self.workers.threads() as f64,
-            cpu_best: None,
-        };
-        race.admit(rivals, self.clock.clone(), self.horizon.is_none());
-    }
-
-    /// A card that is right and ready, unless it is known not to beat a CPU that makes `cpu_speed`
-    /// cell updates a second. Whatever stands in a card's way, the CPU is there.
-    fn find_card(
-        &self,
-        task: GpuUse,
-        cpu_speed: f64,
-        progress: Progress,
-    ) -> Option<(Gpu, CardSpeed)> {
-        let has_a_chance = |facts: &AdapterFacts| {
-            facts.class != AdapterClass::Software
-                && self.known_speed(facts, task).is_none_or(|speed| speed.could_beat(cpu_speed))
-        };
-        let gpu =
-            match &self.gpu {
-                Some(gpu) => has_a_chance(&gpu.facts).then(|| gpu.clone())?,
-                None if self.budget().available() < DRIVER_MEMORY => return None,
-                None => {
-                    let adapter =
-                        gpu::find_adapter(&gpu::instance(), self.adapter.as_deref(), None).ok();
-                    Gpu::on(adapter.filter(|it| {
-                        has_a_chance(&AdapterFacts::of(it)) && progress.keep_going()
-                    })?)
-                    .ok()?
-                }
-            };
-        let vetted = self.vet(&gpu, task, progress).and_then(|speed| {
-            task.compile(&gpu, self.known_adapters.shape(&gpu.facts), progress)?;
-            Ok(speed)
-        });
-        match vetted {
-            Ok(speed) => Some((gpu, speed?)),
-            Err(cause) if cause.is_for_lack_of_memory() => None,
-            Err(cause) => {
-                (self.on_distrust)(&cause);
-                None
-            }
-        }
-    }
-}
-
-/// An error that may say only that a board is too large.
-trait Refusal {
-    fn is_for_size(&self) -> bool;
-}
-
-impl Refusal for EngineError {
-    fn is_for_size(&self) -> bool {
-        matches!(self, Self::TooBig { .. })
-    }
-}
-
-impl Refusal for garden::Error {
-    fn is_for_size(&self) -> bool {
-        matches!(self, Self::TooBig { .. })
     }
 }

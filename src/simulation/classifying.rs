@@ -10,8 +10,11 @@ use crate::topology::Topology;
 
 impl Simulation {
     fn classifier(&self) -> Classifier {
-        let mut classifier =
-            Classifier::new(self.header.rule, self.header.topology, self.settings.cpu_options());
+        let mut classifier = Classifier::new(
+            self.header.rule,
+            self.header.topology,
+            self.settings.devices.cpu_options(),
+        );
         classifier.max_period = self.settings.max_period;
         classifier
     }
@@ -60,10 +63,10 @@ impl Simulation {
     /// As [`Self::settle`], but stops as soon as that is seen, which is a little later and sooner
     /// done. Returns whether it has settled.
     pub fn run_until_steady(&mut self, limit: u64, progress: Progress) -> Result<bool, Error> {
-        self.run_until_calm_in_view(limit, progress, &mut |_| {})
+        self.run_until_steady_in_view(limit, progress, &mut |_| {})
     }
 
-    pub(crate) fn run_until_calm_in_view(
+    pub(crate) fn run_until_steady_in_view(
         &mut self,
         limit: u64,
         progress: Progress,

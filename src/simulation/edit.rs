@@ -92,7 +92,7 @@ impl Simulation {
             Edit::Move(region, orientation, corner) => {
                 let cells = self.cells_across(region)?;
                 self.paint(&cells, false)?;
-                let turned = if orientation == Orientation::AS_IT_IS {
+                let turned = if orientation == Orientation::IDENTITY {
                     cells
                 } else {
                     cells.oriented(orientation)

@@ -4,10 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{BAND_CELLS, Edit, Error, Timeline};
-use crate::engine::{Canvas, View};
 use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
 use crate::pattern::{Cells, Generation, Word};
 use crate::topology::Topology;
+use crate::view::View;
+
+#[cfg(feature = "gpu")]
+use crate::gpu::Canvas;
 
 /// A GPU is asked where its two boards differ before more cells than this are read from it.
 const SEARCHED_CELLS: u128 = 1 << 20;
@@ -65,9 +68,9 @@ impl Fork {
         let (Some(ours), Some(theirs)) = (first.world().life(), self.twin.world().life()) else {
             return Ok(None);
         };
-        let on_gpu = ours.engine.on_gpu().zip(theirs.engine.on_gpu());
-        let on_gpu = on_gpu.filter(|_| region.area() > SEARCHED_CELLS);
-        let boxes = on_gpu.map_or(Ok(None), |(ours, theirs)| ours.boxes_of_differences(theirs))?;
+        let is_large = region.area() > SEARCHED_CELLS;
+        let boxes =
+            if is_large { ours.engine.boxes_of_differences(&*theirs.engine)? } else { None };
         let boxes = boxes.unwrap_or(vec![region]);
         let bands = match topology {
             Topology::Torus(_) => boxes.iter().flat_map(|part| part.bands(BAND_CELLS)).collect(),
@@ -104,6 +107,7 @@ impl Fork {
     }
 
     /// Marks the blocks of `canvas` that hold differences, of each of the two kinds that is `wanted`.
+    #[cfg(feature = "gpu")]
     pub fn mark(&self, topology: Topology, view: &View, canvas: &mut Canvas, wanted: [bool; 2]) {
         let mut marks = vec![[0; 2]; view.blocks.area() as usize];
         for (kind, cells) in self.differences.iter().enumerate().filter(|&(kind, _)| wanted[kind]) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::{Edit, Error, Settings, WorldKind, weave_world};
-use crate::engine::{Canvas, EngineKind, View};
+use crate::engine::EngineKind;
 use crate::formats::frame::Frame;
 use crate::formats::{AtomicFile, FileKind, Format};
 use crate::garden::{self, Checkpoint, Garden, GardenShape, Plan};
@@ -13,6 +13,7 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Generation;
 use crate::progress::Progress;
 use crate::topology::Topology;
+use crate::view::{ShadeTarget, View};
 
 pub struct GardenWorld {
     title: String,
@@ -30,8 +31,11 @@ pub(super) fn planted(
     let ground = settings.size.map_or(Ok(GardenShape::Fenced), |size| {
         GardenShape::torus([size.width(), size.height()])
     })?;
-    let terrain =
-        settings.terrain.as_deref().map(|name| weave_world::terrain(name, ground.size(), settings));
+    let terrain = settings
+        .source_options
+        .terrain
+        .as_deref()
+        .map(|name| weave_world::terrain(name, ground.size(), settings));
     let plan =
         Plan { terrain: terrain.transpose()?.unwrap_or(plan.terrain.clone()), ..plan.clone() };
     let plant = |options: &_| Garden::new(&plan, ground, &settings.soup, options);
@@ -100,8 +104,8 @@ impl GardenWorld {
         Ok(Some(self.garden.ground().bounds()))
     }
 
-    pub(super) fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        Ok(self.garden.shade(view, canvas)?)
+    pub(super) fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {
+        Ok(self.garden.shade(view, target)?)
     }
 
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {

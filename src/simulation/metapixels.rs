@@ -16,7 +16,7 @@ fn check_size(grid: Rect) -> Result<(), Error> {
 impl Simulation {
     pub(super) fn in_metapixels(start: Start, settings: &Settings) -> Result<Self, Error> {
         let title = start.title.clone();
-        let size = settings.size_or(&start, [16, 16]);
+        let size = start.size_or(settings, [16, 16]);
         let plain = Settings { engine: Some(EngineKind::Cpu), size, ..settings.clone() };
         let mut outer = Self::new(Start { is_meta: false, ..start }, &plain)?;
         let Header { rule, topology, .. } = outer.header;
@@ -25,9 +25,9 @@ impl Simulation {
         }
         check_size(topology.torus().map_or(outer.bounds()?.unwrap_or_default(), Torus::bounds))?;
         let cells = outer.cells(Rect::EVERYWHERE)?;
-        let mut field = Field::new(&cells, rule, topology, settings.rings);
+        let mut field = Field::new(&cells, rule, topology, settings.source_options.rings);
         let horizon = settings.horizon.unwrap_or(0).max(1);
-        field.grow_early(Generation(0), horizon, &settings.cpu_options())?;
+        field.grow_early(Generation(0), horizon, &settings.devices.cpu_options())?;
         field.begin();
         let grid = field.grid_at(Generation(0));
         check_size(grid)?;
@@ -65,12 +65,12 @@ impl Simulation {
     pub(super) fn grow_field(&mut self) -> Result<u64, Error> {
         let Header { topology, generation: now, .. } = self.header;
         let Some(machine) = &mut self.machine else { return Ok(u64::MAX) };
-        machine.field.look_past(now, &self.settings.cpu_options())?;
+        machine.field.look_past(now, &self.settings.devices.cpu_options())?;
         let (built, grid) = (machine.field.grid_at(now), machine.field.grid_at(now + 1));
         if grid != built && machine.grown_at != Some(now) {
             check_size(grid)?;
             let FieldGrowth { gained, lost } =
-                machine.growth([built, grid], now, &self.settings.cpu_options())?;
+                machine.growth([built, grid], now, &self.settings.devices.cpu_options())?;
             if !topology.bounds().contains(gained.bounds().unwrap_or_default()) {
                 return Err(Error::FieldOutgrewGpu);
             }
@@ -86,7 +86,7 @@ impl Simulation {
     pub(crate) fn grow_field_for(&mut self, generations: u64) -> Result<(), Error> {
         let Some(machine) = &mut self.machine else { return Ok(()) };
         let (now, mut field) = (self.header.generation, machine.field.clone());
-        let is_enough = field.grow_early(now, generations, &self.settings.cpu_options())?;
+        let is_enough = field.grow_early(now, generations, &self.settings.devices.cpu_options())?;
         check_size(field.grid_at(now + 1))?;
         if !is_enough {
             return Err(Error::FieldMustGrow);
@@ -99,7 +99,7 @@ impl Simulation {
     pub fn outer(&mut self) -> Result<Option<Outer>, Error> {
         let Header { topology, generation, .. } = self.header;
         let Some(machine) = &mut self.machine else { return Ok(None) };
-        machine.field.look_past(generation, &self.settings.cpu_options())?;
+        machine.field.look_past(generation, &self.settings.devices.cpu_options())?;
         Ok(Some(machine.decode(&mut *self.engine, topology, generation)?))
     }
 }

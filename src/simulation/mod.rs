@@ -1,51 +1,64 @@
 //! A source opened on an engine. The window and every command go through here.
 
+#[cfg(feature = "gpu")]
+mod cards;
 mod choosing;
 mod classifying;
 mod credit;
+mod devices;
 mod edit;
 mod error;
 mod fork;
 mod garden_world;
 mod kinds;
+#[cfg(feature = "gpu")]
 mod known_adapters;
 mod metapixels;
+#[cfg(not(feature = "gpu"))]
+mod no_cards;
 mod open;
 mod plane_on_torus;
 mod save;
 mod settings;
 mod snapshot;
 mod source;
+mod start;
 mod timeline;
+#[cfg(feature = "gpu")]
 mod vetting;
 mod weave_world;
 mod world;
 
 use std::time::{Duration, Instant};
 
+pub use devices::Devices;
 pub use edit::Edit;
 pub use error::Error;
 pub use fork::Fork;
 pub use garden_world::GardenWorld;
 pub use kinds::{ByKind, WorldKind};
-pub use known_adapters::KnownAdapters;
 use plane_on_torus::Horizon;
 pub(crate) use save::BoardInUse;
-pub use settings::Settings;
+pub use settings::{Settings, SourceOptions};
 pub use snapshot::Snapshot;
-pub use source::{Origin, Source, Start};
+pub use source::{Origin, Source};
+pub use start::Start;
 pub use timeline::{Timeline, TimelineStatus};
 pub use weave_world::WeaveWorld;
 pub(crate) use weave_world::{grid_for, read_design};
 pub use world::World;
 
-use crate::engine::{Canvas, Engine, EngineKind, Survey, View};
+use crate::engine::{Engine, EngineKind, Survey};
 use crate::geometry::Rect;
 use crate::meta::Machine;
 use crate::pattern::{Cells, Generation, Header};
 use crate::progress::Progress;
 use crate::soup::Soup;
 use crate::topology::Topology;
+use crate::view::{ShadeTarget, View};
+
+#[cfg(feature = "gpu")]
+pub use known_adapters::KnownAdapters;
 
 /// The cells of a torus that are held at once, to be inverted, edited or compared.
 const BAND_CELLS: i64 = 1 << 24;
@@ -140,8 +153,8 @@ impl Simulation {
     }
 
     /// See [`Engine::shade`].
-    pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        Ok(self.engine.shade(view, canvas)?)
+    pub fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {
+        Ok(self.engine.shade(view, target)?)
     }
 }
 

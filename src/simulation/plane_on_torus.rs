@@ -3,13 +3,14 @@
 use std::time::Instant;
 
 use super::{Error, Settings, Simulation};
-use crate::engine::{self, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use crate::engine::{self, Engine, EngineError, EngineKind, Result, Survey, WordSink};
 use crate::geometry::{Point, Rect};
 use crate::memory::Budget;
 use crate::pattern::{Cells, Digest, Generation, Word};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
+use crate::view::View;
 
 /// A torus with room to spare for a pattern, when there is no telling how long it will run.
 pub fn roomy_torus(pattern: Rect, settings: &Settings) -> Result<Torus, Error> {

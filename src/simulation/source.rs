@@ -4,9 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::{Error, Settings, Simulation, WeaveWorld, World, garden_world, grid_for, read_design};
+use super::{
+    Error, Settings, Simulation, Start, WeaveWorld, World, garden_world, grid_for, read_design,
+};
 use crate::formats::frame::Frame;
-use crate::formats::{self, Contents, FileKind, Stored, apgcode};
+use crate::formats::{self, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
 use crate::memory::Bytes;
 use crate::pattern::Pattern;
@@ -53,32 +55,6 @@ impl<T: Into<PathBuf>> From<T> for Source {
     }
 }
 
-/// A source that has been read, and not yet put on a board.
-pub struct Start {
-    /// What to call it.
-    pub title: String,
-    /// `None` for a soup.
-    pub contents: Option<Contents>,
-    /// Whether it is to be built out of metapixels.
-    pub is_meta: bool,
-}
-
-impl Start {
-    pub fn of(title: impl Into<String>, pattern: Pattern) -> Self {
-        Self { title: title.into(), contents: Some(Contents::Pattern(pattern)), is_meta: false }
-    }
-
-    pub fn soup() -> Self {
-        Self { title: "soup".into(), contents: None, is_meta: false }
-    }
-
-    /// Whether it names a torus, or `settings` give it one.
-    pub(crate) fn is_on_a_torus(&self, settings: &Settings) -> bool {
-        let own = |contents: &Contents| contents.header().topology.torus().is_some();
-        self.contents.as_ref().is_none_or(own) || matches!(settings.torus(), Ok(Some(_)))
-    }
-}
-
 /// Any source that has been read: Life, or another kind of world with what to call it.
 pub enum Origin {
     Life(Start),
@@ -119,7 +95,7 @@ impl Origin {
             Self::Weave(title, mut design) => {
                 if let Design::StillLife(still_life) = &mut design {
                     still_life.rule = settings.rule.unwrap_or_default().rule;
-                    still_life.density = settings.still_life_density;
+                    still_life.density = settings.source_options.still_life_density;
                 }
                 World::Weave(WeaveWorld::new(
                     title,
@@ -135,7 +111,7 @@ impl Origin {
             Self::SavedGarden(..) if settings.size.is_some() => {
                 return Err(Error::WrongKind("once it is planted, a size", WorldKind::GARDEN));
             }
-            Self::SavedGarden(..) if settings.terrain.is_some() => {
+            Self::SavedGarden(..) if settings.source_options.terrain.is_some() => {
                 return Err(Error::WrongKind("once it is planted, a terrain", WorldKind::GARDEN));
             }
             Self::SavedGarden(..) if settings.rule.is_some() => {

@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Edit, Error, Settings, Snapshot, World};
+use super::{Devices, Edit, Error, Settings, Snapshot, World};
 use crate::engine::{EngineKind, STRIDE};
 use crate::gpu::Backup;
 use crate::memory::{Bytes, Ledger};
@@ -401,7 +401,8 @@ impl Timeline {
     /// Carries on from the last kept snapshot on the CPU, without touching the engine, which may be lost.
     pub fn fall_back(&mut self) -> Result<(), Error> {
         let engine = self.world.topology().torus().map(|_| EngineKind::Cpu);
-        let settings = Settings { engine, gpu: None, ..self.settings.clone() };
+        let devices = self.settings.devices.without_gpu();
+        let settings = Settings { engine, devices, ..self.settings.clone() };
         let goal = self.goal.unwrap_or(self.generation());
         self.marks.extract_if(1.., |mark| mark.snapshot.move_to_host().is_err()).for_each(drop);
         let mark = self.mark_before(goal);
@@ -409,7 +410,10 @@ impl Timeline {
         (self.done, self.goal) = (None, Some(goal));
         // The old world holds its share of the budget until the new one is made, and that must not
         // cost the user their edits.
-        let apart = || Settings { ledger: Ledger::default(), ..settings.clone() };
+        let apart = || Settings {
+            devices: Devices { ledger: Ledger::default(), ..settings.devices.clone() },
+            ..settings.clone()
+        };
         self.world = snapshot.to_world(&settings).or_else(|_| snapshot.to_world(&apart()))?;
         (self.settings, self.done) = (settings, Some(done));
         Ok(())

@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use super::known_adapters::fingerprint;
-use super::{Error, Settings};
+use super::{Devices, Error};
 use crate::engine::EngineError;
 use crate::engine::auto::CardSpeed;
 use crate::engine::gpu::trial::{Effort, Tuner};
@@ -45,7 +45,7 @@ impl GpuUse {
     }
 }
 
-impl Settings {
+impl Devices {
     /// How fast an adapter was at a kind of task, if it has been timed.
     pub(super) fn known_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
         let record = self.known_adapters.recall(facts);

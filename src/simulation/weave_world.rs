@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::{Edit, Error, Settings, Simulation, Start, WorldKind};
-use crate::engine::{Canvas, EngineKind, View};
+use crate::engine::EngineKind;
 use crate::formats::{self, AtomicFile};
 use crate::garden::Terrain;
 use crate::geometry::{Point, Rect};
@@ -14,6 +14,7 @@ use crate::pattern::{Generation, Header, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::topology::Topology;
+use crate::view::{ShadeTarget, View};
 use crate::weave::{self, Design, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, Tiles};
 
 /// About how many generations a weave takes, whatever its size.
@@ -38,7 +39,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
     if name == Path::new("still-life") {
         return Ok(Design::StillLife(StillLife {
             rule: settings.rule.unwrap_or_default().rule,
-            density: settings.still_life_density,
+            density: settings.source_options.still_life_density,
             mask: None,
         }));
     }
@@ -190,8 +191,8 @@ impl WeaveWorld {
         Ok(Some(self.solver.bounds()))
     }
 
-    pub(super) fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        self.solver.shade(view, canvas);
+    pub(super) fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {
+        self.solver.shade(view, target);
         Ok(())
     }
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::{ByKind, Edit, Error, GardenWorld, Simulation, WeaveWorld, run_in_slices};
-use crate::engine::{Canvas, EngineKind, View};
+use crate::engine::EngineKind;
 use crate::formats;
 use crate::garden::{Garden, Tally};
 use crate::geometry::Rect;
 use crate::pattern::Generation;
 use crate::progress::Progress;
 use crate::topology::Topology;
+use crate::view::{ShadeTarget, View};
 
 pub type World = ByKind<Simulation, GardenWorld, WeaveWorld>;
 
@@ -95,8 +96,8 @@ impl World {
         of_any_kind!(self, it => it.bounds())
     }
 
-    pub fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<(), Error> {
-        of_any_kind!(self, it => it.shade(view, canvas))
+    pub fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {
+        of_any_kind!(self, it => it.shade(view, target))
     }
 
     /// An edit for another kind of world is an error. After any other error, part of it may have been made.

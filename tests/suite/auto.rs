@@ -13,7 +13,7 @@ use toruslife::geometry::{Point, Rect};
 use toruslife::gpu::AdapterClass;
 use toruslife::pattern::Generation;
 use toruslife::simulation::{
-    Edit, Fork, KnownAdapters, Settings, Simulation, Source, Timeline, World,
+    Devices, Edit, Fork, KnownAdapters, Settings, Simulation, Source, Timeline, World,
 };
 use toruslife::soup::Soup;
 
@@ -66,14 +66,14 @@ impl Machine {
             account.lock().unwrap()[usize::from(engine == Gpu)] += each * generations as f64;
             each * generations as f64
         });
-        let settings = Settings {
-            size: size.parse().ok(),
+        let devices = Devices {
             gpu: Some(gpu),
             known_adapters: KnownAdapters::in_folder(Some(folder.path().into())),
             on_distrust: Arc::new(move |cause| told.lock().unwrap().push(cause.to_string())),
             clock,
-            ..Settings::default()
+            ..Devices::default()
         };
+        let settings = Settings { size: size.parse().ok(), devices, ..Settings::default() };
         Some(Self { settings, card_speed, seconds, warnings, folder })
     }
 
@@ -158,21 +158,22 @@ fn a_card_is_checked_and_timed_once_and_behind_the_run() {
     let Some(mut machine) = Machine::with_card(FAST) else { return };
     // A soup never settles under this rule.
     machine.settings.rule = "B34/S34".parse().ok();
-    let facts = machine.settings.gpu.as_ref().unwrap().facts.clone();
-    assert_eq!(machine.settings.known_adapters.has_passed(&facts), None);
+    let facts = machine.settings.devices.gpu.as_ref().unwrap().facts.clone();
+    assert_eq!(machine.settings.devices.known_adapters.has_passed(&facts), None);
     step_until_on(Gpu, &mut open("soup", &machine.settings), 24);
 
     // Another process has only the file to go by.
     let known_adapters = KnownAdapters::in_folder(Some(machine.folder.path().into()));
     assert_eq!(known_adapters.has_passed(&facts), Some(true));
-    let later = Settings { known_adapters, ..machine.on(Gpu) };
+    let mut later = machine.on(Gpu);
+    later.devices.known_adapters = known_adapters;
     machine.take_seconds();
     open("soup", &later);
     open("soup", &Settings { rule: None, ..later.clone() });
     assert_eq!(machine.take_seconds(), [0.0; 2], "not even another rule repeats the trial");
 
     let mut with_new_driver = later;
-    with_new_driver.gpu.as_mut().unwrap().facts.driver += " and a half";
+    with_new_driver.devices.gpu.as_mut().unwrap().facts.driver += " and a half";
     open("soup", &with_new_driver);
     assert!(machine.take_seconds()[1] > 0.0);
 }
@@ -180,7 +181,7 @@ fn a_card_is_checked_and_timed_once_and_behind_the_run() {
 #[test]
 fn a_tuning_file_of_version_1_gives_the_shape_which_is_then_checked() {
     let Some(machine) = Machine::with_card(FAST) else { return };
-    let facts = &machine.settings.gpu.as_ref().unwrap().facts;
+    let facts = &machine.settings.devices.gpu.as_ref().unwrap().facts;
     let shape = json!({
         "depth": 6, "strip_rows": 128, "min_tiles": 65536, "workgroup": 64, "gates": "andor"
     });
@@ -188,7 +189,7 @@ fn a_tuning_file_of_version_1_gives_the_shape_which_is_then_checked() {
     let file = json!({ "version": 1, "shapes": { name: shape } });
     fs::write(machine.folder.path().join("tuning.json"), file.to_string()).unwrap();
     open("soup", &machine.on(Gpu));
-    let known = &machine.settings.known_adapters;
+    let known = &machine.settings.devices.known_adapters;
     assert_eq!((json!(known.shape(facts)), known.has_passed(facts)), (shape, Some(true)));
 }
 
@@ -230,7 +231,7 @@ fn a_fast_card_is_given_no_work_on_a_sparse_board() {
 fn a_card_that_is_slower_than_it_was_loses_its_races_and_costs_little() {
     let Some(mut machine) = Machine::with_card(FAST).map(|it| it.knowing("soup")) else { return };
     machine.card_speed.store((CPU_SPEED / 2.0) as u64, Ordering::Relaxed);
-    machine.settings.sleep = false;
+    machine.settings.devices.sleep = false;
     let mut world = open("soup", &machine.settings);
     eventually("the card is tried", || {
         world.step(24).unwrap();
@@ -270,7 +271,7 @@ fn a_card_that_failed_its_check_is_not_used_and_that_is_said() {
 #[test]
 fn a_driver_that_does_nothing_is_not_used_and_that_is_said() {
     let Some(mut machine) = Machine::with_card(FAST) else { return };
-    machine.settings.gpu = Some(idle_card());
+    machine.settings.devices.gpu = Some(idle_card());
     let mut world = open("soup", &machine.settings);
     eventually("there is a warning", || {
         world.step(24).unwrap();
@@ -284,7 +285,7 @@ fn a_driver_that_does_nothing_is_not_used_and_that_is_said() {
 #[test]
 fn a_card_that_is_too_small_leaves_the_board_on_the_cpu() {
     let Some(mut machine) = Machine::with_card(FAST).map(|it| it.knowing("soup")) else { return };
-    machine.settings.gpu.as_mut().unwrap().facts.memory = 1 << 20;
+    machine.settings.devices.gpu.as_mut().unwrap().facts.memory = 1 << 20;
     let mut world = open("soup", &machine.settings);
     for _ in 0..20 {
         world.step(24).unwrap();
@@ -345,7 +346,10 @@ fn the_plane_goes_to_whichever_algorithm_the_clock_favours() {
         let clock = Clock::new(move |Work { engine, generations, .. }| {
             generations as f64 * if engine == HashLife { hashlife_seconds } else { 1e-4 }
         });
-        let mut world = open("gosper-glider-gun", &Settings { clock, ..Settings::default() });
+        let mut world = open(
+            "gosper-glider-gun",
+            &Settings { devices: Devices { clock, ..Devices::default() }, ..Settings::default() },
+        );
         (0..100).for_each(|_| world.step(240).unwrap());
         assert_eq!(world.engine_kind(), winner);
         let on_tiles = Settings { engine: Some(Cpu), ..Settings::default() };

@@ -169,7 +169,7 @@ fn mangled_files_never_panic() {
     ];
     let edit =
         (prop_oneof![0..90usize, 0..2000usize], 0..4usize, prop::sample::select(splices.to_vec()));
-    let settings = Settings { memory: Some(Bytes(64 << 20)), ..Settings::default() };
+    let settings = Settings::default().with_memory(Bytes(64 << 20));
     check(
         6000,
         (prop::sample::select(seeds), prop::collection::vec(edit, 1..4)),

@@ -139,7 +139,8 @@ fn every_cell_of_a_soup_is_counted_once_on_every_engine() {
     for generations in [0, 60, 1500] {
         let engines = [Some(EngineKind::Cpu), needs::gpu().map(|_| EngineKind::Gpu)];
         let counted = engines.into_iter().flatten().zip([1, 3]).map(|(engine, threads)| {
-            let settings = Settings { size, workers: Workers::new(Some(threads)), ..on(engine) };
+            let settings =
+                Settings { size, ..on(engine) }.with_workers(Workers::new(Some(threads)));
             let mut soup = Simulation::open("soup", &settings).unwrap();
             soup.step(generations).unwrap();
             let census = soup.census(Progress::UNWATCHED).unwrap();

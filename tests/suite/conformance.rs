@@ -10,13 +10,14 @@ use toruslife::engine::auto::{AutoEngine, Clock};
 use toruslife::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use toruslife::engine::gpu::{Gates, GpuEngine, GpuOptions, Limits, Shape};
 use toruslife::engine::hashlife::HashLife;
-use toruslife::engine::{Checkpoint, Engine, EngineKind, Survey, View};
+use toruslife::engine::{Checkpoint, Engine, EngineKind, Survey};
 use toruslife::geometry::{Point, Rect};
 use toruslife::pattern::Cells;
 use toruslife::rule::Rule;
 use toruslife::simulation::Settings;
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
+use toruslife::view::View;
 
 use crate::naive::{self, GLIDER, drawn};
 use crate::needs;
@@ -361,8 +362,7 @@ fn the_torus_that_stands_in_for_the_plane_matches_the_oracle() {
     check(10, on_the_plane_under(&["B3/S23", "B2/S"]).prop_map(Script::shortened), |script| {
         // Two far corners and a horizon give it room for any short script.
         let corners = format!("#Life 1.06\n#R {}\n-50 -50\n270 270\n", script.rule);
-        let settings =
-            Settings { gpu: Some(gpu.clone()), horizon: Some(6 * 48), ..on(EngineKind::Gpu) };
+        let settings = Settings { horizon: Some(6 * 48), ..on(EngineKind::Gpu) }.with_gpu(gpu);
         let mut engine = open_with(corners, &settings).unwrap().into_engine();
         engine.clear().unwrap();
         play(&mut *engine, script);

@@ -1,9 +1,10 @@
 //! Whole gardens: that their steppers agree, that their chains hold, and their files.
 
 use toruslife::engine::cpu::Workers;
-use toruslife::engine::{Canvas, View};
 use toruslife::garden::{GardenOptions, GardenShape, Plan};
 use toruslife::geometry::Rect;
+use toruslife::gpu::Canvas;
+use toruslife::view::View;
 
 use crate::garden::{cpu, homes, planted, step};
 use crate::needs;

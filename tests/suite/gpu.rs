@@ -4,15 +4,16 @@ use std::time::Instant;
 
 use toruslife::engine::cpu::{CpuEngine, CpuOptions};
 use toruslife::engine::gpu::{Counts, GpuEngine, GpuOptions, Limits, Shape};
-use toruslife::engine::{Canvas, Engine, EngineError, EngineKind, View};
+use toruslife::engine::{Engine, EngineError, EngineKind};
 use toruslife::geometry::{Point, Rect};
-use toruslife::gpu::{Gpu, GpuError};
+use toruslife::gpu::{Canvas, Gpu, GpuError};
 use toruslife::memory::{Budget, Bytes};
 use toruslife::pattern::Generation;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Edit, Fork, Settings, Source, Timeline};
 use toruslife::soup::Soup;
 use toruslife::topology::{Topology, Torus};
+use toruslife::view::View;
 
 use crate::idle_card::idle_card;
 use crate::naive::{GLIDER, drawn};
@@ -230,8 +231,7 @@ fn a_timeline_replays_on_the_cpu_after_its_device_is_lost_in_mid_run() {
     for (source, size, last) in [("soup", "2000x1500", 900), ("garden:food-chain", "256", 150)] {
         let Some(gpu) = needs::gpu().map(|_| Gpu::open(None).unwrap()) else { return };
         let open = |engine| {
-            let settings =
-                Settings { size: size.parse().ok(), gpu: Some(gpu.clone()), ..on(engine) };
+            let settings = Settings { size: size.parse().ok(), ..on(engine) }.with_gpu(&gpu);
             let world = Source::from(source).read().unwrap().open(&settings).unwrap();
             Timeline::new(world, settings).unwrap()
         };
@@ -262,8 +262,7 @@ fn a_timeline_replays_on_the_cpu_after_its_device_is_lost_in_mid_run() {
 fn a_fork_that_is_compared_on_the_device_has_the_differences_that_the_cpu_finds() {
     let Some(gpu) = needs::gpu() else { return };
     let [on_gpu, on_cpu] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
-        let settings =
-            Settings { size: "1500x900".parse().ok(), gpu: Some(gpu.clone()), ..on(engine) };
+        let settings = Settings { size: "1500x900".parse().ok(), ..on(engine) }.with_gpu(gpu);
         let world = Source::from("block").read().unwrap().open(&settings).unwrap();
         let mut timeline = Timeline::new(world, settings).unwrap();
         // The twin gets an R-pentomino where both seams cross.
@@ -296,8 +295,7 @@ fn a_board_is_shaded_for_a_canvas_on_another_device() {
     let (Some(shared), Ok(other)) = (needs::gpu(), Gpu::open(None)) else { return };
     let view = View { level: 1, blocks: Rect::new(-3, -2, 40, 30) };
     for source in ["soup", "garden:food-chain"] {
-        let settings =
-            Settings { size: "64".parse().ok(), gpu: Some(other.clone()), ..on(EngineKind::Gpu) };
+        let settings = Settings { size: "64".parse().ok(), ..on(EngineKind::Gpu) }.with_gpu(&other);
         let mut world = Source::from(source).read().unwrap().open(&settings).unwrap();
         let [own, foreign] = [&other, shared].map(|gpu| {
             let mut canvas = Canvas::new(gpu);

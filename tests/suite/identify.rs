@@ -38,9 +38,9 @@ fn whatever_repeats_is_what_its_entry_says_in_every_phase_and_orientation() {
     let kinds = ["still life", "eater", "oscillator", "spaceship"];
     for entry in library::entries().filter(|entry| kinds.contains(&entry.kind)) {
         for cells in guises(&entry, 46) {
-            let Identity { nature, entry: found } = identify(cells);
-            let Behaviour::Repeats { motion, .. } = nature else {
-                panic!("{}: {nature:?}", entry.name)
+            let Identity { behaviour, entry: found } = identify(cells);
+            let Behaviour::Repeats { motion, .. } = behaviour else {
+                panic!("{}: {behaviour:?}", entry.name)
             };
             assert_eq!(
                 (found.map(|found| found.name), motion.period, motion.is_ship()),
@@ -63,8 +63,10 @@ fn whatever_grows_is_what_its_entry_says() {
         };
         let is_slow = ["breeder", "Noah's ark", "puffer train"].contains(&entry.name);
         for cells in guises(&entry, 8).step_by(if is_slow { 7 } else { 1 }) {
-            let Identity { nature, entry: found } = identify(cells);
-            let Behaviour::Grows(growth) = nature else { panic!("{}: {nature:?}", entry.name) };
+            let Identity { behaviour, entry: found } = identify(cells);
+            let Behaviour::Grows(growth) = behaviour else {
+                panic!("{}: {behaviour:?}", entry.name)
+            };
             assert!(habits.contains(&growth.habit), "{}: {growth:?}", entry.name);
             assert_eq!(found.map(|found| found.name), Some(entry.name));
             assert!(entry.kind != "gun" || entry.period == Some(growth.period as u32), "{entry:?}");
@@ -95,9 +97,9 @@ fn methuselahs_last_as_long_as_the_life_lexicon_says() {
     ];
     let entries = library::entries().filter(|entry| entry.kind == "methuselah");
     for (entry, way) in entries.zip(Orientation::all().collect::<Vec<_>>().into_iter().cycle()) {
-        let Identity { nature, entry: found } = identify(entry.cells().oriented(way));
-        let Behaviour::Settles { settled, .. } = nature else {
-            panic!("{}: {nature:?}", entry.name)
+        let Identity { behaviour, entry: found } = identify(entry.cells().oriented(way));
+        let Behaviour::Settles { settled, .. } = behaviour else {
+            panic!("{}: {behaviour:?}", entry.name)
         };
         assert!(
             lifespans.contains(&(found.unwrap().name, settled.generation)),
@@ -186,7 +188,9 @@ fn a_torus_stops_at_the_first_generation_that_comes_back() {
 fn ships_that_will_meet_long_after_all_is_quiet_are_waited_for() {
     let east = drawn(GLIDER, 0, 0);
     let west = east.oriented(Orientation::LEFT_TO_RIGHT).moved(Point::new(4001, 1));
-    let Behaviour::Settles { settled, .. } = identify(east.union(&west)).nature else { panic!() };
+    let Behaviour::Settles { settled, .. } = identify(east.union(&west)).behaviour else {
+        panic!()
+    };
     assert!((7900..8300).contains(&settled.generation), "{settled:?}");
 }
 

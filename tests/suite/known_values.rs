@@ -8,7 +8,7 @@ use crate::support::on;
 
 /// Each engine, and the automatic choice.
 fn engines() -> Vec<Settings> {
-    let gpu = needs::gpu().map(|gpu| Settings { gpu: Some(gpu.clone()), ..on(Gpu) });
+    let gpu = needs::gpu().map(|gpu| on(Gpu).with_gpu(gpu));
     [on(Cpu), on(HashLife), Settings::default()].into_iter().chain(gpu).collect()
 }
 

@@ -81,11 +81,8 @@ fn a_collision_is_saved_and_a_recipe_makes_its_object_from_afar() {
 #[test]
 fn both_truth_tables_hold_for_3000_generations_on_the_cpu_and_the_gpu() {
     let wiring = Lab::default().wire().unwrap();
-    let gpu = needs::gpu().map(|gpu| Settings {
-        gpu: Some(gpu.clone()),
-        horizon: Some(4000),
-        ..on(EngineKind::Gpu)
-    });
+    let gpu = needs::gpu()
+        .map(|gpu| Settings { horizon: Some(4000), ..on(EngineKind::Gpu) }.with_gpu(gpu));
     let rows: [(_, &[bool], _); 8] = [
         (Gate::Stream, &[], true),
         (Gate::Cancel, &[], false),

@@ -128,7 +128,7 @@ fn a_recording_and_the_gpu_engine_take_no_more_beside_the_driver() {
 #[test]
 fn boards_forks_and_checkpoints_share_the_budget_of_their_settings_and_give_it_back() {
     let size = "4096".parse().ok();
-    let settings = Settings { memory: Some(Bytes(8 << 20)), size, ..on(EngineKind::Cpu) };
+    let settings = Settings { size, ..on(EngineKind::Cpu) }.with_memory(Bytes(8 << 20));
     let world = Source::from("soup").read().unwrap().open(&settings).unwrap();
     let mut timeline = Timeline::new(world, settings.clone()).unwrap();
     timeline.seek(Generation(500));
@@ -142,7 +142,7 @@ fn boards_forks_and_checkpoints_share_the_budget_of_their_settings_and_give_it_b
 #[test]
 fn checkpoints_give_way_to_a_return_to_an_earlier_rule() {
     let size = "4096".parse().ok();
-    let settings = Settings { memory: Some(Bytes(16 << 20)), size, ..on(EngineKind::Cpu) };
+    let settings = Settings { size, ..on(EngineKind::Cpu) }.with_memory(Bytes(16 << 20));
     let world = Source::from("soup").read().unwrap().open(&settings).unwrap();
     let mut timeline = Timeline::new(world, settings.clone()).unwrap();
     // Something else leaves room for that board only if the checkpoints go.

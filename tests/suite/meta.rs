@@ -3,7 +3,7 @@
 use toruslife::engine::EngineKind::{Cpu, Gpu};
 use toruslife::meta::{PERIOD, Rings};
 use toruslife::pattern::Generation;
-use toruslife::simulation::{Edit, Settings, Simulation, Source, Timeline};
+use toruslife::simulation::{Edit, Settings, Simulation, Source, SourceOptions, Timeline};
 
 use crate::support::{all_cells, assert_fails, on, report, stderr, toruslife};
 use crate::{naive, needs};
@@ -31,7 +31,14 @@ fn assert_plays(name: &str, settings: &Settings, generations: u64) -> Simulation
 fn a_blinker_and_a_glider_play_in_metapixels() {
     assert_plays("blinker", &Settings::default(), 4);
     assert_plays("glider", &Settings::default(), 4);
-    assert_plays("glider", &Settings { rings: Rings::Fixed(4), ..Settings::default() }, 12);
+    assert_plays(
+        "glider",
+        &Settings {
+            source_options: SourceOptions { rings: Rings::Fixed(4), ..SourceOptions::default() },
+            ..Settings::default()
+        },
+        12,
+    );
 }
 
 /// No horizon is given, so metapixels are added beside others that are running, on every side.
@@ -102,19 +109,14 @@ fn a_torus_of_metapixels_wraps() {
 #[test]
 fn a_torus_of_metapixels_is_the_same_on_the_gpu() {
     let Some(gpu) = needs::gpu() else { return };
-    let [first, second] =
-        [on(Cpu), Settings { gpu: Some(gpu.clone()), ..on(Gpu) }].map(|settings| {
-            let mut machine =
-                Simulation::open("meta:xs1_1", &Settings { size: "1".parse().ok(), ..settings })
-                    .unwrap();
-            let at_first = machine.outer().unwrap().unwrap().cells.population();
-            machine.step(PERIOD + 7360).unwrap();
-            (
-                machine.survey().unwrap(),
-                at_first,
-                machine.outer().unwrap().unwrap().cells.population(),
-            )
-        });
+    let [first, second] = [on(Cpu), on(Gpu).with_gpu(gpu)].map(|settings| {
+        let mut machine =
+            Simulation::open("meta:xs1_1", &Settings { size: "1".parse().ok(), ..settings })
+                .unwrap();
+        let at_first = machine.outer().unwrap().unwrap().cells.population();
+        machine.step(PERIOD + 7360).unwrap();
+        (machine.survey().unwrap(), at_first, machine.outer().unwrap().unwrap().cells.population())
+    });
     assert_eq!(first, second);
     assert_eq!((first.1, first.2), (1, 0), "its own eight neighbours crowd it out");
 }

@@ -17,8 +17,7 @@ const GLIDER_RLE: &str = "x = 3, y = 3\nbo$2bo$3o!";
 
 #[test]
 fn a_lone_glider_flies_in_constant_memory() {
-    let mut glider =
-        open_with(GLIDER_RLE, &Settings { memory: Some(Bytes(200_000)), ..on(Cpu) }).unwrap();
+    let mut glider = open_with(GLIDER_RLE, &on(Cpu).with_memory(Bytes(200_000))).unwrap();
     glider.step(400_000).unwrap();
     assert_eq!(all_cells(&mut glider), drawn(GLIDER, 100_000, 100_000));
 }
@@ -61,7 +60,7 @@ fn soup_on_the_plane(settings: &Settings) -> Simulation {
 fn hashlife_gets_the_same_answer_when_it_must_collect_or_is_interrupted() {
     let mut tiles = soup_on_the_plane(&on(Cpu));
     tiles.step(3001).unwrap();
-    let mut cramped = soup_on_the_plane(&Settings { memory: Some(Bytes(300_000)), ..on(HashLife) });
+    let mut cramped = soup_on_the_plane(&on(HashLife).with_memory(Bytes(300_000)));
     cramped.step(3001).unwrap();
     assert_eq!(cramped.survey().unwrap(), tiles.survey().unwrap());
 
@@ -81,7 +80,7 @@ fn hashlife_in_a_hurry_still_comes_to_an_answer_or_an_error() {
         (0..3000i64).flat_map(|n| (0..3).map(move |x| (n * n * 7919 % 999_983 + x, n * 331)));
     let list: String = far_apart.map(|(x, y)| format!("{x} {y}\n")).collect();
     let outcomes = (20..200).step_by(10).filter_map(|tenths| {
-        let settings = Settings { memory: Some(Bytes(tenths * 100_000)), ..on(HashLife) };
+        let settings = on(HashLife).with_memory(Bytes(tenths * 100_000));
         let mut blinkers = open_with(format!("#Life 1.06\n{list}"), &settings).ok()?;
         let mut calls = (0..20_000).map(|_| blinkers.advance(1, Instant::now()));
         Some(calls.find(|taken| !matches!(taken, Ok(0))).expect("an end").is_ok())
@@ -91,14 +90,12 @@ fn hashlife_in_a_hurry_still_comes_to_an_answer_or_an_error() {
 
 #[test]
 fn outgrowing_the_budget_is_an_error_or_a_change_of_engine() {
-    let small = |settings| Settings { memory: Some(Bytes(2 << 20)), ..settings };
+    let small = |settings: Settings| settings.with_memory(Bytes(2 << 20));
     let error = Simulation::open("spacefiller", &small(on(Cpu))).unwrap().step(20_000).unwrap_err();
     assert!(error.to_string().contains("outgrown"));
     let seeds = "x = 0, y = 0, rule = B2/S\n2o$o!";
-    let error = open_with(seeds, &Settings { memory: Some(Bytes(90_000)), ..on(HashLife) })
-        .unwrap()
-        .step(9000)
-        .unwrap_err();
+    let error =
+        open_with(seeds, &on(HashLife).with_memory(Bytes(90_000))).unwrap().step(9000).unwrap_err();
     assert!(error.to_string().contains("outgrown"));
 
     let mut both = [small(Settings::default()), on(HashLife)]
@@ -112,8 +109,7 @@ fn a_tree_that_outgrows_hashlife_moves_to_tiles() {
     let mut tiles = soup_on_the_plane(&on(Cpu));
     let mut file = Vec::new();
     tiles.write(toruslife::formats::Format::Macrocell, &mut file).unwrap();
-    let mut chosen =
-        open_with(file, &Settings { memory: Some(Bytes(400_000)), ..Settings::default() }).unwrap();
+    let mut chosen = open_with(file, &Settings::default().with_memory(Bytes(400_000))).unwrap();
     [&mut tiles, &mut chosen].iter_mut().for_each(|simulation| simulation.step(200).unwrap());
     assert_eq!(chosen.survey().unwrap(), tiles.survey().unwrap());
 }
@@ -125,7 +121,7 @@ fn a_long_thin_line_is_not_laid_out_on_tiles() {
     assert_eq!(simulation.engine_kind(), HashLife);
     simulation.step(1).unwrap();
     assert_eq!(simulation.population().unwrap(), 3 * (20_000_000 - 2));
-    let refusal = open_with(line, &Settings { memory: Some(Bytes(100 << 20)), ..on(Cpu) }).err();
+    let refusal = open_with(line, &on(Cpu).with_memory(Bytes(100 << 20))).err();
     assert!(refusal.unwrap().to_string().contains("outgrown"));
 }
 
@@ -138,9 +134,8 @@ fn the_torus_that_stands_in_for_the_plane_on_the_gpu_never_wraps() {
         "#CXRLE Pos=-9000000000,70\nx = 0, y = 0, rule = B2/S\n2o$o!",
         "x = 0, y = 0\nbo2bo$o$o3bo$4o!",
     ] {
-        let mut both =
-            [on(Cpu), Settings { gpu: Some(gpu.clone()), horizon: Some(300), ..on(Gpu) }]
-                .map(|settings| open_with(file, &settings).unwrap());
+        let mut both = [on(Cpu), Settings { horizon: Some(300), ..on(Gpu) }.with_gpu(gpu)]
+            .map(|settings| open_with(file, &settings).unwrap());
         both.iter_mut().for_each(|simulation| simulation.step(300).unwrap());
         assert_eq!(both[0].survey().unwrap(), both[1].survey().unwrap());
         assert_eq!(both[0].header(), both[1].header());
@@ -151,7 +146,7 @@ fn the_torus_that_stands_in_for_the_plane_on_the_gpu_never_wraps() {
 #[test]
 fn a_paint_beyond_the_torus_that_stands_in_for_the_plane_is_kept() {
     let Some(gpu) = needs::gpu() else { return };
-    let settings = Settings { gpu: Some(gpu.clone()), horizon: Some(40), ..on(Gpu) };
+    let settings = Settings { horizon: Some(40), ..on(Gpu) }.with_gpu(gpu);
     let mut simulation = open_with(GLIDER_RLE, &settings).unwrap();
     simulation.step(8).unwrap();
     simulation.edit(&Edit::Paint(drawn(GLIDER, 900, -500).into(), true)).unwrap();

@@ -164,8 +164,7 @@ fn scrubbing_and_undo_restore_the_boards_that_were_seen() {
 #[test]
 fn scrubbing_and_undo_restore_the_boards_that_were_seen_on_the_gpu() {
     let Some(gpu) = needs::gpu() else { return };
-    let settings =
-        Settings { size: Torus::new(130, 45).ok(), gpu: Some(gpu.clone()), ..on(EngineKind::Gpu) };
+    let settings = Settings { size: Torus::new(130, 45).ok(), ..on(EngineKind::Gpu) }.with_gpu(gpu);
     check(6, records(), |records| play(records, "soup", settings.clone()));
 }
 
@@ -174,7 +173,7 @@ fn the_past_stays_within_its_budget_and_all_of_it_can_be_reached() {
     let memory = Bytes(3 << 20);
     let mut timeline = timeline(
         "soup",
-        Settings { size: Torus::new(1500, 1500).ok(), memory: Some(memory), ..on(EngineKind::Cpu) },
+        Settings { size: Torus::new(1500, 1500).ok(), ..on(EngineKind::Cpu) }.with_memory(memory),
     );
     let mut seen = BTreeMap::new();
     for generation in (0..1200).step_by(100) {

@@ -9,7 +9,7 @@ use toruslife::engine::EngineKind;
 use toruslife::engine::auto::Clock;
 use toruslife::memory::Bytes;
 use toruslife::pattern::Generation;
-use toruslife::simulation::{Edit, Settings, Source, Timeline};
+use toruslife::simulation::{Devices, Edit, Settings, Source, Timeline};
 
 use crate::desk::Desk;
 use crate::naive::drawn;
@@ -113,7 +113,7 @@ fn a_step_that_was_meant_for_one_board_is_not_taken_by_the_next() {
 
 #[test]
 fn an_edit_after_a_failed_replay_is_made_or_refused() {
-    let settings = Settings { memory: Some(Bytes(8 << 20)), ..on(EngineKind::Cpu) };
+    let settings = on(EngineKind::Cpu).with_memory(Bytes(8 << 20));
     let world = Source::from("block").read().unwrap().open(&settings).unwrap();
     let (budget, mut timeline) = (settings.budget(), Timeline::new(world, settings).unwrap());
     let block_at = |x| Edit::Paint(Arc::new(drawn("oo oo", x, 0)), true);
@@ -160,8 +160,12 @@ fn a_panic_in_the_worker_keeps_the_edits_and_the_window() {
         work.elapsed.as_secs_f64()
     });
     let (Some(gpu), path) = (needs::gpu(), folder.path("row.rle")) else { return };
-    let mut desk =
-        Desk::on(gpu, path.to_str().unwrap(), Settings { clock, ..Settings::default() }, None);
+    let mut desk = Desk::on(
+        gpu,
+        path.to_str().unwrap(),
+        Settings { devices: Devices { clock, ..Devices::default() }, ..Settings::default() },
+        None,
+    );
     desk.press(&[Key::Num2]);
     desk.drag(pos2(400.0, 400.0), pos2(600.0, 400.0));
     let edited = desk.cells();

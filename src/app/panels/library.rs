@@ -71,9 +71,9 @@ impl Library {
                         .or_insert_with(|| Sketch::thumbnail(&entry.cells()))
                         .clone()
                 };
-                let nature = t!(format!("kind-{}", entry.kind.replace(' ', "-")));
-                let detail = entry.period.map_or(nature.clone(), |period| {
-                    t!("library-period", kind = nature, period = period)
+                let behaviour = t!(format!("kind-{}", entry.kind.replace(' ', "-")));
+                let detail = entry.period.map_or(behaviour.clone(), |period| {
+                    t!("library-period", kind = behaviour, period = period)
                 });
                 let row = widgets::entry(ui, sketch, entry.name, &detail, 56.0);
                 let place = egui::Rect::from_center_size(

@@ -23,7 +23,7 @@ pub struct SpecimenPanel {
 }
 
 /// What a thing is, in a few words.
-pub fn nature(motion: Motion) -> String {
+pub fn behaviour(motion: Motion) -> String {
     match motion.period {
         _ if motion.is_ship() => {
             t!("spaceship", speed = motion.to_string().split(' ').next().unwrap_or_default())
@@ -72,7 +72,7 @@ impl SpecimenPanel {
                 ui.ctx().request_repaint_after(Duration::from_secs_f64(beat));
             }
             ui.vertical(|ui| {
-                ui.label(nature(motion));
+                ui.label(behaviour(motion));
                 ui.add(
                     egui::Label::new(
                         egui::RichText::new(&*specimen.apgcode)

@@ -88,7 +88,7 @@ impl Workbench {
         let appearance = Appearance::load(preferences, theme, &mut notices);
         let files = Files::new(origin.title());
         let first = Opening { staging: region.and_then(Staging::of), ..Opening::of_origin(origin) };
-        let settings = Settings { gpu: Some(gpu.clone()), ..settings };
+        let settings = settings.with_gpu(gpu);
         let mut link = Link::spawn(gpu, first, settings, Arc::new(wake));
         link.send(Task::PauseWhenSettled(appearance.preferences.pause_when_settled));
         overlay.panel = is_tour.then_some(Panel::Tour);

@@ -230,7 +230,7 @@ impl Pointer {
             }
             (Some(Gesture::Move { by, .. }), Some(region)) if by != Point::default() => {
                 self.selection = Some(region.moved(by));
-                let (orientation, corner) = (Orientation::AS_IT_IS, region.corner() + by);
+                let (orientation, corner) = (Orientation::IDENTITY, region.corner() + by);
                 around.intents.push(Intent::MoveSelection(SelectionMove {
                     region,
                     orientation,

@@ -34,7 +34,7 @@ use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::panics;
 use crate::pattern::Generation;
-use crate::simulation::{Error, Fork, Settings, Timeline};
+use crate::simulation::{Error, Fork, Settings, SourceOptions, Timeline};
 
 /// This is the usual length of a tick, and the shortest time between two pictures of a running board.
 pub const FRAME: Duration = Duration::from_millis(16);
@@ -91,10 +91,11 @@ impl Worker {
         let (mut timeline, opened) = board::open(first, &settings, BoardId(1))?;
         // These were meant for the first board alone.
         let (size, rule, engine, terrain, rings) = Default::default();
+        let source_options = SourceOptions { terrain, rings, ..settings.source_options };
         let worker = Self {
             file: board::file_of(&mut timeline),
             timeline,
-            settings: Settings { size, rule, engine, terrain, rings, ..settings },
+            settings: Settings { size, rule, engine, source_options, ..settings },
             board: opened.board,
             outbox,
             queue: VecDeque::new(),

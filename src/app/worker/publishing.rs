@@ -9,12 +9,12 @@ use crate::app::status::{
     Details, ForkStatus, GardenDetails, LifeDetails, ShadedView, Status, WeaveDetails,
 };
 use crate::app::worker::FRAME;
-use crate::engine::View;
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::pattern::Generation;
 use crate::render::{Camera, Pixels};
 use crate::simulation::{Error, GardenWorld, WeaveWorld, World};
+use crate::view::View;
 
 /// From this many pixels to a cell, the cells themselves come with the picture.
 const CLOSE_UP_SCALE: f64 = 8.0;

@@ -10,7 +10,7 @@ use crate::simulation::Error;
 impl Worker {
     pub fn switch_device(&mut self, gpu: Gpu) -> Result<(), Error> {
         self.publisher.switch_device(&gpu);
-        self.settings.gpu = Some(gpu);
+        self.settings.devices.gpu = Some(gpu);
         if self.is_on_the_gpu() { self.fall_back() } else { Ok(()) }
     }
 

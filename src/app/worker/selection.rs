@@ -56,7 +56,7 @@ impl Worker {
         let target = region.oriented(orientation).moved(shift);
         let covered = on_the_board(&self.cells_in(target)?).without(&lifted);
         let cells =
-            if orientation == Orientation::AS_IT_IS { cells } else { cells.oriented(orientation) };
+            if orientation == Orientation::IDENTITY { cells } else { cells.oriented(orientation) };
         let cells = cells.moved(shift);
         if beneath.is_none_or(|beneath| beneath.is_empty()) {
             self.edit(Edit::Move(region, orientation, corner), false)?;

@@ -62,7 +62,7 @@ pub struct ScratchGrid {
     now: Plane,
     /// The cells before the last pass. A sleeping block is the same here as in `now`.
     before: Plane,
-    /// `start` holds the cells from which [`Self::trace`] began, and `trace` every cell that has lived since.
+    /// `start` holds the cells from which a trace began, and `trace` every cell that has lived since.
     start: Plane,
     trace: Plane,
     /// The blocks to step, as one mask for each column x at index x + 1. The second array collects the
@@ -149,7 +149,7 @@ impl ScratchGrid {
     }
 
     /// Whether something has come so near the edge that further passes may be wrong.
-    pub fn has_spilled(&self) -> bool {
+    pub fn has_reached_edge(&self) -> bool {
         (self.used[0] | self.used[1]) & (1 | 1 << (SIDE - 1)) != 0
     }
 

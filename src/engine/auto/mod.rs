@@ -4,9 +4,11 @@ mod clock;
 mod plane;
 mod processors;
 mod race;
+mod racer;
 #[cfg(test)]
 mod tests;
 
+use std::any::Any;
 use std::time::Instant;
 
 pub(crate) use clock::has_filled_device;
@@ -14,17 +16,18 @@ pub use clock::{Clock, Work};
 use plane::Algorithms;
 pub use processors::CardSpeed;
 pub(crate) use processors::{Card, CardState, Processors};
-pub(crate) use race::{Race, Racer};
+pub(crate) use race::Race;
+pub(crate) use racer::Racer;
 
-use super::checkpoint::{Checkpoint, Form};
-use super::cpu::CpuOptions;
-use super::gpu::GpuEngine;
-use super::{BranchSink, Canvas, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use super::checkpoint::Checkpoint;
+use super::cpu::{Archive, CpuOptions};
+use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, WordSink};
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::{Cells, Tree};
 use crate::rule::Rule;
 use crate::soup::Soup;
+use crate::view::{ShadeTarget, View};
 
 pub struct AutoEngine {
     race: Race<Box<dyn Engine>>,
@@ -69,8 +72,12 @@ impl Engine for AutoEngine {
         self.leader().budget()
     }
 
-    fn on_gpu(&self) -> Option<&GpuEngine> {
-        self.leader().on_gpu()
+    fn as_any(&self) -> Option<&dyn Any> {
+        self.leader().as_any()
+    }
+
+    fn boxes_of_differences(&self, other: &dyn Engine) -> Result<Option<Vec<Rect>>> {
+        self.leader().boxes_of_differences(other)
     }
 
     fn busy_cells(&self) -> u64 {
@@ -114,7 +121,7 @@ impl Engine for AutoEngine {
     }
 
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
-        let is_own_form = matches!(cells.0, Form::Tiles(_)) && self.kind() == EngineKind::Cpu;
+        let is_own_form = cells.native::<Archive>().is_some() && self.kind() == EngineKind::Cpu;
         let is_direct = is_own_form || self.plane.is_none();
         match is_direct.then(|| self.race.edit().restore(cells)) {
             Some(Err(EngineError::Outgrown(_))) | None => cells.stream_into(self),
@@ -154,7 +161,7 @@ impl Engine for AutoEngine {
         self.race.inspect().densities(view)
     }
 
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
-        self.race.inspect().shade(view, canvas)
+    fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<()> {
+        self.race.inspect().shade(view, target)
     }
 }

@@ -6,7 +6,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::race::{Prospect, Racer, Rivals, RunProgress};
+use super::Racer;
+use super::race::{Prospect, Rivals, RunProgress};
 use crate::background::Background;
 use crate::engine::{EngineKind, Result};
 use crate::progress::Progress;

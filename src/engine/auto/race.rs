@@ -7,8 +7,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::Racer;
 use super::clock::{Clock, WorkTotals};
-use crate::engine::{Engine, EngineError, EngineKind, Result};
+use crate::engine::{EngineError, EngineKind, Result};
 
 /// The seconds that the leader steps between two looks at a challenge.
 const TURN: f64 = 500e-6;
@@ -18,29 +19,6 @@ const STAKE: f64 = 1.0 / 12.0;
 const BOLD_STAKE: f64 = 0.5;
 /// A new leader is not challenged back for this many seconds.
 const GRACE: f64 = 0.25;
-
-/// Something that steps a board.
-pub(crate) trait Racer: Send {
-    fn kind(&self) -> EngineKind;
-    /// See [`Engine::advance`].
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
-    /// See [`Engine::busy_cells`].
-    fn busy_cells(&self) -> u64;
-}
-
-impl Racer for Box<dyn Engine> {
-    fn kind(&self) -> EngineKind {
-        (**self).kind()
-    }
-
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
-        (**self).advance(generations, deadline)
-    }
-
-    fn busy_cells(&self) -> u64 {
-        (**self).busy_cells()
-    }
-}
 
 /// Knows the two steppers of a race.
 pub(crate) trait Rivals<R>: Send {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::atlas::{HALO, HEIGHT, Slot, WIDTH};
 use super::{CpuEngine, read};
-use crate::engine::gpu::TexelCopy;
+use crate::engine::checkpoint::{NativeCells, TexelBands};
 use crate::engine::interleave::Row;
 use crate::engine::texels::Patch;
 use crate::engine::{Engine, Result};
@@ -82,9 +82,14 @@ impl Archive {
         }
         patch
     }
+}
 
-    /// Hands `take` the cells, some at a time.
-    pub fn stream(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
+impl NativeCells for Archive {
+    fn size(&self) -> Bytes {
+        Bytes(self.bytes)
+    }
+
+    fn stream(&self, take: &mut dyn FnMut(Cells) -> Result<()>) -> Result<()> {
         let bands = self.tiles.chunk_by(|a, b| a.cells.y == b.cells.y);
         let bands = bands.map(|band| band.iter().map(|it| (it.cells, it.unpacked())).collect());
         read::words(bands, self.topology, Rect::EVERYWHERE, STREAMED_WORDS, |words| {
@@ -115,13 +120,13 @@ impl CpuEngine {
         Ok(archive)
     }
 
-    /// `copy` must be of this torus.
-    pub(super) fn copy_texels(&mut self, copy: &TexelCopy) -> Result<()> {
+    /// `bands` must be of this torus.
+    pub(super) fn copy_texels(&mut self, bands: TexelBands) -> Result<()> {
         // The next pass is of a new depth, which wakes all that lives.
         self.clear()?;
         let (atlas, rows) = self.tiles.rewrite();
         let stride = atlas.tile_rows();
-        for band in copy.bands() {
+        for band in bands {
             for patch in band? {
                 let slots = atlas.slots_under(patch.cells);
                 let (first, last) = (slots[0] as usize, slots[slots.len() - 1] as usize);

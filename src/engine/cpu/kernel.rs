@@ -5,6 +5,7 @@
 //! from a window's edges at one cell a generation, and never get past its halo.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
 
 use crate::engine::circuit::{RuleCircuit, Sum};
 use crate::engine::interleave::Row;
@@ -155,4 +156,9 @@ fn store_row<S: Simd>(simd: S, vectors: &[S::u64s; 4], row: &mut [u64]) {
     for (word, &vector) in vectors.iter().enumerate() {
         store(Vector(simd, vector), row, word);
     }
+}
+
+#[inline(always)]
+pub fn vector<S: Simd>(simd: S, row: &Row) -> u64x4<S> {
+    u64x4::load_array_ref(simd, row)
 }

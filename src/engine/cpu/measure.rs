@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use super::atlas::{HALO, HEIGHT};
-use super::window::vector;
+use super::kernel::vector;
 use crate::engine::interleave::{Row, mask, plain};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Digest, Word};

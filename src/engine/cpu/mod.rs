@@ -13,6 +13,7 @@ mod tiles;
 mod window;
 mod workers;
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Weak;
 use std::time::Instant;
@@ -27,17 +28,17 @@ use stepper::Pass;
 use tiles::Tiles;
 pub use workers::Workers;
 
-use super::checkpoint::{Checkpoint, Form};
-use super::gpu::GpuEngine;
+use super::checkpoint::Checkpoint;
 use super::interleave::{self, Row};
 use super::texels::Patch;
-use super::{Engine, EngineError, EngineKind, Result, Survey, View, WordSink, reserve_for};
+use super::{Engine, EngineError, EngineKind, Result, Survey, WordSink, reserve_for};
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, Word};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
+use crate::view::View;
 
 /// How a [`CpuEngine`] goes about its work. None of it changes a result.
 #[derive(Clone, Debug)]
@@ -150,6 +151,15 @@ impl CpuEngine {
         }
         Ok(())
     }
+
+    /// Some cells of a torus, as the GPU keeps them.
+    pub(super) fn patch(&self, cells: Rect) -> Patch {
+        let (source, mut patch) = (self.tiles.source(), Patch::blank(cells));
+        for (tile, rows) in source.atlas.slots_under(cells).into_iter().map(|it| source.tile(it)) {
+            patch.copy_from(tile, HALO, rows);
+        }
+        patch
+    }
 }
 
 /// About how many tiles of the plane hold some of `cells`.
@@ -181,6 +191,10 @@ impl Engine for CpuEngine {
 
     fn busy_cells(&self) -> u64 {
         self.pass.busy_cells
+    }
+
+    fn as_any(&self) -> Option<&dyn Any> {
+        Some(self)
     }
 
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
@@ -247,31 +261,16 @@ impl Engine for CpuEngine {
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        Ok(Checkpoint(Form::Tiles(self.archive()?)))
+        Ok(Checkpoint::of(self.archive()?))
     }
 
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
-        match &cells.0 {
-            Form::Tiles(tiles) if tiles.topology == self.tiles.atlas.topology => self.unpack(tiles),
-            Form::Texels(copy) if Some(copy.torus()) == self.tiles.atlas.topology.torus() => {
-                self.copy_texels(copy)
-            }
+        let topology = self.tiles.atlas.topology;
+        match (cells.native::<Archive>(), topology.torus().and_then(|it| cells.texels(it))) {
+            (Some(tiles), _) if tiles.topology == topology => self.unpack(&tiles),
+            (_, Some(bands)) => self.copy_texels(bands),
             _ => cells.stream_into(self),
         }
-    }
-
-    /// A checkpoint on the way would take half as much memory again as the board does.
-    fn copy_to_gpu(&mut self, other: &mut GpuEngine) -> Result<()> {
-        let source = self.tiles.source();
-        other.fill(|cells| {
-            let mut patch = Patch::blank(cells);
-            for (tile, rows) in
-                source.atlas.slots_under(cells).into_iter().map(|it| source.tile(it))
-            {
-                patch.copy_from(tile, HALO, rows);
-            }
-            patch
-        })
     }
 
     fn population(&mut self) -> Result<u128> {

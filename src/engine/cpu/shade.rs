@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use super::CpuEngine;
 use super::atlas::Slot;
 use super::measure::block_counts;
-use crate::engine::{Result, View};
+use crate::engine::Result;
 use crate::geometry::Point;
+use crate::view::View;
 
 /// The block counts of the tiles in the last view.
 #[derive(Default)]

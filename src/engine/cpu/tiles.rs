@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::atlas::{Atlas, HALO, HEIGHT, HaloMap, Slot, VOID, WIDTH, direction};
 use super::measure::Summary;
 use super::rows::Rows;
-use super::window::{RowsToStep, StepTarget};
 use crate::engine::interleave::Row;
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
@@ -273,3 +272,17 @@ fn wake(notes: &mut [TileState], awake: &mut [u64], slot: Slot, rows: Range<i64>
     (*start, *end) = ((*start).min(rows.start as u8), (*end).max(rows.end as u8));
     awake[slot as usize / 64] |= 1 << (slot % 64);
 }
+
+/// Some rows of one tile that a pass must step.
+pub struct RowsToStep {
+    pub slot: Slot,
+    pub rows: Range<i64>,
+    /// The rows that it takes in a window, less the halo.
+    pub height: i64,
+    /// Once stepped: a box around what changed, measured from the tile's corner. It reaches within
+    /// a halo of the tile's west or east edge only if a change does.
+    pub change: Option<Rect>,
+}
+
+/// A job, and where its rows go.
+pub type StepTarget<'a> = (&'a mut RowsToStep, &'a mut [Row]);

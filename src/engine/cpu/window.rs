@@ -6,25 +6,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use super::atlas::{Atlas, HALO, HEIGHT, HaloMap, HaloSegment, Neighbourhood, Slot, WIDTH};
-use super::kernel::{self, PrefetchList};
-use super::tiles::CurrentTiles;
+use super::kernel::{self, PrefetchList, vector};
+use super::tiles::{CurrentTiles, RowsToStep, StepTarget};
 use crate::engine::interleave::{Row, mask};
 use crate::geometry::{Point, Rect, div_ceil};
 use crate::rule::Rule;
 
 /// The rows of scratch space that the largest batch needs.
 pub const SCRATCH_ROWS: usize = 8 * (HEIGHT + 2 * HALO) as usize;
-
-/// Some rows of one tile that a pass must step.
-pub struct RowsToStep {
-    pub slot: Slot,
-    pub rows: Range<i64>,
-    /// The rows that it takes in a window, less the halo.
-    pub height: i64,
-    /// Once stepped: a box around what changed, measured from the tile's corner. It reaches within
-    /// a halo of the tile's west or east edge only if a change does.
-    pub change: Option<Rect>,
-}
 
 /// A narrow tile's window is folded: its lower rows stand this many cells east of its upper ones.
 const FOLD: i64 = 128;
@@ -51,9 +40,6 @@ impl RowsToStep {
             .map(move |top| Self::new(atlas, slot, top..end.min(top + each)))
     }
 }
-
-/// A job, and where its rows go.
-pub type StepTarget<'a> = (&'a mut RowsToStep, &'a mut [Row]);
 
 /// Steps each job's rows by `depth` generations.
 #[inline(always)]
@@ -216,9 +202,4 @@ impl<S: Simd> Window<'_, S> {
         let columns = 4 * i64::from(west)..(4 * i64::from(east)).min(HALO + width);
         Some(Rect::spanning(columns, first..last + 1).moved(Point::new(-HALO, job.rows.start)))
     }
-}
-
-#[inline(always)]
-pub fn vector<S: Simd>(simd: S, row: &Row) -> u64x4<S> {
-    u64x4::load_array_ref(simd, row)
 }

@@ -3,7 +3,7 @@
 use super::{GpuEngine, GpuOptions, Limits, Shape};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::engine::texels::COLUMN;
-use crate::engine::{Engine, Result, View};
+use crate::engine::{Engine, Result};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
 use crate::memory::{Budget, Bytes};
@@ -11,6 +11,7 @@ use crate::pattern::Cells;
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
+use crate::view::View;
 
 /// Whether every shader of an engine gives the CPU's results on a small board with awkward seams.
 pub fn passes_check(gpu: &Gpu, rule: Rule, shape: Shape) -> Result<bool> {

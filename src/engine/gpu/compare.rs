@@ -9,9 +9,8 @@ use crate::geometry::{Rect, div_ceil};
 const BANDS: i64 = 256;
 
 impl GpuEngine {
-    /// Boxes that hold every cell in which two boards differ, from top to bottom and with no row in
-    /// common. It cannot tell unless both are laid out alike on one device.
-    pub fn boxes_of_differences(&self, other: &Self) -> Result<Option<Vec<Rect>>> {
+    /// Finds the boxes of differences. It cannot tell unless both boards are laid out alike on one device.
+    pub(super) fn compare(&self, other: &Self) -> Result<Option<Vec<Rect>>> {
         let (ours, theirs, gpu) = (&self.board, &other.board, &self.board.gpu);
         if !gpu.is(&theirs.gpu) || !ours.layout.has_the_texels_of(&theirs.layout) {
             return Ok(None);

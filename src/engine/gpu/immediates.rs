@@ -22,8 +22,8 @@ pub struct PlanJob {
     pub first_word: u32,
     pub words: u32,
     pub tiles_per_workgroup: u32,
-    pub rouse_occupied: u32,
-    pub rouse_all: u32,
+    pub force_occupied: u32,
+    pub force_all: u32,
 }
 
 /// This is for `import.wgsl`.

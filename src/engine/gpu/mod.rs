@@ -14,6 +14,7 @@ mod stepper;
 mod transfer;
 pub(crate) mod trial;
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -25,18 +26,20 @@ use pyramid::Pyramid;
 pub use shape::{Gates, Shape};
 use sheet::GpuBoard;
 use stepper::PassSubmitter;
-pub(super) use transfer::TexelCopy;
+use transfer::TexelCopy;
 
-use super::checkpoint::{Checkpoint, Form};
+use super::checkpoint::Checkpoint;
+use super::cpu::{Archive, CpuEngine};
 use super::texels::{COLUMN, Patch};
-use super::{Canvas, Engine, EngineKind, Result, Survey, View, WordSink, reserve_for};
+use super::{Engine, EngineKind, Result, Survey, WordSink, reserve_for};
 use crate::geometry::Rect;
-use crate::gpu::{Gpu, Kernel};
+use crate::gpu::{Canvas, Gpu, Kernel};
 use crate::memory::{Budget, Bytes, Ledger, Reservation};
 use crate::pattern::{Cells, Digest};
 use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
+use crate::view::{ShadeTarget, View};
 
 /// How a [`GpuEngine`] goes about its work. None of it changes a result.
 #[derive(Clone, Debug)]
@@ -106,8 +109,17 @@ impl GpuEngine {
         self.stepper.passes.counts
     }
 
+    /// Takes the cells of `other`, which must be of the same torus.
+    pub fn copy_from(&mut self, other: &mut dyn Engine) -> Result<()> {
+        // A checkpoint of the CPU's board would take half as much memory again as the board does.
+        match other.as_any().and_then(|other| other.downcast_ref::<CpuEngine>()) {
+            Some(cpu) => self.fill(|cells| cpu.patch(cells)),
+            None => self.restore(&other.checkpoint()?),
+        }
+    }
+
     /// Replaces every cell. `patch_of` gives the texels of any part of the board.
-    pub(crate) fn fill(&mut self, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
+    fn fill(&mut self, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
         transfer::fill(self.start_afresh(), patch_of)
     }
 
@@ -139,15 +151,19 @@ impl Engine for GpuEngine {
     }
 
     fn processor(&self) -> String {
-        self.board.gpu.facts.label()
+        self.board.gpu.label()
     }
 
     fn budget(&self) -> &Budget {
         self.memory.host()
     }
 
-    fn on_gpu(&self) -> Option<&GpuEngine> {
+    fn as_any(&self) -> Option<&dyn Any> {
         Some(self)
+    }
+
+    fn boxes_of_differences(&self, other: &dyn Engine) -> Result<Option<Vec<Rect>>> {
+        other.as_any().and_then(|it| it.downcast_ref()).map_or(Ok(None), |it| self.compare(it))
     }
 
     fn busy_cells(&self) -> u64 {
@@ -175,13 +191,13 @@ impl Engine for GpuEngine {
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        Ok(Checkpoint(Form::Texels(Arc::new(TexelCopy::new(&self.board, &self.memory)?))))
+        Ok(Checkpoint::of(Arc::new(TexelCopy::new(&self.board, &self.memory)?)))
     }
 
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
-        match &cells.0 {
-            Form::Texels(copy) if copy.fits(&self.board) => copy.restore(self.start_afresh()),
-            Form::Tiles(tiles) if tiles.topology.torus() == Some(self.board.layout.torus) => {
+        match (cells.native::<TexelCopy>(), cells.native::<Archive>()) {
+            (Some(copy), _) if copy.fits(&self.board) => copy.restore(self.start_afresh()),
+            (_, Some(tiles)) if tiles.topology.torus() == Some(self.board.layout.torus) => {
                 self.fill(|cells| tiles.patch(cells))
             }
             _ => cells.stream_into(self),
@@ -239,8 +255,8 @@ impl Engine for GpuEngine {
         Ok(canvas.read()?)
     }
 
-    fn shade(&mut self, view: &View, canvas: &mut Canvas) -> Result<()> {
+    fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<()> {
         let (pyramid, board) = self.pyramid()?;
-        Ok(canvas.shade_on(&board.gpu, view, |canvas| pyramid.shade(board, view, canvas))?)
+        Ok(Canvas::shade_on(&board.gpu, view, target, |canvas| pyramid.shade(board, view, canvas))?)
     }
 }

@@ -263,7 +263,7 @@ impl Passes {
         }
 
         let SheetBindings { plan, dispatch, .. } = &mut self.bindings[at.sheet];
-        let [rouse_occupied, rouse_all] =
+        let [force_occupied, force_all] =
             [at.rouse, at.rouse && self.has_b0].map(|is| if is { !0 } else { 0 });
         let job = PlanJob {
             awake_plane,
@@ -271,8 +271,8 @@ impl Passes {
             first_word: at.word,
             words,
             tiles_per_workgroup: *tiles_per_workgroup,
-            rouse_occupied,
-            rouse_all,
+            force_occupied,
+            force_all,
         };
         self.plan.run(pass, plan, job, words);
         self.counts.dispatches += 1;

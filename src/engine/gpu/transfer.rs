@@ -2,11 +2,12 @@
 
 use super::layout::Layout;
 use super::sheet::GpuBoard;
+use crate::engine::checkpoint::{NativeCells, TexelBands};
 use crate::engine::texels::{self, Patch, Texel};
 use crate::engine::{Result, WordSink};
 use crate::geometry::Rect;
 use crate::gpu::{Backup, Region};
-use crate::memory::Budget;
+use crate::memory::{Budget, Bytes};
 use crate::pattern::{Cells, Word};
 use crate::topology::Torus;
 
@@ -83,7 +84,7 @@ pub fn fill(board: &GpuBoard, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
 /// A board's raw texels, put by.
 pub struct TexelCopy {
     layout: Layout,
-    pub backup: Backup,
+    backup: Backup,
 }
 
 impl TexelCopy {
@@ -92,10 +93,6 @@ impl TexelCopy {
         let regions = bands(&layout, layout.board()).flatten().map(|cells| layout.region_of(cells));
         let backup = Backup::new(&board.gpu, &board.cells(), regions.collect(), budget)?;
         Ok(Self { layout, backup })
-    }
-
-    pub fn torus(&self) -> Torus {
-        self.layout.torus
     }
 
     pub(super) fn fits(&self, board: &GpuBoard) -> bool {
@@ -108,16 +105,29 @@ impl TexelCopy {
     }
 
     /// All of the board, from top to bottom.
-    pub fn bands(&self) -> impl Iterator<Item = Result<Vec<Patch>>> {
+    fn bands(&self) -> impl Iterator<Item = Result<Vec<Patch>>> {
         let mut regions = 0..;
         bands(&self.layout, self.layout.board()).map(move |parts| {
             let patch = |(cells, region)| Ok(Patch::new(cells, self.backup.read(region)?));
             parts.zip(&mut regions).map(patch).collect()
         })
     }
+}
 
-    /// Hands `take` the cells, some at a time.
-    pub fn stream(&self, mut take: impl FnMut(Cells) -> Result<()>) -> Result<()> {
-        stream(self.bands(), self.torus(), |words| take(words.iter().copied().collect()))
+impl NativeCells for TexelCopy {
+    fn size(&self) -> Bytes {
+        self.backup.size()
+    }
+
+    fn stream(&self, take: &mut dyn FnMut(Cells) -> Result<()>) -> Result<()> {
+        stream(self.bands(), self.layout.torus, |words| take(words.iter().copied().collect()))
+    }
+
+    fn backup(&self) -> Option<&Backup> {
+        Some(&self.backup)
+    }
+
+    fn texels(&self, torus: Torus) -> Option<TexelBands<'_>> {
+        (torus == self.layout.torus).then(|| Box::new(self.bands()) as _)
     }
 }

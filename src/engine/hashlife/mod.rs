@@ -19,12 +19,13 @@ use walk::Populations;
 
 use super::checkpoint::Checkpoint;
 use super::cpu::CpuOptions;
-use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, View, WordSink};
+use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, WordSink};
 use crate::geometry::{COORDINATE_LIMIT, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, Tree, TreeBuilder};
 use crate::rule::Rule;
 use crate::soup::Soup;
+use crate::view::View;
 
 /// The store is collected at this size, unless the pattern itself needs more or the budget is less.
 const FIRST_COLLECTION: u64 = 1 << 30;

@@ -4,11 +4,12 @@ use super::leaf::Leaf;
 use super::memo::Memo;
 use super::root::Root;
 use super::store::{EMPTY, Id, Store};
-use crate::engine::{Result, Survey, View, WordSink};
+use crate::engine::{Result, Survey, WordSink};
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes};
 use crate::pattern::{Digest, Word};
 use crate::topology::Topology;
+use crate::view::View;
 
 /// A square of the tree at a place on the plane.
 #[derive(Clone, Copy)]

@@ -9,7 +9,8 @@ pub fn start(text: &str) -> Option<&str> {
     let content = lines.filter(|line| !line.starts_with('!'));
     // Whatever follows a whole pattern is ignored, even a header.
     let opening = content.clone().take_while(|line| is_data(line));
-    let is_whole = opening.clone().any(|line| line.contains('!')) && opening.clone().any(has_life);
+    let is_whole =
+        opening.clone().any(|line| line.contains('!')) && opening.clone().any(has_live_cells);
     if is_whole && opening.clone().any(|line| line.contains('$')) {
         return opening.clone().find(|line| !is_number(line));
     }
@@ -23,7 +24,7 @@ pub fn start(text: &str) -> Option<&str> {
             // A title can be made of these letters too, but it has no `$`.
             if items(line).contains('$') && (is_data(line) || !items(line).contains(' ')) {
                 let start = run_start.unwrap_or(line);
-                return has_life(&text[offset_in(text, start)..]).then_some(start);
+                return has_live_cells(&text[offset_in(text, start)..]).then_some(start);
             }
             run_start = (is_data(line) && !is_number(line)).then(|| run_start.unwrap_or(line));
         }
@@ -67,7 +68,7 @@ fn is_number(line: &str) -> bool {
     line.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn has_life(text: &str) -> bool {
+fn has_live_cells(text: &str) -> bool {
     items(text).contains(['o', 'A', 'C', 'E', 'x', 'y'])
 }
 

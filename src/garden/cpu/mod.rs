@@ -11,14 +11,15 @@ use std::sync::{Mutex, PoisonError};
 use fearless_simd::dispatch;
 use turns::Band;
 
+use super::backend::Backend;
 use super::cell::Cell;
 use super::shade;
-use super::stepper::GardenCells;
 use super::table::{Day, TILE, Table, Tally};
+use crate::engine::Result;
 use crate::engine::cpu::Workers;
-use crate::engine::{Canvas, Channels, Result, View};
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
+use crate::view::{Channels, ShadeTarget, View};
 
 /// The bytes at each end of a row that repeat those at its other end.
 const MARGIN: usize = 16;
@@ -102,7 +103,7 @@ impl CpuGarden {
     }
 }
 
-impl GardenCells for CpuGarden {
+impl Backend for CpuGarden {
     fn step(&mut self, table: &Table, mut before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
         let step = |day: &Day| {
             self.grow(table, day)?;
@@ -155,7 +156,7 @@ impl GardenCells for CpuGarden {
         table: &Table,
         topology: Topology,
         view: &View,
-        canvas: &mut Canvas,
+        target: &mut dyn ShadeTarget,
     ) -> Result<()> {
         let (stride, width) = (self.stride(), view.blocks.width as usize);
         let cell_at = |x: u32, y: u32| self.ground[0][y as usize * stride + MARGIN + x as usize];
@@ -173,7 +174,7 @@ impl GardenCells for CpuGarden {
                 }
             }
         })?;
-        canvas.upload(view, Channels::Garden, &texels);
+        target.upload(view, Channels::Garden, &texels);
         Ok(())
     }
 }

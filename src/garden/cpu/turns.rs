@@ -249,7 +249,7 @@ impl<'a> Band<'a> {
                     );
                 }
             }
-            self.welcome(table, before, day, left);
+            self.add_arrival(table, before, day, left);
         }
     }
 
@@ -329,10 +329,10 @@ impl<'a> Band<'a> {
 
     /// Perhaps a seed blows into a tile, or an animal wanders in.
     #[inline(always)]
-    fn welcome(&mut self, table: &Table, before: &Tally, day: &Day, left: u32) {
+    fn add_arrival(&mut self, table: &Table, before: &Tally, day: &Day, left: u32) {
         let chance = mix(day.arriving ^ (self.top * table.size[0] + left));
         let what = table.arrivals.iter().filter(|&&below| chance >> 6 >= below).count();
-        if what == 4 || !before.welcomes(what, table) {
+        if what == 4 || !before.admits(what, table) {
             return;
         }
         let (x, y) = (left + chance % 8, chance / 8 % 8);

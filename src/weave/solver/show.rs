@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Solver;
-use crate::engine::{Canvas, Channels, View};
 use crate::geometry::{Point, Rect};
 use crate::topology::{Topology, Torus};
+use crate::view::{Channels, ShadeTarget, View};
 use crate::weave::{Colour, Error, Picture, Result, sets};
 
 /// How solid an undecided cell looks.
@@ -71,7 +71,7 @@ impl Solver {
     }
 
     /// A block shows its top-left pixel.
-    pub fn shade(&self, view: &View, canvas: &mut Canvas) {
+    pub fn shade(&self, view: &View, target: &mut dyn ShadeTarget) {
         let mut texels = vec![[0; 4]; view.blocks.area() as usize];
         let mut blends = FxHashMap::default();
         for span in view.spans(self.topology()) {
@@ -85,6 +85,6 @@ impl Solver {
                     *blends.entry((set, pixel)).or_insert_with(|| self.blend(set, pixel));
             }
         }
-        canvas.upload::<Colour>(view, Channels::Colour, &texels);
+        target.upload(view, Channels::Colour, bytemuck::cast_slice::<Colour, _>(&texels));
     }
 }

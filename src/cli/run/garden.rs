@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::args::GlobalArgs;
-use super::progress_file::ProgressFile;
-use super::run::RunArgs;
+use super::RunArgs;
 use super::series::SeriesFile;
-use super::terminal::{self, Bar};
-use super::{saving, signals};
+use crate::cli::global_args::GlobalArgs;
+use crate::cli::progress_file::ProgressFile;
+use crate::cli::terminal::{self, Bar};
+use crate::cli::{saving, signals};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
 use crate::formats::{self, FileKind, Format};
@@ -143,7 +143,7 @@ impl Job<'_> {
             let (started, left) = (Instant::now(), self.gens - self.taken());
             let garden = self.world.garden().expect("it was a garden before");
             let next = garden.generation() + 1;
-            let tallies = garden.advance(left, started + super::SLICE)?;
+            let tallies = garden.advance(left, started + crate::cli::SLICE)?;
             time += started.elapsed();
             for (generation, tally) in (next..).zip(tallies) {
                 self.series.row(generation, tally.populations());

@@ -1,11 +1,14 @@
 //! `toruslife run`.
 
+mod garden;
+mod series;
+
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::args::{GlobalArgs, SOURCE_HELP};
+use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
 use super::{saving, terminal, values};
@@ -125,7 +128,7 @@ pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     }
     let start = match shared.given.read(&args.source, &settings)? {
         Origin::Life(start) => start,
-        garden => return super::garden::run(garden, args, shared, settings),
+        garden => return garden::run(garden, args, shared, settings),
     };
     shared.given.refuse(&["csv"], "is for gardens")?;
     if file.is_none() {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::values;
+use crate::cli::values;
 use crate::formats::AtomicFile;
 use crate::simulation::Error;
 

@@ -1,31 +1,13 @@
-//! What an engine is asked to show, and the texture it shows it in.
-//!
-//! A view is a grid of square blocks, each at least a pixel wide, fixed to the board and not to the
-//! screen: panning never moves a cell from one block to another, so nothing shimmers.
+//! The texture that a view is shaded into.
+
+use std::any::Any;
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat::{R32Float, R32Uint, Rg8Unorm};
 
-use crate::geometry::{Point, Rect};
-use crate::gpu::{Gpu, GpuError};
-use crate::topology::Topology;
-
-/// A rectangle of blocks of `2^level` by `2^level` cells. On a torus it may cross seams.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
-    pub level: u32,
-    /// Block (0, 0) starts at the topology's [anchor](Topology::anchor).
-    pub blocks: Rect,
-}
-
-/// Part of a view that lies between seams.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
-    /// The place of its first block in the view's grid.
-    pub texel: Point,
-    /// The blocks of the board that it shows.
-    pub blocks: Rect,
-}
+use super::{Gpu, GpuError};
+use crate::geometry::Point;
+use crate::view::{Channels, ShadeTarget, Span, View};
 
 /// This is the twin of `Span` in `shared/span.wgsl`.
 #[repr(C)]
@@ -46,53 +28,6 @@ impl Span {
                 .map(|it| it.map(|n| n as u32));
         SpanJob { texel, first_block, blocks, level: view.level, padding: 0 }
     }
-}
-
-impl View {
-    /// The cells of some blocks, measured from the anchor.
-    pub(crate) fn cells(&self, Rect { x, y, width, height }: Rect) -> Rect {
-        Rect::new(x << self.level, y << self.level, width << self.level, height << self.level)
-    }
-
-    /// Where a side of the torus is no multiple of the block's, a copy beyond the seam shows the
-    /// board's own blocks, displaced by less than one.
-    pub(crate) fn spans(&self, topology: Topology) -> impl Iterator<Item = Span> {
-        let (anchor, level) = (topology.anchor(), self.level);
-        let cells = self.cells(self.blocks).moved(anchor);
-        topology.sampled_pieces(cells, 1 << level).map(move |piece| {
-            let Point { x, y } = piece.at - cells.corner();
-            let board = piece.board.moved(-anchor);
-            let [left, top, width, height] =
-                [board.x, board.y, board.width, board.height].map(|cells| cells >> level);
-            Span {
-                texel: Point::new(x >> level, y >> level),
-                blocks: Rect::new(left, top, width, height),
-            }
-        })
-    }
-
-    /// Counts `alive` cells in the block that holds a cell, measured from the view's corner.
-    #[inline]
-    pub(crate) fn add(&self, densities: &mut [f32], Point { x, y }: Point, alive: f64) {
-        let texel = (y >> self.level) * self.blocks.width + (x >> self.level);
-        densities[texel as usize] += (alive / ((1u64 << self.level) as f64).powi(2)) as f32;
-    }
-
-    /// The whole grid, from its own corner.
-    pub(crate) fn texels(&self) -> Rect {
-        Rect::new(0, 0, self.blocks.width, self.blocks.height)
-    }
-}
-
-/// What a canvas holds for each block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channels {
-    /// The share of live cells, as a float.
-    Density,
-    /// The share of each thing in a garden, packed in 32 bits.
-    Garden,
-    /// Red, green, blue and opacity, a byte each from the lowest.
-    Colour,
 }
 
 /// A texture whose top-left texels hold what is in each block of a view.
@@ -143,24 +78,21 @@ impl Canvas {
         (self.view, self.channels, self.is_marked) = (Some(*view), channels, false);
     }
 
-    pub(crate) fn upload<T: Pod>(&mut self, view: &View, channels: Channels, texels: &[T]) {
-        self.prepare(view, channels);
-        self.write(&self.texture, view, texels);
-    }
-
-    /// Lets `shade` fill it with shaders that run on `gpu`, which need not be its own device.
+    /// Lets `shade` fill `target` with shaders that run on `gpu`. If the target is not a canvas on that
+    /// device, the texels pass through the host.
     pub(crate) fn shade_on(
-        &mut self,
         gpu: &Gpu,
         view: &View,
+        target: &mut dyn ShadeTarget,
         shade: impl FnOnce(&mut Self) -> Result<(), GpuError>,
     ) -> Result<(), GpuError> {
-        if self.gpu.is(gpu) {
-            return shade(self);
+        let canvas = (&mut *target as &mut dyn Any).downcast_mut::<Self>();
+        if let Some(canvas) = canvas.filter(|canvas| canvas.gpu.is(gpu)) {
+            return shade(canvas);
         }
-        let mut other = Self::new(gpu);
-        shade(&mut other)?;
-        self.upload(view, other.channels, &other.read::<u32>()?);
+        let mut canvas = Self::new(gpu);
+        shade(&mut canvas)?;
+        target.upload(view, canvas.channels, &canvas.read()?);
         Ok(())
     }
 
@@ -194,4 +126,11 @@ impl Canvas {
 
 fn allocate(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
     gpu.texture("canvas", size, format, wgpu::TextureUsages::STORAGE_BINDING)
+}
+
+impl ShadeTarget for Canvas {
+    fn upload(&mut self, view: &View, channels: Channels, texels: &[u32]) {
+        self.prepare(view, channels);
+        self.write(&self.texture, view, texels);
+    }
 }

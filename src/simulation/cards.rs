@@ -1,0 +1,253 @@
+//! Puts a board or a garden on a graphics card, and under `auto` sets up the race between card and CPU.
+
+use super::vetting::GpuUse;
+use super::{Devices, Error, Settings};
+use crate::engine::auto::{AutoEngine, Card, CardSpeed, CardState, Processors, Race, Racer};
+use crate::engine::gpu::{GpuEngine, GpuOptions};
+use crate::engine::{self, Engine, EngineError};
+use crate::garden::{self, Garden, GardenOptions, GardenShape, Stepper};
+use crate::gpu::{self, AdapterClass, AdapterFacts, Backup, Gpu};
+use crate::memory::Bytes;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::topology::{Topology, Torus};
+
+/// Rough costs of a kind of board. They only say when a race is worth holding.
+struct Costs {
+    /// Below this many cells a GPU has too little to do in a dispatch.
+    least_cells: u128,
+    /// The seconds that a cell takes to pass from one processor to the other.
+    copy_seconds: f64,
+    /// The cell updates that a thread makes in a second.
+    thread_speed: f64,
+}
+
+const LIFE: Costs = Costs { least_cells: 1 << 20, copy_seconds: 0.12e-9, thread_speed: 150e9 };
+const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_speed: 200e6 };
+
+/// Loading a graphics driver may take this much, so none is loaded unasked if the budget leaves less.
+const DRIVER_MEMORY: Bytes = Bytes(256 << 20);
+
+impl Settings {
+    pub(super) fn torus_on_gpu(
+        &self,
+        rule: Rule,
+        torus: Torus,
+        from: Option<&Backup>,
+    ) -> Result<Box<dyn Engine>, Error> {
+        let gpu = self.devices.vetted_gpu(GpuUse::Life(rule), from)?;
+        Ok(Box::new(self.devices.gpu_engine(&gpu, rule, torus)?))
+    }
+
+    pub(super) fn auto_on_a_torus(
+        &self,
+        rule: Rule,
+        torus: Torus,
+        from: Option<&Backup>,
+    ) -> Result<Box<dyn Engine>, Error> {
+        let (task, cells) = (GpuUse::Life(rule), torus.bounds().area());
+        let make = |gpu: Option<&Gpu>| match gpu {
+            Some(gpu) => {
+                Ok(Box::new(self.devices.gpu_engine(gpu, rule, torus)?) as Box<dyn Engine>)
+            }
+            None => self.devices.cpu_engine(rule, Topology::Torus(torus)),
+        };
+        if cells < LIFE.least_cells {
+            return Ok(make(None)?);
+        }
+        let (first, card) = self.devices.start(task, from, make)?;
+        let settings = self.clone();
+        let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
+            let Some(gpu) = gpu else {
+                let mut rival = settings.devices.cpu_engine(rule, Topology::Torus(torus))?;
+                return rival.restore(&leader.checkpoint()?).map(|()| rival);
+            };
+            let mut rival = settings.devices.gpu_engine(gpu, rule, torus)?;
+            rival.copy_from(&mut **leader)?;
+            Ok(Box::new(rival) as Box<dyn Engine>)
+        };
+        let mut race = Race::new(first);
+        self.admit(&mut race, task, (&LIFE, cells), card, copy);
+        Ok(Box::new(AutoEngine::on_a_torus(race)))
+    }
+
+    pub(super) fn garden_on_gpu(
+        &self,
+        from: Option<&Backup>,
+        mut make: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
+    ) -> Result<Garden, Error> {
+        let gpu = self.devices.vetted_gpu(GpuUse::Garden, from)?;
+        Ok(make(&self.devices.garden_options_on(Some(&gpu)))?)
+    }
+
+    pub(super) fn auto_garden(
+        &self,
+        shape: GardenShape,
+        from: Option<&Backup>,
+        mut make: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
+    ) -> Result<Garden, Error> {
+        let mut make = |gpu: Option<&Gpu>| make(&self.devices.garden_options_on(gpu));
+        let cells = shape.bounds().area();
+        if cells < GARDEN.least_cells {
+            return Ok(make(None)?);
+        }
+        let (mut garden, card) = self.devices.start(GpuUse::Garden, from, make)?;
+        let devices = self.devices.clone();
+        let copy = move |gpu: Option<&Gpu>, leader: &mut Stepper| {
+            leader.copy_to(&devices.garden_options_on(gpu))
+        };
+        self.admit(garden.race(), GpuUse::Garden, (&GARDEN, cells), card, copy);
+        Ok(garden)
+    }
+
+    /// Lets the CPU and a card race. `copy` puts the leader's board on a GPU, or else on the CPU.
+    fn admit<R: Racer + 'static>(
+        &self,
+        race: &mut Race<R>,
+        task: GpuUse,
+        (costs, cells): (&Costs, u128),
+        card: Option<(Gpu, CardSpeed)>,
+        copy: impl Fn(Option<&Gpu>, &mut R) -> engine::Result<R> + Clone + Send + 'static,
+    ) {
+        let (settings, copy_to_cpu) = (self.clone(), copy.clone());
+        let ready = move |(gpu, speed): (Gpu, CardSpeed)| Card {
+            speed,
+            copy_to: Box::new(move |leader| copy(Some(&gpu), leader)),
+        };
+        let card = match card {
+            Some(card) => CardState::Ready(ready(card)),
+            None => CardState::Unopened {
+                open: Box::new(move |cpu, progress| {
+                    settings.devices.find_card(task, cpu, progress).map(ready)
+                }),
+                is_at_hand: self.devices.gpu.is_some(),
+            },
+        };
+        let rivals = Processors {
+            card,
+            copy_to_cpu: Box::new(move |leader| copy_to_cpu(None, leader)),
+            copy_seconds: 0.005 + costs.copy_seconds * cells as f64,
+            cpu_guess: costs.thread_speed * self.devices.workers.threads() as f64,
+            cpu_best: None,
+        };
+        race.admit(rivals, self.devices.clock.clone(), self.horizon.is_none());
+    }
+}
+
+impl Devices {
+    /// A size of soup that suits the device that is open, if one is.
+    pub(super) fn torus_for_open_gpu(&self) -> Option<Torus> {
+        let square = |side| Torus::new(side, side).expect("a side within range");
+        let gpu = self.gpu.as_ref()?;
+        let largest = match gpu.facts.class {
+            AdapterClass::Discrete => 32768,
+            AdapterClass::Integrated => 16384,
+            AdapterClass::Software => 8192,
+        };
+        let options = self.gpu_options(gpu);
+        let mut sizes = (0..8).map(|halvings| square(largest >> halvings));
+        sizes
+            .find(|&torus| options.memory_for(torus) <= options.memory.available())
+            .or(Some(square(64)))
+    }
+
+    fn gpu_engine(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<GpuEngine> {
+        // A software adapter would step on the very cores that are compiling.
+        let starts_early = gpu.facts.class != AdapterClass::Software;
+        GpuEngine::new(gpu, rule, torus, GpuOptions { starts_early, ..self.gpu_options(gpu) })
+    }
+
+    /// The GPU that was asked for by name, once it has passed its check.
+    fn vetted_gpu(&self, task: GpuUse, from: Option<&Backup>) -> Result<Gpu, Error> {
+        let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
+        self.vet(&gpu, task, Progress::UNWATCHED).map(|_| gpu)
+    }
+
+    /// The device that holds a backup, unless it has failed or these devices name another.
+    fn device_of(&self, backup: Option<&Backup>) -> Option<Gpu> {
+        let gpu = backup?.gpu();
+        let is_allowed = self.gpu.as_ref().map_or(self.adapter.is_none(), |ours| ours.is(gpu));
+        (is_allowed && gpu.check().is_ok()).then(|| gpu.clone())
+    }
+
+    /// Makes the first stepper of a race, and returns the card too if it is on one. That is so if the
+    /// cells are on the card already, or if only the card has room for them.
+    fn start<T, E: Refusal>(
+        &self,
+        task: GpuUse,
+        from: Option<&Backup>,
+        mut make: impl FnMut(Option<&Gpu>) -> Result<T, E>,
+    ) -> Result<(T, Option<(Gpu, CardSpeed)>), E> {
+        let holder = self.device_of(from).filter(|gpu| gpu.facts.class != AdapterClass::Software);
+        if let Some(gpu) = holder
+            && let Some(speed) = self.vetted_speed(&gpu.facts, task)
+            && let Ok(first) = make(Some(&gpu))
+        {
+            return Ok((first, Some((gpu, speed))));
+        }
+        match make(None) {
+            Err(refusal) if refusal.is_for_size() => {
+                let card = self.find_card(task, 0.0, Progress::UNWATCHED);
+                let first = card.as_ref().and_then(|(gpu, _)| make(Some(gpu)).ok());
+                Ok((first.ok_or(refusal)?, card))
+            }
+            outcome => Ok((outcome?, None)),
+        }
+    }
+
+    /// A card that is right and ready, unless it is known not to beat a CPU that makes `cpu_speed`
+    /// cell updates a second. Whatever stands in a card's way, the CPU is there.
+    fn find_card(
+        &self,
+        task: GpuUse,
+        cpu_speed: f64,
+        progress: Progress,
+    ) -> Option<(Gpu, CardSpeed)> {
+        let has_a_chance = |facts: &AdapterFacts| {
+            facts.class != AdapterClass::Software
+                && self.known_speed(facts, task).is_none_or(|speed| speed.could_beat(cpu_speed))
+        };
+        let gpu =
+            match &self.gpu {
+                Some(gpu) => has_a_chance(&gpu.facts).then(|| gpu.clone())?,
+                None if self.budget().available() < DRIVER_MEMORY => return None,
+                None => {
+                    let adapter =
+                        gpu::find_adapter(&gpu::instance(), self.adapter.as_deref(), None).ok();
+                    Gpu::on(adapter.filter(|it| {
+                        has_a_chance(&AdapterFacts::of(it)) && progress.keep_going()
+                    })?)
+                    .ok()?
+                }
+            };
+        let vetted = self.vet(&gpu, task, progress).and_then(|speed| {
+            task.compile(&gpu, self.known_adapters.shape(&gpu.facts), progress)?;
+            Ok(speed)
+        });
+        match vetted {
+            Ok(speed) => Some((gpu, speed?)),
+            Err(cause) if cause.is_for_lack_of_memory() => None,
+            Err(cause) => {
+                (self.on_distrust)(&cause);
+                None
+            }
+        }
+    }
+}
+
+/// An error that may say only that a board is too large.
+trait Refusal {
+    fn is_for_size(&self) -> bool;
+}
+
+impl Refusal for EngineError {
+    fn is_for_size(&self) -> bool {
+        matches!(self, Self::TooBig { .. })
+    }
+}
+
+impl Refusal for garden::Error {
+    fn is_for_size(&self) -> bool {
+        matches!(self, Self::TooBig { .. })
+    }
+}

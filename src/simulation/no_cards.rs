@@ -1,0 +1,56 @@
+//! What takes the place of `cards.rs` in a build without the `gpu` feature: `auto` means the CPU.
+
+use super::{Devices, Error, Settings};
+use crate::engine::{Engine, EngineError};
+use crate::garden::{self, Garden, GardenOptions, GardenShape};
+use crate::gpu::{Backup, Gpu, GpuError};
+use crate::memory::Budget;
+use crate::rule::Rule;
+use crate::topology::{Topology, Torus};
+
+impl Settings {
+    pub(super) fn torus_on_gpu(
+        &self,
+        _: Rule,
+        _: Torus,
+        _: Option<&Backup>,
+    ) -> Result<Box<dyn Engine>, Error> {
+        Err(EngineError::Gpu(GpuError::NotBuilt).into())
+    }
+
+    pub(super) fn auto_on_a_torus(
+        &self,
+        rule: Rule,
+        torus: Torus,
+        _: Option<&Backup>,
+    ) -> Result<Box<dyn Engine>, Error> {
+        Ok(self.devices.cpu_engine(rule, Topology::Torus(torus))?)
+    }
+
+    pub(super) fn garden_on_gpu(
+        &self,
+        _: Option<&Backup>,
+        _: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
+    ) -> Result<Garden, Error> {
+        Err(EngineError::Gpu(GpuError::NotBuilt).into())
+    }
+
+    pub(super) fn auto_garden(
+        &self,
+        _: GardenShape,
+        _: Option<&Backup>,
+        mut make: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
+    ) -> Result<Garden, Error> {
+        Ok(make(&self.devices.garden_options_on(None))?)
+    }
+}
+
+impl Devices {
+    pub(super) fn torus_for_open_gpu(&self) -> Option<Torus> {
+        None
+    }
+
+    pub(super) fn budget_on(&self, gpu: &Gpu) -> Budget {
+        match *gpu {}
+    }
+}

@@ -1,0 +1,38 @@
+//! A source of Life that has been read, and is not yet on a board.
+
+use super::Settings;
+use crate::formats::Contents;
+use crate::pattern::Pattern;
+use crate::topology::Torus;
+
+/// A source that has been read, and not yet put on a board.
+pub struct Start {
+    /// What to call it.
+    pub title: String,
+    /// `None` for a soup.
+    pub contents: Option<Contents>,
+    /// Whether it is to be built out of metapixels.
+    pub is_meta: bool,
+}
+
+impl Start {
+    pub fn of(title: impl Into<String>, pattern: Pattern) -> Self {
+        Self { title: title.into(), contents: Some(Contents::Pattern(pattern)), is_meta: false }
+    }
+
+    pub fn soup() -> Self {
+        Self { title: "soup".into(), contents: None, is_meta: false }
+    }
+
+    /// Whether it names a torus, or `settings` give it one.
+    pub(crate) fn is_on_a_torus(&self, settings: &Settings) -> bool {
+        let own = |contents: &Contents| contents.header().topology.torus().is_some();
+        self.contents.as_ref().is_none_or(own) || matches!(settings.torus(), Ok(Some(_)))
+    }
+
+    /// The size in `settings`; or `usual`, if this is a soup and nothing else gives it a size.
+    pub(crate) fn size_or(&self, settings: &Settings, usual: [i64; 2]) -> Option<Torus> {
+        let is_unsized = self.contents.is_none() && matches!(settings.torus(), Ok(None));
+        settings.size.or(Torus::new(usual[0], usual[1]).ok().filter(|_| is_unsized))
+    }
+}
