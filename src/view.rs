@@ -1,4 +1,4 @@
-//! What a world is asked to show, and where it puts that.
+//! Views, which are the regions that a world is asked to show, and the targets that it shades them into.
 //!
 //! A view is a grid of square blocks, each at least a pixel wide, fixed to the board and not to the
 //! screen: panning never moves a cell from one block to another, so nothing shimmers.
@@ -31,8 +31,8 @@ impl View {
         Rect::new(x << self.level, y << self.level, width << self.level, height << self.level)
     }
 
-    /// Where a side of the torus is no multiple of the block's, a copy beyond the seam shows the
-    /// board's own blocks, displaced by less than one.
+    /// Cuts the view at the seams. Where a side of the torus is not a multiple of the block's, a copy
+    /// beyond the seam shows the board's own blocks, displaced by less than one block.
     pub(crate) fn spans(&self, topology: Topology) -> impl Iterator<Item = Span> {
         let (anchor, level) = (topology.anchor(), self.level);
         let cells = self.cells(self.blocks).moved(anchor);
@@ -48,14 +48,14 @@ impl View {
         })
     }
 
-    /// Counts `alive` cells in the block that holds a cell, measured from the view's corner.
+    /// Adds `alive` cells to the density of the block that holds a cell, measured from the view's corner.
     #[inline]
     pub(crate) fn add(&self, densities: &mut [f32], Point { x, y }: Point, alive: f64) {
         let texel = (y >> self.level) * self.blocks.width + (x >> self.level);
         densities[texel as usize] += (alive / ((1u64 << self.level) as f64).powi(2)) as f32;
     }
 
-    /// The whole grid, from its own corner.
+    /// Returns the rectangle of the whole grid, with its corner at (0, 0).
     pub(crate) fn texels(&self) -> Rect {
         Rect::new(0, 0, self.blocks.width, self.blocks.height)
     }
@@ -72,7 +72,7 @@ pub enum Channels {
     Colour,
 }
 
-/// Receives shaded views. A world on a GPU looks for a texture behind this, to shade it in place.
+/// Receives shaded views. A world on a GPU downcasts the target to a `Canvas`, if it can, to shade in place.
 pub trait ShadeTarget: Any {
     /// Takes four bytes for each block of `view`, in reading order.
     fn upload(&mut self, view: &View, channels: Channels, texels: &[u32]);

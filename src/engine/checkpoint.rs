@@ -1,4 +1,4 @@
-//! A board's cells, put by so that any engine can take them up again.
+//! A saved copy of a board's cells, which any engine can restore.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -14,11 +14,12 @@ use crate::pattern::{Cells, Header, Tree};
 use crate::soup::Soup;
 use crate::topology::Torus;
 
-/// Clones share their cells. The GPU's stay on its device until they are [secured](Self::move_to_host).
+/// A board's saved cells, shared between clones. The GPU's stay on its device until they are [moved to
+/// the host](Self::move_to_host).
 #[derive(Clone)]
 pub struct Checkpoint(Form);
 
-/// Each engine keeps its cells in whichever form is nearest to its own.
+/// How the cells are stored. Each engine uses the form that is nearest to its own.
 #[derive(Clone)]
 enum Form {
     Snapshot(Arc<Buffer>),
@@ -27,12 +28,12 @@ enum Form {
     Soup(Soup),
 }
 
-/// All of a torus as the GPU keeps it, from top to bottom.
+/// The texels of a whole torus, in bands from top to bottom.
 pub(super) type TexelBands<'a> = Box<dyn Iterator<Item = Result<Vec<Patch>>> + 'a>;
 
 /// Cells in the layout of one engine, which can take them back faster than as a stream.
 pub(super) trait NativeCells: Any + Send + Sync {
-    /// The most that they take in the host's memory.
+    /// Returns the most host memory that the cells take.
     fn size(&self) -> Bytes;
 
     /// Hands `take` the cells, some at a time.
@@ -74,7 +75,7 @@ impl Checkpoint {
         Ok(Self(Form::Snapshot(buffer??.into())))
     }
 
-    /// For a board that may be too large to list.
+    /// Saves the board as a quadtree, for a board that may have too many cells to list.
     pub(super) fn as_a_tree(engine: &mut impl Engine) -> Result<Self> {
         let (mut tree, mut reservation) = (Tree::default(), engine.budget().empty_reservation());
         engine.branches(&mut |branch| {
@@ -84,7 +85,7 @@ impl Checkpoint {
         Ok(Self(Form::Tree(Arc::new((tree, reservation)))))
     }
 
-    /// A fresh soup, which takes no room.
+    /// Makes the checkpoint of a fresh soup, which takes no memory.
     pub(crate) fn of_soup(soup: Soup) -> Self {
         Self(Form::Soup(soup))
     }
@@ -94,12 +95,12 @@ impl Checkpoint {
         Ok(self.backup().map_or(Ok(()), Backup::move_to_host)?)
     }
 
-    /// The texels, if it was the GPU that kept it.
+    /// Returns the copy of the textures, if the GPU engine made this checkpoint.
     pub(crate) fn backup(&self) -> Option<&Backup> {
         if let Form::Native(cells) = &self.0 { cells.backup() } else { None }
     }
 
-    /// The most that it takes in the host's memory.
+    /// Returns the most host memory that the checkpoint takes.
     pub fn size(&self) -> Bytes {
         Bytes(match &self.0 {
             Form::Snapshot(bytes) => (**bytes).as_ref().len() as u64,
@@ -109,7 +110,7 @@ impl Checkpoint {
         })
     }
 
-    /// [`Engine::restore`], for any form on any engine.
+    /// Implements [`Engine::restore`] for any form on any engine.
     pub(super) fn stream_into(&self, engine: &mut (impl Engine + ?Sized)) -> Result<()> {
         match &self.0 {
             Form::Soup(soup) => engine.fill_with_soup(soup),

@@ -19,7 +19,7 @@ pub trait Wire:
     /// A wire of this kind with every bit set to `bit`.
     fn constant(self, bit: bool) -> Self;
 
-    /// Bit `4a + 2b + c` of `TABLE`.
+    /// Computes a three-input gate whose output is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn lookup<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
         let of_c =
@@ -27,7 +27,7 @@ pub trait Wire:
         a.select(b.select(of_c(6), of_c(4)), b.select(of_c(2), of_c(0)))
     }
 
-    /// `set` where this wire is set and `clear` where it is clear.
+    /// Returns `set` where this wire is set and `clear` where it is clear.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         (set ^ clear) & self ^ clear
@@ -41,6 +41,7 @@ pub struct Sum<W> {
     pub twos: W,
 }
 
+/// A network of gates that computes a rule's next generation.
 pub trait RuleCircuit: Copy {
     /// The sums around the middle two of four cells side by side.
     #[inline(always)]
@@ -185,7 +186,7 @@ impl RuleCircuit for SelectLife {
     }
 }
 
-/// Any rule: add up all nine cells, and pick the answer for that total.
+/// The circuit for any rule adds up all nine cells, and picks the answer for that total.
 impl RuleCircuit for Rule {
     #[inline(always)]
     fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {

@@ -1,4 +1,4 @@
-//! The way both tiled engines store a row: dealt out in turn to four words.
+//! The way both tiled engines store a row: its cells are interleaved across four words.
 //!
 //! ```text
 //! word 0:  0  4  8 12 ...      The cells west of word 2's are word 1's, bit for bit, and so on.
@@ -13,7 +13,7 @@ use std::ops::Range;
 use crate::geometry::Point;
 use crate::pattern::{Word, low_bits};
 
-/// 256 cells on the CPU. A GPU texel is the low half of each word, 128 cells.
+/// A row of 256 cells on the CPU. A GPU texel is the low half of each word, 128 cells.
 pub type Row = [u64; 4];
 
 /// The row in which exactly these cells are set.
@@ -71,7 +71,7 @@ pub fn plain(row: Row) -> [u64; 4] {
     swapped(transposed(row), [d, c, b, a])
 }
 
-/// Quarter j of word k changes places with quarter k of word j.
+/// Swaps quarter j of word k with quarter k of word j.
 #[inline(always)]
 fn transposed(mut words: [u64; 4]) -> [u64; 4] {
     let [halves, quarters] = [(0xffff_ffff, 32), (0x0000_ffff_0000_ffff, 16)];
@@ -98,8 +98,9 @@ pub fn append_words(words: &mut Vec<Word>, row: Row, left: i64, y: i64, columns:
     }
 }
 
-/// Dealing 64 cells to four hands of 16 turns the six binary digits of a bit's position two places
-/// to the right. That is four exchanges of two digits, and each is one delta swap.
+/// The swaps that interleave 64 cells into four groups of 16, by rotating the six binary digits of a
+/// bit's position two places to the right. That is four exchanges of two digits, and each is one delta
+/// swap.
 const DEAL: [(u64, u32); 4] = [exchange(0, 2), exchange(2, 4), exchange(1, 3), exchange(3, 5)];
 
 /// The mask and the distance that exchange two digits of every bit's position.

@@ -30,10 +30,11 @@ use crate::soup::Soup;
 use crate::topology::Torus;
 use crate::view::{Channels, ShadeTarget, View};
 
+/// A result whose error is an `EngineError` by default.
 pub type Result<T, E = EngineError> = std::result::Result<T, E>;
 
-/// This is a multiple of the generations in every engine's pass. A run that is stepped in multiples of
-/// it never changes the depth of a pass, so its quiet tiles stay asleep.
+/// A multiple of the generations in every engine's pass. A run that is stepped in multiples of it never
+/// changes the depth of a pass, so its quiet tiles stay asleep.
 pub const STRIDE: u64 = 24;
 
 /// Receives live cells in reading order, some rows at a time.
@@ -51,16 +52,17 @@ pub trait Engine: Send {
     /// The processor that does the work, as users should see it.
     fn processor(&self) -> String;
 
-    /// The budget of main memory that it and its checkpoints draw on.
+    /// The budget of main memory that the engine and its checkpoints draw on.
     fn budget(&self) -> &Budget;
 
-    /// The engine that holds the board in these coordinates, for those who have a faster way with one kind.
+    /// Returns the engine that holds the board in these coordinates, so that a caller with a fast path
+    /// for one kind of engine can downcast it.
     fn as_any(&self) -> Option<&dyn Any> {
         None
     }
 
-    /// About how many cells it computes for a generation, which is all but those that sleep. An
-    /// engine that cannot tell says 0.
+    /// Estimates how many cells the engine computes for a generation, which is all but those that
+    /// sleep. An engine that cannot tell returns 0.
     fn busy_cells(&self) -> u64 {
         0
     }
@@ -114,7 +116,7 @@ pub trait Engine: Send {
         with_cells_of(tree, &self.budget().clone(), |cells| self.set(&cells, true))
     }
 
-    /// Puts the cells by, for [`Self::restore`] on any engine.
+    /// Saves the cells, for [`Self::restore`] on any engine.
     fn checkpoint(&mut self) -> Result<Checkpoint> {
         Checkpoint::packed(self)
     }
@@ -124,8 +126,9 @@ pub trait Engine: Send {
         cells.stream_into(self)
     }
 
-    /// Boxes that hold every cell in which this board differs from that of `other`, from top to bottom and
-    /// with no row in common. Returns `None` unless it can tell that sooner than by reading both.
+    /// Returns boxes that hold every cell in which this board differs from that of `other`, from top to
+    /// bottom and with no row in common. Returns `None` unless it can find them faster than by reading
+    /// both boards.
     fn boxes_of_differences(&self, _other: &dyn Engine) -> Result<Option<Vec<Rect>>> {
         Ok(None)
     }
@@ -139,7 +142,7 @@ pub trait Engine: Send {
         Ok(())
     }
 
-    /// Collects [`Self::read`].
+    /// Collects the cells that [`Self::read`] streams.
     fn cells(&mut self, region: Rect) -> Result<Cells> {
         let mut cells = CellsBuilder::default();
         self.read(region, &mut |words| {
@@ -150,6 +153,7 @@ pub trait Engine: Send {
     }
 }
 
+/// Which of the engines is stepping a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EngineKind {
@@ -178,7 +182,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// `factor` is the digest of a cell at `by`.
+    /// Returns the survey of the same cells moved by `by`. `factor` must be the digest of a cell at `by`.
     pub fn moved(self, by: Point, factor: Digest) -> Self {
         Self {
             bounds: self.bounds.map(|bounds| bounds.moved(by)),
@@ -197,6 +201,7 @@ impl Survey {
     }
 }
 
+/// The ways in which an engine can fail.
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
     #[error(

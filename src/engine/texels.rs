@@ -1,6 +1,6 @@
 //! Cells as the GPU keeps them, seen from the host.
 //!
-//! Both tiled engines deal cells out to four words, and the widths of their tiles are multiples of
+//! Both tiled engines interleave cells across four words, and the widths of their tiles are multiples of
 //! four. So a board passes between them by shifting words, without being taken apart.
 
 use super::interleave::{self, Row};
@@ -9,14 +9,15 @@ use crate::pattern::Word;
 
 /// How far a GPU tile sees beyond itself, which is the most generations that one pass can take.
 pub const HALO: i64 = 8;
-/// The cells that a texel owns. Its other bits are clear.
+/// The number of cells that a texel owns. Its other bits are clear.
 pub const COLUMN: i64 = 128 - 2 * HALO;
 
+/// One texel of a board's texture: 128 interleaved cells.
 pub type Texel = [u32; 4];
 
 /// The texels that hold a rectangle of cells, in reading order.
 pub struct Patch {
-    /// These are measured from the board's corner.
+    /// The rectangle of cells, measured from the board's corner.
     pub cells: Rect,
     pub texels: Vec<Texel>,
     /// The columns of the board that the texels are in.
@@ -37,7 +38,8 @@ impl Patch {
         ((y - self.grid.y) * self.grid.width + column - self.grid.x) as usize
     }
 
-    /// Adds what it holds of `tile` to that tile's `rows`, in which `halo` cells come before its own.
+    /// Adds the patch's cells within `tile` to that tile's `rows`, each of which starts with `halo`
+    /// other cells.
     pub fn copy_to(&self, tile: Rect, halo: i64, rows: &mut [Row]) {
         let Some(part) = tile.intersection(self.cells) else { return };
         let own = interleave::mask(halo..halo + tile.width);
@@ -54,7 +56,7 @@ impl Patch {
         }
     }
 
-    /// The reverse of [`Self::copy_to`].
+    /// Adds the cells of a tile's `rows` to the patch, the reverse of [`Self::copy_to`].
     pub fn copy_from(&mut self, tile: Rect, halo: i64, rows: &[Row]) {
         let Some(part) = tile.intersection(self.cells) else { return };
         let own = interleave::mask(HALO..HALO + COLUMN);
@@ -68,7 +70,7 @@ impl Patch {
         }
     }
 
-    /// Sets or clears those of `words` that are within it.
+    /// Sets or clears the cells of `words` that are within the patch.
     pub fn paint(&mut self, words: impl Iterator<Item = Word>, alive: bool) {
         let cells = self.cells;
         let inside = words.filter(|word| cells.rows().contains(&word.y));

@@ -10,6 +10,7 @@ use super::circuit::Wire;
 #[derive(Clone, Copy)]
 pub struct Vector<S: Simd, V = <S as Simd>::u64s>(pub S, pub V);
 
+/// A vector of 64-bit words.
 pub trait Words<S: Simd>: SimdInt<S, Element = u64> {}
 impl<S: Simd, V: SimdInt<S, Element = u64>> Words<S> for V {}
 
@@ -65,7 +66,7 @@ impl<S: Simd, V: Words<S>> Wire for Vector<S, V> {
     }
 }
 
-/// Only AVX-512 has vectors this wide.
+/// Whether the vectors have three-input gates. Only AVX-512 does, and only its vectors have eight words.
 #[inline(always)]
 pub fn has_ternary_logic<S: Simd>(_: S) -> bool {
     S::u64s::LEN == 8

@@ -10,6 +10,7 @@ pub use error::GpuError;
 
 use crate::memory::Bytes;
 
+/// A device, which cannot exist in this build.
 #[derive(Clone)]
 pub enum Gpu {}
 

@@ -51,7 +51,7 @@ pub fn find_adapter(
     })
 }
 
-/// What sort of processor stands behind an adapter.
+/// The kind of processor behind an adapter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AdapterClass {
@@ -113,8 +113,9 @@ impl AdapterFacts {
         }
     }
 
-    /// The most memory that its boards may take. What other programs hold on a card is looked at when
-    /// it is allocated. A software adapter is killed, not refused, when it takes too much.
+    /// Returns the most memory that the adapter's boards may take. What other programs hold on a card
+    /// is checked at each allocation. A software adapter that takes too much has its process killed
+    /// instead of being refused.
     pub fn memory_budget(&self) -> Bytes {
         self.budget(&Ledger::default(), None).limit()
     }

@@ -1,4 +1,4 @@
-//! A copy of some textures that costs its owner next to no time.
+//! A copy of some textures that takes almost none of the calling thread's time.
 //!
 //! The copy is made on the device. If it must outlast the device, another thread then moves its raw
 //! texels to the host and packs them.
@@ -15,19 +15,20 @@ use crate::geometry::Rect;
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::progress::Progress;
 
-/// Some texels of one of the textures. They move to the host and back together.
+/// A rectangle of one of the textures, which moves to the host and back as a unit.
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
     pub texture: usize,
     pub texels: Rect,
 }
 
+/// A copy of some textures, held on the device, on the host or on both.
 pub struct Backup {
     gpu: Gpu,
     regions: Arc<[Region]>,
     host_memory: Budget,
     on_device: Mutex<Option<Arc<DeviceCopy>>>,
-    /// This is the outcome of the move to the host, and how long that took.
+    /// The outcome of the move to the host, and how long that took.
     on_host: Arc<OnceLock<(Result<HostCopy, GpuError>, Duration)>>,
     mover: OnceLock<Background<()>>,
 }
@@ -96,7 +97,7 @@ impl Backup {
         });
     }
 
-    /// As [`Self::send_to_host`], and frees the device's memory when that is done.
+    /// Starts the move as [`Self::send_to_host`] does, and frees the device's memory when it is done.
     pub fn leave_device(&self) {
         self.send_to_host();
         *self.device_copy() = None;
@@ -117,7 +118,7 @@ impl Backup {
         Some(self.on_host.get()?.1)
     }
 
-    /// Whether the texels were to go to the host and never got there.
+    /// Whether a move to the host was tried and failed.
     pub fn has_failed(&self) -> bool {
         matches!(self.on_host.get(), Some((Err(_), _)))
     }
@@ -126,7 +127,7 @@ impl Backup {
         &self.gpu
     }
 
-    /// What it takes on the host.
+    /// Returns the host memory that the backup takes.
     pub fn size(&self) -> Bytes {
         let copy = self.on_host.get().and_then(|(copy, _)| copy.as_ref().ok());
         copy.map_or(Bytes(0), |copy| copy.reservation.size())

@@ -9,7 +9,7 @@ use super::{Gpu, GpuError};
 use crate::geometry::Point;
 use crate::view::{Channels, ShadeTarget, Span, View};
 
-/// This is the twin of `Span` in `shared/span.wgsl`.
+/// The immediates for one span, which mirror `Span` in `shared/span.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct SpanJob {
@@ -36,8 +36,8 @@ pub struct Canvas {
     texture: wgpu::TextureView,
     channels: Channels,
     view: Option<View>,
-    /// For each block, whether it has a cell that is alive only here, and one that is alive only in
-    /// another world. It counts until the next view is shaded.
+    /// Two flags for each block: whether it has a cell that is alive only here, and one that is alive
+    /// only in another world. They are valid until the next view is shaded.
     marks: Option<wgpu::TextureView>,
     is_marked: bool,
 }

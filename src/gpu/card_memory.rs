@@ -6,10 +6,11 @@
 
 use crate::memory::Bytes;
 
+/// The total and free memory of a graphics card.
 #[derive(Clone, Copy)]
 pub struct CardMemory {
     pub total: Bytes,
-    /// This process can take so much more before the card starts paging to main memory.
+    /// How much more this process can take before the card starts paging to main memory.
     pub free: Option<Bytes>,
 }
 

@@ -15,6 +15,7 @@ const HEADER: &[u8] = b"toruslife pipelines 1\n";
 /// Nothing is ever taken out of a cache, so one that has grown past this is started afresh.
 const MOST_BYTES: usize = 32 << 20;
 
+/// A pipeline cache and the file that it is saved in.
 pub struct DiskCache {
     cache: wgpu::PipelineCache,
     path: PathBuf,
@@ -40,7 +41,7 @@ impl DiskCache {
         &self.cache
     }
 
-    /// Writes the cache if it has grown. One that cannot be written costs only time.
+    /// Writes the cache if it has grown. A failed write is ignored, as it costs only compile time.
     pub fn save(&self) {
         let Some(data) = self.cache.get_data() else { return };
         if self.saved_bytes.swap(data.len(), Ordering::Relaxed) != data.len() {

@@ -2,6 +2,7 @@
 
 use crate::remedy::{HasRemedy, Remedy};
 
+/// The ways in which a graphics device can fail.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
     #[error(

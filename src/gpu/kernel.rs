@@ -93,7 +93,7 @@ impl Kernel {
     }
 }
 
-/// Something a shader can be given.
+/// A resource that can be bound to a shader.
 pub trait Bindable {
     fn resource(&self) -> wgpu::BindingResource<'_>;
 }

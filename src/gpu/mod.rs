@@ -40,8 +40,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub facts: AdapterFacts,
-    /// The loss of the device, and the first other failure, which may be a symptom of it. wgpu
-    /// reports them through callbacks, and panics if there are none.
+    /// The loss of the device, and the first other failure, which may be a symptom of it. wgpu reports
+    /// them through callbacks, and panics if no callback is set.
     faults: Arc<[OnceLock<GpuError>; 2]>,
     shared: Arc<DeviceState>,
 }
@@ -106,8 +106,8 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// A device on the same adapter whose work can be timed. A window's is held up for most of each
-    /// frame by drivers that wait for the display.
+    /// Returns a device on the same adapter whose work can be timed. A window's device is held up for
+    /// most of each frame by drivers that wait for the display.
     pub(crate) fn undisturbed(&self) -> Result<Self, GpuError> {
         match self.shared.has_window.load(Ordering::Relaxed) {
             true => Ok(Self { facts: self.facts.clone(), ..Self::on(self.adapter.clone())? }),
@@ -123,13 +123,13 @@ impl Gpu {
     /// Fails if the device has reported anything wrong.
     pub fn check(&self) -> Result<(), GpuError> {
         if self.faults[1].get().is_some() {
-            // Only polling delivers the news of a loss.
+            // wgpu reports the loss of a device only when it is polled.
             self.poll(wgpu::PollType::wait_indefinitely());
         }
         self.faults.iter().find_map(OnceLock::get).cloned().map_or(Ok(()), Err)
     }
 
-    /// Gives the device up for good. Returns the error that every later check will.
+    /// Marks the device as failed for good. Returns the error that every later check will return.
     fn fail(&self, error: GpuError) -> GpuError {
         self.faults[0].get_or_init(|| error).clone()
     }
@@ -162,7 +162,8 @@ impl Gpu {
         }
     }
 
-    /// `Device::poll` reports a lost device by panicking.
+    /// Polls the device, and returns whether that succeeded. `Device::poll` reports a lost device by
+    /// panicking.
     fn poll(&self, until: wgpu::PollType) -> bool {
         matches!(panics::expected(|| self.device.poll(until)), Some(Ok(_)))
     }
@@ -178,7 +179,7 @@ impl Gpu {
         })
     }
 
-    /// As [`Self::buffer`], holding `items`.
+    /// Creates a buffer as [`Self::buffer`] does, and fills it with `items`.
     pub(crate) fn buffer_of<T: bytemuck::Pod>(
         &self,
         label: &str,

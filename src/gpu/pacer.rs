@@ -14,7 +14,7 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    /// Two batches are queued at a time, and a frame must still fit behind them.
+    /// The target length of a batch. Two are queued at a time, and a frame must still fit behind them.
     pub const BATCH: Duration = Duration::from_millis(5);
 
     pub fn new(first_quota: u32, limits: Range<u32>) -> Self {
@@ -30,7 +30,7 @@ impl Pacer {
         self.quota = self.quota.min(quota);
     }
 
-    /// Takes in how long a batch of `work` took. Batches must be given in order.
+    /// Adjusts the quota by how long a batch of `work` took. Batches must be given in order.
     ///
     /// The host can be kept from looking for a whole frame while a window waits for the display.
     /// So the quota shrinks only if the batch was surely slow, and grows only if it was surely quick.

@@ -56,7 +56,7 @@ impl Gpu {
         })
     }
 
-    /// As [`Self::kernel`], for a pipeline that draws.
+    /// Compiles a render pipeline once, as [`Self::kernel`] does a compute pipeline.
     pub(crate) fn render_pipeline(
         &self,
         key: &str,

@@ -11,28 +11,28 @@ use super::submission::SUM_BYTES;
 use super::{Commands, Gpu, GpuError};
 use crate::geometry::Rect;
 
-/// A wait naps for a sixteenth of the time that it has taken so far, within these limits.
+/// A wait sleeps for a sixteenth of the time that it has taken so far, within these limits.
 const NAPS: Range<Duration> = Duration::from_micros(20)..Duration::from_micros(500);
 
 /// Data on its way back from the device.
 #[must_use]
 pub struct Readback {
     gpu: Gpu,
-    /// It holds the data, and then the receipt that `submission.rs` describes.
+    /// The buffer that holds the data, and then the receipt that `submission.rs` describes.
     staging: wgpu::Buffer,
     expected_sum: u32,
     /// Whether the buffer could be mapped, once that is known.
     is_mapped: Arc<OnceLock<bool>>,
-    /// Texture copies pad their rows. These are the bytes wanted from each, and the bytes in each.
+    /// The bytes wanted from each row, and the bytes in each. They differ because texture copies pad rows.
     row_bytes: (usize, usize),
     timing: Timing,
 }
 
-/// When the device had some work, as far as the host can tell.
+/// When some work was submitted and when it finished, as far as the host can tell.
 #[derive(Clone, Debug)]
 pub struct Timing {
     pub submitted: Instant,
-    /// It was last seen unfinished at the start of this range, and first seen finished at its end.
+    /// The work was last seen unfinished at the start of this range, and first seen finished at its end.
     pub finished: Range<Instant>,
 }
 

@@ -32,7 +32,7 @@ impl From<wgpu::CommandEncoder> for Commands {
 
 #[derive(Default)]
 pub(super) struct Submissions {
-    /// It is locked while work is submitted, which keeps the numbers in the order of the queue.
+    /// The count is locked while work is submitted, which keeps the numbers in the order of the queue.
     count: Mutex<SubmissionCount>,
     receipt: OnceLock<Result<Receipt, GpuError>>,
 }
@@ -54,12 +54,12 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    /// One compute pass that `record` fills.
+    /// Records one compute pass, which `record` fills.
     pub(crate) fn compute(&self, record: impl FnOnce(&mut wgpu::ComputePass)) -> Commands {
         let mut encoder = self.encoder();
         let mut pass = encoder.begin_compute_pass(&Default::default());
         record(&mut pass);
-        // Each pass is a command buffer of its own, so only a dispatch in this one can vouch for it.
+        // Each pass is a command buffer of its own, so only a dispatch inside it can prove that it ran.
         self.sign(&mut pass);
         drop(pass);
         Commands { encoder, is_signed: true }
@@ -92,7 +92,7 @@ impl Gpu {
         expected
     }
 
-    /// Configuring a surface fails if anything is submitted meanwhile.
+    /// Configures a surface while submissions are locked out, since one made meanwhile would make that fail.
     pub(crate) fn configure(
         &self,
         surface: &wgpu::Surface,
@@ -102,7 +102,7 @@ impl Gpu {
         surface.configure(&self.device, configuration);
     }
 
-    /// Behaves as if a submission had been dropped by the driver, to try what follows from that.
+    /// Behaves as if the driver had dropped a submission, so that tests can check what follows.
     #[doc(hidden)]
     pub fn lose_a_submission(&self) {
         self.lock_submissions().add_one();
@@ -118,7 +118,8 @@ impl Gpu {
         }
     }
 
-    /// A device that cannot make a receipt has failed, and [`Self::check`] then says so.
+    /// Returns the receipt, making it on first use. If it cannot be made, the device has failed, and
+    /// [`Self::check`] then says so.
     fn receipt(&self) -> Option<&Receipt> {
         let made = self.shared.submissions.receipt.get_or_init(|| {
             let kernel = self.kernel(&receipt_shader())?;

@@ -1,4 +1,4 @@
-//! Says what stepping costs. Every choice between engines goes by this and by nothing else.
+//! Measures what stepping costs. Every choice between engines rests on this measure alone.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,11 +16,11 @@ pub struct Work {
     pub elapsed: Duration,
 }
 
-/// By default work costs the time that it took.
+/// The measure of what work costs. By default, work costs the time that it took.
 #[derive(Clone, Default)]
 pub struct Clock(Option<Arc<dyn Fn(Work) -> f64 + Send + Sync>>);
 
-/// Some work, added up.
+/// The totals of several stretches of stepping.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WorkTotals {
     pub generations: u64,
@@ -29,7 +29,7 @@ pub(crate) struct WorkTotals {
 }
 
 impl WorkTotals {
-    /// Generations a second.
+    /// Returns the generations a second.
     pub fn rate(self) -> f64 {
         (self.generations as f64).max(1.0) / self.seconds
     }
@@ -48,7 +48,7 @@ impl Clock {
         Self(Some(Arc::new(cost)))
     }
 
-    /// Steps as [`Racer::advance`] does.
+    /// Steps as [`Racer::advance`] does, and returns the work done and its cost.
     pub(crate) fn advance(
         &self,
         racer: &mut impl Racer,
@@ -63,7 +63,7 @@ impl Clock {
         Ok(WorkTotals { generations, updates: generations as f64 * busy_cells as f64, seconds })
     }
 
-    /// The seconds that `generations` take.
+    /// Steps exactly `generations`, and returns their cost in seconds.
     pub(crate) fn time(&self, racer: &mut impl Racer, generations: u64) -> Result<f64> {
         let mut pace = WorkTotals::default();
         while pace.generations < generations {
@@ -73,10 +73,10 @@ impl Clock {
         Ok(pace.seconds.max(1e-9))
     }
 
-    /// Generations a second, over a multiple of `stride` that is long enough to tell.
+    /// Measures generations a second, over a multiple of `stride` that is long enough to time.
     pub(crate) fn rate_of(&self, racer: &mut impl Racer, stride: u64) -> Result<f64> {
         const ENOUGH_SECONDS: f64 = 0.001;
-        // The first steps pay for what the driver has put off, and other work can hold up any.
+        // The first steps include work that the driver deferred, and other work can delay any step.
         let mut best_of_three = |generations| {
             (0..3)
                 .try_fold(f64::MAX, |best, _| self.time(racer, generations).map(|it| it.min(best)))

@@ -1,4 +1,4 @@
-//! The engine called `auto`, which follows its board to whichever other engine is fastest for it.
+//! The engine called `auto`, which moves its board to whichever other engine is fastest for it.
 
 mod clock;
 mod plane;
@@ -29,6 +29,7 @@ use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::view::{ShadeTarget, View};
 
+/// An engine that races two others and keeps its board on the faster.
 pub struct AutoEngine {
     race: Race<Box<dyn Engine>>,
     /// On the plane, some patterns show which engine they need before any race.
@@ -36,8 +37,8 @@ pub struct AutoEngine {
 }
 
 impl AutoEngine {
-    /// An empty plane, on tiles or HashLife. A run `is_open_ended` if requests are only its next few
-    /// steps, as in a window.
+    /// Creates an empty plane that runs on tiles or HashLife. A run `is_open_ended` if each request is
+    /// only its next few steps, as in a window.
     pub fn on_the_plane(
         rule: Rule,
         options: CpuOptions,
@@ -101,7 +102,7 @@ impl Engine for AutoEngine {
         match tiles.map(|plane| plane.is_too_thin_for_tiles(cells)) {
             None => return self.race.edit().set(cells, alive),
             Some(true) => {}
-            // Tiles refuse cells before they take any.
+            // The tiled engine refuses before it sets any cell, so the edit can be tried again.
             Some(false) => match self.race.edit().set(cells, alive) {
                 Err(EngineError::Outgrown(_)) => {}
                 outcome => return outcome,
@@ -111,7 +112,7 @@ impl Engine for AutoEngine {
         self.race.edit().set(cells, alive)
     }
 
-    /// A tree was saved by HashLife, most likely because it suits it.
+    /// Switches to HashLife on the plane: a pattern saved as a tree most likely suits it.
     fn load_tree(&mut self, tree: &Tree) -> Result<()> {
         if self.plane.is_some() && self.kind() != EngineKind::HashLife {
             self.race.hand_over()?;
@@ -133,7 +134,7 @@ impl Engine for AutoEngine {
         self.race.inspect().branches(sink)
     }
 
-    /// A rival gives way if there is no room for both.
+    /// Drops the rival if there is no room for both it and the checkpoint.
     fn checkpoint(&mut self) -> Result<Checkpoint> {
         match self.race.inspect().checkpoint() {
             Err(EngineError::Outgrown(_)) if self.race.end_challenge() => self.checkpoint(),

@@ -13,6 +13,7 @@ const COPY_SECONDS: f64 = 40e-9;
 /// The seconds that tiles spend on a live cell in a generation, in a typical machine or soup.
 const TILE_SECONDS: f64 = 0.2e-9;
 
+/// The rule and options from which either engine of the plane is made.
 #[derive(Clone)]
 pub struct Algorithms {
     pub rule: Rule,
@@ -28,7 +29,8 @@ impl Algorithms {
         Ok(Box::new(HashLife::new(self.rule, &self.options)?))
     }
 
-    /// A long thin line or a sprinkle of far-flung cells would take a tile for every few words.
+    /// Whether tiles would waste memory on `cells`. A long thin line or a few scattered cells would
+    /// take a tile for every few words.
     pub fn is_too_thin_for_tiles(&self, cells: &Cells) -> bool {
         let tiles = CpuEngine::memory_on_the_plane(cells).0;
         tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64)
@@ -64,7 +66,7 @@ impl Rivals<Box<dyn Engine>> for Algorithms {
         Ok(other)
     }
 
-    /// A prospect counts the population, which is too dear to do at a steady pace.
+    /// Sets no limit, because a prospect counts the population, which costs too much to do regularly.
     fn look_interval(&self) -> f64 {
         f64::INFINITY
     }

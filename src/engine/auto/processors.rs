@@ -14,15 +14,15 @@ use crate::progress::Progress;
 
 /// No card makes more generations a second than this, because each pass waits for the one before.
 const FASTEST_CARD: f64 = 2e6;
-/// A card is opened when a run has taken the first of these seconds and looks like taking the second.
+/// A card is opened once a run has taken the first number of seconds and is expected to need the second.
 const WORTH_OPENING: (f64, f64) = (0.1, 0.5);
 
-/// What a card can do.
+/// The measured speed of a graphics card.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CardSpeed {
-    /// This is on a board that fills it.
+    /// The cell updates a second on a board large enough to fill the card.
     pub updates_per_second: f64,
-    /// This is on a board so small that only the dispatches count.
+    /// The generations a second on a board so small that only the dispatches take time.
     pub generations_per_second: f64,
 }
 
@@ -60,7 +60,7 @@ pub(crate) enum CardState<R> {
 pub(crate) struct Processors<R> {
     pub card: CardState<R>,
     pub copy_to_cpu: Copier<R>,
-    /// This is for a copy in either direction.
+    /// The seconds that copying the board takes, in either direction.
     pub copy_seconds: f64,
     /// A guess at the cell updates that the CPU makes in a second, and the most that it has made.
     pub cpu_guess: f64,
@@ -68,7 +68,7 @@ pub(crate) struct Processors<R> {
 }
 
 impl<R: Racer + 'static> Processors<R> {
-    /// Takes the card a step towards being ready. Returns its speed once it is.
+    /// Starts or finishes opening the card when that is due. Returns its speed once it is ready.
     fn card_speed(
         &mut self,
         RunProgress { recent, spent, ahead }: RunProgress,
@@ -96,7 +96,7 @@ impl<R: Racer + 'static> Rivals<R> for Processors<R> {
         if run.recent.generations == 0 {
             return Ok(None);
         }
-        // These are the generations a second that the other may make, and how far that may be out.
+        // Forecast the other processor's generations a second, and the factor by which that may be too low.
         let (forecast, doubt) = if leader.kind() == EngineKind::Gpu {
             // The CPU lets single rows sleep, so fewer of its cells are busy.
             (self.cpu_best.unwrap_or(self.cpu_guess) / busy_cells, 3.0)

@@ -11,21 +11,21 @@ use super::Racer;
 use super::clock::{Clock, WorkTotals};
 use crate::engine::{EngineError, EngineKind, Result};
 
-/// The seconds that the leader steps between two looks at a challenge.
+/// The seconds that the leader steps between two turns of its rival.
 const TURN: f64 = 500e-6;
 /// A challenge may take this share of the time that the run looks like needing.
 const STAKE: f64 = 1.0 / 12.0;
-/// One that is likely to be won may take this share, unless the last was lost.
+/// The share for a challenge that the rival is likely to win, unless the last one was lost.
 const BOLD_STAKE: f64 = 0.5;
 /// A new leader is not challenged back for this many seconds.
 const GRACE: f64 = 0.25;
 
-/// Knows the two steppers of a race.
+/// Assesses and creates the leader's rival in a race between two steppers.
 pub(crate) trait Rivals<R>: Send {
-    /// What a challenge to `leader` would be like, unless the other stepper has no chance for now.
+    /// Estimates a challenge to `leader`. Returns `None` if the other stepper has no chance for now.
     fn prospect(&mut self, leader: &mut R, run: RunProgress) -> Result<Option<Prospect>>;
 
-    /// The other stepper, with a copy of the board.
+    /// Creates the other stepper, with a copy of the board.
     fn copy(&mut self, leader: &mut R) -> Result<R>;
 
     /// The most seconds of stepping that may pass before it is asked for a prospect again.
@@ -35,9 +35,9 @@ pub(crate) trait Rivals<R>: Send {
 /// How a run is going.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RunProgress {
-    /// This is the leader's work since the last prospect.
+    /// The leader's work since the last prospect.
     pub recent: WorkTotals,
-    /// These are the seconds that it has stepped, and that it looks like going on for.
+    /// The seconds that the leader has stepped, and the seconds that the run is expected to go on for.
     pub spent: f64,
     pub ahead: f64,
 }
@@ -45,8 +45,8 @@ pub(crate) struct RunProgress {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prospect {
     pub copy_seconds: f64,
-    /// A rival that steps at a steady rate shows within these seconds whether it is faster. HashLife
-    /// has none: it starts slowly and gains without limit.
+    /// The seconds within which a rival with a steady rate shows whether it is faster. HashLife has no
+    /// such time: it starts slowly and gains without limit.
     pub trial_seconds: Option<f64>,
     /// Whether the rival is expected to win by far.
     pub is_promising: bool,
@@ -54,14 +54,14 @@ pub(crate) struct Prospect {
 
 pub(crate) struct Race<R> {
     leader: Runner<R>,
-    /// Without these the leader runs alone.
+    /// The source of rivals. Without one the leader runs alone.
     rivals: Option<Box<dyn Rivals<R>>>,
     challenge: Option<Challenge<R>>,
     clock: Clock,
     /// Whether requests are only the next few steps of a run of unknown length, as in a window.
     is_open_ended: bool,
     recent: WorkTotals,
-    /// The leader took over because the other ran out of memory, and has yet to get anywhere.
+    /// Whether the leader took over because the other ran out of memory, and has not yet stepped.
     has_fled: bool,
     has_lost: bool,
     /// The leader's seconds after which a challenge is next considered.
@@ -72,7 +72,7 @@ pub(crate) struct Race<R> {
 
 struct Runner<R> {
     racer: R,
-    /// This is its work since it took the lead or was last challenged.
+    /// The racer's work since it took the lead or was last challenged.
     pace: WorkTotals,
 }
 
@@ -128,12 +128,12 @@ impl<R: Racer> Race<R> {
         &self.leader.racer
     }
 
-    /// The leader, for what leaves its board as it is.
+    /// Returns the leader for an operation that does not change its board.
     pub fn inspect(&mut self) -> &mut R {
         &mut self.leader.racer
     }
 
-    /// The leader, for changing its board. That ends any challenge.
+    /// Returns the leader for changing its board, which ends any challenge.
     pub fn edit(&mut self) -> &mut R {
         (self.challenge, self.recent) = (None, WorkTotals::default());
         &mut self.leader.racer
@@ -176,7 +176,7 @@ impl<R: Racer> Race<R> {
                     self.has_fled = true;
                     self.hand_over().map(|()| WorkTotals::default())?
                 }
-                // Generations already taken are reported before any error, unless they went with it.
+                // Generations already taken are reported before any error, except a GPU's, which loses them.
                 Err(error) if taken == 0 || matches!(error, EngineError::Gpu(_)) => {
                     return Err(error);
                 }
@@ -234,7 +234,7 @@ impl<R: Racer> Race<R> {
                         Some(Challenge { rival: Runner::new(rival), prospect, seconds });
                     self.leader.pace = WorkTotals::default();
                 }
-                // A board that the other stepper cannot hold is no contest.
+                // If the other stepper cannot hold the board, the challenge counts as lost.
                 Err(_) => self.lose(prospect, seconds),
             }
         }
@@ -267,7 +267,7 @@ impl<R: Racer> Race<R> {
         let has_failed =
             may_run(rival.pace) && rival.run(&self.clock, to_go, turn, deadline).is_err();
         let theirs = rival.pace;
-        // A card steps in whole batches, and may use up its time before the leader has shown its own.
+        // A card steps in whole batches, and may use up its time before the leader's rate is known.
         let is_open = !has_failed && (may_run(theirs) || is_steady && !can_tell);
         let lead = theirs.generations.checked_sub(ours.generations);
         match lead.filter(|&lead| lead <= remaining && !has_failed) {

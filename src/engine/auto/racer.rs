@@ -1,4 +1,4 @@
-//! The little that a race needs of a stepper, be it an engine's or a garden's.
+//! The interface that a race needs of a stepper, whether an engine or a garden.
 
 use std::time::Instant;
 

@@ -1,5 +1,5 @@
-//! A board's live tiles, put by. One that has not changed since the last archive is shared with that,
-//! so keeping a board costs a copy of what has moved.
+//! A saved copy of a board's live tiles. A tile that has not changed since the last archive is shared
+//! with that archive, so saving a board copies only what has changed.
 
 use std::sync::Arc;
 
@@ -14,19 +14,20 @@ use crate::memory::{Budget, Bytes, OverBudget, Reservation};
 use crate::pattern::Cells;
 use crate::topology::Topology;
 
-/// Each handing over may cost another engine a trip to its device.
+/// The words streamed at a time. They are many, as each batch may cost another engine a trip to its device.
 const STREAMED_WORDS: usize = 1 << 17;
 
+/// The saved live tiles of a CPU engine.
 pub struct Archive {
     pub topology: Topology,
-    /// What it would take if it shared nothing.
+    /// The memory that the archive would take if it shared no tiles.
     pub bytes: u64,
-    /// In reading order.
+    /// The live tiles, in reading order.
     tiles: Vec<Arc<Tile>>,
 }
 
 struct Tile {
-    /// Measured from the anchor.
+    /// The tile's rectangle, measured from the anchor.
     cells: Rect,
     version: u64,
     /// A bit for each row that is not empty, and those rows.
@@ -67,7 +68,7 @@ impl Archive {
         found.ok().map(|at| &self.tiles[at])
     }
 
-    /// Some of its cells as the GPU keeps them.
+    /// Returns a rectangle of the archive's cells as GPU texels.
     pub fn patch(&self, cells: Rect) -> Patch {
         let mut patch = Patch::blank(cells);
         for band in cells.in_grid(1, HEIGHT).rows().map(|band| band * HEIGHT) {
@@ -120,9 +121,9 @@ impl CpuEngine {
         Ok(archive)
     }
 
-    /// `bands` must be of this torus.
+    /// Replaces every cell with the texels in `bands`, which must be of this torus.
     pub(super) fn copy_texels(&mut self, bands: TexelBands) -> Result<()> {
-        // The next pass is of a new depth, which wakes all that lives.
+        // The next pass is of a new depth, which wakes every tile with live cells.
         self.clear()?;
         let (atlas, rows) = self.tiles.rewrite();
         let stride = atlas.tile_rows();
@@ -139,9 +140,9 @@ impl CpuEngine {
         Ok(())
     }
 
-    /// `archive` must be of this topology.
+    /// Replaces every cell with those of `archive`, which must be of this topology.
     pub(super) fn unpack(&mut self, archive: &Arc<Archive>) -> Result<()> {
-        // The next pass is of a new depth, which wakes all that lives.
+        // The next pass is of a new depth, which wakes every tile with live cells.
         self.clear()?;
         if archive.topology == Topology::Plane {
             self.reservation.resize(self.memory_with(archive.tiles.len()))?;

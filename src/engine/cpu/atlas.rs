@@ -15,6 +15,7 @@ pub const WIDTH: i64 = 256 - 2 * HALO;
 /// Eight tiles of this height with their halos fill most of a level-1 cache.
 pub const HEIGHT: i64 = 128;
 
+/// The index of a tile in the atlas and in the buffers of rows.
 pub type Slot = u32;
 /// The slot of a tile that is always empty. It stands for every tile that the plane lacks.
 pub const VOID: Slot = 0;
@@ -24,7 +25,8 @@ pub type Neighbourhood = [Slot; 9];
 /// Where the cells of a tile's window, the tile and its halo, are kept.
 pub enum HaloMap {
     Grid(Neighbourhood),
-    /// A seam cuts the window off the grid. Each row's westmost halo segment comes before its others.
+    /// The parts of a window that a seam puts out of line with the grid. Each row's westmost segment
+    /// comes before its others.
     Scraps(Box<[HaloSegment]>),
 }
 
@@ -32,9 +34,9 @@ pub enum HaloMap {
 #[derive(Clone, Copy)]
 pub struct HaloSegment {
     pub slot: Slot,
-    /// x, y, width and height, from the corner of the tile whose window this is.
+    /// The segment's x, y, width and height, from the corner of the tile whose window this is.
     cells: [i16; 4],
-    /// What to add to those to get their place in `slot`.
+    /// The offset from those coordinates to the cells' place in `slot`.
     offset: [i16; 2],
 }
 
@@ -53,9 +55,10 @@ impl HaloSegment {
 
 const NOWHERE: HaloMap = HaloMap::Grid([VOID; 9]);
 
+/// The place of each tile on the board, and its neighbours.
 pub struct Atlas {
     pub topology: Topology,
-    /// Every cell of the board.
+    /// The rectangle of the whole board, measured from the anchor.
     board: Rect,
     /// The column and band of the tile in each slot.
     places: Vec<Point>,
@@ -97,7 +100,7 @@ impl Atlas {
         self.slot_at(place) != VOID
     }
 
-    /// The rows that a slot holds.
+    /// Returns the number of rows that a slot holds.
     pub fn tile_rows(&self) -> usize {
         self.board.height.min(HEIGHT) as usize
     }
@@ -134,7 +137,7 @@ impl Atlas {
         }
     }
 
-    /// The tiles that `cells` touches, which do not wrap, in reading order.
+    /// Returns the tiles that `cells` touches, in reading order. The rectangle does not wrap.
     pub fn slots_under(&self, cells: Rect) -> Vec<Slot> {
         let Some(cells) = cells.intersection(self.board) else { return Vec::new() };
         let grid = cells.in_grid(WIDTH, HEIGHT);
@@ -215,7 +218,7 @@ impl Atlas {
         self.vacant.push(slot);
     }
 
-    /// Tells the neighbours of `slot` to know it as `name`.
+    /// Makes the neighbours of `slot` refer to its place as `name`.
     fn link_neighbours(&mut self, slot: Slot, name: Slot) {
         let HaloMap::Grid(neighbourhood) = *self.surroundings(slot) else { return };
         for (index, neighbour) in
@@ -228,7 +231,7 @@ impl Atlas {
     }
 }
 
-/// The way to a member of a [`Neighbourhood`].
+/// Returns the offset, in tiles, of a member of a [`Neighbourhood`] from its centre.
 #[inline]
 pub fn direction(index: usize) -> Point {
     Point::new(index as i64 % 3 - 1, index as i64 / 3 - 1)

@@ -12,7 +12,7 @@ use crate::engine::interleave::Row;
 use crate::engine::vector::{Vector, with_circuit};
 use crate::rule::Rule;
 
-/// The windows in a batch.
+/// Returns the number of windows in a batch.
 #[inline(always)]
 pub fn lanes<S: Simd>(_: S) -> usize {
     S::u64s::LEN
@@ -55,7 +55,7 @@ pub fn step<S: Simd>(
     }
 }
 
-/// One generation in place, two rows at a time: rows 1 and 2 of every four replace rows 0 and 1.
+/// Steps one generation in place, two rows at a time: rows 1 and 2 of every four replace rows 0 and 1.
 #[inline(always)]
 fn generation<S: Simd>(
     simd: S,

@@ -9,10 +9,11 @@ use crate::engine::interleave::{Row, mask, plain};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Digest, Word};
 
+/// The population and tight box of one tile.
 #[derive(Clone, Copy)]
 pub struct Summary {
     pub population: u32,
-    /// x, y, width and height, from the tile's corner.
+    /// The tight box's x, y, width and height, from the tile's corner.
     bounds: [u8; 4],
 }
 

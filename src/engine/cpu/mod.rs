@@ -55,6 +55,7 @@ impl Default for CpuOptions {
     }
 }
 
+/// The engine that steps tiles on the CPU, on a torus or on the plane.
 pub struct CpuEngine {
     rule: Rule,
     options: CpuOptions,
@@ -62,12 +63,12 @@ pub struct CpuEngine {
     pass: Pass,
     blocks: BlockCache,
     last_archive: Weak<Archive>,
-    /// This covers the tiles.
+    /// The memory reserved for the tiles.
     reservation: Reservation,
 }
 
 impl CpuEngine {
-    /// An empty board.
+    /// Creates an empty board.
     pub fn new(rule: Rule, topology: Topology, options: CpuOptions) -> Result<Self> {
         let reservation = match topology {
             Topology::Torus(torus) => reserve_for(torus, &options.memory, Self::memory_for)?,
@@ -88,12 +89,12 @@ impl CpuEngine {
         Bytes(tiles.0 + segments as u64 * size_of::<atlas::HaloSegment>() as u64)
     }
 
-    /// About what `cells` would take on the plane.
+    /// Estimates the memory that `cells` would take on the plane.
     pub(crate) fn memory_on_the_plane(cells: &Cells) -> Bytes {
         memory_of(tiles_under(cells) as u64, HEIGHT)
     }
 
-    /// What the plane would take with `more` tiles in use.
+    /// Returns the memory that the plane would take with `more` extra tiles in use.
     fn memory_with(&self, more: usize) -> Bytes {
         memory_of(self.tiles.atlas.slots_with(more) as u64, HEIGHT)
     }
@@ -152,7 +153,7 @@ impl CpuEngine {
         Ok(())
     }
 
-    /// Some cells of a torus, as the GPU keeps them.
+    /// Returns a rectangle of a torus's cells as GPU texels.
     pub(super) fn patch(&self, cells: Rect) -> Patch {
         let (source, mut patch) = (self.tiles.source(), Patch::blank(cells));
         for (tile, rows) in source.atlas.slots_under(cells).into_iter().map(|it| source.tile(it)) {
@@ -198,7 +199,7 @@ impl Engine for CpuEngine {
     }
 
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
-        // Staying on the pool between passes keeps its threads from going to sleep. Getting there
+        // Staying on the pool between passes keeps its threads from going to sleep. Entering the pool
         // takes as long as a generation of some hundred tiles.
         let (workers, tiles) = (self.options.workers.clone(), self.tiles.atlas.slots() as u64);
         let is_worthwhile = tiles > 24 && tiles.saturating_mul(generations) > 400;
@@ -236,7 +237,7 @@ impl Engine for CpuEngine {
         let (anchor, bounds) = (topology.anchor(), topology.bounds());
         let words = cells.rows(bounds.rows()).iter();
         let words = words.map(|word| word.clipped(bounds.columns()).moved(-anchor));
-        // The slot of each tile that is painted, and the rows.
+        // This maps each edited tile to its slot and its edited rows.
         let mut painted: FxHashMap<Point, (Slot, Range<i64>)> = FxHashMap::default();
         interleave::cut_into_rows(words, (WIDTH, HALO), |Point { x, y }, cells| {
             let (place, y) = (Point::new(x, y.div_euclid(HEIGHT)), y.rem_euclid(HEIGHT));

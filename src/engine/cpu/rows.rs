@@ -6,22 +6,24 @@ use memmap2::MmapMut;
 
 use crate::engine::interleave::Row;
 
+/// A buffer of rows in anonymous mapped memory.
 #[derive(Default)]
 pub struct Rows(Option<MmapMut>);
 
 impl Rows {
-    /// Like any other allocation, this ends the process if it fails: check the budget first.
+    /// Allocates `len` empty rows. Like any allocation, it ends the process if it fails, so check the
+    /// budget first.
     pub fn zeroed(len: usize) -> Self {
         let layout = std::alloc::Layout::array::<Row>(len).expect("a size within the budget");
         let pages = MmapMut::map_anon(layout.size())
             .unwrap_or_else(|_| std::alloc::handle_alloc_error(layout));
-        // Only a hint, which saves most page faults and TLB misses.
+        // This is only a hint, but it saves most page faults and TLB misses.
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);
         Self(Some(pages))
     }
 
-    /// `len` rows, of which the first are a copy of `rows`.
+    /// Allocates `len` rows, of which the first are a copy of `rows`.
     pub fn starting_with(rows: &[Row], len: usize) -> Self {
         let mut all = Self::zeroed(len);
         all[..rows.len()].copy_from_slice(rows);

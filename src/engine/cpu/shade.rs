@@ -14,7 +14,7 @@ use crate::view::View;
 #[derive(Default)]
 pub struct BlockCache {
     level: u32,
-    /// With the version of the tile that was counted.
+    /// Each tile's counts, with the version of the tile that was counted.
     counts: FxHashMap<Slot, (u64, Vec<u16>)>,
 }
 

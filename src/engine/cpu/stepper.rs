@@ -19,7 +19,7 @@ use crate::topology::Topology;
 
 /// The tiles that a thread steps between looks at the clock: some milliseconds' worth.
 const SLICE: usize = 8192;
-/// The rows of windows that are worth the microseconds it takes to share them out.
+/// The fewest window rows that are worth the microseconds it takes to share them among threads.
 const WORTH_SHARING: usize = 3000;
 
 thread_local! {
@@ -31,10 +31,10 @@ thread_local! {
 pub struct Pass {
     /// The depth of this pass or, between passes, of the last.
     depth: u64,
-    /// Empty between passes.
+    /// The rows that this pass steps. The list is empty between passes.
     jobs: Vec<RowsToStep>,
     done: usize,
-    /// The cells of its jobs.
+    /// The number of cells in the pass's jobs.
     pub busy_cells: u64,
 }
 
@@ -91,7 +91,7 @@ impl CpuEngine {
         }
     }
 
-    /// The plane finds its new tiles by waking them, so it always sleeps.
+    /// Whether unchanged rows sleep. On the plane they always do, as it finds new tiles by waking them.
     fn sleeps(&self) -> bool {
         self.options.sleep || self.tiles.atlas.topology == Topology::Plane
     }
@@ -101,7 +101,7 @@ impl CpuEngine {
         if !self.sleeps() || is_new_depth && self.rule.has_b0() {
             self.tiles.wake_all();
         } else if is_new_depth {
-            // Sleep proves nothing at another depth, except in empty space.
+            // Rows that slept at one depth may change at another, except in empty space.
             self.summarise()?;
             for slot in 1..self.tiles.notes.len() {
                 if let Some(live) =
@@ -121,7 +121,7 @@ impl CpuEngine {
         self.pass.busy_cells = (rows * WIDTH) as u64;
 
         let atlas = &self.tiles.atlas;
-        // A batch takes as long with lanes to spare, so a few jobs are shared out among them.
+        // A batch takes as long with idle lanes, so a few jobs are split to fill the lanes.
         let parts = self.options.workers.lanes() / self.pass.jobs.len().max(1);
         if parts > 1 {
             self.pass.jobs =

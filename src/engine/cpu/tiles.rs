@@ -12,11 +12,12 @@ use crate::engine::interleave::Row;
 use crate::geometry::{Point, Rect};
 use crate::topology::Topology;
 
+/// A board's tiles in two buffers, with the state of each tile.
 pub struct Tiles {
     pub atlas: Atlas,
     /// The current generation. Halo bits, and cells beyond the board, are always clear.
     front: Rows,
-    /// Where a pass writes.
+    /// The buffer that a pass writes to.
     back: Rows,
     pub notes: Vec<TileState>,
     /// One bit for each slot that has awake rows.
@@ -25,12 +26,13 @@ pub struct Tiles {
     clock: u64,
 }
 
+/// The awake rows, version and summary of one tile.
 #[derive(Clone)]
 pub struct TileState {
-    /// Start and end, in the wrong order if no row is awake.
+    /// The start and end of the awake rows, in the wrong order if no row is awake.
     awake: (u8, u8),
     pub version: u64,
-    /// Unknown after a change.
+    /// The tile's summary, or `None` if the tile has changed since it was made.
     pub summary: Option<Summary>,
 }
 
@@ -38,7 +40,7 @@ impl TileState {
     const ASLEEP: (u8, u8) = (u8::MAX, 0);
     const EMPTY: Self = Self { awake: Self::ASLEEP, version: 0, summary: Some(Summary::EMPTY) };
 
-    /// Going by the summary.
+    /// Whether the summary is known and shows live cells.
     pub fn has_life(&self) -> bool {
         self.summary.is_some_and(|summary| summary.population > 0)
     }
@@ -67,7 +69,7 @@ impl<'a> CurrentTiles<'a> {
 }
 
 impl Tiles {
-    /// What a slot takes besides its rows: notes, its entries in the atlas, and a job.
+    /// The bytes that a slot takes besides its rows: its state, its entries in the atlas, and a job.
     pub const OVERHEAD_BYTES: u64 = 240;
 
     pub fn new(topology: Topology) -> Self {
@@ -84,7 +86,7 @@ impl Tiles {
         self.awake.resize(slots.div_ceil(64), 0);
     }
 
-    /// No pass may be under way.
+    /// Grows both buffers to hold `slots` tiles. No pass may be under way.
     pub fn make_rows_for(&mut self, slots: usize) {
         let needed = slots * self.atlas.tile_rows();
         if needed > self.front.len() {
@@ -102,7 +104,7 @@ impl Tiles {
         CurrentTiles { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
     }
 
-    /// The current generation, and where each job's rows go. Jobs must be in order of slot and row.
+    /// Returns the current generation, and where each job's rows go. Jobs must be in order of slot and row.
     pub fn split<'a>(
         &'a mut self,
         jobs: &'a mut [RowsToStep],
@@ -128,7 +130,7 @@ impl Tiles {
         &mut self.front[..self.atlas.slots() * self.atlas.tile_rows()]
     }
 
-    /// Every slot's current rows, to be replaced.
+    /// Marks every tile as changed, and returns the current rows for the caller to replace.
     pub fn rewrite(&mut self) -> (&Atlas, &mut [Row]) {
         for slot in 1..self.atlas.slots() as Slot {
             self.touch(slot);
@@ -136,12 +138,12 @@ impl Tiles {
         (&self.atlas, &mut self.front)
     }
 
-    /// Takes the memory that a pass writes to, which keeps the first pass as quick as the rest.
+    /// Touches the pages that a pass writes to, which keeps the first pass as quick as the rest.
     pub fn take_spare_pages(&mut self) {
         self.back.iter_mut().step_by(128).for_each(|row| *row = [0; 4]);
     }
 
-    /// A row to be changed, after which [`Self::note_edit`] must be called.
+    /// Returns a row for the caller to change, after which [`Self::note_edit`] must be called.
     #[inline]
     pub fn row_mut(&mut self, slot: Slot, y: i64) -> &mut Row {
         &mut self.front[slot as usize * self.atlas.tile_rows() + y as usize]
@@ -183,7 +185,7 @@ impl Tiles {
         }
     }
 
-    /// Wakes all that can see `cells`, which are measured from the corner of the tile in `slot`.
+    /// Wakes every row that can see `cells`, which are measured from the corner of the tile in `slot`.
     #[inline]
     pub fn wake_around(&mut self, slot: Slot, cells: Rect) {
         let (place, seen) = (self.atlas.place(slot), cells.grown(HALO));
@@ -260,7 +262,8 @@ impl Tiles {
     }
 }
 
-/// Which of three tiles in a line, each of a `size`, some cells lie in. They are measured from the middle one.
+/// Returns which of three tiles in a line, each `size` long, hold `cells`, which are measured from the
+/// middle tile.
 #[inline]
 fn neighbours_under(cells: Range<i64>, size: i64) -> Range<usize> {
     usize::from(cells.start >= 0)..2 + usize::from(cells.end > size)
@@ -277,10 +280,10 @@ fn wake(notes: &mut [TileState], awake: &mut [u64], slot: Slot, rows: Range<i64>
 pub struct RowsToStep {
     pub slot: Slot,
     pub rows: Range<i64>,
-    /// The rows that it takes in a window, less the halo.
+    /// The number of rows that the job takes in a window, without the halo.
     pub height: i64,
-    /// Once stepped: a box around what changed, measured from the tile's corner. It reaches within
-    /// a halo of the tile's west or east edge only if a change does.
+    /// A box around what changed, measured from the tile's corner and set once the job is stepped. It
+    /// reaches within a halo of the tile's west or east edge only if a change does.
     pub change: Option<Rect>,
 }
 

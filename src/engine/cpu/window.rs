@@ -31,7 +31,7 @@ impl RowsToStep {
         }
     }
 
-    /// The same rows, in at most `parts` jobs.
+    /// Splits the rows into at most `parts` jobs.
     pub fn cut(self, atlas: &Atlas, parts: usize) -> impl Iterator<Item = Self> {
         let Self { slot, rows: Range { start, end }, .. } = self;
         let each = div_ceil(end - start, parts as i64);

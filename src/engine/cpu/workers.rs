@@ -21,7 +21,8 @@ fn best_level() -> Level {
     level
 }
 
-/// Clones share one pool of threads, which starts only when there is work enough for it.
+/// The threads and vector instructions of an engine. Clones share one pool of threads, which starts
+/// only when there is enough work for it.
 #[derive(Clone, Debug)]
 pub struct Workers {
     pub level: Level,
@@ -36,7 +37,7 @@ impl std::fmt::Display for Workers {
 }
 
 impl Workers {
-    /// The best vector instructions, on `threads` threads or one for each core.
+    /// Uses the best vector instructions, on `threads` threads or one for each core.
     pub fn new(threads: Option<usize>) -> Self {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Self {

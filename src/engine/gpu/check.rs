@@ -1,4 +1,4 @@
-//! Checks what a driver makes of the shaders, against the CPU.
+//! Checks the shaders, as a driver has compiled them, against the CPU.
 
 use super::{GpuEngine, GpuOptions, Limits, Shape};
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};

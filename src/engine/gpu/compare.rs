@@ -9,7 +9,7 @@ use crate::geometry::{Rect, div_ceil};
 const BANDS: i64 = 256;
 
 impl GpuEngine {
-    /// Finds the boxes of differences. It cannot tell unless both boards are laid out alike on one device.
+    /// Finds boxes around the differences. Returns `None` unless both boards have one layout and one device.
     pub(super) fn compare(&self, other: &Self) -> Result<Option<Vec<Rect>>> {
         let (ours, theirs, gpu) = (&self.board, &other.board, &self.board.gpu);
         if !gpu.is(&theirs.gpu) || !ours.layout.has_the_texels_of(&theirs.layout) {

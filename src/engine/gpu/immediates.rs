@@ -1,8 +1,9 @@
-//! What each kernel is told for one dispatch. Each struct has a twin in its shader, which explains it.
+//! The immediates that each kernel gets for one dispatch. Each struct mirrors one in its shader, which
+//! explains the fields.
 
 use bytemuck::{Pod, Zeroable};
 
-/// This is for `shared/step.wgsl`.
+/// The immediates of `shared/step.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct StepJob {
@@ -13,7 +14,7 @@ pub struct StepJob {
     pub tiles: u32,
 }
 
-/// This is for `plan.wgsl`.
+/// The immediates of `plan.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct PlanJob {
@@ -26,7 +27,7 @@ pub struct PlanJob {
     pub force_all: u32,
 }
 
-/// This is for `import.wgsl`.
+/// The immediates of `import.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct ImportJob {
@@ -34,7 +35,7 @@ pub struct ImportJob {
     pub end: u32,
 }
 
-/// This is for `count.wgsl`.
+/// The immediates of `count.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct CountJob {
@@ -42,7 +43,7 @@ pub struct CountJob {
     pub awake_plane: u32,
 }
 
-/// This is for `soup.wgsl`.
+/// The immediates of `soup.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SoupJob {
@@ -51,7 +52,7 @@ pub struct SoupJob {
     pub key: [u32; 2],
 }
 
-/// This is for `survey.wgsl`.
+/// The immediates of `survey.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SurveyJob {
@@ -59,7 +60,7 @@ pub struct SurveyJob {
     pub workgroup: u32,
 }
 
-/// This is for `compare.wgsl`.
+/// The immediates of `compare.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct CompareJob {

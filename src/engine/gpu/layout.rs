@@ -25,7 +25,7 @@ const TEXEL_BYTES: i64 = 16;
 const PANEL_GRAIN: Point = Point::new(4, 64);
 /// The margin, and spare rows for the kernel, which loads four at a time.
 const MARGIN: Point = Point::new(2, 2 * HALO + 3);
-/// The most that the tables of `seams.rs` take in one buffer for each texel that is imported.
+/// The most bytes that the tables of `seams.rs` take in one buffer for each imported texel.
 const IMPORT_BYTES: i64 = 48;
 
 /// The limits that decide how a board is folded and split.
@@ -37,7 +37,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The least that a panel can be made to fit.
+    /// The lowest limits within which a panel still fits.
     pub const LOWEST: Self = Self {
         texture_side: PANEL_GRAIN.y + MARGIN.y,
         texture_bytes: (PANEL_GRAIN.x + MARGIN.x) * (PANEL_GRAIN.y + MARGIN.y) * TEXEL_BYTES,
@@ -56,6 +56,7 @@ impl Limits {
     }
 }
 
+/// The division of a torus into sheets, panels and tiles.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub torus: Torus,
@@ -65,11 +66,11 @@ pub struct Layout {
     /// The panels across and down the board.
     grid: Point,
     panels_per_sheet: i64,
-    /// From the first texel of one panel to the first of the next.
+    /// The offset from the first texel of one panel to the first of the next.
     pitch: Point,
 }
 
-/// Where one cell is.
+/// The sheet, texel and tile that hold one cell.
 #[derive(Clone, Copy, Debug)]
 pub struct Address {
     pub sheet: usize,
@@ -176,7 +177,7 @@ impl Layout {
         Region { texture: sheet, texels: Rect::new(texel.x, texel.y, columns, cells.height) }
     }
 
-    /// Whether each cell has the same texel in both.
+    /// Whether each cell has the same texel in both layouts.
     pub fn has_the_texels_of(&self, other: &Self) -> bool {
         let texels = |it: &Self| (it.torus, it.panel, it.panels_per_sheet);
         texels(self) == texels(other)
@@ -220,7 +221,7 @@ impl Layout {
         16 * (self.panel_count(sheet) * self.panel.x * div_ceil(self.panel.y, 16)) as u64
     }
 
-    /// The blocks of 128 by 128 cells in the board.
+    /// Returns the number of blocks of 128 by 128 cells in the board.
     pub fn coarse_blocks(&self) -> u64 {
         self.board().in_grid(128, 128).area() as u64
     }
@@ -246,7 +247,7 @@ impl Layout {
         std::array::from_fn(|field| fields.get(field).map_or(0, |&value| value as u32))
     }
 
-    /// What the board takes, or a little more.
+    /// Returns the device memory that the board takes, or a little more.
     pub fn memory(&self) -> Bytes {
         let of_sheet = |sheet| {
             let [width, height] = self.texture_size(sheet).map(u64::from);
@@ -262,7 +263,7 @@ impl Layout {
     }
 }
 
-/// Shares `total` out evenly in parts of at most `most`: the size of a part, and their number.
+/// Divides `total` evenly into parts of at most `most`. Returns the size of a part, and their number.
 fn share(total: i64, most: i64, grain: i64) -> (i64, i64) {
     if total <= most {
         return (total, 1);

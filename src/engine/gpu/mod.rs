@@ -56,7 +56,7 @@ pub struct GpuOptions {
 }
 
 impl GpuOptions {
-    /// These have a budget of their own.
+    /// Returns the default options for a device, with a memory budget of their own.
     pub fn for_device(gpu: &Gpu) -> Self {
         Self::within(gpu, gpu.facts.budget(&Ledger::default(), None))
     }
@@ -76,24 +76,25 @@ impl GpuOptions {
         Layout::new(torus, self.shape.strip_rows.into(), self.limits)
     }
 
-    /// What a torus would take on the device.
+    /// Returns the device memory that a torus would take.
     pub fn memory_for(&self, torus: Torus) -> Bytes {
         self.layout(torus).memory()
     }
 }
 
+/// The engine that steps a torus on a graphics device.
 pub struct GpuEngine {
     board: GpuBoard,
     stepper: PassSubmitter,
-    /// Made when it is first needed: a headless run does without.
+    /// The block counts, which are made when first needed. A headless run does without them.
     pyramid: Option<Pyramid>,
     memory: Budget,
-    /// This covers the board.
+    /// The memory reserved for the board.
     _reservation: Reservation,
 }
 
 impl GpuEngine {
-    /// An empty board.
+    /// Creates an empty board.
     ///
     /// # Panics
     /// If the shape is not [valid](Shape::is_valid).

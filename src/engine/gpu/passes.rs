@@ -14,22 +14,23 @@ use crate::engine::texels::HALO;
 use crate::gpu::{GpuError, Kernel, Shader};
 use crate::rule::Rule;
 
-/// Pulsars sleep at this depth as well as blinkers, so with it most ash falls wholly asleep.
+/// The depth of a pass on a quiet board. Pulsars as well as blinkers sleep at this depth, so most ash does.
 const QUIET_DEPTH: u32 = 6;
 /// When this share of the tiles changes, the rest are mostly their neighbours and awake too.
 const MOSTLY_AWAKE: f64 = 0.7;
-/// This stands for a dispatch that has no list, as in `shaders/shared/step.wgsl`.
+/// The `dispatch` value of a step that has no list of tiles, as in `shaders/shared/step.wgsl`.
 const UNLISTED: u32 = 2;
 
 /// One value for each of the two textures that can be in front.
 type ByFront<T> = [T; 2];
 
+/// The kernels and bind groups that step a board, and the progress of the current pass.
 pub struct Passes {
     plan: Kernel,
-    /// Only a board of several sheets has this.
+    /// The import kernel, which only a board of several sheets has.
     import: Option<Kernel>,
     team: Step,
-    /// The team kernel does all the work until this one has been compiled.
+    /// The streaming kernel. The team kernel does all the work until this one has been compiled.
     streaming: Option<Step>,
     awaited: Option<Shader>,
     _compiler: Option<Background<()>>,
@@ -38,7 +39,7 @@ pub struct Passes {
     sleep: bool,
     has_b0: bool,
     tiles: f64,
-    /// How many of those have lately changed in a pass.
+    /// How many tiles have lately changed in a pass.
     busy_tiles: f64,
     is_quiet: bool,
     /// The depth of the latest pass.
@@ -51,21 +52,21 @@ pub struct Passes {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub passes: u64,
-    /// These are the dispatches of those passes.
+    /// The number of dispatches in those passes.
     pub dispatches: u64,
-    /// These are the dispatches of the streaming kernel.
+    /// The number of dispatches of the streaming kernel.
     pub streamed: u64,
 }
 
 struct Step {
     kernel: Kernel,
     tiles_per_workgroup: u32,
-    /// For each sheet.
+    /// The bind groups of each sheet.
     bindings: Vec<ByFront<BindGroup>>,
 }
 
 struct SheetBindings {
-    /// For each of the sheet's sources.
+    /// The bind groups for each sheet that this one imports from.
     imports: Vec<ByFront<BindGroup>>,
     plan: BindGroup,
     /// Which of its two dispatches the sheet's next list uses.
@@ -77,7 +78,7 @@ struct SheetBindings {
 struct SlicePlace {
     sheet: usize,
     word: u32,
-    /// The depth has changed, so sleep proves nothing.
+    /// Whether the depth has changed, so that sleeping tiles may change too.
     rouse: bool,
 }
 
@@ -152,17 +153,17 @@ impl Passes {
         Ok(())
     }
 
-    /// The tiles that a pass has to step, as far as is known.
+    /// Returns the number of tiles that a pass has to step, as far as is known.
     pub fn busy_tiles(&self) -> f64 {
         if self.sleep { self.busy_tiles } else { self.tiles }
     }
 
-    /// To be called when every cell has been replaced.
+    /// Assumes that every tile is busy. Call it when every cell has been replaced.
     pub fn expect_all_busy(&mut self) {
         (self.busy_tiles, self.is_quiet) = (self.tiles, false);
     }
 
-    /// Takes in how many tiles have lately changed in a pass of some depth.
+    /// Records how many tiles have lately changed in a pass of `depth`, and whether the board is quiet.
     pub fn adapt(&mut self, depth: u32, changed_tiles: f64) {
         self.busy_tiles = changed_tiles;
         if depth == self.full_depth() {
@@ -198,7 +199,8 @@ impl Passes {
         self.unfinished.is_none()
     }
 
-    /// Forgets a pass that was begun. It has used up the flags of the tiles it reached.
+    /// Forgets a pass that was begun, and wakes every tile, as that pass cleared the flags of those it
+    /// reached.
     pub fn abandon(&mut self, board: &GpuBoard) {
         if self.unfinished.take().is_some() {
             board.wake_all();

@@ -14,10 +14,11 @@ use crate::view::Channels;
 
 const SHARES: u64 = 4096;
 
+/// The counts of live cells by block, on the device.
 pub struct Pyramid {
     count: Kernel,
     shade: Kernel,
-    /// For each sheet.
+    /// The counts of blocks of 16 by 16 cells, in one buffer for each sheet.
     fine: Vec<Buffer>,
     coarse: Buffer,
     shares: Buffer,

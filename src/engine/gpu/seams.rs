@@ -29,13 +29,13 @@ pub struct HaloSegment {
 /// The seams of one sheet.
 #[derive(Default)]
 pub struct Seams {
-    /// The start and the end of each tile's halo segments. Places and tiles in a halo segment are measured from its
-    /// tile, so all the tiles along a straight seam can share one list.
+    /// The start and the end of each tile's halo segments. Places and tiles in a segment are measured
+    /// from its own tile, so all the tiles along a straight seam can share one list.
     pub segments_of_tiles: Vec<[u32; 2]>,
     pub segments: Vec<HaloSegment>,
     /// The place of each texel that is imported from another sheet.
     pub imports: Vec<u32>,
-    /// Those sheets, each with its range of `imports`.
+    /// The sheets that texels are imported from, each with its range of `imports`.
     pub sources: Vec<(usize, Range<u32>)>,
 }
 

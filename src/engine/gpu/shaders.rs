@@ -70,7 +70,7 @@ macro_rules! step_shader {
     };
 }
 
-/// The kernel that steps a tile to an invocation.
+/// Returns the streaming kernel, in which each invocation steps one tile.
 pub fn streaming(rule: Rule, Shape { depth, workgroup, gates, .. }: Shape) -> Shader {
     let constants =
         vec![format!("const DEPTH = {depth}u;"), format!("const STEP_WORKGROUP = {workgroup}u;")];
@@ -81,7 +81,7 @@ pub fn streaming(rule: Rule, Shape { depth, workgroup, gates, .. }: Shape) -> Sh
     fill(shader, [("constants", constants), ("stages", stages), ("chain", chain)])
 }
 
-/// The kernel that steps a tile to a workgroup.
+/// Returns the team kernel, in which each workgroup steps one tile.
 pub fn team(rule: Rule, Shape { strip_rows, gates, .. }: Shape) -> Shader {
     let constants = vec![format!("const TEAM = {}u;", (strip_rows + 2 * HALO as u32) / 4)];
     fill(with_gates(step_shader!("step_team"), rule, gates), [("constants", constants)])
@@ -98,7 +98,7 @@ fn with_gates(shader: Shader, rule: Rule, gates: Gates) -> Shader {
     fill(shader, [("sums", sums), ("next", next)])
 }
 
-/// Every shader that an engine with these settings may compile, in the order of its need for them.
+/// Returns every shader that an engine with these settings may compile, in the order that it needs them.
 pub fn all(rule: Rule, shape: Shape) -> Vec<Shader> {
     let (team, streaming) = (team(rule, shape), streaming(rule, shape));
     vec![team, plan(), import(), soup(), count(), shade(), survey(), compare(), streaming]
@@ -111,7 +111,7 @@ fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> S
     shader
 }
 
-/// The statements of a circuit's two steps.
+/// Returns the WGSL statements of a circuit's two steps.
 fn print(circuit: impl RuleCircuit) -> (Vec<String>, Vec<String>) {
     let (sums, next) = (Listing::default(), Listing::default());
     let [left, right] = circuit.sums(["west", "left", "right", "east"].map(|name| sums.wire(name)));
@@ -141,7 +141,7 @@ impl Listing {
     }
 }
 
-/// A wire that writes down what is done with it.
+/// A wire that records each operation on it as a WGSL statement.
 #[derive(Clone, Copy)]
 struct Symbol<'a> {
     listing: &'a Listing,

@@ -28,8 +28,8 @@ pub struct Shape {
     pub depth: u32,
     /// Rows in a tile, a multiple of 16 up to 512. Each tile steps 16 rows more than it keeps.
     pub strip_rows: u32,
-    /// Fewer busy tiles than this cannot fill the GPU at one to an invocation, as the streaming
-    /// kernel has them. The team kernel then gives each a workgroup.
+    /// The fewest busy tiles that fill the GPU under the streaming kernel, which gives each tile one
+    /// invocation. With fewer, the team kernel gives each tile a workgroup.
     pub min_tiles: u32,
     /// Invocations in a workgroup of the streaming kernel, from 1 to 256.
     pub workgroup: u32,
@@ -54,7 +54,7 @@ impl Shape {
             _ => (4, Gates::Binary),
         };
         let workgroup = if facts.class == AdapterClass::Software { 32 } else { 64 };
-        // With its halo, such a strip is four rows for each of a team of 32.
+        // With its halo, a strip of 112 rows gives four rows to each of a team's 32 invocations.
         Self { depth, strip_rows: 112, min_tiles, workgroup, gates }
     }
 

@@ -12,6 +12,7 @@ use crate::geometry::Rect;
 use crate::gpu::{AdapterClass, Gpu, GpuError, Kernel};
 use crate::topology::Topology;
 
+/// A pair of textures that holds some panels, with the buffers that go with them.
 pub struct Sheet {
     pub uniform: Buffer,
     /// The source and the destination of a pass, by turns.
@@ -19,7 +20,7 @@ pub struct Sheet {
     pub tiles: u32,
     /// See `shaders/plan.wgsl`.
     pub work: Buffer,
-    /// These are the tables of [`Seams`].
+    /// The tables of [`Seams`], in this field and the four after it.
     pub segments_of_tiles: Buffer,
     pub segments: Buffer,
     pub import_places: Buffer,
@@ -64,12 +65,13 @@ impl Sheet {
     }
 }
 
-/// A buffer cannot be bound unless it holds at least one item.
+/// Uploads a table. An empty one gets a blank item, as a buffer cannot be bound unless it holds one.
 fn table<T: Pod>(gpu: &Gpu, label: &str, items: &[T]) -> Buffer {
     let blank = [Zeroable::zeroed()];
     gpu.buffer_of(label, if items.is_empty() { &blank } else { items }, BufferUsages::empty())
 }
 
+/// A board on the device: its sheets and the flags of its tiles.
 pub struct GpuBoard {
     pub gpu: Gpu,
     pub layout: Layout,

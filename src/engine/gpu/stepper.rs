@@ -8,14 +8,15 @@ use super::sheet::GpuBoard;
 use crate::gpu::{GpuError, Pacer, Readback};
 use crate::rule::Rule;
 
-/// What a slice is charged at least, in words of flags, for its dispatches.
+/// The least that a slice counts against the quota, in words of flags, to cover its dispatches.
 const SLICE_CHARGE: u32 = 16;
-/// A batch covers fewer than 2^32 tiles, so the count of those that changed cannot come full circle.
+/// A batch covers fewer than 2^32 tiles, so the count of those that changed cannot wrap all the way round.
 const MOST_WORDS: u32 = 1 << 25;
 
+/// Submits passes to the device in batches that are sized by their measured time.
 pub struct PassSubmitter {
     pub passes: Passes,
-    /// Its quota is the words of flags that the next batch may cover.
+    /// The pacer, whose quota is the words of flags that the next batch may cover.
     pacer: Pacer,
     /// A quota that is safe when every tile is awake.
     cautious_quota: u32,
@@ -24,7 +25,7 @@ pub struct PassSubmitter {
     changed_tiles: u32,
     /// The tiles that changed and the words that were covered since the passes last adapted.
     sample: (u64, u64),
-    /// A whole pass of this depth changed nothing, so no later one will.
+    /// The depth at which a whole pass changed nothing, so that no later pass of that depth will.
     settled_at: Option<u32>,
 }
 
@@ -32,7 +33,7 @@ pub struct PassSubmitter {
 struct Batch {
     changed_tiles: Readback,
     depth: u32,
-    /// The words of flags that it covers, and what it is charged for them.
+    /// The words of flags that the batch covers, and what it counts against the quota.
     words: u32,
     charge: u32,
     /// Whether it holds a pass from start to finish.
@@ -53,14 +54,14 @@ impl PassSubmitter {
         })
     }
 
-    /// To be called before cells are changed by hand.
+    /// Drops any unfinished pass and lowers the quota. Call it before cells are edited.
     pub fn before_edit(&mut self, board: &GpuBoard) {
         self.passes.abandon(board);
         self.pacer.hold_to(self.cautious_quota);
         (self.settled_at, self.sample) = (None, (0, 0));
     }
 
-    /// To be called before every cell is replaced.
+    /// Wakes every tile and expects all to be busy. Call it before every cell is replaced.
     pub fn start_afresh(&mut self, board: &GpuBoard) {
         self.before_edit(board);
         self.passes.expect_all_busy();
@@ -110,7 +111,7 @@ impl PassSubmitter {
                 if self.passes.is_between_passes() {
                     *remaining -= u64::from(depth);
                     has_whole_pass = std::mem::replace(&mut from_the_start, true);
-                    // Better a short batch than a sliver of a pass, which cannot fill the GPU.
+                    // A short batch is better than a small part of a pass, which cannot fill the GPU.
                     if of_a_pass <= quota && charge + of_a_pass > quota {
                         break;
                     }

@@ -11,7 +11,7 @@ use crate::memory::{Budget, Bytes};
 use crate::pattern::{Cells, Word};
 use crate::topology::Torus;
 
-/// About 2 MiB of texels.
+/// The cells in a band, which take about 2 MiB of texels.
 const BAND_CELLS: i64 = 1 << 24;
 
 /// Cuts cells of the board into bands, and each band into the parts that lie in one panel.
@@ -74,14 +74,14 @@ pub fn set(board: &GpuBoard, cells: &Cells, alive: bool) -> Result<()> {
 pub fn fill(board: &GpuBoard, patch_of: impl Fn(Rect) -> Patch) -> Result<()> {
     for parts in bands(&board.layout, board.layout.board()) {
         let patches: Vec<_> = parts.map(&patch_of).collect();
-        // Uploads wait in memory until they have been done, so the last band's is seen to first.
+        // Uploads hold memory until they are done, so wait for the previous band's first.
         board.gpu.run(board.gpu.encoder())?;
         patches.iter().for_each(|patch| upload(board, patch));
     }
     Ok(())
 }
 
-/// A board's raw texels, put by.
+/// A saved copy of a board's raw texels.
 pub struct TexelCopy {
     layout: Layout,
     backup: Backup,
@@ -99,12 +99,12 @@ impl TexelCopy {
         self.layout.has_the_texels_of(&board.layout)
     }
 
-    /// The board must be one that it [fits](Self::fits).
+    /// Copies the texels back to `board`, which must be one that this copy [fits](Self::fits).
     pub(super) fn restore(&self, board: &GpuBoard) -> Result<()> {
         Ok(self.backup.restore::<Texel>(&board.gpu, &board.cells())?)
     }
 
-    /// All of the board, from top to bottom.
+    /// Reads the whole board in bands, from top to bottom.
     fn bands(&self) -> impl Iterator<Item = Result<Vec<Patch>>> {
         let mut regions = 0..;
         bands(&self.layout, self.layout.board()).map(move |parts| {

@@ -14,8 +14,8 @@ use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
 
-/// A soup this thin has about a third of its tiles awake after this many generations, as a dense one
-/// has after several thousand.
+/// The density and lead-in generations of the quiet soup. It then has about a third of its tiles awake,
+/// as a dense soup has after several thousand generations.
 const QUIET: (f64, u64) = (0.035, 2 * STRIDE);
 /// A shape must be this much faster to replace another: less is noise.
 const MARGIN: f64 = 1.03;
@@ -23,18 +23,18 @@ const MARGIN: f64 = 1.03;
 /// How long a trial may take, and how carefully it times.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// No further shape is tried if that looks like ending later than this.
+    /// The time limit. No further shape is tried if its trial looks like ending after this.
     pub time: Duration,
     /// Boards grow until a generation takes this many seconds, or until they are this wide.
     pub generation_seconds: f64,
     pub largest_side: i64,
-    /// Each timing is the best of so many, of so many generations.
+    /// Each timing is the best of `repeats` runs of `generations` each.
     pub repeats: u32,
     pub generations: u64,
 }
 
 impl Effort {
-    /// This is for the first meeting with an adapter.
+    /// The effort for the first use of an adapter.
     pub const QUICK: Self = Self {
         time: Duration::from_millis(900),
         generation_seconds: 60e-6,
@@ -51,14 +51,15 @@ impl Effort {
     };
 }
 
+/// The measured speeds of one shape.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Trial {
     pub shape: Shape,
     /// Raw cell updates a second on a fresh soup.
     pub fresh: f64,
-    /// Effective cell updates a second on a mostly settled one.
+    /// Effective cell updates a second on a mostly settled soup.
     pub quiet: f64,
-    /// What the two soups came to.
+    /// The digests of the two soups after stepping.
     #[serde(skip)]
     pub digests: [Digest; 2],
 }
@@ -70,6 +71,7 @@ impl Trial {
     }
 }
 
+/// The result of a search for the fastest shape.
 pub struct Findings {
     /// The board that the shapes were tried on.
     pub torus: Torus,
@@ -81,7 +83,7 @@ pub struct Findings {
 /// Times shapes on one device.
 pub struct Tuner<'a> {
     pub gpu: &'a Gpu,
-    /// The search starts from the shape in these.
+    /// The engine's options. The search starts from their shape.
     pub options: GpuOptions,
     pub clock: &'a Clock,
     pub effort: Effort,
@@ -90,8 +92,8 @@ pub struct Tuner<'a> {
 
 impl Tuner<'_> {
     /// Tries shapes on `torus`, or else on a board to suit the device. `may_try` is asked about each,
-    /// and can end the search. A shape whose results are not those of the first cannot be the best.
-    /// There are no findings if they ceased to be wanted before the device's speed was known.
+    /// and can end the search. A shape whose results differ from the first's cannot be the best.
+    /// Returns `None` if the search is cancelled before the device's speed is known.
     pub fn run(
         &self,
         torus: Option<Torus>,
@@ -104,7 +106,7 @@ impl Tuner<'_> {
         let torus = torus.unwrap_or(largest);
         let first = self.try_shape(torus, Shape { min_tiles, ..self.options.shape })?;
         let (mut best, mut trials, mut longest) = (first, vec![first], Duration::ZERO);
-        // Those that gain most for the least compiling come first.
+        // The variations that gain most for the least compiling come first.
         let variations: [fn(Shape) -> Vec<Shape>; 5] = [
             |shape| [240, 112, 48].map(|strip_rows| Shape { strip_rows, ..shape }).into(),
             |shape| Gates::ALL.map(|gates| Shape { gates, ..shape }).into(),
@@ -135,8 +137,8 @@ impl Tuner<'_> {
         Ok(Some(Findings { torus, trials, best: best.shape, speed }))
     }
 
-    /// Races the two kernels on ever larger boards. Returns the last board, the tiles from which on
-    /// the streaming kernel is the faster, and the most generations that either made in a second.
+    /// Times the two kernels on ever larger boards. Returns the last board, the number of tiles from
+    /// which the streaming kernel is faster, and the most generations that either made in a second.
     fn grow_boards(&self) -> Result<Option<(Torus, u32, f64)>> {
         let square = |side| Torus::new(side, side).expect("a side within range");
         let (mut torus, mut min_tiles, mut top_rate, mut last_rate) = (square(512), 0, 0.0f64, 0.0);

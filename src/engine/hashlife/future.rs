@@ -49,6 +49,7 @@ impl Stamps {
     }
 }
 
+/// The state and limits of one run of the recursion.
 pub struct Recursion<'a> {
     pub store: &'a mut Store,
     pub stamps: &'a Stamps,
@@ -61,7 +62,8 @@ pub struct Recursion<'a> {
 }
 
 impl Recursion<'_> {
-    /// The middle of node `id` after `generations`: a quarter of its side, or its level's share.
+    /// Returns the middle of node `id` after `generations`, which is either a quarter of the node's
+    /// side or the remainder that `Stamps::prepare` gave its level.
     #[inline(always)]
     pub fn future(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Interruption> {
         let node = self.store.node(id);
@@ -138,7 +140,7 @@ impl Recursion<'_> {
         ids
     }
 
-    /// The middle of the square of `level` with these quarters, as it is.
+    /// Returns the middle of the square of `level` with these quarters, without stepping it.
     fn middle_now(&mut self, quarters: [Id; 4], level: u8) -> Id {
         if level - 1 == Leaf::LEVEL {
             return self.middle_of_leaves(quarters, 0);

@@ -6,8 +6,8 @@ use fearless_simd::{u16x8, u32x8, u64x2};
 use crate::engine::circuit::{BinaryLife, RuleCircuit, Wire};
 use crate::rule::Rule;
 
-/// Row y is 16 bits of word y % 4, from bit 16 * (y / 4). Dealt out like that, the rows above and
-/// below a word's are another word's.
+/// A square of 16 by 16 cells. Row y is 16 bits of word y % 4, from bit 16 * (y / 4), so the rows above
+/// and below one word's rows are in another word.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Leaf(pub [u64; 4]);
 
@@ -18,7 +18,7 @@ impl Leaf {
         (self.0[y % 4] >> (16 * (y / 4))) as u16
     }
 
-    /// From four squares of 8 by 8 (byte y, bit x): NW, NE, SW, SE.
+    /// Builds a leaf from four squares of 8 by 8 (byte y, bit x): NW, NE, SW, SE.
     pub fn of_quarters(quarters: [u64; 4]) -> Self {
         let mut leaf = Self::default();
         for y in 0..16 {
@@ -64,7 +64,8 @@ pub fn middle<S: Simd>(
     leaf
 }
 
-/// Vector k holds rows k, k + 4, k + 8 and so on. What the edges see is wrong, and is cut away.
+/// Steps one generation. Vector k holds rows k, k + 4, k + 8 and so on. The results at the edges are
+/// wrong, and the caller cuts them away.
 #[inline(always)]
 fn generation<S: Simd>(circuit: impl RuleCircuit, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
     let [a, b, c, d] = rows;

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::store::Id;
 use crate::memory::Bytes;
 
-/// When it is full it forgets the smaller half of its squares, which are the cheapest to work out again.
+/// A cache of one value for each square. When it is full it forgets the smaller half of its squares,
+/// which are the cheapest to work out again.
 pub struct Memo<T> {
     known: FxHashMap<Id, (u8, T)>,
     capacity: usize,

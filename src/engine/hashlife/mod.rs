@@ -29,11 +29,12 @@ use crate::view::View;
 
 /// The store is collected at this size, unless the pattern itself needs more or the budget is less.
 const FIRST_COLLECTION: u64 = 1 << 30;
-/// The length of the first leap.
+/// The generations in the first leap, which is one run of the recursion on the whole tree.
 const FIRST_LEAP: u64 = 1 << 8;
 /// Cells are turned into a tree this many words at a time, since a tree takes far more than they do.
 const WORDS_AT_A_TIME: usize = 1 << 11;
 
+/// The HashLife engine, which runs on the plane only.
 pub struct HashLife {
     rule: Rule,
     simd: Level,
@@ -42,21 +43,21 @@ pub struct HashLife {
     stamps: Stamps,
     populations: Populations,
     budget: Budget,
-    /// This covers the store.
+    /// The memory reserved for the store.
     reservation: Reservation,
-    /// This is the size at which the store is collected, if the budget has room for that.
+    /// The size at which the store is collected, if the budget has room for that.
     allowance: u64,
-    /// Generations taken since a leap last ran out of memory. No leap is longer, so an interrupted
-    /// run has at least half its work to show.
+    /// The generations taken so far. No leap is longer than this or `FIRST_LEAP`, whichever is more, so
+    /// a long run that is interrupted loses at most half of its work.
     run_up: u64,
     /// The longest leap to try.
     longest: u64,
-    /// This is a leap that the deadline cut short, and the size of the store when it began.
+    /// The length of a leap that the deadline cut short, and the size of the store when it began.
     unfinished: Option<(u64, u64)>,
 }
 
 impl HashLife {
-    /// An empty plane. It uses one thread.
+    /// Creates an empty plane. The engine uses one thread.
     pub fn new(rule: Rule, options: &CpuOptions) -> Result<Self> {
         if rule.has_b0() {
             return Err(EngineError::NeedsTorus("a B0 rule"));
@@ -83,7 +84,7 @@ impl HashLife {
         Bytes(self.store.bytes())
     }
 
-    /// The most that the store may take, with what else draws on the budget now.
+    /// Returns the most bytes that the store may take, given what else draws on the budget now.
     fn ceiling(&self) -> u64 {
         self.reservation.room_to_grow().0.min(Store::MAX_BYTES)
     }
@@ -92,12 +93,13 @@ impl HashLife {
         self.allowance.min(self.ceiling())
     }
 
-    /// Counts what the store has grown by. It keeps its memory when it is collected.
+    /// Records the store's growth in the budget. The store keeps its memory when it is collected.
     fn record_growth(&mut self) {
         self.reservation.record(self.memory().max(self.reservation.size()));
     }
 
-    /// Powers of two that each start at a multiple of themselves meet the same squares again.
+    /// Chooses the length of the next leap. Leaps that are powers of two, each starting at a multiple
+    /// of itself, meet the same squares again.
     fn next_leap(&self, generations: u64) -> u64 {
         let reach = (1 << self.run_up.max(FIRST_LEAP).ilog2()).min(self.longest);
         let unfinished = self.unfinished.map(|(leap, _)| leap);
@@ -117,7 +119,8 @@ impl HashLife {
         Ok(Root { id, level: level - 1 }.trimmed(store))
     }
 
-    /// Drops what the board no longer needs, and its known futures too unless that leaves `target` bytes.
+    /// Drops the nodes that the board no longer needs, and the known futures too if the store is then
+    /// still over `target` bytes.
     fn collect(&mut self, target: u64) {
         self.unfinished = None;
         self.forget_populations();
@@ -153,7 +156,8 @@ impl HashLife {
             || root.level <= Tree::MAX_LEVEL && Rect::EVERYWHERE.contains(bounds())
     }
 
-    /// The counts are kept between frames, but are not allowed to crowd out the tree.
+    /// Returns the cached populations and the store. The cache is kept between frames, but is dropped
+    /// once it has overflowed, so that it cannot crowd out the tree.
     fn populations(&mut self) -> (&mut Populations, &Store) {
         if self.populations.0.has_overflowed {
             self.forget_populations();
@@ -214,7 +218,7 @@ impl Engine for HashLife {
                 Ok(root) if self.is_on_the_plane(root) => {
                     (self.root, self.run_up) = (root, self.run_up.saturating_add(leap));
                     taken += leap;
-                    // A pattern that has calmed down earns longer leaps again.
+                    // Leaps may double again once the longest one adds little to the store.
                     if leap == self.longest && self.store.bytes() - before < self.collect_at() / 64
                     {
                         self.longest = (2 * leap).min(COORDINATE_LIMIT as u64);
@@ -259,7 +263,7 @@ impl Engine for HashLife {
         self.root.branches(&self.store, TreeBuilder::within(self.budget.cache_size().0), sink)
     }
 
-    /// What the store only remembers gives way if there is no room for both.
+    /// Frees the store's cached futures if there is no room for both them and the checkpoint.
     fn checkpoint(&mut self) -> Result<Checkpoint> {
         Checkpoint::as_a_tree(self).or_else(|_| {
             self.collect(0);

@@ -8,10 +8,11 @@ use crate::geometry::Point;
 use crate::pattern::{Branch, Tree, TreeBuilder};
 use crate::topology::Topology;
 
+/// The square that holds the whole pattern.
 #[derive(Clone, Copy)]
 pub struct Root {
     pub id: Id,
-    /// At least [`Self::LEAST_LEVEL`].
+    /// The square's level, which is at least [`Self::LEAST_LEVEL`].
     pub level: u8,
 }
 
@@ -47,7 +48,7 @@ impl Root {
         self
     }
 
-    /// With the cells of `other` brought to life, or killed.
+    /// Returns this square with the cells of `other` brought to life, or killed.
     pub fn edited(self, other: Self, alive: bool, store: &mut Store) -> Self {
         let level = self.level.max(other.level);
         let [ours, theirs] = [self, other].map(|root| root.grown_to(level, store).id);
@@ -116,7 +117,7 @@ fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> 
 struct Exporter<'a, 'sink> {
     store: &'a Store,
     builder: TreeBuilder,
-    /// These are the branch numbers of the squares that are done.
+    /// The branch numbers of the squares that have been exported.
     numbers: [Vec<u32>; 2],
     sink: &'a mut BranchSink<'sink>,
 }

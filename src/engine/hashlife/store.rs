@@ -8,25 +8,27 @@ use rustc_hash::FxBuildHasher;
 
 use super::leaf::Leaf;
 
-/// A leaf or a node. Which, and of what level, is known from where it was found.
+/// The id of a leaf or a node. Its kind and its level are known from where it was found.
 pub type Id = u32;
 /// Empty space, at every level.
 pub const EMPTY: Id = 0;
 pub const UNKNOWN: Id = Id::MAX;
-/// Set in the ids of leaves, so that no two levels share a list of quarters.
+/// The bit that is set in the ids of leaves, so that no two levels share a list of quarters.
 const LEAF: Id = 1 << 31;
 
+/// A square larger than a leaf, with its known futures.
 #[derive(Clone, Copy)]
 pub struct Node {
-    /// NW, NE, SW, SE.
+    /// The quarters, in the order NW, NE, SW, SE.
     pub quarters: [Id; 4],
-    /// Its middle, after as many generations as that can be known for: a quarter of its side.
+    /// The node's middle after the most generations that it can be known for: a quarter of the node's side.
     pub full: Id,
-    /// Its middle after fewer, as many as the stamp stands for.
+    /// The node's middle after fewer generations, whose number `stamp` identifies.
     pub partial: Id,
     pub stamp: u32,
 }
 
+/// The nodes and leaves, with hash tables that keep each of them unique.
 pub struct Store {
     nodes: Vec<Node>,
     leaves: Vec<Leaf>,
@@ -56,16 +58,17 @@ fn hash_leaf(leaf: &Leaf) -> u64 {
     FxBuildHasher.hash_one(bytemuck::bytes_of(&leaf.0))
 }
 
-/// Whether an id is a leaf's, as 0 or 1, and its place among its kind.
+/// Returns 1 for a leaf's id or 0 for a node's, and its index among its kind.
 #[inline(always)]
 pub fn place(id: Id) -> (usize, usize) {
     (usize::from(id & LEAF != 0), (id & !LEAF) as usize)
 }
 
 impl Store {
-    /// More than this and ids would run out.
+    /// The largest size of a store. A larger one would run out of ids.
     pub const MAX_BYTES: u64 = 60 << 30;
-    /// These have room for the tables at their emptiest, and for a collection.
+    /// The bytes counted for a node and for a leaf, with room for the tables at their emptiest and for
+    /// a collection.
     const NODE_BYTES: u64 = size_of::<Node>() as u64 + 16;
     pub const LEAF_BYTES: u64 = size_of::<Leaf>() as u64 + 16;
 

@@ -55,11 +55,12 @@ pub fn read(
 ) -> Result<()> {
     let mut reservation = budget.empty_reservation();
     let root = Square::of(root);
-    // Rows of squares side by side, the topmost last.
+    // This stack holds bands of squares side by side, with the topmost band last.
     let mut bands = vec![Vec::from_iter(root.shows_in(region).then_some(root))];
     let mut words = Vec::new();
     while let Some(band) = bands.pop() {
-        // A small tree can stand for a row of any length. Its halves take up to four times as much.
+        // A small tree can stand for a band of any length. The band's halves take up to four times its
+        // memory.
         let squares = 5 * band.len() + bands.iter().map(Vec::len).sum::<usize>();
         let bytes = (squares * size_of::<Square>()) as u64;
         reservation.resize(Bytes(bytes.saturating_sub(budget.cache_size().0)))?;
@@ -101,7 +102,8 @@ impl Populations {
         population
     }
 
-    /// `root` must be of a higher level than the view's blocks, so that its quarters line up with them.
+    /// Returns the share of live cells in each block of `view`. `root` must be of a higher level than
+    /// the blocks, so that its quarters line up with them.
     pub fn densities(&mut self, store: &Store, root: Root, view: &View) -> Vec<f32> {
         let region = view.cells(view.blocks).moved(Topology::Plane.anchor());
         let mut densities = vec![0.0; view.blocks.area() as usize];
@@ -149,7 +151,7 @@ struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    /// Measured from the square's own corner.
+    /// Surveys a square, measuring from its own corner.
     fn of(&mut self, id: Id, level: u8) -> Survey {
         if let Some(known) = self.known.get(id) {
             return known;
