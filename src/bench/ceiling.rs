@@ -23,7 +23,7 @@ const CARDS: [(&str, u32, u32); 14] = [
     ("GeForce RTX 4090", 128, 2520),
 ];
 
-/// Raw updates a second under Life, if nothing were spent on halos, loads or sleep.
+/// Returns a known card's raw updates a second under Life, if nothing were spent on halos, loads or sleep.
 pub fn of(adapter_name: &str) -> Option<f64> {
     let name = adapter_name.strip_prefix("NVIDIA ")?;
     let &(_, multiprocessors, megahertz) = CARDS.iter().find(|card| card.0 == name)?;
@@ -36,7 +36,7 @@ mod tests {
     use super::*;
 
     /// NVIDIA gives an H100 66.9 T floating-point operations a second, which is 256 a clock on each
-    /// multiprocessor. So is the number of cells.
+    /// multiprocessor. The ceiling is also 256 cells a clock on each, so the two figures must be equal.
     #[test]
     fn only_a_card_that_is_named_exactly_has_a_ceiling() {
         assert_eq!(of("NVIDIA H100 80GB HBM3").map(|rate| (rate / 1e11).round()), Some(669.0));

@@ -28,7 +28,7 @@ const BOARDS: [&str; 10] = [
     "B017/S1:T230,170",
 ];
 
-/// Returns how many comparisons were made, all of which agreed.
+/// Runs every check, and returns how many comparisons were made. Fails at the first that disagrees.
 pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> Result<u32, Error> {
     let (usual, soup) = (settings.devices.gpu_options(gpu), Soup::new("check", 0.37));
     // Between them these try both kernels, whichever the tuned shape would use on a small board.

@@ -16,6 +16,7 @@ use crate::simulation;
 const UPDATES: u64 = 1 << 23;
 const LARGEST: u64 = 1 << 24;
 
+/// The result of one contender on one size of garden.
 #[derive(Clone, Debug, Serialize)]
 pub struct GardenMeasurement {
     pub size: String,
@@ -34,7 +35,7 @@ impl GardenMeasurement {
     }
 }
 
-/// The food chain from its start, on each of the plan's sizes that suits a garden.
+/// Times the food-chain preset from its start, on each of the plan's sizes that suits a garden.
 pub fn race(
     plan: &BenchPlan,
     gpu: Option<&Gpu>,

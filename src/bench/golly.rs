@@ -16,14 +16,14 @@ fn bgolly() -> Command {
     command
 }
 
-/// Its version, if it runs.
+/// Returns bgolly's version, if it runs.
 pub fn version() -> Option<String> {
     let banner = String::from_utf8(bgolly().output().ok()?.stdout).ok()?;
     Some(format!("{}, QuickLife", banner.split("bgolly ").nth(1)?.split_whitespace().next()?))
 }
 
-/// The seconds it takes to step the soup of `settings`, without loading, and the resulting digest.
-/// It saves no position, so its result is taken to start at `corner`.
+/// Returns the seconds that bgolly takes to step the soup of `settings`, without loading, and the resulting
+/// digest. bgolly saves no position, so its result is taken to start at `corner`.
 pub fn run(settings: &Settings, generations: u64, corner: Point) -> Result<(f64, Digest), Error> {
     let folder = tempfile::tempdir().map_err(Error::Golly)?;
     let (start, end) = (folder.path().join("start.rle"), folder.path().join("end.rle"));

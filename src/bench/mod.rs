@@ -27,6 +27,7 @@ use crate::remedy::{HasRemedy, Remedy};
 use crate::simulation::{self, Settings};
 use crate::topology::Torus;
 
+/// Why a benchmark or a check failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("bgolly could not be timed: {0}")]
@@ -53,9 +54,9 @@ impl HasRemedy for Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
-    /// Its first generations, in which nothing sleeps.
+    /// The soup's first generations, in which no tile sleeps.
     Fresh,
-    /// Its first 20,000 generations.
+    /// The soup's first 20,000 generations.
     Settling,
 }
 
@@ -97,6 +98,7 @@ impl Rates {
     }
 }
 
+/// The result of one contender on one size of soup in one phase.
 #[derive(Clone, Debug, Serialize)]
 pub struct Measurement {
     pub phase: Phase,
@@ -105,7 +107,8 @@ pub struct Measurement {
     pub contender: String,
     pub generations: u64,
     pub digest: Digest,
-    /// Absent if the digest is not the reference's: a wrong engine cannot win.
+    /// The measured rates. They are absent if the digest is not the reference's, so a wrong engine cannot
+    /// win.
     pub rates: Option<Rates>,
 }
 
@@ -124,13 +127,14 @@ pub(crate) struct Row<'a> {
     pub rates: Option<Rates>,
 }
 
-/// The most raw cell updates a second that the GPU's arithmetic allows, and the share that it made.
+/// The most raw cell updates a second that the GPU's arithmetic allows, and the share of that it reached.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Ceiling {
     pub rate: f64,
     pub share: f64,
 }
 
+/// The results of a whole benchmark, and the hardware that it ran on.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub processor: String,
@@ -146,7 +150,7 @@ pub struct Report {
     pub skipped: Vec<String>,
 }
 
-/// What to call an engine on `gpu`, or else on `workers`.
+/// Returns the name in reports of an engine that runs on `gpu`, or else on `workers`.
 fn contender(gpu: Option<&Gpu>, workers: &Workers) -> String {
     match gpu.map(|gpu| gpu.facts.class) {
         Some(AdapterClass::Software) => "GPU engine, software adapter".into(),
@@ -155,18 +159,19 @@ fn contender(gpu: Option<&Gpu>, workers: &Workers) -> String {
     }
 }
 
-/// The seconds that `generations` take.
+/// Steps `engine` by `generations`, and returns the seconds that this took.
 fn time(engine: &mut dyn Engine, generations: u64) -> Result<f64, EngineError> {
     let start = Instant::now();
     engine.step(generations)?;
     Ok(start.elapsed().as_secs_f64())
 }
 
-/// What to measure, and how patiently.
+/// What to measure, and how long to spend on it.
 pub struct BenchPlan {
     pub settings: Settings,
     pub sizes: Vec<Torus>,
     pub repeats: u32,
-    /// Settling is left out where it would take longer than this, and repeated only within it.
+    /// The settling phase is skipped where it would take longer than this, and repeated only within this
+    /// time.
     pub patience_seconds: f64,
 }

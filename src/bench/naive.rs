@@ -6,6 +6,7 @@ use crate::rule::Rule;
 use crate::soup::Soup;
 use crate::topology::Torus;
 
+/// A torus with a byte for each cell, which serves as a baseline and as a reference.
 pub struct NaiveBoard {
     rule: Rule,
     torus: Torus,

@@ -6,6 +6,7 @@ use crate::garden::{Animal, Cell, Kind, LastAction, PlantStage, Tally};
 use crate::geometry::{Point, Rect};
 use crate::soup::mix;
 
+/// A garden that is stepped by plain loops on one thread.
 pub struct PlainGarden {
     pub table: Table,
     pub cells: Vec<Cell>,
@@ -101,7 +102,7 @@ impl PlainGarden {
 
     fn nearest(&self, place: Point, class: CellClass, sight: u32, chance: u32) -> Option<Point> {
         (1..=sight).find_map(|radius| {
-            // Nothing is nearer, so all that the square holds is on its edge.
+            // No smaller square had a match, so every match in this one is on its edge.
             let found = || {
                 square(radius).filter(|&by| by != Point::default() && self.is(class, place + by))
             };

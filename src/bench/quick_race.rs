@@ -8,7 +8,7 @@ use crate::topology::Topology;
 
 const TIME: Duration = Duration::from_millis(300);
 
-/// Generations a second on each engine that could hold such a board, or why it could not run.
+/// Returns the generations a second of each engine that could hold such a board, or why it could not run.
 pub fn quick_race(
     snapshot: &Snapshot,
     topology: Topology,
@@ -17,7 +17,7 @@ pub fn quick_race(
 ) -> Vec<(EngineKind, Result<f64, Error>)> {
     let rival =
         if is_life && topology == Topology::Plane { EngineKind::HashLife } else { EngineKind::Gpu };
-    // Further on, a soup on a torus would be another board, and in the end asleep.
+    // A run on a torus is kept short, because a soup there would thin out and in the end go to sleep.
     let longest = if topology == Topology::Plane { 1 << 40 } else { 300 };
     let rate = |engine| {
         let mut world =

@@ -15,12 +15,12 @@ use crate::rule::Rule;
 use crate::simulation::Settings;
 use crate::topology::{Topology, Torus};
 
-/// No tile of a dense soup has gone to sleep by then.
+/// The generations in the fresh phase. No tile of a dense soup has gone to sleep by then.
 const FRESH: u64 = 240;
 const SETTLING: u64 = 20_000;
 /// A short case is run again and again until one timing has taken this many seconds.
 const LEAST_SECONDS: f64 = 0.05;
-/// The peers get boards of up to this many cells, and about this many cell updates.
+/// The naive stepper and bgolly get boards of up to this many cells, and about this many cell updates.
 const PEER_CELLS: u128 = 1 << 24;
 const PEER_UPDATES: u128 = 1 << 29;
 
@@ -73,12 +73,13 @@ fn ceiling(gpu: &Gpu, workers: &Workers, results: &[Measurement]) -> Option<Ceil
     Some(Ceiling { rate, share: best / rate })
 }
 
-/// The contenders on one torus.
+/// The part of the benchmark that times every contender on one torus.
 struct TorusRound<'a> {
     plan: &'a BenchPlan,
     torus: Torus,
     rule: Rule,
-    /// The digest at some generations. The first contender to get there, the CPU, sets it.
+    /// The expected digest after some numbers of generations. The first contender to get there, the CPU, sets
+    /// it.
     references: Vec<(u64, Digest)>,
     report: &'a mut Report,
     progress: &'a mut dyn FnMut(&str),
@@ -135,7 +136,7 @@ impl TorusRound<'_> {
             }
             rates.push(self.rate(generations, seconds));
         }
-        // Sleep saves about three quarters.
+        // The forecast is in seconds. It assumes that sleeping tiles save about three quarters of the work.
         let forecast = self.rate(SETTLING, 4.0 * rates[0]);
         self.record(Phase::Fresh, name, FRESH, engine.survey()?.digest, rates);
         if forecast > self.plan.patience_seconds {
@@ -169,7 +170,7 @@ impl TorusRound<'_> {
             engine: Some(EngineKind::Cpu),
             ..self.plan.settings.clone()
         };
-        // Even, because Golly inverts odd generations under B0.
+        // The count is even, because Golly inverts odd generations under B0.
         let generations = FRESH.min((PEER_UPDATES / cells) as u64) / 2 * 2;
         let mut reference = self.cpu(settings.devices.workers.clone())?;
         reference.fill_with_soup(&settings.soup)?;
@@ -209,7 +210,7 @@ impl TorusRound<'_> {
         (self.progress)(&message);
     }
 
-    /// Notes timings of `generations` each, from a fresh soup.
+    /// Adds a result to the report. Each of `rates` comes from runs of `generations` on a fresh soup.
     fn record(
         &mut self,
         phase: Phase,

@@ -1,5 +1,4 @@
-//! Gives the search for the GPU kernels' shape all the time that it needs, and checks each against
-//! the CPU.
+//! Searches thoroughly for the GPU kernels' fastest shape, and checks each shape's results against the CPU.
 
 use serde::Serialize;
 
@@ -14,6 +13,7 @@ use crate::rule::Rule;
 use crate::simulation::Settings;
 use crate::topology::Topology;
 
+/// The shapes that were tried, and the best of them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tuning {
     pub size: String,

@@ -9,7 +9,7 @@ use crate::memory::Budget;
 use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};
 
-/// Holds and steps a garden's cells. Regions are measured from the top-left one.
+/// Holds and steps a garden's cells. Regions are measured from the top-left cell.
 pub(super) trait Backend: Send {
     /// The most generations that one call of [`Self::step`] should take.
     fn batch(&self) -> u64 {

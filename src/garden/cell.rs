@@ -5,10 +5,11 @@
 //! |  energy  | digests | doing | turn | age | kind | stage |
 //! ```
 //!
-//! `shaders/shared/garden.wgsl` is its twin, and snapshots hold it as it is.
+//! `shaders/shared/garden.wgsl` uses the same layout, and snapshots store it unchanged.
 
 use bytemuck::{Pod, Zeroable};
 
+/// What covers the ground in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlantStage {
     Bare,
@@ -17,6 +18,7 @@ pub enum PlantStage {
     Rock,
 }
 
+/// A species of animal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Bee = 1,
@@ -27,7 +29,7 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 3] = [Self::Bee, Self::Rabbit, Self::Fox];
 
-    /// Its place in [`Self::ALL`], and in every table of species.
+    /// Returns the kind's index in [`Self::ALL`], and in every table of species.
     pub const fn index(self) -> usize {
         self as usize - 1
     }
@@ -49,6 +51,7 @@ pub enum LastAction {
     BeingBorn,
 }
 
+/// The state of one animal, unpacked from its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Animal {
     pub kind: Kind,
@@ -65,6 +68,7 @@ impl Animal {
     pub const MAX_DIGESTS: u32 = 63;
 }
 
+/// A plant and at most one animal, packed into 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Cell(pub(super) u32);
@@ -75,7 +79,7 @@ impl Cell {
     /// The most generations that a stage lasts.
     pub const MAX_STAGE: u32 = 16;
 
-    /// With no animal, `age` generations into its stage.
+    /// Creates a cell with no animal, whose plant is `age` generations into `stage`.
     pub const fn new(stage: PlantStage, age: u32) -> Self {
         Self(stage as u32 | age << 4)
     }
@@ -114,14 +118,14 @@ impl Cell {
         Self(self.0 & Self::PLANT | bits)
     }
 
-    /// With the plant of `other`.
+    /// Returns this cell with its plant replaced by that of `other`.
     #[inline]
     pub const fn with_plant(self, other: Self) -> Self {
         Self(self.0 & !Self::PLANT | other.0 & Self::PLANT)
     }
 
-    /// Whether a garden could hold it when the generation's parity is `turn`.
-    /// It has no branches, so that a file's cells are checked a vector at a time.
+    /// Returns whether this is a valid cell in a generation whose parity is `turn`. The test has no branches,
+    /// so that a file's cells are checked a vector at a time.
     #[inline]
     pub(super) fn is_sound(self, turn: bool) -> bool {
         let field = |at: u32, bits: u32| self.0 >> at & ((1 << bits) - 1);
@@ -139,8 +143,8 @@ impl Cell {
 /// What a user may put in a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placeable {
-    /// An animal there stays, unless this is rock or bare ground.
+    /// A plant, bare ground or rock. An animal in the cell stays, unless this is rock or bare ground.
     Ground(PlantStage),
-    /// Not on rock.
+    /// An animal. It cannot be put on rock.
     Animal(Kind),
 }

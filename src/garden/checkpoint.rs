@@ -1,4 +1,4 @@
-//! A whole garden, put by so that either processor can take it up again.
+//! A saved copy of a whole garden, which either the CPU or the GPU can restore.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::gpu::Backup;
 use crate::memory::{Buffer, Bytes};
 use crate::progress::Progress;
 
-/// Clones share their cells.
+/// A garden's state at one generation. Clones share their cells.
 #[derive(Clone)]
 pub struct Checkpoint {
     pub ground: GardenShape,
@@ -24,12 +24,12 @@ enum Form {
 }
 
 impl Checkpoint {
-    /// The texels, if it was the GPU that kept it.
+    /// Returns the saved texels, if the checkpoint was made on the GPU.
     pub fn backup(&self) -> Option<&Backup> {
         if let Form::Texels(kept) = &self.form { Some(&kept.1) } else { None }
     }
 
-    /// What it takes in the host's memory.
+    /// Returns how much of the host's memory the checkpoint takes.
     pub fn size(&self) -> Bytes {
         match &self.form {
             Form::Snapshot(bytes) => Bytes((**bytes).as_ref().len() as u64),
@@ -52,7 +52,7 @@ impl Garden {
         Ok(Checkpoint { ground, form })
     }
 
-    /// Goes to a checkpoint that has the same ground.
+    /// Restores the garden from a checkpoint, which must have the same shape.
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         match &checkpoint.form {
             Form::Snapshot(bytes) => self.reread(Frame::of_buffer(bytes.clone())?),

@@ -13,7 +13,7 @@ use crate::progress::Progress;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
-    /// `None` for the fenced plot.
+    /// The size of the torus, or `None` for the fenced plot.
     size: Option<[u32; 2]>,
     seed: [u32; 2],
     generation: u64,
@@ -23,7 +23,7 @@ pub(super) struct Record {
 }
 
 impl Garden {
-    /// All but the cells.
+    /// Returns all of the garden's state except its cells.
     pub(super) fn record(&self) -> Record {
         let Stepper { ground, seed, generation, tally, .. } = *self.race.leader();
         let size = (ground != GardenShape::Fenced).then(|| ground.size());
@@ -37,8 +37,8 @@ impl Garden {
         }
     }
 
-    /// Takes on all of `record` but its size. Returns the stepper, for its cells to be replaced and
-    /// counted.
+    /// Applies all of `record` except its size. Returns the stepper, so that the caller can replace and
+    /// recount its cells.
     pub(super) fn adopt(&mut self, record: &Record) -> Result<&mut Stepper, Error> {
         self.set_rules(record.rules)?;
         self.events = record.events;
@@ -48,7 +48,7 @@ impl Garden {
         Ok(stepper)
     }
 
-    /// Writes everything that its future depends on.
+    /// Writes a snapshot, which holds everything that the garden's future depends on.
     pub fn write(&mut self, out: impl Write, progress: Progress) -> Result<(), Error> {
         let mut out = frame::begin(out, frame::GARDEN, &self.record())?;
         let stepper = self.race.inspect();
@@ -61,13 +61,13 @@ impl Garden {
         Ok(out.try_finish().map_err(io::Error::from)?)
     }
 
-    /// Words that differ for any two gardens whose futures may.
+    /// Returns a string that differs between any two gardens whose futures may differ.
     pub(crate) fn fingerprint(&mut self) -> Result<String, Error> {
         let record = serde_json::to_string(&self.record()).map_err(io::Error::from)?;
         Ok(record + &self.digest()?)
     }
 
-    /// The ground of a snapshot, before it is read.
+    /// Returns the shape of the garden in a snapshot, without reading its cells.
     pub(crate) fn ground_of(frame: &Frame) -> Result<GardenShape, Error> {
         frame
             .record::<Record>()?
@@ -81,7 +81,7 @@ impl Garden {
         Ok(garden)
     }
 
-    /// Becomes a snapshot that has the same ground.
+    /// Replaces this garden with the one in a snapshot, which must have the same shape.
     pub(crate) fn reread(&mut self, mut frame: Frame) -> Result<(), Error> {
         let record: Record = frame.record()?;
         let (stepper, turn) = (self.adopt(&record)?, record.generation % 2 == 1);

@@ -33,6 +33,7 @@ pub fn shaders() -> [Shader; 4] {
     ]
 }
 
+/// The backend that keeps a garden's cells in textures and steps them with compute shaders.
 pub struct GpuGarden {
     gpu: Gpu,
     size: [u32; 2],
@@ -41,14 +42,14 @@ pub struct GpuGarden {
     tallies: wgpu::Buffer,
     textures: [wgpu::TextureView; 2],
     front: usize,
-    /// Plants, turns and counts, each bound for the texture that it leaves or finds in front.
+    /// The kernels for plants, turns and counts. Each has a bind group for either value of `front`.
     stages: [(Kernel, [wgpu::BindGroup; 2]); 3],
     shade: Kernel,
-    /// Its quota is the generations in the next batch.
+    /// Sizes the batches: its quota is the number of generations in the next one.
     pacer: Pacer,
 }
 
-/// This is the twin of `Job` in `garden_turns.wgsl`.
+/// The parameters of one round of turns. The layout matches `Job` in `garden_turns.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct TurnsJob {

@@ -49,13 +49,14 @@ use crate::view::{ShadeTarget, View};
 #[cfg(feature = "gpu")]
 pub use gpu::shaders;
 
-/// The cells that are moved to or from a bed at a time.
+/// The number of cells that are read from or written to a backend at a time.
 const BAND_CELLS: i64 = 1 << 20;
 /// A GPU has two textures, with four bytes for a cell in each.
 const GPU_BYTES_PER_CELL: u64 = 8;
 /// The most generations whose tallies are returned at once.
 const MOST_TALLIES: u64 = 1 << 16;
 
+/// Why a garden could not be made, read, written or stepped.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{name} must be {expected}")]
@@ -94,17 +95,17 @@ impl HasRemedy for Error {
     }
 }
 
-/// What a garden is stepped by.
+/// The processor that steps a garden, and the memory that it may use.
 #[derive(Clone)]
 pub struct GardenOptions {
-    /// `None` for the CPU.
+    /// The GPU to step on, or `None` for the CPU.
     pub gpu: Option<Gpu>,
     pub workers: Workers,
     pub memory: Budget,
 }
 
 impl GardenShape {
-    /// What it takes on the CPU or on a GPU.
+    /// Returns the memory that a garden of this shape takes on the CPU or on a GPU.
     pub fn memory(self, on_gpu: bool) -> Bytes {
         let each = if on_gpu { GPU_BYTES_PER_CELL } else { cpu::CpuGarden::BYTES_PER_CELL };
         Bytes(self.stored().area() as u64 * each)
@@ -131,6 +132,7 @@ pub struct Events {
     pub deaths: [u64; 3],
 }
 
+/// A running garden: its rules, its cells and the totals of what has happened in it.
 pub struct Garden {
     rules: Rules,
     events: Events,
@@ -138,7 +140,7 @@ pub struct Garden {
 }
 
 impl Rules {
-    /// `cell` with `thing` in it, when the generation's parity is `turn`.
+    /// Returns `cell` with `thing` put in it. `turn` is the parity of the current generation.
     fn put(&self, thing: Placeable, cell: Cell, turn: bool) -> Cell {
         match thing {
             Placeable::Ground(stage @ (PlantStage::Bare | PlantStage::Rock)) => Cell::new(stage, 0),
@@ -162,7 +164,7 @@ impl Garden {
     /// The latest generation that a file may name.
     const LAST_GENERATION: u64 = 1 << 62;
 
-    /// Only the seed of `soup` counts.
+    /// Creates the garden that `plan` describes. Only the seed of `soup` is used.
     pub fn new(
         plan: &Plan,
         ground: GardenShape,
@@ -188,7 +190,7 @@ impl Garden {
         Ok(garden)
     }
 
-    /// Ground with nothing on it, not even rocks.
+    /// Creates a garden with nothing in it, not even rocks.
     pub(crate) fn bare(
         ground: GardenShape,
         rules: Rules,
@@ -199,7 +201,8 @@ impl Garden {
         Ok(Self { rules, events: Events::default(), race })
     }
 
-    /// The garden stays in its first home unless rivals are admitted to this.
+    /// Returns the race between steppers. The garden stays on its first processor unless rivals are admitted
+    /// to the race.
     pub(crate) fn race(&mut self) -> &mut Race<Stepper> {
         &mut self.race
     }
@@ -216,7 +219,7 @@ impl Garden {
         self.race.leader().generation
     }
 
-    /// What is in it now, and what happened in the last generation.
+    /// Returns what is in the garden now, and what happened in the last generation.
     pub fn tally(&self) -> Tally {
         self.race.leader().tally
     }
@@ -309,7 +312,8 @@ impl Garden {
         })
     }
 
-    /// Of every cell, down to each animal's energy. It is equal on every engine and machine.
+    /// Returns a hash of every cell, down to each animal's energy. It is the same on every engine and
+    /// machine.
     pub fn digest(&mut self) -> Result<String, Error> {
         let mut digest = 0u64;
         for band in self.race.leader().bands() {

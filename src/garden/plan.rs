@@ -23,21 +23,22 @@ const PRESETS: [(&str, &str); 7] = presets!(
 /// Where a garden has rocks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Terrain {
-    /// Hedges on a torus; within a fence, none.
+    /// Hedges on a torus, and no rocks in the fenced plot.
     #[default]
     Usual,
     Hedges,
     Open,
-    /// These cells, from the top-left one, repeated to fill the garden.
+    /// A pattern of rocks and its size. It is repeated from the top-left cell to fill the garden.
     Rocks(Cells, [i64; 2]),
 }
 
+/// A garden's rules and starting contents.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub rules: Rules,
     /// The share of cells that start with grass, and with each kind of animal.
     pub shares: [f64; 4],
-    /// What is put in the middle, in rows of text. It covers what is there.
+    /// Rows of things to put in the middle of the garden. They replace what is there.
     pub picture: Vec<Vec<Placeable>>,
     pub terrain: Terrain,
 }
@@ -54,7 +55,8 @@ impl Plan {
         Some(Self::parse(text.as_bytes()).expect("a test reads every preset"))
     }
 
-    /// Whatever the file leaves out is as in its `preset`, or else as usual in a bare garden.
+    /// Parses a TOML plan. Settings that it leaves out come from its `preset`, or else from the default,
+    /// which is a bare garden.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let mut file: toml::Table = encoding_rs::UTF_8.decode(bytes).0.parse()?;
         let mut plan = match file.remove("preset") {

@@ -1,4 +1,4 @@
-//! The numbers that a garden lives by, and their names in files and on sliders.
+//! The parameters of a garden's rules, and their names in files and on sliders.
 
 use std::ops::RangeInclusive;
 
@@ -7,22 +7,24 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use super::cell::{Animal, Cell, Kind};
 
+/// The rules for plants.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plants {
     /// The chance that bare ground sprouts, for each neighbour of grass and for each in bloom.
     pub sprouts_by_grass: f64,
     pub sprouts_by_bloom: f64,
-    /// What a bee on or beside the cell multiplies that by.
+    /// The factor by which a bee on or beside the cell multiplies that chance.
     pub pollination: u32,
     pub blooms_after: u32,
     pub blooms_for: u32,
-    /// The chance a generation that a seed blows into 400 cells.
+    /// The chance, in each generation, that a seed arrives in an area of 400 cells.
     pub arrives: f64,
 }
 
+/// The rules for one kind of animal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Species {
-    /// How far it sees food, and a hunter.
+    /// How many cells away the animal sees food (`sees`) and a hunter (`flees`).
     pub sees: u32,
     pub flees: u32,
     pub meal: u32,
@@ -31,14 +33,15 @@ pub struct Species {
     pub starts: u32,
     /// Whether its meal sets a plant back a stage.
     pub grazes: bool,
-    /// The chance a generation that one wanders into 400 cells.
+    /// The chance, in each generation, that one such animal arrives in an area of 400 cells.
     pub arrives: f64,
 }
 
+/// The rules for a garden's plants and animals.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     pub plants: Plants,
-    /// In the order of [`Kind::ALL`].
+    /// The rules for each kind of animal, in the order of [`Kind::ALL`].
     pub species: [Species; 3],
 }
 
@@ -74,12 +77,13 @@ impl Default for Rules {
 
 /// One number of the rules.
 pub struct Parameter<'a> {
-    /// Its table in a file: `plants`, or an animal.
+    /// The parameter's table in a file: `plants`, or an animal's name.
     pub group: &'static str,
     pub name: &'static str,
     pub value: Value<'a>,
 }
 
+/// A reference to a parameter's value, with its allowed range if it is a number.
 pub enum Value<'a> {
     Whole(&'a mut u32, RangeInclusive<u32>),
     Chance(&'a mut f64, RangeInclusive<f64>),
@@ -87,9 +91,10 @@ pub enum Value<'a> {
 }
 
 impl Rules {
-    /// Animals in tiles that take their turns at once must not see each other's moves.
+    /// The furthest that an animal may see. Animals in tiles that take their turns at once must not see each
+    /// other's moves.
     pub const MAX_SIGHT: u32 = 5;
-    /// All four together stay below certainty in a tile at the fence.
+    /// The range of each chance of arrival. It keeps the sum of all four below 1 in a tile at the fence.
     const ARRIVES: RangeInclusive<f64> = 0.0..=0.25;
 
     pub fn parameters(&mut self) -> Vec<Parameter<'_>> {
@@ -133,7 +138,7 @@ impl Rules {
         parameters
     }
 
-    /// Refuses the first number that is out of range.
+    /// Returns the rules, or an error for the first number that is out of range.
     pub fn check(mut self) -> Result<Self, Error> {
         self.parameters().iter().try_for_each(Parameter::check)?;
         Ok(self)

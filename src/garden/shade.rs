@@ -1,14 +1,15 @@
-//! What a garden shows of a block of a view. `shaders/garden_shade.wgsl` is the twin.
+//! Summarises a garden's cells for one block of a view. `shaders/garden_shade.wgsl` does the same on the GPU.
 
 use super::table::Table;
 use crate::geometry::Point;
 use crate::soup::mix;
 
-/// A block that is beyond the fence.
+/// The value of a block that is beyond the fence.
 const VOID: u32 = 31 << 10;
 
-/// Five bits each, from the lowest, for the sixteenths of the block that are grass, bloom, rock,
-/// bee, rabbit and fox, going by up to 16 of its cells; then two that vary from place to place.
+/// Returns a block's texel, from a sample of up to 16 of its cells. From the lowest bit, it has five bits
+/// each for the sixteenths of the block that are grass, bloom, rock, bee, rabbit and fox, and then two bits
+/// of noise that vary from place to place.
 #[inline]
 pub fn sample_block(
     table: &Table,
@@ -17,7 +18,7 @@ pub fn sample_block(
     cell_at: impl Fn(u32, u32) -> u8,
 ) -> u32 {
     let [width, height] = if table.plot > 0 { [table.plot + 2; 2] } else { table.size };
-    // No garden is wider than such a block.
+    // A block at level 15 is already as wide as the widest garden.
     let level = level.min(15);
     let [x, y] = [block.x, block.y].map(|block| (block as u32) << level);
     if x >= width || y >= height {

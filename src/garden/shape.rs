@@ -7,14 +7,15 @@ use crate::topology::{Topology, Torus};
 /// The side of the tiles in which animals take their turns in order.
 pub const TILE: u32 = 8;
 pub(super) const FENCED_SIDE: u32 = 20;
-/// Tiles of one colour must alternate all the way round.
+/// The sides of a torus are multiples of this, so that the tiles' colours alternate all the way round.
 pub(super) const GRAIN: i64 = 2 * TILE as i64;
 
+/// A garden's size, and whether it is fenced or wraps round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GardenShape {
     /// The classic plot of 20 by 20. It is stepped as a corner of a torus of rock.
     Fenced,
-    /// Made by [`Self::torus`].
+    /// A torus of this width and height. Create it with [`Self::torus`], which checks the size.
     Torus([u32; 2]),
 }
 
@@ -32,7 +33,7 @@ impl GardenShape {
         }
     }
 
-    /// Of the torus that is stepped.
+    /// Returns the size of the torus that is stepped, which is larger than the plot if there is a fence.
     pub fn size(self) -> [u32; 2] {
         match self {
             Self::Fenced => [32; 2],
@@ -44,7 +45,7 @@ impl GardenShape {
         Rect::new(0, 0, self.size()[0].into(), self.size()[1].into())
     }
 
-    /// The cells that anything can live in, from the corner of what is stored.
+    /// Returns the cells that anything can live in, measured from the top-left stored cell.
     pub(super) fn plot(self) -> Rect {
         match self {
             Self::Fenced => Rect::new(1, 1, FENCED_SIDE.into(), FENCED_SIDE.into()),

@@ -1,4 +1,5 @@
-//! The first cells of a garden: chance, then rocks, then the plan's picture, then the fence.
+//! Fills a new garden in layers: random plants and animals, then rocks, then the plan's picture, then the
+//! fence.
 
 use super::cell::{Cell, Kind, Placeable, PlantStage};
 use super::{GardenShape, Plan, Plants, Terrain};
@@ -10,7 +11,7 @@ const FIELD: i64 = 16;
 const ROCK: Cell = Cell::new(PlantStage::Rock, 0);
 
 impl Plan {
-    /// Fills row `y` of what `ground` stores.
+    /// Fills row `y` of the stored cells of a garden whose shape is `ground`.
     #[inline(always)]
     pub(super) fn sow(&self, ground: GardenShape, seed: [u32; 2], y: i64, row: &mut [Cell]) {
         self.scatter(seed, y, row);
@@ -29,7 +30,7 @@ impl Plan {
         row[inside.end as usize..].fill(ROCK);
     }
 
-    /// The loop has no branches, so that compilers turn it into vectors.
+    /// Fills a row with random plants and animals. The loop has no branches, so that compilers vectorise it.
     #[inline(always)]
     fn scatter(&self, seed: [u32; 2], y: i64, row: &mut [Cell]) {
         let below = |share: f64| (share * 32f64.exp2()) as u64;

@@ -24,7 +24,7 @@ pub(crate) struct Stepper {
 }
 
 impl Stepper {
-    /// Bare ground at generation 0.
+    /// Creates a stepper of bare ground at generation 0.
     pub(super) fn new(
         ground: GardenShape,
         rules: &Rules,
@@ -58,7 +58,7 @@ impl Stepper {
         })
     }
 
-    /// The same garden in another home.
+    /// Copies the garden to the processor that `options` names.
     pub fn copy_to(&mut self, options: &GardenOptions) -> Result<Self> {
         let reservation = options.reserve_for(self.ground);
         let reservation = reservation.map_err(|_| EngineError::Outgrown(options.memory.limit()))?;
@@ -76,7 +76,7 @@ impl Stepper {
         Ok(copy)
     }
 
-    /// All that is stored, in the parts that are moved at a time.
+    /// Splits the stored cells into the bands that are read or written at a time.
     pub(super) fn bands(&self) -> Vec<Rect> {
         self.ground.stored().bands(BAND_CELLS).collect()
     }

@@ -1,4 +1,4 @@
-//! The rules in whole numbers, and each generation's chances: what both steppers read.
+//! What both backends read: the rules in whole numbers, and each generation's random keys.
 //! `shaders/shared/garden.wgsl` declares the same records.
 
 use bytemuck::{Pod, Zeroable};
@@ -9,7 +9,7 @@ pub use super::shape::TILE;
 use super::shape::{FENCED_SIDE, GardenShape};
 use crate::soup::mix;
 
-/// The cells whose stage and kind, read as one number, are one of `count` from `first`.
+/// A class of cells: those whose stage and kind, read as one number, lie in `first..first + count`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct CellClass {
@@ -18,7 +18,7 @@ pub struct CellClass {
 }
 
 impl CellClass {
-    /// No rock, and no animal.
+    /// The cells that hold neither rock nor an animal.
     pub const FREE: Self = Self { first: 0, count: 3 };
     const PLANTS: Self = Self { first: 1, count: 2 };
     const BLOOMS: Self = Self { first: 2, count: 1 };
@@ -33,13 +33,14 @@ impl CellClass {
     }
 }
 
+/// The rules for one kind of animal, in the layout that the shaders read.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct SpeciesRules {
     pub food: CellClass,
     pub hunter: CellClass,
     pub sees: u32,
-    /// 0 if it fears nothing.
+    /// How far away the animal sees a hunter, or 0 if it flees from nothing.
     pub flees: u32,
     pub meal: u32,
     pub digests: u32,
@@ -50,11 +51,12 @@ pub struct SpeciesRules {
     pub needs: u32,
 }
 
+/// A garden's size and rules, in the layout that the shaders read.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Table {
     pub size: [u32; 2],
-    /// Chances out of 65,536.
+    /// The chances of sprouting, out of 65,536, for each neighbour of grass and for each in bloom.
     pub by_grass: u32,
     pub by_bloom: u32,
     pub pollination: u32,
@@ -128,7 +130,7 @@ impl Table {
     }
 }
 
-/// One generation's keys. Chance is a hash of one of them and a cell's number in reading order.
+/// One generation's random keys. A random draw is a hash of one key and a cell's index in reading order.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Day {
@@ -169,7 +171,8 @@ pub struct Tally {
     pub births: [u32; 3],
     pub arrivals: [u32; 3],
     pub deaths: [u32; 3],
-    /// A bit for each of grass, blooms, bees, rabbits and foxes: whether it is here, and has ever been.
+    /// Masks with a bit for each of grass, blooms, bees, rabbits and foxes. `present` says which are here
+    /// now, and `lived` which have ever been.
     pub(crate) present: u32,
     pub(crate) lived: u32,
 }
@@ -181,12 +184,12 @@ impl Tally {
 
     pub const NAMES: [&str; 5] = ["plants", "blooms", "bees", "rabbits", "foxes"];
 
-    /// Of [`Self::NAMES`]. Plants count those in bloom too.
+    /// Returns the populations in the order of [`Self::NAMES`]. The count of plants includes those in bloom.
     pub fn populations(&self) -> [u32; 5] {
         [self.plants(), self.blooms, self.animals[0], self.animals[1], self.animals[2]]
     }
 
-    /// Sets the bits for what has been counted, given what had `lived` before.
+    /// Sets `present` from the counts, and `lived` from those and the earlier mask `lived`.
     pub(crate) fn noting(self, lived: u32) -> Self {
         let counts = [self.grass, self.blooms].into_iter().chain(self.animals);
         let present = counts.rfold(0, |bits, count| bits << 1 | u32::from(count > 0));

@@ -1,4 +1,4 @@
-//! Checks what a driver makes of the garden's shaders, and times them.
+//! Checks that the garden's shaders give correct results on a driver, and times them.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::memory::Budget;
 use crate::progress::Progress;
 use crate::soup::Soup;
 
-/// Gardens grow until a generation takes this many seconds, or until they are this wide.
+/// Ever larger gardens are timed, until a generation takes this many seconds or they are this wide.
 const GENERATION_SECONDS: f64 = 2e-3;
 const LARGEST_SIDE: i64 = 2048;
 
@@ -22,7 +22,7 @@ fn food_chain(size: [i64; 2], gpu: Option<&Gpu>) -> Result<Garden, Error> {
     Garden::new(&plan, ground, &Soup::new("trial", 0.5), &options)
 }
 
-/// Whether a small crowded garden goes exactly as it does on the CPU.
+/// Returns whether a small crowded garden evolves on `gpu` exactly as it does on the CPU.
 pub fn passes_check(gpu: &Gpu) -> Result<bool, Error> {
     let outcome = |gpu| -> Result<_, Error> {
         let mut garden = food_chain([96, 80], gpu)?;
@@ -34,7 +34,7 @@ pub fn passes_check(gpu: &Gpu) -> Result<bool, Error> {
     Ok(outcome(Some(gpu))? == outcome(None)?)
 }
 
-/// There is none if it ceased to be wanted.
+/// Measures how fast `gpu` steps gardens. Returns `None` if `progress` cancels the measurement.
 pub fn speed(gpu: &Gpu, clock: &Clock, progress: Progress) -> Result<Option<CardSpeed>, Error> {
     let (mut side, mut top_rate, mut last_rate) = (128, 0.0f64, 0.0);
     while progress.keep_going() {

@@ -7,6 +7,7 @@ use crate::figures::grouped;
 use crate::render::{EguiShapes, Theme};
 use crate::simulation::{Simulation, World};
 
+/// Lays out the user's text and the generation for each frame.
 pub struct Caption {
     context: egui::Context,
     text: String,

@@ -8,6 +8,7 @@ use crate::formats::{AtomicFile, Kept};
 /// Pixels in reading order: red, green, blue, and an alpha that is always 255.
 pub type Frame = Vec<[u8; 4]>;
 
+/// Something that writes a recording's frames.
 pub trait Encoder: Send {
     fn add(&mut self, frame: &Frame) -> io::Result<()>;
 
@@ -56,6 +57,7 @@ pub(super) fn one_file(encoder: impl FileEncoder + 'static) -> Box<dyn Encoder> 
     Box::new(OneFile { encoder, has_frames: false })
 }
 
+/// The file format of a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Medium {
     Mp4,

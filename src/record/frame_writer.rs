@@ -13,20 +13,20 @@ use crate::render::{Damage, EguiShapes, PlacedBuffer, Renderer};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 enum WriterMessage<Pixels = Box<Readback>> {
-    /// This has how many times the frame is shown.
+    /// A frame, and how many times it is shown.
     Frame(Pixels, u64),
     Finish,
     /// The recording has failed, for this cause.
     Salvage(io::Error),
 }
 
-/// Dropping it abandons the recording.
+/// Draws frames and sends them to an encoder's thread. Dropping it abandons the recording.
 pub struct FrameWriter {
     gpu: Gpu,
     output: Output,
     renderer: Renderer,
     target: wgpu::TextureView,
-    /// Where finding what has changed is quicker than drawing it all.
+    /// Finds what has changed between frames. It is present only where that is quicker than drawing it all.
     damage: Option<Damage>,
     frames: Option<SyncSender<WriterMessage>>,
     thread: Option<JoinHandle<io::Result<()>>>,
@@ -64,7 +64,7 @@ impl FrameWriter {
         lettering: Option<EguiShapes>,
         times: u64,
     ) -> Result<bool, Error> {
-        // Lettering would have to be rubbed out.
+        // Patches would not erase the last frame's lettering, so from now on whole frames are drawn.
         self.damage.take_if(|_| lettering.is_some());
         let size = self.output.size.map(f64::from);
         let patches = self.damage.as_mut().map_or(Ok(None), |damage| damage.since_last(shot, size));

@@ -9,6 +9,7 @@ use png::ColorType::Rgb;
 use super::encoder::{Encoder, FileEncoder, Frame, Medium, Output};
 use crate::formats::{self, AtomicFile};
 
+/// An encoder for a looping GIF.
 pub struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
     file: AtomicFile,
@@ -71,6 +72,7 @@ fn rgb(frame: &Frame) -> Vec<u8> {
         .into_flattened()
 }
 
+/// An encoder for a looping animated PNG.
 pub struct Apng {
     writer: png::Writer<File>,
     file: AtomicFile,
@@ -78,8 +80,8 @@ pub struct Apng {
 }
 
 impl Apng {
-    /// Where the type of the chunk that counts frames stands: after the signature, the image header
-    /// and its own length.
+    /// The file offset of the type field of `acTL`, the chunk that counts frames. It follows the signature,
+    /// the image header and the chunk's own length.
     const FRAME_COUNT_CHUNK: u64 = 8 + 25 + 4;
 
     pub fn create(output: &Output) -> io::Result<Self> {
@@ -119,7 +121,7 @@ pub fn numbered(path: &Path, number: u64) -> Option<PathBuf> {
     Some(path.with_file_name(format!("{before}{number:0width$}.{after}")))
 }
 
-/// One still, or a sequence numbered from 0.
+/// An encoder for one still PNG, or for a sequence of them numbered from 0.
 pub struct Pngs {
     output: Output,
     frames: u64,

@@ -13,7 +13,7 @@ use crate::simulation::{Simulation, World};
 const GENERATIONS: u64 = 4000;
 const EFFORT: u128 = 20_000_000;
 
-/// A picture that comes back.
+/// When a repeating picture starts, and how often it repeats.
 #[derive(Clone, Copy, Debug)]
 pub struct Cycle {
     /// The generations before it first appears.
@@ -21,7 +21,8 @@ pub struct Cycle {
     pub period: u64,
 }
 
-/// The first value of `look` that comes back, and goes on coming back for another two periods.
+/// Steps `copy` until a value of `look` recurs, and goes on recurring for another two periods. Returns that
+/// cycle and the stepped copy.
 fn find_cycle<T: Hash + Eq + Clone>(
     mut copy: Simulation,
     mut look: impl FnMut(&mut Simulation) -> Result<T, Error>,
@@ -51,8 +52,8 @@ fn is_small(simulation: &mut Simulation) -> Result<bool, Error> {
     Ok(simulation.population()? < EFFORT / 200)
 }
 
-/// How the whole pattern repeats, if it does from now on. A camera that moved over a torus would
-/// see its seams go by, so there only a whole lap counts.
+/// Returns how the whole pattern repeats, if it does from now on. On a torus only a whole lap counts, because
+/// a moving camera would see the seams go by.
 pub fn own_motion(simulation: &mut Simulation) -> Result<Option<Motion>, Error> {
     if !is_small(simulation)? {
         return Ok(None);
@@ -107,7 +108,7 @@ pub fn extent(
     Ok(whole)
 }
 
-/// A box around the pattern and the first stretch of whatever it sends out.
+/// Returns a box around the pattern and the first stretch of whatever it emits, such as a gun's gliders.
 pub fn with_some_stream(simulation: &mut Simulation) -> Result<Option<Rect>, Error> {
     let Some(gun) = simulation.bounds()?.filter(|_| simulation.header().topology.torus().is_none())
     else {
@@ -128,8 +129,8 @@ pub fn with_some_stream(simulation: &mut Simulation) -> Result<Option<Rect>, Err
     Ok(None)
 }
 
-/// The first glider in `region` to fly a while with nothing near it: the middle of that flight, and
-/// the generations until it starts.
+/// Finds the first glider in `region` to fly a while with nothing near it. Returns a point a quarter of the
+/// way along that flight, and the generations until it starts.
 pub fn lone_glider(
     simulation: &mut Simulation,
     region: Rect,
@@ -160,7 +161,8 @@ pub fn lone_glider(
     Ok(None)
 }
 
-/// The cells that a picture of `region` may show: on a torus it can run over a seam.
+/// Returns the cells that a picture of `region` may show. On a torus that is all of them, because the picture
+/// can run over a seam.
 pub fn cells_behind(simulation: &Simulation, region: Rect) -> Rect {
     simulation.header().topology.torus().map_or(region, |torus| torus.bounds())
 }

@@ -34,6 +34,7 @@ use crate::simulation::{self, World};
 /// After this many frames nothing is left of a trail.
 const MEMORY_FRAMES: u64 = 90;
 
+/// Why a recording could not be made or finished.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot record {}: {cause}", .path.display())]
@@ -69,13 +70,14 @@ impl Error {
     }
 }
 
+/// What to record, and how.
 #[derive(Clone, Debug)]
 pub struct Request {
     pub output: Output,
     pub direction: Direction,
-    /// By default: one loop if the picture has one, and otherwise ten seconds.
+    /// The number of frames. The default is one loop if the picture has one, and otherwise ten seconds.
     pub frames: Option<u64>,
-    /// Generations a frame. Below 1, a generation is shown for several.
+    /// The generations in a frame. Below 1, each generation is shown for several frames.
     pub step: f64,
     /// Generations to step first. By default, until the picture starts to loop.
     pub start: Option<u64>,
@@ -87,13 +89,13 @@ pub struct Request {
 }
 
 impl Request {
-    /// One generation a frame, with all else chosen to suit the board.
+    /// Creates a request for one generation a frame, with all else chosen to suit the board.
     pub fn new(output: Output) -> Self {
         let (direction, frames, start, theme, caption) = Default::default();
         Self { output, direction, frames, step: 1.0, start, average: 1, theme, caption }
     }
 
-    /// Time is kept in floats, which count exactly only so far.
+    /// Refuses more than 2^53 generations, because time is kept in floats, which are exact only that far.
     fn check_length(&self, frames: u64) -> Result<(), Error> {
         let keys = if let Direction::Keys(keys) = &self.direction { &keys[..] } else { &[] };
         let fastest = keys.iter().filter_map(|key| key.step).fold(self.step, f64::max);
@@ -101,12 +103,14 @@ impl Request {
     }
 }
 
-/// Steps that come before the first frame.
+/// Steps generations that come before the first frame. Fails with `Error::Stopped` if `progress` ends that
+/// early.
 fn step_or_stop(world: &mut World, generations: u64, progress: Progress) -> Result<(), Error> {
     let taken = world.run(generations, progress.for_a_part())?;
     if taken == generations { Ok(()) } else { Err(Error::Stopped) }
 }
 
+/// A summary of a finished recording.
 #[derive(Clone, Debug, Serialize)]
 pub struct Recording {
     pub frames: u64,
@@ -196,7 +200,7 @@ pub fn record(
     let is_whole_loops =
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
     if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {
-        // The scout looked only so far ahead, so see whether the next frame really is the first.
+        // The look-ahead went only so far, so check that the next frame really equals the first.
         let due = recorder.due(world, elapsed);
         world.run(due, progress.at(made.frames).for_a_part())?;
         let (camera, _) = recorder.aim(world, made.frames, made.frames as f64 * request.step)?;
@@ -205,8 +209,8 @@ pub fn record(
     Ok(made)
 }
 
-/// Steps to where the recording begins. Returns its script, and the frames to rehearse before its
-/// first: a theme that remembers must have seen what came before.
+/// Steps to where the recording begins. Returns its script, and the number of unrecorded frames to colour
+/// before its first, which a theme with memory needs to build up its history.
 fn get_ready(
     world: &mut World,
     request: &Request,
@@ -227,7 +231,7 @@ fn get_ready(
     }
     let mut script = Script::new(request, world, progress)?;
     world.step(script.lead_in)?;
-    // With no start given, a loop can be gone round first.
+    // If no start was given, whole laps of the loop can build up the theme's history first.
     let laps = script.loop_frames.filter(|_| request.theme.has_memory() && request.start.is_none());
     let rehearsal = laps.map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
     if let CameraMotion::Pan(camera, drift) = &mut script.motion {
@@ -246,7 +250,7 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    /// The generations to step before showing the moment when `elapsed` have gone by.
+    /// Returns how many generations to step to show the moment `elapsed` generations after `zero`.
     fn due(&self, world: &World, elapsed: f64) -> u64 {
         let whole = (elapsed + 1e-6) as u64;
         // Once frames are far apart, showing a metapixel's guns in one phase keeps it from strobing.
@@ -277,7 +281,7 @@ impl Recorder<'_> {
         })
     }
 
-    /// The live cells in the picture, from its corner.
+    /// Returns the live cells in the picture (on a torus, all of them), measured from that region's corner.
     fn cells_seen(&self, world: &mut World, camera: Camera) -> Result<Cells, Error> {
         let Some(life) = world.life() else { return Ok(Cells::default()) };
         let region = look_ahead::cells_behind(
@@ -287,7 +291,8 @@ impl Recorder<'_> {
         Ok(life.cells(region)?.moved(-region.corner()))
     }
 
-    /// Puts the board on the colour buffer, with the generations after it if they are averaged.
+    /// Colours the board into the colour buffer, averaged with the generations after it if that was
+    /// requested.
     fn shade_frame(&mut self, world: &mut World, camera: Camera, step: f64) -> Result<(), Error> {
         let Request { output, theme, average, .. } = self.request;
         let topology = world.topology();

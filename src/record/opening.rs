@@ -24,7 +24,7 @@ impl Medium {
 }
 
 impl Output {
-    /// Fails now if the recording could not be written.
+    /// Starts the encoder for this output. Fails at once if the recording could not be written.
     pub fn open(&self) -> io::Result<Box<dyn Encoder>> {
         Ok(match self.medium {
             Medium::Mp4 | Medium::WebM => one_file(video::Ffmpeg::start(self)?),

@@ -59,7 +59,7 @@ impl FromStr for Key {
 }
 
 impl Key {
-    /// The moment `seconds` between `keys`, which are in order. Zoom and speed ease in their
+    /// Interpolates `keys`, which are in order, at the time `seconds`. Zoom and speed ease in their
     /// logarithms, along a curve that passes through keys without stopping or overshooting.
     pub fn between(keys: &[Self], seconds: f64, usual_step: f64) -> Self {
         let next = keys.partition_point(|key| key.seconds <= seconds);
@@ -75,7 +75,7 @@ impl Key {
                     0.0
                 }
             };
-            // The harmonic mean of the slopes on either side, or rest where they disagree.
+            // The slope at a key is the harmonic mean of those on either side, or 0 if their signs differ.
             let through = |a: f64, b: f64| if a * b > 0.0 { 2.0 * a * b / (a + b) } else { 0.0 };
             let rise = value(&to) - value(&from);
             let out = through(slope(&before, &from), rise);

@@ -14,13 +14,15 @@ const SECONDS: f64 = 10.0;
 /// The share of the picture that a framed pattern takes.
 const SNUG: f64 = 0.86;
 
+/// How the camera moves during a recording.
 pub enum CameraMotion {
-    /// Moving by so many cells a generation.
+    /// A camera that moves by this many cells a generation.
     Pan(Camera, [f64; 2]),
     Follow(Camera),
     Keys(Vec<Key>),
 }
 
+/// The camera, start and length that were chosen for a recording.
 pub struct Script {
     pub motion: CameraMotion,
     /// Generations to step before the first frame.
@@ -31,7 +33,7 @@ pub struct Script {
 }
 
 impl Script {
-    /// `world` stands at the start that was asked for, if any.
+    /// Plans the recording. `world` must already be at the start that was asked for, if any.
     pub fn new(request: &Request, world: &mut World, progress: Progress) -> Result<Self, Error> {
         let size = request.output.size.map(f64::from);
         let frames_in = |seconds: f64| (seconds * request.output.fps).round().max(1.0) as u64;
@@ -135,7 +137,7 @@ fn aim(
         look_ahead::with_some_stream(simulation)?.filter(|_| request.direction == Direction::Auto)
     {
         let camera = frame(Some(region));
-        // Ash blinks too, but no gun is that quick, and only a gun keeps growing.
+        // Ash oscillates too, but no gun has so short a period, and only a gun keeps growing.
         if let Some((cycle, true)) = look_ahead::cycle_in(simulation, camera.cells_seen(size))?
             .filter(|(cycle, _)| cycle.period > 8)
         {
@@ -145,8 +147,8 @@ fn aim(
     Ok((still(frame(look_ahead::extent(simulation, generations, [0.0; 2], progress)?)), None))
 }
 
-/// From a glider inside one metapixel, out and ever faster, until the outer board plays. Also
-/// returns the generations until that glider is there.
+/// Returns the keys of a zoom that starts at a glider inside one metapixel, and draws back and speeds up
+/// until the outer board is seen to run. Also returns the generations until that glider is there.
 pub fn zoom_out(
     simulation: &mut Simulation,
     size: Pixels,

@@ -21,15 +21,16 @@ const H264_ENCODERS: [&str; 7] = [
     "h264_v4l2m2m",
 ];
 
+/// An encoder that pipes frames to an ffmpeg process.
 pub struct Ffmpeg {
     process: Process,
     file: AtomicFile,
-    /// A file, because a pipe that nobody reads would fill and stop it.
+    /// ffmpeg's standard error. It is a file, because a pipe that nobody reads would fill and block ffmpeg.
     complaints: File,
     frames: usize,
 }
 
-/// Killed if it is dropped while it runs.
+/// A child process that is killed if it is dropped while it runs.
 struct Process(Child);
 
 impl Drop for Process {
@@ -50,8 +51,8 @@ fn spawn(arguments: &str, set_up: impl FnOnce(&mut Command) -> &mut Command) -> 
     })
 }
 
-/// A request to stop is for us: ffmpeg must live to finish the file, and ends when its input does. A
-/// scheduler signals every process of a job, so a group of its own is not enough.
+/// Starts ffmpeg with the signals to stop blocked: it must live to finish the file, and ends when its input
+/// does. A scheduler signals every process of a job, so a process group of its own is not enough.
 #[cfg(unix)]
 fn spawn_ignoring_signals(command: &mut Command) -> io::Result<Child> {
     use nix::sys::signal::{SigSet, SigmaskHow, Signal};
@@ -64,7 +65,7 @@ fn spawn_ignoring_signals(command: &mut Command) -> io::Result<Child> {
     child
 }
 
-/// Ctrl-C is for us: ffmpeg must live to finish the file.
+/// Starts ffmpeg where Ctrl-C does not reach it, because it must live to finish the file.
 #[cfg(windows)]
 fn spawn_ignoring_signals(command: &mut Command) -> io::Result<Child> {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
@@ -78,7 +79,7 @@ fn unsupported(cause: &str) -> io::Error {
     )
 }
 
-/// With its protocol named, no path can pass for an option or an address.
+/// Prefixes `path` with `file:`, so that ffmpeg cannot take it for an option or an address.
 fn as_a_file(path: &Path) -> OsString {
     OsString::from_iter(["file:".as_ref(), path.as_os_str()])
 }
@@ -132,7 +133,7 @@ impl Ffmpeg {
     pub fn start(output: &Output) -> io::Result<Self> {
         let (file, complaints) = (AtomicFile::create(&output.path)?, tempfile::tempfile()?);
         let [width, height] = output.size;
-        // Later versions take the colours from the frames, and ignore options that name them.
+        // Later versions of ffmpeg take the colour space from the frames, and ignore options that name it.
         let arguments = format!(
             "-y -f rawvideo -pix_fmt rgb0 -s {width}x{height} -framerate {} -i - \
              -vf scale=out_color_matrix=bt709,format=yuv420p,\
@@ -148,7 +149,8 @@ impl Ffmpeg {
         Ok(Self { process: Process(child), file, complaints, frames: 0 })
     }
 
-    /// Closes its input and waits for it. Returns how it ended, unless that was well and in silence.
+    /// Closes ffmpeg's input and waits for it. Returns its complaint, or `None` if it succeeded and printed
+    /// nothing.
     fn end(&mut self) -> io::Result<Option<io::Error>> {
         let status = self.process.0.wait()?;
         let mut said = Vec::new();
@@ -170,8 +172,8 @@ impl FileEncoder for Ffmpeg {
         }
     }
 
-    /// Some versions exit with 0 when the disk is full, and some complain of what does no harm. So after
-    /// any complaint it is the file that decides.
+    /// Some versions of ffmpeg exit with 0 when the disk is full, and some complain of what does no harm. So
+    /// after any complaint, the frames in the file are counted to decide whether it is whole.
     fn complete(mut self) -> io::Result<AtomicFile> {
         let Some(complaint) = self.end()? else { return Ok(self.file) };
         match frames_in(self.file.temporary_path()) {

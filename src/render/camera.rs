@@ -7,18 +7,19 @@ use crate::view::View;
 /// Width and height, or a position, in pixels.
 pub type Pixels = [f64; 2];
 
+/// The position and zoom from which a board is seen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The cell in the middle of the picture. It runs on past the seams of a torus.
     cell: Point,
     /// How far into that cell the middle is. A float alone would lose whole cells far out.
     fraction: [f64; 2],
-    /// Pixels to a cell.
+    /// The width of a cell in pixels.
     scale: f64,
 }
 
 impl Camera {
-    /// As close as fitting a small pattern comes.
+    /// The largest scale that fitting the camera to a small pattern gives.
     const SNUG_SCALE: f64 = 24.0;
 
     /// Shows all of `cells`, which take at most `share` of the picture's width and height.
@@ -44,14 +45,15 @@ impl Camera {
         self.scale
     }
 
-    /// Centred on a point, with `scale` pixels to a cell.
+    /// Creates a camera centred on `centre`, with `scale` pixels to a cell.
     pub fn at(centre: [f64; 2], scale: f64) -> Self {
         let mut camera = Self { cell: Point::default(), fraction: [0.0; 2], scale };
         camera.shift(centre);
         camera
     }
 
-    /// A little further out, so that cells are whole pixels with sharp edges, if they are that large.
+    /// Zooms out a little, so that cells cover whole pixels and have sharp edges. Does nothing if a cell is
+    /// less than two pixels wide.
     pub fn on_whole_pixels(self) -> Self {
         if self.scale < 2.0 {
             self
@@ -77,7 +79,7 @@ impl Camera {
         self.scale *= (goal.scale / self.scale).min(1.0).powf(share);
     }
 
-    /// The same scale, with the middle of `cells` in the middle.
+    /// Returns a camera with the same scale, centred on `cells`.
     pub fn centred_on(self, cells: Rect) -> Self {
         Self { scale: self.scale, ..Self::framing(cells, [1.0; 2], 1.0) }
     }
@@ -86,18 +88,20 @@ impl Camera {
         Self { scale, ..self }
     }
 
-    /// Where a flight to `goal` is after `share` of it. It draws back far enough to see both ends.
+    /// Returns the camera after `share` of an animated move to `goal`. The move zooms out far enough to show
+    /// both ends.
     pub fn towards(self, goal: Self, share: f64, size: Pixels) -> Self {
         let Point { x, y } = self.cell - goal.cell;
         let away =
             [0, 1].map(|axis| [x, y][axis] as f64 + self.fraction[axis] - goal.fraction[axis]);
-        // In widths of the picture, which unlike scales can be added to distances.
+        // Zoom is measured as the cells that the picture spans, which unlike a scale can be added to
+        // distances.
         let [from, to] = [self, goal].map(|camera| size[1] / camera.scale);
         let apex = from.max(to).max(away[0].hypot(away[1]));
         let (rise, fall) = ((apex / from).ln(), (apex / to).ln());
         let climbed = share * (rise + fall);
         let width = apex / (climbed - rise).abs().exp();
-        // It travels while it is high up, so that the picture never streaks.
+        // The camera travels mostly while it is zoomed out, so that the picture never streaks.
         let travelled = if climbed < rise { width - from } else { 2.0 * apex - from - width };
         let whole = 2.0 * apex - from - to;
         let done = if whole > 0.01 * apex { travelled / whole } else { share };
@@ -149,7 +153,7 @@ impl Camera {
         Rect::spanning(first.x..last.x + 1, first.y..last.y + 1)
     }
 
-    /// The finest blocks that are no smaller than a pixel, enough of them to fill the picture.
+    /// Returns the view that fills the picture with the finest blocks that are no smaller than a pixel.
     pub fn view(&self, size: Pixels, topology: Topology) -> View {
         let level = (-self.scale.log2() - 1e-9).ceil().clamp(0.0, 58.0) as u32;
         let cells = self.cells_seen(size).moved(-topology.anchor());

@@ -38,7 +38,7 @@ const MARKS: FullscreenPass = FullscreenPass {
 };
 pub const COVERS: [FullscreenPass; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
 
-/// See `shaders/colourize.wgsl`.
+/// The uniform that `shaders/colourize.wgsl` reads.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 struct Uniform {
@@ -56,26 +56,27 @@ struct Uniform {
     padding: [f32; 2],
 }
 
-/// How to take in a newly shaded view.
+/// The settings for colouring a newly shaded view.
 #[derive(Clone, Copy)]
 pub struct Colouring {
     pub theme: Theme,
     pub topology: Topology,
     pub population: u128,
-    /// Pixels to a cell.
+    /// The width of a cell in pixels.
     pub scale: f64,
     /// How many frames' worth the board has moved on since the last view: 0 if it has not.
     pub frames: f32,
-    /// Of several views that are averaged, how many came before this one.
+    /// When several views are averaged, the number that came before this one.
     pub averaged_with: Option<u32>,
 }
 
+/// A texture with a colour for each block of a view, and the history that some themes need.
 pub struct ColourBuffer {
     gpu: Gpu,
     pub(super) channels: Channels,
     uniform: wgpu::Buffer,
     pub(super) colours: wgpu::TextureView,
-    /// The last view's memory, then a spare.
+    /// The history (age, trails and averages) that the last view left, and a spare texture for the next.
     memories: [wgpu::TextureView; 2],
     pub(super) shown: Option<(View, Colouring)>,
     remembered: Option<View>,
@@ -149,15 +150,15 @@ impl ColourBuffer {
         (self.shown, self.remembered) = (Some((view, colouring)), has_memory.then_some(view));
     }
 
-    /// The colours of `view`, which is the one that it holds.
+    /// Reads back the colours of `view`, which must be the view that the buffer holds.
     pub(super) fn read(&self, view: View) -> Result<Vec<u32>, GpuError> {
         self.gpu.read_texels(self.gpu.encoder(), &self.colours, view.texels()).wait()
     }
 
     fn uniform_for(&self, view: View, colouring: Colouring) -> Uniform {
         let palette = colouring.theme.palette();
-        // Sparse life is drawn bright however thin it is; a crowd leaves room for shades. Going by
-        // pixels, not blocks, keeps that steady through a zoom.
+        // Sparse patterns are drawn bright however thin they are, and dense ones dimmer so that shades show.
+        // Measuring by pixels, not blocks, keeps the brightness steady through a zoom.
         let cells_seen = view.cells(view.blocks).area().min(colouring.topology.bounds().area());
         let density = colouring.population as f64 / cells_seen as f64;
         let per_pixel = density / colouring.scale.powi(2);

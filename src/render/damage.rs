@@ -11,7 +11,7 @@ use crate::view::View;
 /// From this many pixels to a cell, the blocks are few enough to be worth comparing.
 const LEAST_SCALE: f64 = 4.0;
 
-/// Remembers one picture of one world.
+/// The last picture of one world, kept for comparison with the next.
 #[derive(Default)]
 pub struct Damage(Option<Seen>);
 
@@ -21,7 +21,7 @@ struct Seen {
 }
 
 impl Damage {
-    /// Patches that hold all that has changed since the last call, unless that may be everything.
+    /// Returns patches that cover all that has changed since the last call, or `None` if everything may have.
     pub fn since_last(
         &mut self,
         shot: PlacedBuffer,

@@ -21,7 +21,8 @@ use crate::geometry::Rect;
 use crate::gpu::{AdapterClass, Gpu, Shader, shader_text};
 use crate::view::Channels;
 
-/// The ways to lay a colour buffer on a target: as the plane, as a torus, and as a garden's sprites.
+/// Returns the passes that draw a colour buffer on a target: as the plane, as a torus, and as a garden's
+/// sprites.
 fn present_covers(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {
     let shader = || Shader {
         name: "present",
@@ -54,15 +55,15 @@ pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Option<Ba
     }))
 }
 
-/// A colour buffer as a camera sees it. It may have been coloured for an earlier camera; what it holds is
-/// drawn where it now belongs.
+/// A colour buffer and the camera that sees it. The buffer may have been coloured for an earlier camera; its
+/// contents are drawn where this camera sees them.
 #[derive(Clone, Copy)]
 pub struct PlacedBuffer<'a> {
     pub colour_buffer: &'a ColourBuffer,
     pub camera: Camera,
 }
 
-/// A shot in part of the target.
+/// A placed buffer, and the part of the target that it is drawn in.
 #[derive(Clone, Copy)]
 pub struct Pane<'a> {
     pub shot: PlacedBuffer<'a>,
@@ -86,10 +87,11 @@ impl EguiShapes {
     }
 }
 
+/// Draws colour buffers and egui's shapes on a target texture.
 pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    /// One for each pane.
+    /// The uniform buffer of each pane.
     scenes: Vec<wgpu::Buffer>,
     sampler: wgpu::Sampler,
     egui: egui_wgpu::Renderer,
@@ -127,7 +129,7 @@ impl Renderer {
         self.draw_panes(target, pane.as_slice(), lettering)
     }
 
-    /// As [`Self::draw`], only within `patches`. The rest of the target stays as it is.
+    /// Draws as [`Self::draw`] does, but only within `patches`. The rest of the target stays as it is.
     pub(crate) fn draw_patches(
         &mut self,
         target: &wgpu::TextureView,
@@ -139,7 +141,7 @@ impl Renderer {
         encoder
     }
 
-    /// Draws what `patches` hold of a pane. Each pane of a picture needs a `number` of its own.
+    /// Draws the parts of a pane that lie within `patches`. Each pane of a picture needs its own `number`.
     fn paint(
         &mut self,
         pass: &mut wgpu::RenderPass,
@@ -167,7 +169,8 @@ impl Renderer {
         cover.draw(gpu, pass, &[uniform, &shot.colour_buffer.colours, &self.sampler], patches);
     }
 
-    /// As [`Self::draw`]. The panes must cover the target between them, and later ones go on top.
+    /// Draws several panes, as [`Self::draw`] does one. They must cover the target between them, and later
+    /// ones go on top.
     pub fn draw_panes(
         &mut self,
         target: &wgpu::TextureView,
@@ -194,7 +197,7 @@ impl Renderer {
             // Only paint callbacks, of which we have none, record anything in this encoder.
             self.egui.update_buffers(&gpu.device, &gpu.queue, &mut gpu.encoder(), &meshes, &screen);
             self.egui.render(&mut pass, &meshes, &screen);
-            // These may be in use until the picture is submitted, so they go with the next.
+            // These textures may be in use until the picture is submitted, so they are freed with the next.
             std::mem::replace(&mut self.unused, textures.free.drain().collect())
                 .iter()
                 .for_each(|id| self.egui.free_texture(id));

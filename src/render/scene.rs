@@ -7,7 +7,7 @@ use super::{Colouring, Pixels, PlacedBuffer};
 use crate::geometry::Point;
 use crate::view::{Channels, View};
 
-/// See `shaders/present.wgsl`.
+/// The uniform that `shaders/present.wgsl` reads.
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct PresentUniform {
@@ -26,7 +26,7 @@ pub struct PresentUniform {
 }
 
 impl PresentUniform {
-    /// The same scene, drawn from `corner` and not from the target's.
+    /// Returns the same scene with its top-left corner at the target's pixel `corner`.
     pub fn at(mut self, corner: Point) -> Self {
         for (axis, pixels) in [corner.x as f32, corner.y as f32].into_iter().enumerate() {
             self.corner[axis] -= pixels * self.blocks_per_pixel;
@@ -73,7 +73,8 @@ impl PresentUniform {
             let in_pixels =
                 |Point { x, y }| narrow([x, y].map(|cells| cells as f64 * camera.scale()));
             let middle = camera.cell_at(size.map(|side| side / 2.0), size);
-            // The nearest corner, since a far one would not be exact in 32 bits.
+            // Seams are measured from the torus's nearest corner, since a far one would not be exact in 32
+            // bits.
             let inside = torus.wrap(middle) - topology.anchor();
             let (across, down) = (2 * inside.x / torus.width(), 2 * inside.y / torus.height());
             let shift = torus.shift();

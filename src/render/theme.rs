@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+/// A colour scheme for Life's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
@@ -13,13 +14,13 @@ pub enum Theme {
     Light,
     /// What has just changed glows, and cools as it ages.
     Heat,
-    /// The dead fade slowly.
+    /// Cells that have died fade slowly.
     Trails,
 }
 
 /// Colours as `0xRRGGBBAA`, in sRGB.
 pub(super) struct Palette {
-    /// From empty space to full life.
+    /// The colours from an empty block to a fully live one.
     pub ramp: [u32; 5],
     pub young: u32,
     pub trail: u32,

@@ -1,8 +1,8 @@
-//! Wave function collapse: the other way that local rules make a world.
+//! Wave function collapse, which fills a grid with tiles that fit their neighbours.
 //!
-//! Every cell starts as every tile. The cell of least entropy is collapsed to one, what that rules
-//! out is propagated, and so on. [`Tiles`] come from a sample, a tile file or a Life rule, and one
-//! [`Solver`] weaves them all.
+//! At first every cell may be any tile. The cell of least entropy is collapsed to one, what that rules out is
+//! propagated, and so on. [`Tiles`] come from a sample, a tile file or a Life rule, and one [`Solver`] weaves
+//! them all.
 
 mod overlap;
 mod picture;
@@ -27,11 +27,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The most cells in a grid.
 const MAX_CELLS: u64 = 1 << 24;
-/// The most cells times tiles, each of which takes a bit.
+/// The limit on cells times tiles. Each pair of a cell and a tile takes a bit.
 const MAX_BITS: u64 = 1 << 33;
 /// The most pixels along the side of a picture.
 const MAX_SIDE: u64 = 1 << 14;
 
+/// Why a weave could not be set up or finished.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("the sample has more than {} different windows, as a photograph would", Tiles::MAX)]
@@ -108,7 +109,7 @@ pub enum Design {
 }
 
 impl Design {
-    /// A size that shows it well.
+    /// Returns a side for the grid, in cells, that shows the design well.
     pub fn usual_side(&self) -> usize {
         match self {
             Self::Tiles(tiles) => (200 / tiles.side()).clamp(8, 96),
@@ -116,7 +117,7 @@ impl Design {
         }
     }
 
-    /// About how many bytes its solver takes.
+    /// Estimates the bytes that a solver for this design takes on `grid`.
     pub fn memory_for(&self, grid: Grid) -> u64 {
         let tiles = match self {
             Self::Tiles(tiles) => tiles.count(),

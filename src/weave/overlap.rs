@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use super::tiles::{Side, opposite};
 use super::{Error, Picture, Result, Tiles};
 
+/// The settings for cutting a sample into overlapping windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overlap {
     /// The pixels along a window's side.
     pub window: usize,
-    /// The sample as it is (1), mirrored too (2), turned (4), or both (8).
+    /// How many orientations of the sample are used: as it is (1), mirrored too (2), turned (4), or both (8).
     pub symmetry: usize,
     /// Whether windows run on round the sample's edges.
     pub wraps: bool,
@@ -22,7 +23,8 @@ impl Default for Overlap {
     }
 }
 
-/// The sides of square `windows`, of which `cell` gives what is at a column and a row.
+/// Works out which square windows fit together on each side. There are `windows` of them, `size` wide, and
+/// `cell(window, x, y)` gives their contents.
 pub(super) fn sides<T: std::hash::Hash + Eq>(
     windows: usize,
     size: usize,

@@ -12,11 +12,12 @@ pub type Colour = [u8; 4];
 
 const MAX_PIXELS: u128 = 1 << 22;
 
+/// An RGBA image in memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Picture {
     pub width: usize,
     pub height: usize,
-    /// In reading order.
+    /// The pixels, in reading order.
     pub pixels: Vec<Colour>,
 }
 
@@ -56,7 +57,7 @@ impl Picture {
         Ok(Self { width, height, pixels: pixels.collect() })
     }
 
-    /// With `margin` dead cells all round.
+    /// Draws `cells` at one pixel each, with `margin` dead cells all round.
     pub fn of_cells(cells: &Cells, margin: usize) -> Result<Self> {
         let bounds = Some(cells.bounds().unwrap_or_default().grown(margin as i64));
         let bounds =
@@ -66,7 +67,7 @@ impl Picture {
         Ok(Self { width: bounds.width as usize, height: bounds.height as usize, pixels })
     }
 
-    /// The places of the pixels that `is_wanted`.
+    /// Returns the positions of the pixels whose colour `is_wanted` accepts.
     pub fn cells(&self, is_wanted: impl Fn(Colour) -> bool) -> Cells {
         let places = self.pixels.iter().enumerate().filter(|&(_, &colour)| is_wanted(colour));
         places
@@ -74,7 +75,7 @@ impl Picture {
             .collect()
     }
 
-    /// Whether it would show on white paper as ink.
+    /// Returns whether a colour is both opaque enough and dark enough to show against white.
     pub fn is_dark([red, green, blue, opacity]: Colour) -> bool {
         opacity >= 128 && 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) < 1280
     }
@@ -83,7 +84,7 @@ impl Picture {
         self.pixels[y * self.width + x]
     }
 
-    /// A quarter turn clockwise.
+    /// Returns the picture turned a quarter turn clockwise.
     pub fn turned(&self) -> Self {
         Self::from_fn(self.height, self.width, |x, y| self.at(y, self.height - 1 - x))
     }

@@ -1,16 +1,17 @@
 //! Sets of tiles as bitsets, and tables of what follows from any set.
 //!
-//! What a set allows beside it, and its entropy, are both sums over its tiles. So each is tabled for
-//! every value of each few bits of a set, and a set costs one look-up for each few that are not 0.
+//! What a set allows beside it, and its entropy, both come from sums over its tiles. So a set is split into
+//! digits of 4 or 8 bits, and the sums are tabled for every value of every digit. A set then costs one
+//! look-up for each digit of its words that are not 0.
 
 use super::Tiles;
 
 /// Entropy is kept in steps of a 32nd of a nat. Rank 0 is for a set of one tile.
 pub const RANKS: usize = 320;
-/// A table of whole bytes is used if it is no larger than this, and otherwise one of half bytes.
+/// Digits have 8 bits if their table then takes no more bytes than this, and otherwise 4.
 const CACHE_BYTES: usize = 1 << 20;
 
-/// As many words as the widest vector.
+/// A block of as many words as the widest SIMD vector holds.
 pub type SetBlock = [u64; 8];
 
 pub fn members(set: &[u64]) -> impl Iterator<Item = usize> + Clone {
@@ -25,13 +26,15 @@ pub fn is_decided(set: &[u64]) -> bool {
     set.iter().map(|word| word.count_ones()).sum::<u32>() == 1
 }
 
+/// The tables that give the allowed neighbours and the entropy of any set of tiles.
 pub struct Sets {
     /// The words in a set, and the bits in a digit of one.
     pub words: usize,
     digit_bits: usize,
-    /// For each block of the four sets that a set allows on its sides, a row for each digit's value.
+    /// The tiles allowed on the four sides, as four sets laid end to end and cut into blocks. It is indexed
+    /// by block, and then by a row for each value of each digit.
     supports: Vec<Vec<SetBlock>>,
-    /// For each digit's value: its weight, and the sum of each weight times its logarithm.
+    /// For each value of each digit, the sums over its tiles of `weight` and of `weight * ln(weight)`.
     terms: Vec<[f32; 2]>,
 }
 
@@ -44,7 +47,7 @@ impl Sets {
         let rows = (64 * words / digit_bits) << digit_bits;
         let (mut supports, mut terms) = (vec![vec![[0; 8]; rows]; blocks], vec![[0.0; 2]; rows]);
         for row in (0..rows).filter(|row| row % (1 << digit_bits) != 0) {
-            // A value is its lowest tile and a smaller value.
+            // Each row is built from its lowest tile and the earlier row that lacks that tile.
             let tile = (row >> digit_bits) * digit_bits + row.trailing_zeros() as usize;
             let rest = row & (row - 1);
             let Some(&weight) = tiles.weights.get(tile) else { continue };
@@ -69,7 +72,7 @@ impl Sets {
         set
     }
 
-    /// The rows of a set's digits, leaving out words that are 0.
+    /// Calls `take` with the table row of each digit of `set`, skipping words that are 0.
     #[inline(always)]
     fn for_rows(&self, set: &[u64], mut take: impl FnMut(usize)) {
         for (at, &word) in set.iter().enumerate() {
@@ -89,7 +92,7 @@ impl Sets {
         }
     }
 
-    /// Room for [`Self::support`].
+    /// Allocates the scratch space for [`Self::support`].
     pub fn blocks(&self) -> Vec<SetBlock> {
         vec![[0; 8]; self.supports.len()]
     }

@@ -16,17 +16,18 @@ const CLEARING: i64 = 7;
 /// A stroke of a letter is at least this many cells wide.
 const STROKE: usize = 3;
 
+/// A description of a still life to weave.
 #[derive(Clone, Debug)]
 pub struct StillLife {
     pub rule: Rule,
     /// The share of the cells within the mask that are to be alive.
     pub density: f64,
-    /// Cells live only under its dark pixels. It is scaled to fit, and centred.
+    /// A picture whose dark pixels mark where cells may live. It is scaled to fit the grid, and centred.
     pub mask: Option<Picture>,
 }
 
 impl StillLife {
-    /// Bit `3y + x` of each is a cell.
+    /// Returns the 3 by 3 neighbourhoods whose middle cell is stable. Bit `3y + x` is the cell at (x, y).
     pub fn neighbourhoods(rule: Rule) -> Vec<u16> {
         let is_stable = |&cells: &u16| {
             rule.next(cells & MIDDLE != 0, (cells & !MIDDLE).count_ones()) == (cells & MIDDLE != 0)
@@ -34,7 +35,7 @@ impl StillLife {
         (0..512).filter(is_stable).collect()
     }
 
-    /// A mask of lines of text, for a grid.
+    /// Draws lines of text as a mask. Fails if `grid` is too small for them, or a letter is not in the font.
     pub fn lettering(text: &str, grid: Grid) -> Result<Picture> {
         let glyph = |letter| {
             font8x8::BASIC_FONTS
@@ -75,7 +76,7 @@ impl StillLife {
             .is_some_and(|(x, y)| Picture::is_dark(mask.at(x, y)))
     }
 
-    /// The squares that are left empty, so that the rest is as dense as comes naturally.
+    /// Picks the squares to leave empty, so that the rest can be woven at `NATURAL_DENSITY`.
     fn clearings(&self, shown: Rect, seed: u64) -> FxHashSet<Point> {
         let mut squares: Vec<_> = shown.in_grid(CLEARING, CLEARING).points().collect();
         fastrand::Rng::with_seed(seed).shuffle(&mut squares);
@@ -139,14 +140,14 @@ impl Solver {
         Ok(self.picture()?.cells(|colour| colour == Picture::LIFE[1]))
     }
 
-    /// Whether it is woven of live and dead cells.
+    /// Returns whether the weave is made of live and dead cells.
     pub fn is_life(&self) -> bool {
         self.tiles().is_life()
     }
 }
 
 impl Tiles {
-    /// Whether they are live and dead cells.
+    /// Returns whether every tile is a live or a dead cell.
     pub fn is_life(&self) -> bool {
         self.brushes.iter().all(|brush| {
             brush.picture.pixels.len() == 1 && Picture::LIFE.contains(&brush.picture.pixels[0])

@@ -17,7 +17,7 @@ struct File {
     version: Option<u32>,
     #[serde(default)]
     colours: BTreeMap<char, String>,
-    /// Labels that fit another, and not themselves.
+    /// Pairs of labels that fit each other instead of themselves.
     #[serde(default)]
     joins: BTreeMap<String, String>,
     #[serde(default)]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Error, Picture, Result};
 
-/// North, east, south and west are 0 to 3.
+/// Returns the opposite side. North, east, south and west are numbered 0 to 3.
 pub(super) const fn opposite(side: usize) -> usize {
     side ^ 2
 }
@@ -20,7 +20,7 @@ pub(super) struct Side {
 }
 
 impl Side {
-    /// Tiles fit where `ours` of one is `theirs` of the other.
+    /// Builds a side on which tile `a` accepts tile `b` as its neighbour if `ours(a) == theirs(b)`.
     pub fn matching<K: Hash + Eq>(
         count: usize,
         ours: impl Fn(usize) -> K,
@@ -48,14 +48,15 @@ pub struct Brush {
     pub(super) tiles: Vec<u16>,
 }
 
+/// The tiles to weave with: their pictures, their weights and which may be neighbours.
 #[derive(Clone, Debug)]
 pub struct Tiles {
     pub(super) weights: Vec<f32>,
     pub(super) sides: [Side; 4],
     pub brushes: Vec<Brush>,
-    /// Whether they were cut from a sample.
+    /// Whether the tiles are windows cut from a sample.
     pub are_windows: bool,
-    /// Each tile's place among the brushes.
+    /// Each tile's index in `brushes`.
     pub(super) looks: Vec<u16>,
 }
 
@@ -87,7 +88,7 @@ impl Tiles {
         self.brushes.first().map_or(1, |brush| brush.picture.width)
     }
 
-    /// The place of a brush.
+    /// Returns the index of the brush called `name`, ignoring ASCII case.
     pub fn brush(&self, name: &str) -> Result<usize> {
         self.brushes.iter().position(|brush| brush.name.eq_ignore_ascii_case(name)).ok_or_else(
             || {

@@ -1,4 +1,4 @@
-//! A garden on the CPU, bit for bit the GPU's twin.
+//! A garden on the CPU. Its results match the GPU's bit for bit.
 //!
 //! The low byte of each cell, which is all that its neighbours see of it, is kept apart from the
 //! rest, so that one vector holds a row of what an animal sees.
@@ -26,16 +26,17 @@ const MARGIN: usize = 16;
 /// The rows that a thread takes at a time: a row of tiles, and half a tile above and below.
 const BAND: usize = 2 * TILE as usize;
 
+/// The backend that keeps a garden's cells in main memory and steps them on worker threads.
 pub struct CpuGarden {
     workers: Workers,
     width: usize,
-    /// Rows of low bytes with their margins; then a spare.
+    /// The rows of low bytes with their margins, and a spare buffer for the next generation.
     ground: [Vec<u8>; 2],
-    /// Whole cells, which count only where the low byte has an animal, and never for their own.
+    /// Whole cells. An entry is valid only where `ground` has an animal, and its own low byte is ignored.
     animals: Vec<u32>,
 }
 
-/// Makes a row's margins agree with it.
+/// Copies each end of a row into the margin at its other end.
 #[inline(always)]
 fn copy_margins(row: &mut [u8]) {
     let width = row.len() - 2 * MARGIN;
@@ -68,7 +69,7 @@ impl CpuGarden {
         Ok(())
     }
 
-    /// Both rounds of the tiles in rows of one parity.
+    /// Runs the animals' turns for both rounds of the tiles whose rows have one parity.
     fn take_turns(
         &mut self,
         table: &Table,

@@ -1,5 +1,5 @@
 //! Steps and counts rows of plants, in loops without branches that compilers turn into vectors.
-//! `shaders/garden_plants.wgsl` is the twin.
+//! `shaders/garden_plants.wgsl` steps them on the GPU.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;

@@ -1,7 +1,7 @@
-//! The animals' turns in one band of rows. `shaders/garden_turns.wgsl` is the twin.
+//! The animals' turns in one band of rows. `shaders/garden_turns.wgsl` does the same on the GPU.
 //!
-//! What an animal sees of one class of cells is a mask of 16 bits a row, so the nearest are those
-//! under the first ring that has any.
+//! The cells of one class that an animal sees form a mask with 16 bits a row. The nearest of them are found
+//! by testing the mask against square rings of growing radius.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
@@ -16,7 +16,7 @@ const SIGHT: usize = Rules::MAX_SIGHT as usize;
 
 /// Bit `16 * y + x` is the cell at (x, y) from a corner that is [`SIGHT`] cells north and west.
 type VisibleCells = [u64; 3];
-/// Cells east and south.
+/// A displacement, in cells east and south.
 type Offset = [i32; 2];
 
 const RINGS: [VisibleCells; SIGHT + 1] = {
@@ -52,13 +52,13 @@ pub fn whole(low: u8, rest: u32) -> Cell {
     Cell(u32::from(low) | if low & 12 != 0 { rest & !0xff } else { 0 })
 }
 
-/// Which of `count` things the low half of `chance` picks.
+/// Picks an index below `count`, using the low half of `chance`.
 #[inline(always)]
 fn pick(count: u32, chance: u32) -> u32 {
     ((chance & 0xffff) * count) >> 16
 }
 
-/// One of a set of [`STEPS`].
+/// Picks a random member of a set of [`STEPS`], unless the set is empty.
 #[inline(always)]
 fn any_of(steps: u8, chance: u32) -> Option<Offset> {
     (steps != 0).then(|| {
@@ -68,7 +68,7 @@ fn any_of(steps: u8, chance: u32) -> Option<Offset> {
     })
 }
 
-/// Of a set of [`STEPS`], that which ends nearest to `goal` or, if `sign` is -1, furthest.
+/// Picks from a set of [`STEPS`] the one that ends nearest to `goal` or, if `sign` is -1, furthest from it.
 #[inline(always)]
 fn best_of(steps: u8, goal: Offset, sign: i32, chance: u32) -> Offset {
     let shuffle = (chance >> 16 & 7) as i32;
@@ -80,7 +80,7 @@ fn best_of(steps: u8, goal: Offset, sign: i32, chance: u32) -> Offset {
     if steps == 0 { [0, 0] } else { STEPS[((lowest ^ shuffle) & 7) as usize] }
 }
 
-/// Squared.
+/// Returns the squared distance between two offsets.
 #[inline(always)]
 fn distance(a: Offset, b: Offset) -> i32 {
     (a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2)
@@ -103,6 +103,7 @@ impl BandCell {
     }
 }
 
+/// The rows in which one thread runs the animals' turns.
 pub struct Band<'a> {
     /// The board's row at the top of its tiles, which is row [`SIGHT`] here.
     top: u32,
@@ -130,7 +131,7 @@ impl<'a> Band<'a> {
         Self { top, width, ground, animals, events: Tally::default() }
     }
 
-    /// The board's column.
+    /// Returns the board's column for `place`, wrapping it if it is in a margin.
     #[inline(always)]
     fn column(&self, place: BandCell) -> usize {
         match place.x.checked_sub(MARGIN) {
@@ -159,7 +160,7 @@ impl<'a> Band<'a> {
         self.animals[place.y - 1][x] = cell.0;
     }
 
-    /// Which of the 16 cells from a place on are of `class`.
+    /// Returns a mask of which of the 16 cells from (x, y) eastwards are of `class`.
     #[inline(always)]
     fn row_of<S: Simd>(&self, simd: S, class: CellClass, x: usize, y: usize) -> u64 {
         let cells = u8x16::from_slice(simd, &self.ground[y][x..x + 16]);
@@ -175,7 +176,7 @@ impl<'a> Band<'a> {
         (above & 7 | (level & 1) << 3 | (level & 4) << 2 | (below & 7) << 5) as u8
     }
 
-    /// The way to one of the nearest cells of `class`.
+    /// Returns the offset to one of the nearest cells of `class` within `sight`.
     #[inline(always)]
     fn nearest<S: Simd>(
         &self,
@@ -207,7 +208,7 @@ impl<'a> Band<'a> {
         Some([bit % 16 - SIGHT as i32, bit / 16 - SIGHT as i32])
     }
 
-    /// The turns in the tiles of even or odd columns.
+    /// Runs the turns in the tiles of even columns if `column` is 0, or of odd ones if it is 1.
     #[inline(always)]
     pub fn round<S: Simd>(
         &mut self,
@@ -327,7 +328,7 @@ impl<'a> Band<'a> {
         self.put(there, ground.with_animal(Some(animal)));
     }
 
-    /// Perhaps a seed blows into a tile, or an animal wanders in.
+    /// Adds a seed or an animal to a tile, if the tile's random draw calls for one.
     #[inline(always)]
     fn add_arrival(&mut self, table: &Table, before: &Tally, day: &Day, left: u32) {
         let chance = mix(day.arriving ^ (self.top * table.size[0] + left));

@@ -1,6 +1,6 @@
-//! The solver. A choice that leads to a contradiction is taken back and ruled out. If that is a
-//! contradiction too, the fault lies in earlier choices nearby, so those are unpicked: a wider patch
-//! each time that it happens in the same place.
+//! The solver. A choice that leads to a contradiction is taken back and ruled out. If that is a contradiction
+//! too, the fault lies in earlier choices nearby, so those cells are reset. The patch that is reset grows
+//! each time that this happens in the same place.
 
 mod show;
 mod steer;
@@ -16,23 +16,24 @@ use wave::Wave;
 use super::{Error, Grid, MAX_BITS, MAX_CELLS, MAX_SIDE, Result, Tiles, sets};
 use crate::geometry::{Point, Rect};
 
-/// The cells that may be undone before it gives up: so many for each of the grid's, and so many more.
+/// The solver gives up after undoing `BUDGET[0]` cells for each cell of the grid, plus `BUDGET[1]`.
 const BUDGET: [u64; 2] = [20, 1 << 21];
-/// Trouble is counted in squares of this side.
+/// The side of a district: a square of cells whose resets are counted together.
 const DISTRICT: usize = 8;
 
+/// A weave in progress, which decides its cells one choice at a time.
 #[derive(Clone)]
 pub struct Solver {
     tiles: Arc<Tiles>,
     wave: Wave,
-    /// The cells all round the grid that are woven and not shown.
+    /// The width of the border round the grid that is woven but not shown.
     margin: usize,
     random: fastrand::Rng,
     steering: Option<DensityControl>,
-    /// How often each district has been unpicked.
+    /// How often a patch has been reset in each district.
     strikes: Vec<u8>,
     undone: u64,
-    /// Until a choice stands, a contradiction proves that there is no way.
+    /// Whether any choice has succeeded. Until one has, a contradiction proves that there is no solution.
     has_chosen: bool,
 }
 
@@ -76,18 +77,18 @@ impl Solver {
         &self.tiles
     }
 
-    /// As it is shown.
+    /// Returns the grid as it is shown, without the margin.
     pub fn grid(&self) -> Grid {
         let Grid { width, height, wraps } = self.wave.grid;
         Grid { width: width - 2 * self.margin, height: height - 2 * self.margin, wraps }
     }
 
-    /// The cells that are not yet one tile.
+    /// Returns how many cells are not yet narrowed to one tile.
     pub fn undecided(&self) -> usize {
         self.wave.undecided
     }
 
-    /// About what it takes in memory.
+    /// Estimates the bytes of memory that the solver takes.
     pub fn bytes(&self) -> usize {
         self.wave.bytes()
     }
@@ -97,7 +98,7 @@ impl Solver {
         (y * self.wave.grid.width + x) as u32
     }
 
-    /// Before any choice, keeps some cells to the tiles that `allows` for their keys.
+    /// Restricts each of `cells` to the tiles that `allows` accepts for its key. Call it before any choice.
     pub(super) fn limit<K: Hash + Eq + Copy>(
         &mut self,
         cells: impl Iterator<Item = (Point, K)>,
@@ -118,7 +119,7 @@ impl Solver {
         Ok(())
     }
 
-    /// Makes a cell one of a brush's tiles, for good. Whatever must change to allow that is unpicked.
+    /// Restricts a cell permanently to a brush's tiles. Cells that must change to allow that are reset.
     pub fn pin(&mut self, cell: Point, brush: usize) -> Result<()> {
         let Grid { width, height, .. } = self.grid();
         if !(0..width as i64).contains(&cell.x) || !(0..height as i64).contains(&cell.y) {
@@ -147,7 +148,7 @@ impl Solver {
         Err(Error::Pin(cell))
     }
 
-    /// Makes up to `choices`. Returns whether it is finished.
+    /// Makes up to `choices` choices. Returns whether the weave is finished.
     pub fn advance(&mut self, choices: u64) -> Result<bool> {
         for _ in 0..choices {
             let Some(cell) = self.wave.most_certain() else { break };
@@ -186,7 +187,7 @@ impl Solver {
         let (x, y) = (cell as usize % width, cell as usize / width);
         let strikes = &mut self.strikes[y / DISTRICT * width.div_ceil(DISTRICT) + x / DISTRICT];
         *strikes = (*strikes + 1).min(80);
-        // What stood there fits within what is now allowed, so this cannot fail.
+        // The cells' earlier sets still fit after the reset, so this cannot fail.
         let radius = 1.2f64.powi((*strikes).into()) as usize + 1;
         self.wave.reset_around(cell, radius).ok_or(Error::CannotTile { wraps })?;
         self.undone += ((2 * radius + 1).pow(2)).min(self.wave.limit_of.len()) as u64;
@@ -216,8 +217,8 @@ impl Solver {
         });
     }
 
-    /// From now on, aims for a share of live cells among those that `counts`, of which some may be
-    /// dead already. `alive` counts the live cells in each tile.
+    /// Biases later choices so that a share `density` of the cells that `counts` accepts are alive. Some of
+    /// those cells may be dead already. `alive` gives the number of live cells in each tile.
     pub(super) fn steer(&mut self, alive: Vec<u8>, density: f64, counts: impl Fn(Point) -> bool) {
         let (Grid { width, height, .. }, margin) = (self.wave.grid, self.margin as i64);
         let cells = Rect::new(-margin, -margin, width as i64, height as i64).points();

@@ -8,17 +8,17 @@ use crate::topology::{Topology, Torus};
 use crate::view::{Channels, ShadeTarget, View};
 use crate::weave::{Colour, Error, Picture, Result, sets};
 
-/// How solid an undecided cell looks.
+/// The opacity of an undecided cell.
 const HAZE: f32 = 0.55;
 
 impl Solver {
-    /// Of its picture, from the top-left pixel.
+    /// Returns the bounds of the weave's picture, with its top-left pixel at the origin.
     fn pixels(&self) -> Rect {
         let (grid, side) = (self.grid(), self.tiles().side());
         Rect::new(0, 0, (grid.width * side) as i64, (grid.height * side) as i64)
     }
 
-    /// Of its pixels, the top-left of which is at the anchor.
+    /// Returns the topology of the picture's pixels. The top-left pixel is at the topology's anchor.
     pub fn topology(&self) -> Topology {
         let torus = Torus::new(self.pixels().width, self.pixels().height).ok();
         torus.filter(|_| self.grid().wraps).map_or(Topology::Plane, Topology::Torus)
@@ -28,7 +28,7 @@ impl Solver {
         self.pixels().moved(self.topology().anchor())
     }
 
-    /// The cell that has a pixel of the topology, if one does.
+    /// Returns the cell that contains `pixel`, if any. `pixel` is in the topology's coordinates.
     pub fn cell_at(&self, pixel: Point) -> Option<Point> {
         let (topology, side) = (self.topology(), self.tiles().side() as i64);
         let Point { x, y } =
@@ -36,7 +36,7 @@ impl Solver {
         self.pixels().contains(Rect::new(x, y, 1, 1)).then_some(Point::new(x / side, y / side))
     }
 
-    /// The set of the cell that has a pixel, and which pixel of a tile that is.
+    /// Returns the set of tiles of the cell that contains a pixel, and that pixel's index within a tile.
     fn source(&self, x: usize, y: usize) -> (&[u64], usize) {
         let side = self.tiles().side();
         (
@@ -70,7 +70,7 @@ impl Solver {
         sums.map(|sum| (sum / weight).round() as u8)
     }
 
-    /// A block shows its top-left pixel.
+    /// Shades `view` into `target`. Each block takes the colour of its top-left pixel.
     pub fn shade(&self, view: &View, target: &mut dyn ShadeTarget) {
         let mut texels = vec![[0; 4]; view.blocks.area() as usize];
         let mut blends = FxHashMap::default();

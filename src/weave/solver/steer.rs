@@ -1,14 +1,16 @@
-//! Holds a still life to a density: the further it has fallen behind, the more each live cell in a
-//! tile counts in that tile's favour.
+//! Steers a still life towards a density. The further its live cells fall short of the target, the more each
+//! live cell in a tile adds to that tile's weight.
 
 use std::sync::Arc;
 
 use crate::weave::Tiles;
 
-/// What each missing cell adds to the logarithm of that favour, and the most that can be.
+/// Each live cell in a tile multiplies its weight by one factor. `GAIN` is what each missing live cell adds
+/// to the logarithm of that factor, and `LIMIT` bounds the logarithm either way.
 const GAIN: f64 = 0.15;
 const LIMIT: f64 = 4.0;
 
+/// Counts the live cells decided so far, and weights the tiles to reach the target density.
 #[derive(Clone)]
 pub struct DensityControl {
     tiles: Arc<Tiles>,
@@ -19,7 +21,7 @@ pub struct DensityControl {
     /// The live cells that are still to come, and the cells that are still to be decided.
     wanted: f64,
     open: f64,
-    /// The share of those that had to be alive, when the first choice was made.
+    /// The ratio of `wanted` to `open` when the first choice was made.
     pace: Option<f64>,
 }
 
@@ -29,7 +31,7 @@ impl DensityControl {
         Self { tiles, alive, is_free, wanted: density * open, open, pace: None }
     }
 
-    /// A cell has become a tile if `change` is 1, and is that no longer if it is -1.
+    /// Records that `cell` has been decided as `tile` if `change` is 1, or is no longer so if it is -1.
     pub fn count(&mut self, cell: u32, tile: usize, change: f64) {
         if self.is_free[cell as usize] {
             self.wanted -= change * f64::from(self.tiles.looks[tile]);
@@ -37,7 +39,7 @@ impl DensityControl {
         }
     }
 
-    /// The weight of each tile.
+    /// Returns a function that gives the current weight of each tile.
     pub fn weights(&mut self) -> impl Fn(usize) -> f32 {
         let pace = *self.pace.get_or_insert(self.wanted / self.open.max(1.0));
         let logarithm = (GAIN * (self.wanted - pace * self.open)).clamp(-LIMIT, LIMIT);

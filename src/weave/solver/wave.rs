@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::weave::sets::{self, RANKS, SetBlock, Sets};
 use crate::weave::{Grid, Tiles};
 
+/// The tiles that each cell may still be, with what is needed to propagate and undo changes.
 #[derive(Clone)]
 pub struct Wave {
     pub grid: Grid,
@@ -17,7 +18,7 @@ pub struct Wave {
     level: Level,
     /// A set for each cell.
     cells: Vec<u64>,
-    /// What each cell may be at most, as a place in `limits`, the first of which is everything.
+    /// For each cell, the index in `limits` of the most that it may be. The first limit allows every tile.
     pub limit_of: Vec<u16>,
     pub limits: Vec<Vec<u64>>,
     pub pins: FxHashMap<u32, Vec<u64>>,
@@ -25,12 +26,13 @@ pub struct Wave {
     /// Each cell that has changed since the last commit, once, and the sets that they had.
     trail: Vec<u32>,
     trail_sets: Vec<u64>,
-    /// Cells whose neighbours have yet to hear of their change.
+    /// The cells whose changes have yet to be propagated to their neighbours.
     pending: VecDeque<u32>,
     flags: Vec<u8>,
     /// Each cell's rank of entropy, if a choice has touched it.
     rank_of: Vec<u16>,
-    /// For each rank, the cells that have had it, oldest first; and the lowest with any.
+    /// For each rank, the cells that have had it, oldest first. `lowest` is the lowest rank that may have
+    /// any.
     ranks: Vec<VecDeque<u32>>,
     lowest: usize,
     /// Where to look for a cell that nothing has touched.
@@ -43,7 +45,7 @@ const PENDING: u8 = 2;
 const UNTOUCHED: u16 = u16::MAX;
 
 impl Wave {
-    /// `None` if the tiles cannot fill the grid. The first choice is made at cell `cursor`.
+    /// Returns `None` if the tiles cannot fill the grid. The first choice is made at cell `cursor`.
     pub fn new(tiles: &Tiles, grid: Grid, cursor: u32) -> Option<Self> {
         let (count, sets) = (grid.width * grid.height, Arc::new(Sets::new(tiles)));
         let (everything, mut scratch) = (sets.of(0..tiles.count()), sets.blocks());
@@ -71,7 +73,7 @@ impl Wave {
             (0..count as u32).for_each(|cell| wave.announce(cell));
             wave.propagate()?;
             wave.commit(|_, _, _| {});
-            // No cell has been singled out yet.
+            // No choice has been made yet, so every cell must still count as untouched.
             wave.ranks.fill(VecDeque::new());
             wave.rank_of.fill(UNTOUCHED);
             (wave.trail_sets, wave.trail) = Default::default();
@@ -96,7 +98,7 @@ impl Wave {
         }
     }
 
-    /// A cell's set, to be changed.
+    /// Returns a cell's set for changing, after saving it on the trail and queueing the cell for propagation.
     #[inline(always)]
     fn open(&mut self, cell: u32) -> &mut [u64] {
         self.announce(cell);
@@ -109,7 +111,8 @@ impl Wave {
         set
     }
 
-    /// Takes from a cell what is not in `set`, unless that leaves nothing.
+    /// Removes from a cell the tiles that are not in `set`. If none would be left, changes nothing and
+    /// returns `None`.
     #[inline(always)]
     fn keep(&mut self, cell: u32, set: &[u64]) -> Option<()> {
         let (mut kept, mut lost) = (0, 0);
@@ -122,8 +125,8 @@ impl Wave {
         (kept != 0).then_some(())
     }
 
-    /// Keeps a cell to `set`, and follows that through. `None` is a contradiction, after which the
-    /// caller must [take back](Self::take_back).
+    /// Restricts a cell to `set`, and propagates the change. Returns `None` on a contradiction, after which
+    /// the caller must [take back](Self::take_back).
     pub fn narrow(&mut self, cell: u32, set: &[u64]) -> Option<()> {
         self.keep(cell, set)?;
         self.propagate()
@@ -152,7 +155,8 @@ impl Wave {
         while let Some(cell) = self.pending.pop_front() {
             self.flags[cell as usize] &= !PENDING;
             let x = cell % width;
-            // Each neighbour, and which it is instead across the edge.
+            // For each side: whether the neighbour is inside the grid, its index if so, and its index across
+            // the edge if not.
             let neighbours = [
                 (cell >= width, cell.wrapping_sub(width), cell + count - width),
                 (x + 1 < width, cell + 1, cell - x),
@@ -172,7 +176,8 @@ impl Wave {
         Some(())
     }
 
-    /// Lets the cells within `radius` of one be anything again, as far as those around them allow.
+    /// Resets the cells within `radius` of `centre` to every tile that their limits, pins and neighbours
+    /// allow.
     pub fn reset_around(&mut self, centre: u32, radius: usize) -> Option<()> {
         let Grid { width, height, wraps } = self.grid;
         let span = |middle: usize, side: usize, radius: usize| -> Vec<usize> {
@@ -212,7 +217,8 @@ impl Wave {
         count
     }
 
-    /// `decided` is told of each cell that has become a tile, with 1, or ceased to be one, with -1.
+    /// Makes the changes since the last commit permanent. Calls `decided` with 1 for each cell that has
+    /// become one tile, and with -1 for each that has ceased to be one.
     pub fn commit(&mut self, decided: impl FnMut(u32, usize, f64)) {
         dispatch!(self.level, _ => self.rank_the_trail(decided));
         self.trail_sets.clear();
