@@ -1,8 +1,6 @@
 //! Slow work that needs no access to the running board, and so gets a thread of its own.
 
-use std::pin::Pin;
-use std::time::{Duration, Instant};
-
+use super::file_dialog::FileDialog;
 use crate::app::lab_job::LabJob;
 use crate::app::protocol::Answer;
 use crate::app::sketch::HeldCells;
@@ -17,16 +15,13 @@ use crate::simulation::{Error, Settings, Snapshot};
 
 /// A pasted tree may take this much memory.
 const PASTED_TREE: Bytes = Bytes(1 << 30);
-/// A dialog that is missing and one that is cancelled give the same answer. Nobody cancels this soon.
-const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
 
 pub enum BackgroundJob {
     /// Counts the objects on a copy of the board, while the board runs on.
     Census(Snapshot),
     ReadPaste(String),
     Lab(LabJob),
-    /// Waits for the desktop's dialog, which only the window's own thread may open.
-    AwaitFileDialog(Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>, Instant),
+    AwaitFileDialog(FileDialog),
 }
 
 impl BackgroundJob {
@@ -35,11 +30,7 @@ impl BackgroundJob {
             Self::Census(snapshot) => census(&snapshot, settings, progress),
             Self::ReadPaste(text) => read_paste(&text),
             Self::Lab(job) => Ok(Answer::Lab(job.run(&Lab::default()))),
-            Self::AwaitFileDialog(answer, opened) => Ok(match pollster::block_on(answer) {
-                Some(file) => Answer::FileChosen(file.path().to_owned()),
-                None if opened.elapsed() < QUICKEST_ANSWER => Answer::NoFileDialog,
-                None => Answer::Done,
-            }),
+            Self::AwaitFileDialog(dialog) => Ok(Answer::File(dialog.wait())),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod background_job;
 mod capture;
+mod file_dialog;
 mod intent;
 mod lab_job;
 mod link;

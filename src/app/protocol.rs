@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
+use super::file_dialog::FileChoice;
 use crate::app::lab_job::LabResult;
 use crate::app::opening::{Opening, Staging};
 use crate::app::pace::Speed;
@@ -172,9 +173,7 @@ pub enum Answer {
     /// The file is saved, and leaves these out.
     Saved(PathBuf, BTreeSet<LeftOut>),
     Rescued(Option<PathBuf>),
-    FileChosen(PathBuf),
-    /// The desktop has no dialog to choose a file with.
-    NoFileDialog,
+    File(FileChoice),
     Found(Option<Finding>),
     Snapshot(Snapshot),
     Counted(Census, Generation),

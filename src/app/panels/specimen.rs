@@ -10,6 +10,7 @@ use crate::app::intent::Intent;
 use crate::app::sketch::Sketch;
 use crate::app::status::Status;
 use crate::app::text::t;
+use crate::census::PatternKind;
 use crate::census::{self, Finding, Motion};
 use crate::geometry::Rect;
 use crate::library::Entry;
@@ -24,12 +25,12 @@ pub struct SpecimenPanel {
 
 /// What a thing is, in a few words.
 pub fn behaviour(motion: Motion) -> String {
-    match motion.period {
-        _ if motion.is_ship() => {
+    match motion.kind() {
+        PatternKind::Spaceship => {
             t!("spaceship", speed = motion.to_string().split(' ').next().unwrap_or_default())
         }
-        1 => t!("still-life"),
-        period => t!("oscillator", period = period),
+        PatternKind::StillLife => t!("still-life"),
+        _ => t!("oscillator", period = motion.period),
     }
 }
 

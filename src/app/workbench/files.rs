@@ -1,9 +1,9 @@
 //! Opening and saving, and never losing edits unasked.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use crate::app::background_job::BackgroundJob;
+use crate::app::file_dialog::{FileChoice, FileDialog};
 use crate::app::intent::{FileIntent, Leaving};
 use crate::app::link::Link;
 use crate::app::opening::Opening;
@@ -111,18 +111,12 @@ impl Files {
     pub fn choose_file(&mut self, to_save: bool, around: &mut FileContext) {
         let Some(status) = around.status else { return };
         let path = std::path::absolute(suggested_path(status)).unwrap_or_default();
-        let mut dialog = rfd::AsyncFileDialog::new();
-        if let Some(folder) = path.parent().filter(|_| status.file.is_some()) {
-            dialog = dialog.set_directory(folder);
-        }
-        let (name, opened) =
-            (path.file_name().unwrap_or_default().to_string_lossy(), Instant::now());
-        let job = if to_save {
+        let folder = path.parent().filter(|_| status.file.is_some());
+        let name = to_save.then(|| path.file_name().unwrap_or_default().to_string_lossy());
+        if to_save {
             self.board_to_save = Some(status.board);
-            BackgroundJob::AwaitFileDialog(Box::pin(dialog.set_file_name(name).save_file()), opened)
-        } else {
-            BackgroundJob::AwaitFileDialog(Box::pin(dialog.pick_file()), opened)
-        };
+        }
+        let job = BackgroundJob::AwaitFileDialog(FileDialog::show(folder, name.as_deref()));
         self.choosing = Some((around.link.spawn_job(job), to_save));
     }
 
@@ -146,27 +140,29 @@ impl Files {
     pub fn handle_reply(&mut self, reply: Reply, around: &mut FileContext) -> Option<Reply> {
         self.opening.take_if(|(job, _)| *job == reply.job);
         if let Some((_, to_save)) = self.choosing.take_if(|(job, _)| *job == reply.job) {
-            self.hear_of_choice(reply.outcome, to_save, around);
+            self.handle_file_choice(reply.outcome, to_save, around);
         } else if self.saving.take_if(|job| *job == reply.job).is_some() {
-            self.hear_of_save(reply, around);
+            self.handle_save_reply(reply, around);
         } else {
             return Some(reply);
         }
         None
     }
 
-    fn hear_of_choice(
+    fn handle_file_choice(
         &mut self,
         outcome: Result<Answer, Failure>,
         to_save: bool,
         around: &mut FileContext,
     ) {
         match (outcome, around.status) {
-            (Ok(Answer::FileChosen(path)), _) if to_save => self.save_as(path, around),
-            (Ok(Answer::FileChosen(path)), _) => {
+            (Ok(Answer::File(FileChoice::Chosen(path))), _) if to_save => {
+                self.save_as(path, around)
+            }
+            (Ok(Answer::File(FileChoice::Chosen(path))), _) => {
                 self.ask_to_leave(Leaving::Open(Opening::of(Source::Named(path)).into()), around)
             }
-            (Ok(Answer::NoFileDialog), Some(status)) => {
+            (Ok(Answer::File(FileChoice::NoDialog)), Some(status)) => {
                 *around.dialog =
                     Some(Dialog::path(to_save, suggested_path(status), status.file.clone()))
             }
@@ -174,7 +170,11 @@ impl Files {
         }
     }
 
-    fn hear_of_save(&mut self, Reply { job, board, outcome }: Reply, around: &mut FileContext) {
+    fn handle_save_reply(
+        &mut self,
+        Reply { job, board, outcome }: Reply,
+        around: &mut FileContext,
+    ) {
         let leaving = self.after_saving.take();
         match outcome {
             Ok(answer) => {

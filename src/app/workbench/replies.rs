@@ -21,7 +21,7 @@ const LONGEST_CAUGHT_CODE: usize = 80;
 impl Workbench {
     pub(super) fn handle_reply(&mut self, message: Message, context: &Context) {
         let reply = match message {
-            Message::Event(event) => return self.hear_of_event(event),
+            Message::Event(event) => return self.handle_event(event),
             Message::Reply(reply) => {
                 self.with_files(|files, around| files.handle_reply(reply, around))
             }
@@ -39,21 +39,17 @@ impl Workbench {
                 | Answer::Lab(_)
                 | Answer::Pasted(..)
                 | Answer::Copied(_)),
-            ) => self.hear_of_answer(answer, context),
-            Ok(answer) if Some(board) == self.link.board() => self.hear_of_answer(answer, context),
+            ) => self.handle_answer(answer, context),
+            Ok(answer) if Some(board) == self.link.board() => self.handle_answer(answer, context),
             Ok(_) => {}
         }
     }
 
-    fn hear_of_answer(&mut self, answer: Answer, context: &Context) {
+    fn handle_answer(&mut self, answer: Answer, context: &Context) {
         let (panels, caught) = (&mut self.overlay.panels, &mut self.appearance.preferences.caught);
         match answer {
             // Others wait for these.
-            Answer::Done
-            | Answer::Saved(..)
-            | Answer::Rescued(_)
-            | Answer::FileChosen(_)
-            | Answer::NoFileDialog => {}
+            Answer::Done | Answer::Saved(..) | Answer::Rescued(_) | Answer::File(_) => {}
             Answer::Opened(opened) => self.begin_board(opened, context),
             Answer::Fit(live) => self.viewport.fit(live),
             Answer::Select(live) => {
@@ -98,7 +94,7 @@ impl Workbench {
         }
     }
 
-    fn hear_of_event(&mut self, event: Event) {
+    fn handle_event(&mut self, event: Event) {
         if let Event::Settled | Event::WeaveFinished | Event::Halted(_) = event {
             self.playback.is_playing = false;
         }

@@ -106,8 +106,6 @@ impl Worker {
         self.series.cut(now);
         self.restart_watch();
         let Some((mut fork, mut series)) = self.fork.take() else { return Ok(()) };
-        fork.twin.seek(now);
-        fork.twin.reach_goal()?;
         if matches!(edit, Edit::Move(..)) {
             fork.forget();
         }

@@ -163,7 +163,14 @@ impl Worker {
             Task::Save(_, SaveOptions { is_last: true, .. }) => self.timeline.seek_last_edit(),
             _ => self.timeline.stop_seeking_ahead(),
         }
-        self.timeline.status().goal.is_none()
+        self.timeline.status().goal.is_none() && self.is_twin_in_step()
+    }
+
+    /// Whether the other world of a fork, if there is one, is at the same generation.
+    fn is_twin_in_step(&self) -> bool {
+        self.fork.as_ref().is_none_or(|(Fork { twin, .. }, _)| {
+            twin.generation() == self.timeline.generation().max(twin.status().first)
+        })
     }
 
     fn answer(&mut self, Request { job, board, task }: Request) {
@@ -187,13 +194,14 @@ impl Worker {
     }
 
     fn step_and_publish(&mut self, is_urgent: bool, deadline: Instant) -> Result<Duration, Error> {
-        let was_seeking = self.timeline.status().goal.is_some();
+        let was_seeking = self.timeline.status().goal.is_some() || self.replay_began.is_some();
         if is_urgent && !was_seeking {
             self.publish()?;
         }
-        let began = *self.replay_began.get_or_insert_with(Instant::now);
+        let began = self.replay_began.unwrap_or_else(Instant::now);
         let rest = self.step(deadline.max(Instant::now() + FRAME / 2))?;
-        let is_seeking = self.timeline.status().goal.is_some();
+        let is_seeking =
+            self.timeline.status().goal.is_some() || was_seeking && !self.is_twin_in_step();
         self.replay_began = is_seeking.then_some(began);
         let is_due = match is_seeking {
             true => began.elapsed() > UNSEEN_REPLAY && self.is_picture_wanted(),
@@ -212,15 +220,16 @@ impl Worker {
         if let Failure::DeviceLost = failure {
             return FRAME;
         }
-        (self.run_mode, self.fork) = (RunMode::Paused, None);
+        (self.run_mode, self.fork, self.replay_began) = (RunMode::Paused, None, None);
+        self.timeline.stop_seeking_ahead();
         // What went wrong once would again, so a second failure here says nothing new.
-        let has_arrived = unpanicked(|| self.timeline.halt()).is_ok();
+        let has_arrived = unpanicked(|| self.timeline.seek_until(Instant::now() + FRAME)).ok();
         // A request must not wait for a replay that cannot arrive.
-        match self.queue.pop_front_if(|_| !has_arrived) {
+        match self.queue.pop_front_if(|_| has_arrived.is_none()) {
             Some(Request { job, board, .. }) => self.outbox.reply(job, board, Err(failure)),
             None => self.outbox.report(Event::Halted(failure)),
         }
         _ = unpanicked(|| self.publish());
-        if can_go_on { FRAME } else { Duration::MAX }
+        if can_go_on || has_arrived == Some(false) { FRAME } else { Duration::MAX }
     }
 }

@@ -134,10 +134,11 @@ impl Worker {
         let [first, second] = &mut self.publisher.spare.canvases;
         self.timeline.world().shade(view, first)?;
         let Some((fork, series)) = &mut self.fork else { return Ok(None) };
-        // A replay may start from before the fork.
         let (now, topology) = (self.timeline.generation(), self.timeline.world().topology());
-        let differences =
-            if now >= fork.twin.status().first { fork.compare(&mut self.timeline)? } else { None };
+        // A replay may start from before the fork, and the twin's own replay comes after it.
+        let is_replaying = self.replay_began.is_some() && fork.twin.generation() != now;
+        let can_compare = now >= fork.twin.status().first && !is_replaying;
+        let differences = if can_compare { fork.compare(&mut self.timeline)? } else { None };
         differences.into_iter().for_each(|count| series.add(now, vec![count as f64]));
         fork.mark(topology, view, first, [true, !side_by_side]);
         if side_by_side {

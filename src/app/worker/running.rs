@@ -42,13 +42,17 @@ impl Worker {
     pub(super) fn step(&mut self, deadline: Instant) -> Result<Duration, Error> {
         let (now, generation) = (Instant::now(), self.timeline.generation());
         // The twin keeps up even while no picture is wanted.
+        let is_seeking = self.timeline.status().goal.is_some();
         if let Some((fork, _)) = &mut self.fork
-            && fork.twin.generation() < generation
-            && !fork.follow(generation, deadline)?
+            && (fork.twin.generation() < generation || !is_seeking)
         {
-            return Ok(Duration::ZERO);
+            let is_there = fork.follow(generation, deadline)?;
+            // A replay, and any request that waits for the twin, end before the board moves on.
+            if !is_there || !is_seeking && (self.replay_began.is_some() || !self.queue.is_empty()) {
+                return Ok(Duration::ZERO);
+            }
         }
-        if self.timeline.status().goal.is_some() {
+        if is_seeking {
             self.is_behind = true;
             return self.timeline.seek_until(deadline).map(|_| Duration::ZERO);
         }

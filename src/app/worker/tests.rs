@@ -64,32 +64,53 @@ fn edit(edit: Edit) -> Task {
 
 #[test]
 fn an_edit_waits_for_a_replay_and_is_made_where_that_arrives() {
-    let mut bench = Harness::new();
-    bench.send([Task::Seek(Generation(500))]);
-    bench.finish();
-    bench.send([Task::Seek(Generation(200)), edit(Edit::Clear)]);
-    assert_eq!(bench.finish(), [(2, "done"), (3, "done")]);
-    assert_eq!(bench.worker.timeline.status().furthest, Generation(200));
+    let mut harness = Harness::new();
+    harness.send([Task::Seek(Generation(500))]);
+    harness.finish();
+    harness.send([Task::Seek(Generation(200)), edit(Edit::Clear)]);
+    assert_eq!(harness.finish(), [(2, "done"), (3, "done")]);
+    assert_eq!(harness.worker.timeline.status().furthest, Generation(200));
 }
 
 #[test]
 fn cancelling_a_replay_refuses_what_was_waiting_for_it() {
-    let mut bench = Harness::new();
-    bench.send([Task::Seek(Generation(500))]);
-    bench.finish();
-    bench.send([Task::Seek(Generation(200)), edit(Edit::Clear), Task::Fit]);
-    bench.worker.tick(Instant::now());
-    bench.send([Task::Cancel]);
-    assert_eq!(bench.finish(), [(2, "done"), (3, "cancelled"), (5, "done"), (4, "answered")]);
-    assert!(!bench.worker.is_dirty() && bench.worker.timeline.status().furthest == Generation(500));
+    let mut harness = Harness::new();
+    harness.send([Task::Seek(Generation(500))]);
+    harness.finish();
+    harness.send([Task::Seek(Generation(200)), edit(Edit::Clear), Task::Fit]);
+    harness.worker.tick(Instant::now());
+    harness.send([Task::Cancel]);
+    assert_eq!(harness.finish(), [(2, "done"), (3, "cancelled"), (5, "done"), (4, "answered")]);
+    assert!(
+        !harness.worker.is_dirty() && harness.worker.timeline.status().furthest == Generation(500)
+    );
 }
 
 #[test]
 fn each_request_gets_one_reply_and_a_failure_ends_only_its_own_job() {
-    let mut bench = Harness::new();
+    let mut harness = Harness::new();
     let (pin, opening) = (Edit::Pin(Point::default(), 0), Opening::of("glider").into());
-    bench.send([edit(pin), edit(Edit::Clear), Task::Open(opening), Task::Undo, Task::Rescue]);
+    harness.send([edit(pin), edit(Edit::Clear), Task::Open(opening), Task::Undo, Task::Rescue]);
     let outcomes =
         [(1, "failed"), (2, "done"), (3, "answered"), (4, "other board"), (5, "answered")];
-    assert_eq!(bench.finish(), outcomes);
+    assert_eq!(harness.finish(), outcomes);
+}
+
+#[test]
+fn an_edit_in_the_past_of_a_fork_waits_for_both_worlds() {
+    let mut harness = Harness::new();
+    harness.send([Task::Seek(Generation(100))]);
+    harness.finish();
+    harness.send([Task::Fork(Some(Point::default()))]);
+    harness.finish();
+    harness.send([Task::Seek(Generation(500))]);
+    harness.finish();
+    harness.send([Task::Seek(Generation(200)), edit(Edit::Clear)]);
+    assert_eq!(harness.finish(), [(4, "done"), (5, "done")]);
+    let twin = &mut harness.worker.fork.as_mut().unwrap().0.twin;
+    assert_eq!((twin.generation(), twin.world().population().unwrap()), (Generation(200), 0));
+
+    harness.send([Task::Seek(Generation(50)), edit(Edit::Clear)]);
+    assert_eq!(harness.finish(), [(6, "done"), (7, "done")]);
+    assert_eq!(harness.worker.timeline.status().furthest, Generation(50));
 }
