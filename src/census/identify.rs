@@ -8,6 +8,7 @@ use super::scratch_grid::ScratchGrid;
 use super::settle::{KeptBoards, Settled, seen_by};
 use super::watch::{CountedRun, SteadyState, Watch};
 use super::{Classifier, Result, names};
+use super::{GrowthKind, PatternKind};
 use crate::geometry::Rect;
 use crate::library::Entry;
 use crate::rule::Rule;
@@ -41,6 +42,22 @@ pub enum Behaviour {
     Unknown {
         generations: u64,
     },
+}
+
+impl Behaviour {
+    pub fn kind(&self) -> PatternKind {
+        match self {
+            Self::Repeats { motion, .. } => motion.kind(),
+            Self::Grows(Growth { habit: GrowthKind::Gun, .. }) => PatternKind::Gun,
+            Self::Settles { census, .. }
+                if census.objects.is_empty() && census.active_cells == 0 =>
+            {
+                PatternKind::Dies
+            }
+            Self::Settles { settled, .. } if settled.generation > 0 => PatternKind::Methuselah,
+            _ => PatternKind::Unknown,
+        }
+    }
 }
 
 /// The result of identifying a pattern.

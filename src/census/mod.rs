@@ -28,7 +28,7 @@ pub use growth::{Growth, GrowthKind};
 pub use haul::{Haul, HaulError};
 pub use identify::{Behaviour, Identity};
 pub use names::{entry_of, name_of};
-pub use object::{Motion, Object};
+pub use object::{Motion, Object, PatternKind};
 pub use settle::Settled;
 pub use slow_pass::Finding;
 pub use soup_runner::SoupRunner;
@@ -90,7 +90,7 @@ impl Classifier {
         Self { rule, topology, workers, memory, max_period: Self::MAX_PERIOD }
     }
 
-    fn check_rule(&self) -> Result<()> {
+    pub(crate) fn check_rule(&self) -> Result<()> {
         if self.rule.has_b0() { Err(Error::B0(self.rule)) } else { Ok(()) }
     }
 }

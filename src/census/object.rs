@@ -10,6 +10,7 @@ use crate::formats::apgcode;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Digest};
 use crate::progress::Progress;
+use serde::Serialize;
 
 /// The most live cells, summed over all its phases, that an object may have and get a full apgcode.
 const SPELLED_CELLS: u128 = 1 << 21;
@@ -21,9 +22,33 @@ pub struct Motion {
     pub shift: Point,
 }
 
+/// What a pattern is, in a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PatternKind {
+    StillLife,
+    Oscillator,
+    Spaceship,
+    Gun,
+    Dies,
+    Methuselah,
+    /// The pattern is none of the others, or was not run for long enough to tell.
+    #[default]
+    Unknown,
+}
+
 impl Motion {
     pub fn is_ship(self) -> bool {
         self.shift != Point::default()
+    }
+
+    /// Returns `StillLife`, `Oscillator` or `Spaceship`.
+    pub fn kind(self) -> PatternKind {
+        match self.period {
+            _ if self.is_ship() => PatternKind::Spaceship,
+            1 => PatternKind::StillLife,
+            _ => PatternKind::Oscillator,
+        }
     }
 
     /// Steps `engine` until its pattern repeats. Gives up after `limit` generations, or once their

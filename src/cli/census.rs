@@ -144,12 +144,12 @@ fn of_a_board(
     let limit = gens.unwrap_or(Classifier::PATIENCE);
     let mut simulation = super::open_for(start, limit, gens.is_none(), &settings)?;
     let rule = simulation.header().rule;
-    anyhow::ensure!(!rule.has_b0(), census::Error::B0(rule));
+    simulation.check_rule_has_objects()?;
     let (until, started) =
         (if gens.is_some() { Until::TheEnd } else { Until::SteadyState }, Instant::now());
     let mut job = Job::new(&mut simulation, until, limit, args.output.as_deref(), &args.saving)?;
     let outcome = job.run(&mut simulation, &settings)?;
-    let settled = gens.is_none().then_some(outcome.is_calm);
+    let settled = gens.is_none().then_some(outcome.is_steady);
     let stepped = Instant::now();
     // The first request to stop ends the run, and what is there is counted.
     let census = simulation.census(signals::UNTIL_GIVEN_UP);

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::terminal::{self, Bar};
+use crate::census::PatternKind;
 use crate::census::{self, Behaviour, Classifier, Count, Growth, GrowthKind, Identity, Place};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
@@ -23,7 +24,7 @@ pub struct IdentifyArgs {
 
 #[derive(Default, Serialize)]
 struct Report {
-    kind: &'static str,
+    kind: PatternKind,
     period: Option<u64>,
     dx: Option<i64>,
     dy: Option<i64>,
@@ -50,7 +51,7 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     drop(bar);
 
     let mut report = Report {
-        kind: "unknown",
+        kind: behaviour.kind(),
         name: entry.map(|entry| entry.name),
         population: simulation.population()?,
         ..Report::default()
@@ -84,17 +85,13 @@ impl Report {
                 self.dy = Some(shift.y);
                 (self.apgcode, self.objects) = (Some(apgcode), parts.unwrap_or_default().objects);
                 self.speed = motion.is_ship().then(|| motion.to_string());
-                let summary;
-                (self.kind, summary) = match motion.period {
-                    _ if motion.is_ship() => (
-                        "spaceship",
-                        format!(
-                            "spaceship, {motion}: ({}, {}) every {period} generations",
-                            shift.x, shift.y
-                        ),
+                let summary = match self.kind {
+                    PatternKind::Spaceship => format!(
+                        "spaceship, {motion}: ({}, {}) every {period} generations",
+                        shift.x, shift.y
                     ),
-                    1 => ("still-life", "still life".into()),
-                    _ => ("oscillator", format!("oscillator, period {period}")),
+                    PatternKind::StillLife => "still life".into(),
+                    _ => format!("oscillator, period {period}"),
                 };
                 (summary, "It is made of:")
             }
@@ -105,7 +102,7 @@ impl Report {
                 let rise = format!("{cells} more cells every {period} generations");
                 let summary = match growth.habit {
                     GrowthKind::Gun => {
-                        (self.kind, self.period) = ("gun", Some(growth.period));
+                        self.period = Some(growth.period);
                         format!("gun, period {period}: {cells} more cells each time")
                     }
                     GrowthKind::Rake => format!("rake: {rise}"),
@@ -116,19 +113,18 @@ impl Report {
                 (summary, "")
             }
             Behaviour::Settles { settled, census } => {
-                let cells: u64 =
-                    census.objects.iter().map(|kind| kind.cells).sum::<u64>() + census.active_cells;
                 self.objects = census.objects;
-                if settled.generation == 0 && cells > 0 {
-                    return ("several objects, which do not repeat as one".into(), "They are:");
-                }
-                self.lifespan = Some(settled.generation);
-                let summary;
                 let generation = grouped(settled.generation);
-                (self.kind, summary) = match cells {
-                    0 => ("dies", format!("dies at generation {generation}")),
-                    _ => ("methuselah", format!("methuselah: settles at generation {generation}")),
+                let summary = match self.kind {
+                    PatternKind::Dies => format!("dies at generation {generation}"),
+                    PatternKind::Methuselah => {
+                        format!("methuselah: settles at generation {generation}")
+                    }
+                    _ => {
+                        return ("several objects, which do not repeat as one".into(), "They are:");
+                    }
                 };
+                self.lifespan = Some(settled.generation);
                 (summary, "It leaves:")
             }
             Behaviour::Unknown { generations } => {

@@ -34,7 +34,7 @@ pub struct Job<'a> {
 #[derive(Default)]
 pub struct Outcome {
     pub settled: Option<Settled>,
-    pub is_calm: bool,
+    pub is_steady: bool,
     pub is_interrupted: bool,
     pub resumed_from: Option<Generation>,
     /// These are the generations that this process stepped, and the time that they took.
@@ -127,7 +127,7 @@ impl<'a> Job<'a> {
                 outcome.settled = simulation.settle_in_view(limit, progress, &mut at_look)?
             }
             Until::SteadyState => {
-                outcome.is_calm =
+                outcome.is_steady =
                     simulation.run_until_steady_in_view(limit, progress, &mut at_look)?
             }
             Until::TheEnd => {

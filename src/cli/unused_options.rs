@@ -65,12 +65,13 @@ impl Given {
                 "needs metapixels; put meta: before the source",
             )?;
         }
+        let (refused, reason) = origin.refused_settings();
+        self.refuse(refused, reason)?;
         if let Origin::SavedGarden(..) = origin {
-            let unused = ["seed", "size", "terrain"];
-            self.refuse(&unused, "does not apply to a garden once it is planted")?;
+            self.refuse(&["seed"], reason)?;
         }
         if let Origin::Garden(..) | Origin::SavedGarden(..) = origin {
-            let unused = ["density", "rule", "until_settled", "no_sleep", "follow", "force"];
+            let unused = ["density", "until_settled", "no_sleep", "follow", "force"];
             self.refuse(&unused, "does not apply to a garden")?;
         } else {
             self.refuse(&["terrain"], "is for gardens")?;

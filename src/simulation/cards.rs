@@ -120,7 +120,7 @@ impl Settings {
                 open: Box::new(move |cpu, progress| {
                     settings.devices.find_card(task, cpu, progress).map(ready)
                 }),
-                is_at_hand: self.devices.gpu.is_some(),
+                is_open: self.devices.gpu.is_some(),
             },
         };
         let rivals = Processors {

@@ -77,6 +77,11 @@ impl Simulation {
         })
     }
 
+    /// Fails if nothing can be named or counted under the board's rule.
+    pub fn check_rule_has_objects(&self) -> Result<(), Error> {
+        Ok(self.classifier().check_rule()?)
+    }
+
     /// Counts the objects on the board as it is.
     pub fn census(&mut self, progress: Progress) -> Result<Census, Error> {
         Ok(self.classifier().census(&mut *self.engine, progress)?)
@@ -99,9 +104,7 @@ impl Simulation {
         let is_clear_of_seams =
             |live: Rect| live.width + 2 <= board.width && live.height + 2 <= board.height;
         let topology = if is_clear_of_seams(live) { Topology::Plane } else { self.header.topology };
-        if self.header.rule.has_b0() {
-            return Err(census::Error::B0(self.header.rule).into());
-        }
+        self.check_rule_has_objects()?;
         self.copy_on(topology)?
             .with_engine(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
     }

@@ -52,6 +52,8 @@ pub enum Error {
     TooMuchAtOnce,
     #[error("{0} does not apply to {1}")]
     WrongKind(&'static str, WorldKind),
+    #[error("a {setting} {reason}")]
+    RefusedSetting { setting: &'static str, reason: &'static str },
     #[error("{0} is no Life pattern, and this needs Life")]
     NotLife(String),
     #[error("{file}: {cause}")]

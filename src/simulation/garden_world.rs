@@ -25,9 +25,6 @@ pub(super) fn planted(
     plan: &Plan,
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
-    if settings.rule.is_some() {
-        return Err(Error::WrongKind("a rule", WorldKind::GARDEN));
-    }
     let ground = settings.size.map_or(Ok(GardenShape::Fenced), |size| {
         GardenShape::torus([size.width(), size.height()])
     })?;

@@ -6,6 +6,7 @@ use super::{Devices, Error};
 use crate::census::Classifier;
 use crate::engine::EngineKind;
 use crate::engine::cpu::Workers;
+#[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
 use crate::memory::{Budget, Bytes};
 use crate::meta::Rings;
@@ -64,6 +65,7 @@ impl Default for Settings {
 
 impl Settings {
     /// Uses a device that is open already.
+    #[cfg(feature = "gpu")]
     pub fn with_gpu(mut self, gpu: &Gpu) -> Self {
         self.devices.gpu = Some(gpu.clone());
         self
@@ -79,6 +81,14 @@ impl Settings {
     pub fn with_workers(mut self, workers: Workers) -> Self {
         self.devices.workers = workers;
         self
+    }
+
+    /// The names of those settings that are given, of the ones that a source may refuse.
+    pub(super) fn overrides(&self) -> impl Iterator<Item = &'static str> {
+        let terrain = &self.source_options.terrain;
+        [self.size.map(|_| "size"), self.rule.map(|_| "rule"), terrain.as_ref().map(|_| "terrain")]
+            .into_iter()
+            .flatten()
     }
 
     /// The budget for main memory.

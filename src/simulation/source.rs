@@ -12,7 +12,6 @@ use crate::formats::{self, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
 use crate::memory::Bytes;
 use crate::pattern::Pattern;
-use crate::simulation::WorldKind;
 use crate::weave::{Design, Overlap};
 use crate::{library, soup};
 
@@ -89,7 +88,22 @@ impl Origin {
         }
     }
 
+    /// The names of the settings that cannot apply to this source, and the words that say why.
+    pub fn refused_settings(&self) -> (&'static [&'static str], &'static str) {
+        match self {
+            Self::Garden(..) => (&["rule"], "does not apply to a garden"),
+            Self::SavedGarden(..) => {
+                (&["size", "terrain", "rule"], "does not apply to a garden once it is planted")
+            }
+            _ => (&[], ""),
+        }
+    }
+
     pub fn open(self, settings: &Settings) -> Result<World, Error> {
+        let (refused, reason) = self.refused_settings();
+        if let Some(setting) = settings.overrides().find(|setting| refused.contains(setting)) {
+            return Err(Error::RefusedSetting { setting, reason });
+        }
         Ok(match self {
             Self::Woven(weaving) => World::Weave(*weaving),
             Self::Weave(title, mut design) => {
@@ -107,15 +121,6 @@ impl Origin {
             Self::Life(start) => World::Life(Simulation::new(start, settings)?),
             Self::Garden(title, plan) => {
                 World::Garden(garden_world::planted(title, &plan, settings)?)
-            }
-            Self::SavedGarden(..) if settings.size.is_some() => {
-                return Err(Error::WrongKind("once it is planted, a size", WorldKind::GARDEN));
-            }
-            Self::SavedGarden(..) if settings.source_options.terrain.is_some() => {
-                return Err(Error::WrongKind("once it is planted, a terrain", WorldKind::GARDEN));
-            }
-            Self::SavedGarden(..) if settings.rule.is_some() => {
-                return Err(Error::WrongKind("a rule", WorldKind::GARDEN));
             }
             Self::SavedGarden(title, frame) => {
                 World::Garden(garden_world::opened(title, *frame, settings)?)
