@@ -196,21 +196,23 @@ impl RuleCircuit for Rule {
         let (twos, carry) = add(pair_twos, outer.twos, pair_ones & outer.ones);
         let (fours, eights) = (pair_fours ^ carry, pair_fours & carry);
 
-        let low = twos.select(self.fates(2, ones, cell), self.fates(0, ones, cell));
-        let high = twos.select(self.fates(6, ones, cell), self.fates(4, ones, cell));
-        eights.select(self.fates(8, ones, cell), fours.select(high, low))
+        let low =
+            twos.select(self.next_for_totals(2, ones, cell), self.next_for_totals(0, ones, cell));
+        let high =
+            twos.select(self.next_for_totals(6, ones, cell), self.next_for_totals(4, ones, cell));
+        eights.select(self.next_for_totals(8, ones, cell), fours.select(high, low))
     }
 }
 
 impl Rule {
     /// The next state of `cell` where nine cells add up to `even + ones`.
     #[inline(always)]
-    fn fates<W: Wire>(self, even: u32, ones: W, cell: W) -> W {
-        ones.select(self.fate(even + 1, cell), self.fate(even, cell))
+    fn next_for_totals<W: Wire>(self, even: u32, ones: W, cell: W) -> W {
+        ones.select(self.next_for_total(even + 1, cell), self.next_for_total(even, cell))
     }
 
     #[inline(always)]
-    fn fate<W: Wire>(self, total: u32, cell: W) -> W {
+    fn next_for_total<W: Wire>(self, total: u32, cell: W) -> W {
         let born = cell.constant(self.next(false, total));
         match total {
             0 => born,

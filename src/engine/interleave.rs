@@ -60,14 +60,14 @@ pub fn cut_into_rows(
 /// Sets or clears cells that are given in plain order.
 #[inline(always)]
 pub fn paint(row: &mut Row, cells: [u64; 4], alive: bool) {
-    let dealt = transposed(swapped(cells, DEAL));
+    let dealt = transposed(swapped(cells, INTERLEAVE_SWAPS));
     *row = from_fn(|k| if alive { row[k] | dealt[k] } else { row[k] & !dealt[k] });
 }
 
 /// The row in plain order: bit i of word k is cell 64k + i.
 #[inline(always)]
 pub fn plain(row: Row) -> [u64; 4] {
-    let [a, b, c, d] = DEAL;
+    let [a, b, c, d] = INTERLEAVE_SWAPS;
     swapped(transposed(row), [d, c, b, a])
 }
 
@@ -101,7 +101,8 @@ pub fn append_words(words: &mut Vec<Word>, row: Row, left: i64, y: i64, columns:
 /// The swaps that interleave 64 cells into four groups of 16, by rotating the six binary digits of a
 /// bit's position two places to the right. That is four exchanges of two digits, and each is one delta
 /// swap.
-const DEAL: [(u64, u32); 4] = [exchange(0, 2), exchange(2, 4), exchange(1, 3), exchange(3, 5)];
+const INTERLEAVE_SWAPS: [(u64, u32); 4] =
+    [exchange(0, 2), exchange(2, 4), exchange(1, 3), exchange(3, 5)];
 
 /// The mask and the distance that exchange two digits of every bit's position.
 const fn exchange(low: usize, high: usize) -> (u64, u32) {

@@ -28,7 +28,7 @@ impl DiskCache {
             .filter(|_| gpu.device.features().contains(wgpu::Features::PIPELINE_CACHE))?;
         let path = dirs::cache_dir()?.join("toruslife").join(name);
         let file = fs::read(&path).unwrap_or_default();
-        let data = unsealed(&file).filter(|data| data.len() <= MOST_BYTES);
+        let data = verified(&file).filter(|data| data.len() <= MOST_BYTES);
         let descriptor = wgpu::PipelineCacheDescriptor { label: None, data, fallback: true };
         // SAFETY: The data must have come from `get_data`. The checksum shows that it is what `save`
         // wrote, and wgpu itself passes over data from another adapter or driver.
@@ -46,16 +46,16 @@ impl DiskCache {
         let Some(data) = self.cache.get_data() else { return };
         if self.saved_bytes.swap(data.len(), Ordering::Relaxed) != data.len() {
             _ = self.path.parent().map(fs::create_dir_all);
-            _ = AtomicFile::write(&self.path, &sealed(&data));
+            _ = AtomicFile::write(&self.path, &with_checksum(&data));
         }
     }
 }
 
-fn sealed(data: &[u8]) -> Vec<u8> {
+fn with_checksum(data: &[u8]) -> Vec<u8> {
     [HEADER, &Sha256::digest(data), data].concat()
 }
 
-fn unsealed(file: &[u8]) -> Option<&[u8]> {
+fn verified(file: &[u8]) -> Option<&[u8]> {
     let (checksum, data) = file.strip_prefix(HEADER)?.split_at_checked(Sha256::output_size())?;
     (*checksum == *Sha256::digest(data)).then_some(data)
 }
@@ -66,12 +66,12 @@ mod tests {
 
     #[test]
     fn a_damaged_cache_never_reaches_the_driver() {
-        let file = sealed(b"pipelines");
-        assert_eq!(unsealed(&file), Some(&b"pipelines"[..]));
+        let file = with_checksum(b"pipelines");
+        assert_eq!(verified(&file), Some(&b"pipelines"[..]));
         for at in 0..file.len() {
             let mut changed = file.clone();
             changed[at] ^= 1;
-            assert_eq!((unsealed(&changed), unsealed(&file[..at])), (None, None));
+            assert_eq!((verified(&changed), verified(&file[..at])), (None, None));
         }
     }
 }

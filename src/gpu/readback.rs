@@ -12,7 +12,7 @@ use super::{Commands, Gpu, GpuError};
 use crate::geometry::Rect;
 
 /// A wait sleeps for a sixteenth of the time that it has taken so far, within these limits.
-const NAPS: Range<Duration> = Duration::from_micros(20)..Duration::from_micros(500);
+const SLEEP_LIMITS: Range<Duration> = Duration::from_micros(20)..Duration::from_micros(500);
 
 /// Data on its way back from the device.
 #[must_use]
@@ -60,9 +60,9 @@ impl Readback {
         loop {
             match self.poll() {
                 Poll::Ready(data) => return data,
-                Poll::Pending => {
-                    std::thread::sleep((started.elapsed() / 16).clamp(NAPS.start, NAPS.end))
-                }
+                Poll::Pending => std::thread::sleep(
+                    (started.elapsed() / 16).clamp(SLEEP_LIMITS.start, SLEEP_LIMITS.end),
+                ),
             }
         }
     }

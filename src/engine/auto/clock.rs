@@ -65,12 +65,12 @@ impl Clock {
 
     /// Steps exactly `generations`, and returns their cost in seconds.
     pub(crate) fn time(&self, racer: &mut impl Racer, generations: u64) -> Result<f64> {
-        let mut pace = WorkTotals::default();
-        while pace.generations < generations {
+        let mut totals = WorkTotals::default();
+        while totals.generations < generations {
             let deadline = Instant::now() + Duration::from_millis(200);
-            pace.add(self.advance(racer, generations - pace.generations, deadline)?);
+            totals.add(self.advance(racer, generations - totals.generations, deadline)?);
         }
-        Ok(pace.seconds.max(1e-9))
+        Ok(totals.seconds.max(1e-9))
     }
 
     /// Measures generations a second, over a multiple of `stride` that is long enough to time.

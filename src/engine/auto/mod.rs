@@ -116,7 +116,7 @@ impl Engine for AutoEngine {
     fn load_tree(&mut self, tree: &Tree) -> Result<()> {
         if self.plane.is_some() && self.kind() != EngineKind::HashLife {
             self.race.hand_over()?;
-            self.race.spare_the_leader();
+            self.race.delay_next_challenge();
         }
         self.race.edit().load_tree(tree)
     }

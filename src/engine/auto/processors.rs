@@ -50,7 +50,7 @@ pub(crate) enum CardState<R> {
     Unopened {
         open: Opener<R>,
         /// Whether the device is open already, as a window's is.
-        is_at_hand: bool,
+        is_open: bool,
     },
     Opening(Background<Option<Card<R>>>),
     Ready(Card<R>),
@@ -76,8 +76,8 @@ impl<R: Racer + 'static> Processors<R> {
         let is_long = spent >= WORTH_OPENING.0 && ahead >= WORTH_OPENING.1;
         let is_slow = recent.rate() < FASTEST_CARD;
         self.card = match (std::mem::replace(&mut self.card, CardState::Absent), self.cpu_best) {
-            (CardState::Unopened { open, is_at_hand }, Some(cpu))
-                if is_slow && (is_long || is_at_hand) =>
+            (CardState::Unopened { open, is_open }, Some(cpu))
+                if is_slow && (is_long || is_open) =>
             {
                 CardState::Opening(Background::spawn(move |progress| open(cpu, progress)))
             }

@@ -14,9 +14,9 @@ use crate::engine::{EngineError, EngineKind, Result};
 /// The seconds that the leader steps between two turns of its rival.
 const TURN: f64 = 500e-6;
 /// A challenge may take this share of the time that the run looks like needing.
-const STAKE: f64 = 1.0 / 12.0;
+const CHALLENGE_SHARE: f64 = 1.0 / 12.0;
 /// The share for a challenge that the rival is likely to win, unless the last one was lost.
-const BOLD_STAKE: f64 = 0.5;
+const PROMISING_SHARE: f64 = 0.5;
 /// A new leader is not challenged back for this many seconds.
 const GRACE: f64 = 0.25;
 
@@ -62,10 +62,10 @@ pub(crate) struct Race<R> {
     is_open_ended: bool,
     recent: WorkTotals,
     /// Whether the leader took over because the other ran out of memory, and has not yet stepped.
-    has_fled: bool,
+    took_over_for_memory: bool,
     has_lost: bool,
     /// The leader's seconds after which a challenge is next considered.
-    patience: f64,
+    next_challenge_at: f64,
     /// The most seconds that the next challenge by HashLife or to it may take.
     longest_challenge: f64,
 }
@@ -73,7 +73,7 @@ pub(crate) struct Race<R> {
 struct Runner<R> {
     racer: R,
     /// The racer's work since it took the lead or was last challenged.
-    pace: WorkTotals,
+    totals: WorkTotals,
 }
 
 struct Challenge<R> {
@@ -84,7 +84,7 @@ struct Challenge<R> {
 
 impl<R: Racer> Runner<R> {
     fn new(racer: R) -> Self {
-        Self { racer, pace: WorkTotals::default() }
+        Self { racer, totals: WorkTotals::default() }
     }
 
     /// Steps for about `seconds`.
@@ -97,7 +97,7 @@ impl<R: Racer> Runner<R> {
     ) -> Result<WorkTotals> {
         let end = Instant::now() + Duration::from_secs_f64(seconds.clamp(TURN, 3600.0));
         let turn = clock.advance(&mut self.racer, generations, by.min(end))?;
-        self.pace.add(turn);
+        self.totals.add(turn);
         Ok(turn)
     }
 }
@@ -111,9 +111,9 @@ impl<R: Racer> Race<R> {
             clock: Clock::default(),
             is_open_ended: false,
             recent: WorkTotals::default(),
-            has_fled: false,
+            took_over_for_memory: false,
             has_lost: false,
-            patience: TURN,
+            next_challenge_at: TURN,
             longest_challenge: 1.0,
         }
     }
@@ -140,8 +140,9 @@ impl<R: Racer> Race<R> {
     }
 
     /// Keeps a new leader from being challenged back at once.
-    pub fn spare_the_leader(&mut self) {
-        (self.recent, self.has_lost, self.patience) = (WorkTotals::default(), false, GRACE);
+    pub fn delay_next_challenge(&mut self) {
+        (self.recent, self.has_lost, self.next_challenge_at) =
+            (WorkTotals::default(), false, GRACE);
     }
 
     /// Counts any challenge as lost, which frees the rival's memory. Returns whether there was one.
@@ -159,7 +160,7 @@ impl<R: Racer> Race<R> {
         Ok(())
     }
 
-    /// See [`Engine::advance`].
+    /// See [`Racer::advance`].
     pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         if self.rivals.is_none() {
             return self.leader.racer.advance(generations, deadline);
@@ -167,13 +168,16 @@ impl<R: Racer> Race<R> {
         let mut taken = 0;
         while taken < generations {
             let is_challenged = self.challenge.is_some();
-            let seconds =
-                if is_challenged { TURN } else { self.patience - self.leader.pace.seconds };
+            let seconds = if is_challenged {
+                TURN
+            } else {
+                self.next_challenge_at - self.leader.totals.seconds
+            };
             let turn = match self.leader.run(&self.clock, generations - taken, seconds, deadline) {
                 Ok(turn) => turn,
                 Err(EngineError::Outgrown(_)) if self.end_challenge() => continue,
-                Err(EngineError::Outgrown(_)) if taken == 0 && !self.has_fled => {
-                    self.has_fled = true;
+                Err(EngineError::Outgrown(_)) if taken == 0 && !self.took_over_for_memory => {
+                    self.took_over_for_memory = true;
                     self.hand_over().map(|()| WorkTotals::default())?
                 }
                 // Generations already taken are reported before any error, except a GPU's, which loses them.
@@ -183,7 +187,7 @@ impl<R: Racer> Race<R> {
                 Err(_) => break,
             };
             self.recent.add(turn);
-            self.has_fled &= turn.generations == 0;
+            self.took_over_for_memory &= turn.generations == 0;
             taken += turn.generations;
             let remaining = generations - taken;
             if remaining > 0 || self.is_open_ended {
@@ -191,7 +195,7 @@ impl<R: Racer> Race<R> {
                     Some(challenge) => {
                         taken += self.run_rival(challenge, turn, remaining, deadline)
                     }
-                    None if self.leader.pace.seconds >= self.patience => {
+                    None if self.leader.totals.seconds >= self.next_challenge_at => {
                         self.consider_a_challenge(remaining)?
                     }
                     None => {}
@@ -206,20 +210,24 @@ impl<R: Racer> Race<R> {
 
     fn consider_a_challenge(&mut self, remaining: u64) -> Result<()> {
         let Some(rivals) = &mut self.rivals else { return Ok(()) };
-        let (recent, spent) = (self.recent, self.leader.pace.seconds);
+        let (recent, spent) = (self.recent, self.leader.totals.seconds);
         // The time that has gone into a long pass counts when that pass ends.
         if recent.generations > 0 {
             self.recent = WorkTotals::default();
         }
         let ahead = remaining as f64 / recent.rate() + if self.is_open_ended { spent } else { 0.0 };
-        self.patience = spent + spent.min(rivals.look_interval());
-        if STAKE * ahead > self.longest_challenge {
+        self.next_challenge_at = spent + spent.min(rivals.look_interval());
+        if CHALLENGE_SHARE * ahead > self.longest_challenge {
             self.longest_challenge = self.longest_challenge.max(spent);
         }
         let run = RunProgress { recent, spent, ahead };
         let Some(prospect) = rivals.prospect(&mut self.leader.racer, run)? else { return Ok(()) };
-        let stake =
-            ahead * if prospect.is_promising && !self.has_lost { BOLD_STAKE } else { STAKE };
+        let stake = ahead
+            * if prospect.is_promising && !self.has_lost {
+                PROMISING_SHARE
+            } else {
+                CHALLENGE_SHARE
+            };
         let (seconds, is_affordable) = match prospect.trial_seconds {
             Some(trial) => (trial, stake > prospect.copy_seconds + trial),
             None => {
@@ -232,7 +240,7 @@ impl<R: Racer> Race<R> {
                 Ok(rival) => {
                     self.challenge =
                         Some(Challenge { rival: Runner::new(rival), prospect, seconds });
-                    self.leader.pace = WorkTotals::default();
+                    self.leader.totals = WorkTotals::default();
                 }
                 // If the other stepper cannot hold the board, the challenge counts as lost.
                 Err(_) => self.lose(prospect, seconds),
@@ -250,7 +258,7 @@ impl<R: Racer> Race<R> {
         deadline: Instant,
     ) -> u64 {
         let Challenge { rival, prospect, seconds } = &mut challenge;
-        let (ours, is_steady) = (self.leader.pace, prospect.trial_seconds.is_some());
+        let (ours, is_steady) = (self.leader.totals, prospect.trial_seconds.is_some());
         let turn = match rival.racer.kind() {
             EngineKind::HashLife => 8.0 * TURN,
             _ if is_steady => 2.0 * leaders_turn.seconds,
@@ -263,10 +271,10 @@ impl<R: Racer> Race<R> {
         let may_run =
             |theirs: WorkTotals| theirs.seconds < *seconds || is_steady && is_faster(theirs);
         let goal = ours.generations.saturating_add(remaining);
-        let to_go = goal.saturating_sub(rival.pace.generations);
+        let to_go = goal.saturating_sub(rival.totals.generations);
         let has_failed =
-            may_run(rival.pace) && rival.run(&self.clock, to_go, turn, deadline).is_err();
-        let theirs = rival.pace;
+            may_run(rival.totals) && rival.run(&self.clock, to_go, turn, deadline).is_err();
+        let theirs = rival.totals;
         // A card steps in whole batches, and may use up its time before the leader's rate is known.
         let is_open = !has_failed && (may_run(theirs) || is_steady && !can_tell);
         let lead = theirs.generations.checked_sub(ours.generations);
@@ -274,8 +282,8 @@ impl<R: Racer> Race<R> {
             Some(lead) if is_faster(theirs) || lead == remaining && !self.is_open_ended => {
                 let cost = theirs.seconds + if is_steady { prospect.copy_seconds } else { 0.0 };
                 self.leader = Runner::new(challenge.rival.racer);
-                self.spare_the_leader();
-                self.patience = self.patience.max(4.0 * cost);
+                self.delay_next_challenge();
+                self.next_challenge_at = self.next_challenge_at.max(4.0 * cost);
                 return lead;
             }
             _ if is_open => self.challenge = Some(challenge),
@@ -287,12 +295,12 @@ impl<R: Racer> Race<R> {
     /// Puts off the next challenge after one of so many `seconds` has come to nothing.
     fn lose(&mut self, prospect: Prospect, seconds: f64) {
         let pause = match prospect.trial_seconds {
-            Some(_) => (prospect.copy_seconds + seconds) / STAKE,
+            Some(_) => (prospect.copy_seconds + seconds) / CHALLENGE_SHARE,
             // A run that is too long for even the longest challenge is worth a longer one soon.
             None if seconds >= self.longest_challenge => seconds,
-            None => seconds / STAKE,
+            None => seconds / CHALLENGE_SHARE,
         };
-        (self.has_lost, self.patience) = (true, self.leader.pace.seconds + pause);
+        (self.has_lost, self.next_challenge_at) = (true, self.leader.totals.seconds + pause);
         self.longest_challenge = self.longest_challenge.max(2.0 * seconds);
     }
 }

@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use super::{Racer, *};
+use super::*;
 
 const TURN_SECONDS: [f64; 2] = [0.5e-3, 5e-3];
 

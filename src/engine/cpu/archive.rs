@@ -102,12 +102,12 @@ impl NativeCells for Archive {
 impl CpuEngine {
     pub(super) fn archive(&mut self) -> Result<Arc<Archive>> {
         self.summarise()?;
-        let (source, notes) = (self.tiles.source(), &self.tiles.notes);
+        let (source, states) = (self.tiles.source(), &self.tiles.states);
         let mut live = source.atlas.slots_under(Rect::EVERYWHERE.grown(HEIGHT));
-        live.retain(|&slot| notes[slot as usize].has_life());
+        live.retain(|&slot| states[slot as usize].has_life());
         let last = self.last_archive.upgrade();
         let tiles = self.options.workers.map(&live, 256, |&slot| {
-            let ((cells, rows), version) = (source.tile(slot), notes[slot as usize].version);
+            let ((cells, rows), version) = (source.tile(slot), states[slot as usize].version);
             match last.as_ref().and_then(|last| last.tile_at(cells)) {
                 Some(old) if old.version == version => Ok(old.clone()),
                 _ => Tile::pack(cells, version, rows, &self.options.memory).map(Arc::new),

@@ -27,7 +27,7 @@ pub enum HaloMap {
     Grid(Neighbourhood),
     /// The parts of a window that a seam puts out of line with the grid. Each row's westmost segment
     /// comes before its others.
-    Scraps(Box<[HaloSegment]>),
+    Segments(Box<[HaloSegment]>),
 }
 
 /// The part of a window that lies in one tile.
@@ -62,7 +62,7 @@ pub struct Atlas {
     board: Rect,
     /// The column and band of the tile in each slot.
     places: Vec<Point>,
-    surroundings: Vec<HaloMap>,
+    halo_map: Vec<HaloMap>,
     plane: FxHashMap<Point, Slot>,
     vacant: Vec<Slot>,
 }
@@ -73,13 +73,13 @@ impl Atlas {
             topology,
             board: topology.bounds().moved(-topology.anchor()),
             places: vec![Point::default()],
-            surroundings: vec![NOWHERE],
+            halo_map: vec![NOWHERE],
             plane: FxHashMap::default(),
             vacant: Vec::new(),
         };
         if topology.torus().is_some() {
             for place in atlas.board.in_grid(WIDTH, HEIGHT).points() {
-                atlas.surroundings.push(atlas.find_surroundings(place));
+                atlas.halo_map.push(atlas.find_halo_map(place));
                 atlas.places.push(place);
             }
         }
@@ -111,8 +111,8 @@ impl Atlas {
     }
 
     #[inline]
-    pub fn surroundings(&self, slot: Slot) -> &HaloMap {
-        &self.surroundings[slot as usize]
+    pub fn halo_map(&self, slot: Slot) -> &HaloMap {
+        &self.halo_map[slot as usize]
     }
 
     /// The cells of a tile. On a torus the last column and band are cut short.
@@ -156,7 +156,7 @@ impl Atlas {
         found
     }
 
-    fn find_surroundings(&self, place: Point) -> HaloMap {
+    fn find_halo_map(&self, place: Point) -> HaloMap {
         let (tile, anchor) = (self.cells_at(place), self.topology.anchor());
         let is_whole = (tile.width, tile.height) == (WIDTH, HEIGHT);
         let around = |segments: &[HaloSegment]| {
@@ -189,7 +189,7 @@ impl Atlas {
                 });
             }
         }
-        around(&segments).map_or_else(|| HaloMap::Scraps(segments.into()), HaloMap::Grid)
+        around(&segments).map_or_else(|| HaloMap::Segments(segments.into()), HaloMap::Grid)
     }
 
     /// The tile at `place`, which the plane adds if it has none.
@@ -200,12 +200,12 @@ impl Atlas {
         }
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.places.push(place);
-            self.surroundings.push(NOWHERE);
+            self.halo_map.push(NOWHERE);
             (self.places.len() - 1) as Slot
         });
         self.plane.insert(place, slot);
         self.places[slot as usize] = place;
-        self.surroundings[slot as usize] =
+        self.halo_map[slot as usize] =
             HaloMap::Grid(std::array::from_fn(|index| self.slot_at(place + direction(index))));
         self.link_neighbours(slot, slot);
         slot
@@ -220,11 +220,11 @@ impl Atlas {
 
     /// Makes the neighbours of `slot` refer to its place as `name`.
     fn link_neighbours(&mut self, slot: Slot, name: Slot) {
-        let HaloMap::Grid(neighbourhood) = *self.surroundings(slot) else { return };
+        let HaloMap::Grid(neighbourhood) = *self.halo_map(slot) else { return };
         for (index, neighbour) in
             neighbourhood.into_iter().enumerate().filter(|&(_, slot)| slot != VOID)
         {
-            if let HaloMap::Grid(theirs) = &mut self.surroundings[neighbour as usize] {
+            if let HaloMap::Grid(theirs) = &mut self.halo_map[neighbour as usize] {
                 theirs[8 - index] = name;
             }
         }

@@ -139,7 +139,7 @@ impl CpuEngine {
 
     /// Brings every tile's summary up to date.
     fn summarise(&mut self) -> Result<()> {
-        let unknown = (0..).zip(&self.tiles.notes).filter(|(_, notes)| notes.summary.is_none());
+        let unknown = (0..).zip(&self.tiles.states).filter(|(_, states)| states.summary.is_none());
         let slots: Vec<Slot> = unknown.map(|(slot, _)| slot).collect();
         let (source, workers) = (self.tiles.source(), &self.options.workers);
         let summaries = workers.map(
@@ -148,7 +148,7 @@ impl CpuEngine {
             |&slot| dispatch!(workers.level, simd => Summary::of(simd, source.tile(slot).1)),
         )?;
         for (slot, summary) in slots.into_iter().zip(summaries) {
-            self.tiles.notes[slot as usize].summary = Some(summary);
+            self.tiles.states[slot as usize].summary = Some(summary);
         }
         Ok(())
     }
@@ -210,12 +210,12 @@ impl Engine for CpuEngine {
         self.tiles.atlas.topology.torus().ok_or(EngineError::NeedsTorus("a soup"))?;
         self.abandon_pass();
         self.tiles.wake_all();
-        self.tiles.take_spare_pages();
+        self.tiles.touch_back_pages();
         let (atlas, rows) = self.tiles.rewrite();
         let (stride, workers) = (atlas.tile_rows(), &self.options.workers);
         workers.for_chunks(&mut rows[stride..atlas.slots() * stride], stride, |index, rows| {
             let tile = atlas.cells_at(atlas.place(index as Slot + 1));
-            dispatch!(workers.level, _ => sow_tile(soup, tile, rows));
+            dispatch!(workers.level, _ => fill_tile_with_soup(soup, tile, rows));
         })
     }
 
@@ -276,15 +276,15 @@ impl Engine for CpuEngine {
 
     fn population(&mut self) -> Result<u128> {
         self.summarise()?;
-        let summaries = self.tiles.notes.iter().filter_map(|notes| notes.summary);
+        let summaries = self.tiles.states.iter().filter_map(|states| states.summary);
         Ok(summaries.map(|summary| u128::from(summary.population)).sum())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
         self.summarise()?;
         let atlas = &self.tiles.atlas;
-        let parts = (0..).zip(&self.tiles.notes).filter_map(|(slot, notes)| {
-            Some(notes.summary?.bounds()?.moved(atlas.cells_at(atlas.place(slot)).corner()))
+        let parts = (0..).zip(&self.tiles.states).filter_map(|(slot, states)| {
+            Some(states.summary?.bounds()?.moved(atlas.cells_at(atlas.place(slot)).corner()))
         });
         Ok(parts.reduce(Rect::union).map(|bounds| bounds.moved(atlas.topology.anchor())))
     }
@@ -292,7 +292,7 @@ impl Engine for CpuEngine {
     fn survey(&mut self) -> Result<Survey> {
         let (population, bounds) = (self.population()?, self.bounds()?);
         let (source, workers) = (self.tiles.source(), &self.options.workers);
-        let live = (0..).zip(&self.tiles.notes).filter(|(_, notes)| notes.has_life());
+        let live = (0..).zip(&self.tiles.states).filter(|(_, states)| states.has_life());
         let digests = workers.map(&Vec::from_iter(live.map(|(slot, _)| slot)), 64, |&slot| {
             let (tile, rows) = source.tile(slot);
             let corner = tile.corner() + source.atlas.topology.anchor();
@@ -307,7 +307,7 @@ impl Engine for CpuEngine {
 }
 
 #[inline(always)]
-fn sow_tile(soup: &Soup, tile: Rect, rows: &mut [Row]) {
+fn fill_tile_with_soup(soup: &Soup, tile: Rect, rows: &mut [Row]) {
     let own = interleave::mask(HALO..HALO + tile.width);
     let (first_word, bit) = (tile.x as u32 / 128 * 4, tile.x / 4 % 32);
     for (y, row) in tile.rows().zip(rows) {

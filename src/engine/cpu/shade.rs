@@ -66,7 +66,7 @@ impl CpuEngine {
         self.blocks.counts.reserve(old.counts.len());
         let mut stale = Vec::new();
         for slot in visible {
-            let version = self.tiles.notes[slot as usize].version;
+            let version = self.tiles.states[slot as usize].version;
             match old.counts.remove(&slot) {
                 Some(entry) if old.level == level && entry.0 == version => {
                     self.blocks.counts.insert(slot, entry);

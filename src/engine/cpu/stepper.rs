@@ -103,9 +103,9 @@ impl CpuEngine {
         } else if is_new_depth {
             // Rows that slept at one depth may change at another, except in empty space.
             self.summarise()?;
-            for slot in 1..self.tiles.notes.len() {
+            for slot in 1..self.tiles.states.len() {
                 if let Some(live) =
-                    self.tiles.notes[slot].summary.and_then(|summary| summary.bounds())
+                    self.tiles.states[slot].summary.and_then(|summary| summary.bounds())
                 {
                     if self.tiles.atlas.topology == Topology::Plane {
                         self.make_room_to_grow(self.tiles.missing_around(slot as Slot, live))?;
@@ -148,7 +148,7 @@ impl CpuEngine {
         let (task, lanes) = ((self.rule, *depth as i64), workers.lanes());
         let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();
         let shares =
-            if workers.are_at_hand() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
+            if workers.is_on_pool() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
         let share = targets.len().div_ceil(shares).min(16 * lanes).next_multiple_of(lanes);
         let step = |targets: &mut [StepTarget]| step_share(workers, source, targets, task);
         if shares > 1 { targets.par_chunks_mut(share).for_each(step) } else { step(&mut targets) }

@@ -19,11 +19,11 @@ pub struct Tiles {
     front: Rows,
     /// The buffer that a pass writes to.
     back: Rows,
-    pub notes: Vec<TileState>,
+    pub states: Vec<TileState>,
     /// One bit for each slot that has awake rows.
     awake: Vec<u64>,
     /// Counts changes, to give each state of each tile a version of its own.
-    clock: u64,
+    last_version: u64,
 }
 
 /// The awake rows, version and summary of one tile.
@@ -73,8 +73,9 @@ impl Tiles {
     pub const OVERHEAD_BYTES: u64 = 240;
 
     pub fn new(topology: Topology) -> Self {
-        let (front, back, notes, awake) = Default::default();
-        let mut tiles = Self { atlas: Atlas::new(topology), front, back, notes, awake, clock: 0 };
+        let (front, back, states, awake) = Default::default();
+        let mut tiles =
+            Self { atlas: Atlas::new(topology), front, back, states, awake, last_version: 0 };
         tiles.fit_atlas();
         tiles
     }
@@ -82,7 +83,7 @@ impl Tiles {
     fn fit_atlas(&mut self) {
         let slots = self.atlas.slots();
         self.make_rows_for(slots);
-        self.notes.resize(slots, TileState::EMPTY);
+        self.states.resize(slots, TileState::EMPTY);
         self.awake.resize(slots.div_ceil(64), 0);
     }
 
@@ -93,7 +94,7 @@ impl Tiles {
             // Between passes, the back rows matter only where they equal the front ones. So they are
             // let go first, and growing never holds a third copy.
             self.back = Rows::default();
-            let used = self.notes.len() * self.atlas.tile_rows();
+            let used = self.states.len() * self.atlas.tile_rows();
             let len = needed.max(self.front.len() / 2 * 3);
             self.front = Rows::starting_with(&self.front[..used], len);
             self.back = Rows::starting_with(&self.front[..used], len);
@@ -122,8 +123,8 @@ impl Tiles {
 
     /// Notes that a slot is being filled with a tile as it was at `version`.
     pub fn adopt(&mut self, slot: Slot, version: u64) {
-        self.notes[slot as usize] = TileState { version, summary: None, ..TileState::EMPTY };
-        self.clock = self.clock.max(version);
+        self.states[slot as usize] = TileState { version, summary: None, ..TileState::EMPTY };
+        self.last_version = self.last_version.max(version);
     }
 
     pub fn all_rows(&mut self) -> &mut [Row] {
@@ -139,7 +140,7 @@ impl Tiles {
     }
 
     /// Touches the pages that a pass writes to, which keeps the first pass as quick as the rest.
-    pub fn take_spare_pages(&mut self) {
+    pub fn touch_back_pages(&mut self) {
         self.back.iter_mut().step_by(128).for_each(|row| *row = [0; 4]);
     }
 
@@ -160,7 +161,7 @@ impl Tiles {
     /// The tile at `place`, which the plane adds if it has none.
     pub fn claim(&mut self, place: Point) -> Slot {
         let slot = self.atlas.claim(place);
-        if slot as usize == self.notes.len() {
+        if slot as usize == self.states.len() {
             self.fit_atlas();
         }
         slot
@@ -168,14 +169,14 @@ impl Tiles {
 
     #[inline]
     fn touch(&mut self, slot: Slot) {
-        self.clock += 1;
-        let notes = &mut self.notes[slot as usize];
-        (notes.version, notes.summary) = (self.clock, None);
+        self.last_version += 1;
+        let states = &mut self.states[slot as usize];
+        (states.version, states.summary) = (self.last_version, None);
     }
 
     #[inline]
     pub fn wake(&mut self, slot: Slot, rows: Range<i64>) {
-        wake(&mut self.notes, &mut self.awake, slot, rows);
+        wake(&mut self.states, &mut self.awake, slot, rows);
     }
 
     /// Wakes every tile of a torus.
@@ -189,13 +190,13 @@ impl Tiles {
     #[inline]
     pub fn wake_around(&mut self, slot: Slot, cells: Rect) {
         let (place, seen) = (self.atlas.place(slot), cells.grown(HALO));
-        let neighbourhood = match self.atlas.surroundings(slot) {
+        let neighbourhood = match self.atlas.halo_map(slot) {
             HaloMap::Grid(neighbourhood) => *neighbourhood,
-            HaloMap::Scraps(segments) => {
+            HaloMap::Segments(segments) => {
                 for segment in segments {
                     if let Some(part) = segment.cells().intersection(seen) {
                         let rows = part.moved(segment.offset()).rows();
-                        wake(&mut self.notes, &mut self.awake, segment.slot, rows);
+                        wake(&mut self.states, &mut self.awake, segment.slot, rows);
                     }
                 }
                 return;
@@ -219,7 +220,7 @@ impl Tiles {
     /// How many tiles of the plane [`Self::wake_around`] would add.
     #[inline]
     pub fn missing_around(&self, slot: Slot, cells: Rect) -> usize {
-        let HaloMap::Grid(neighbourhood) = self.atlas.surroundings(slot) else { return 0 };
+        let HaloMap::Grid(neighbourhood) = self.atlas.halo_map(slot) else { return 0 };
         let seen = cells.grown(HALO);
         let in_band =
             |band: usize| &neighbourhood[3 * band..][neighbours_under(seen.columns(), WIDTH)];
@@ -233,7 +234,7 @@ impl Tiles {
                 let slot = first + word.trailing_zeros();
                 *word &= *word - 1;
                 let (start, end) =
-                    std::mem::replace(&mut self.notes[slot as usize].awake, TileState::ASLEEP);
+                    std::mem::replace(&mut self.states[slot as usize].awake, TileState::ASLEEP);
                 jobs.push(RowsToStep::new(&self.atlas, slot, start.into()..end.into()));
             }
         }
@@ -252,10 +253,10 @@ impl Tiles {
         }
         if self.atlas.topology == Topology::Plane {
             for slot in jobs.chunk_by(|a, b| a.slot == b.slot).map(|jobs| jobs[0].slot) {
-                let is_asleep = self.notes[slot as usize].awake == TileState::ASLEEP;
+                let is_asleep = self.states[slot as usize].awake == TileState::ASLEEP;
                 if is_asleep && self.source().tile(slot).1.iter().all(|row| *row == [0; 4]) {
                     self.atlas.release(slot);
-                    self.notes[slot as usize] = TileState::EMPTY;
+                    self.states[slot as usize] = TileState::EMPTY;
                 }
             }
         }
@@ -270,8 +271,8 @@ fn neighbours_under(cells: Range<i64>, size: i64) -> Range<usize> {
 }
 
 #[inline]
-fn wake(notes: &mut [TileState], awake: &mut [u64], slot: Slot, rows: Range<i64>) {
-    let (start, end) = &mut notes[slot as usize].awake;
+fn wake(states: &mut [TileState], awake: &mut [u64], slot: Slot, rows: Range<i64>) {
+    let (start, end) = &mut states[slot as usize].awake;
     (*start, *end) = ((*start).min(rows.start as u8), (*end).max(rows.end as u8));
     awake[slot as usize / 64] |= 1 << (slot % 64);
 }

@@ -57,9 +57,9 @@ pub fn step_batch<S: Simd>(
     for (lane, (job, _)) in batch.iter().enumerate() {
         let rows = job.rows.start - depth..job.rows.end + depth;
         let mut window = Window { simd, rows: windows, lane };
-        match source.atlas.surroundings(job.slot) {
+        match source.atlas.halo_map(job.slot) {
             HaloMap::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
-            HaloMap::Scraps(segments) => {
+            HaloMap::Segments(segments) => {
                 let fold = job.rows.start + job.height;
                 window.load_segments(source, segments, rows.start..fold + depth, 0);
                 if fold < job.rows.end {
@@ -78,7 +78,7 @@ pub fn step_batch<S: Simd>(
 #[inline(always)]
 pub fn prefetch_halo<S: Simd>(simd: S, source: CurrentTiles, job: &RowsToStep) {
     if let (&HaloMap::Grid([.., south_east]), HEIGHT) =
-        (source.atlas.surroundings(job.slot), job.rows.end)
+        (source.atlas.halo_map(job.slot), job.rows.end)
     {
         for line in source.rows(south_east, 0..HALO).as_chunks::<2>().0 {
             kernel::prefetch(simd, line.as_ptr().addr());

@@ -105,7 +105,7 @@ impl Workers {
         let others = (self.threads() as u64 - 1).min(budget.available().0 / 2 / size.0);
         let others = if worthwhile { others } else { 0 };
         let _reservation = budget.reserve(Bytes(others * size.0))?;
-        self.enter(others > 0, || match others > 0 && self.are_at_hand() {
+        self.enter(others > 0, || match others > 0 && self.is_on_pool() {
             true => {
                 let shares = rayon::broadcast(|it| (it.index() as u64 <= others).then(&work));
                 shares.into_iter().flatten().collect()
@@ -115,7 +115,7 @@ impl Workers {
     }
 
     /// Whether the caller is inside [`Self::enter`], on the pool.
-    pub(super) fn are_at_hand(&self) -> bool {
+    pub(super) fn is_on_pool(&self) -> bool {
         self.pool.get().is_some_and(|pool| pool.current_thread_index().is_some())
     }
 
@@ -127,7 +127,7 @@ impl Workers {
         work: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<()> {
         let work = |(index, chunk): (usize, &mut [T])| work(index, chunk);
-        self.enter(items.len() / size >= 64, || match self.are_at_hand() {
+        self.enter(items.len() / size >= 64, || match self.is_on_pool() {
             true => items.par_chunks_mut(size).enumerate().for_each(work),
             false => items.chunks_mut(size).enumerate().for_each(work),
         })
@@ -140,7 +140,7 @@ impl Workers {
         many: usize,
         work: impl Fn(&T) -> U + Sync,
     ) -> Result<Vec<U>> {
-        self.enter(items.len() >= many, || match self.are_at_hand() {
+        self.enter(items.len() >= many, || match self.is_on_pool() {
             true => items.par_iter().map(&work).collect(),
             false => items.iter().map(&work).collect(),
         })

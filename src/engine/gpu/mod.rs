@@ -10,7 +10,7 @@ mod seams;
 pub mod shaders;
 mod shape;
 mod sheet;
-mod stepper;
+mod submitter;
 mod transfer;
 pub(crate) mod trial;
 
@@ -25,7 +25,7 @@ pub use passes::Counts;
 use pyramid::Pyramid;
 pub use shape::{Gates, Shape};
 use sheet::GpuBoard;
-use stepper::PassSubmitter;
+use submitter::PassSubmitter;
 use transfer::TexelCopy;
 
 use super::checkpoint::Checkpoint;
@@ -85,7 +85,7 @@ impl GpuOptions {
 /// The engine that steps a torus on a graphics device.
 pub struct GpuEngine {
     board: GpuBoard,
-    stepper: PassSubmitter,
+    submitter: PassSubmitter,
     /// The block counts, which are made when first needed. A headless run does without them.
     pyramid: Option<Pyramid>,
     memory: Budget,
@@ -102,12 +102,12 @@ impl GpuEngine {
         assert!(options.shape.is_valid(), "{:?} is out of range", options.shape);
         let _reservation = reserve_for(torus, &options.memory, |torus| options.memory_for(torus))?;
         let board = GpuBoard::new(gpu, options.layout(torus))?;
-        let stepper = PassSubmitter::new(&board, rule, &options)?;
-        Ok(Self { board, stepper, pyramid: None, memory: options.memory, _reservation })
+        let submitter = PassSubmitter::new(&board, rule, &options)?;
+        Ok(Self { board, submitter, pyramid: None, memory: options.memory, _reservation })
     }
 
     pub fn counts(&self) -> Counts {
-        self.stepper.passes.counts
+        self.submitter.passes.counts
     }
 
     /// Takes the cells of `other`, which must be of the same torus.
@@ -126,7 +126,7 @@ impl GpuEngine {
 
     /// Gets ready for every cell to be replaced, and returns the board.
     fn start_afresh(&mut self) -> &GpuBoard {
-        self.stepper.start_afresh(&self.board);
+        self.submitter.start_afresh(&self.board);
         self.mark_stale();
         &self.board
     }
@@ -168,12 +168,12 @@ impl Engine for GpuEngine {
     }
 
     fn busy_cells(&self) -> u64 {
-        self.stepper.passes.busy_tiles().ceil() as u64
+        self.submitter.passes.busy_tiles().ceil() as u64
             * (COLUMN * self.board.layout.strip_rows) as u64
     }
 
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
-        let taken = self.stepper.advance(&mut self.board, generations, deadline)?;
+        let taken = self.submitter.advance(&mut self.board, generations, deadline)?;
         if taken > 0 {
             self.mark_stale();
         }
@@ -206,7 +206,7 @@ impl Engine for GpuEngine {
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
-        self.stepper.before_edit(&self.board);
+        self.submitter.before_edit(&self.board);
         self.mark_stale();
         transfer::set(&self.board, cells, alive)
     }

@@ -79,7 +79,7 @@ struct SlicePlace {
     sheet: usize,
     word: u32,
     /// Whether the depth has changed, so that sleeping tiles may change too.
-    rouse: bool,
+    is_new_depth: bool,
 }
 
 impl Step {
@@ -218,8 +218,8 @@ impl Passes {
     ) -> u32 {
         let mut progress = self.unfinished.take().unwrap_or_else(|| {
             self.record_imports(pass, board);
-            let rouse = std::mem::replace(&mut self.depth, depth) != depth;
-            SlicePlace { sheet: 0, word: 0, rouse }
+            let is_new_depth = std::mem::replace(&mut self.depth, depth) != depth;
+            SlicePlace { sheet: 0, word: 0, is_new_depth }
         });
         let flag_words = board.sheets[progress.sheet].flag_words();
         let words = (flag_words - progress.word).min(quota);
@@ -266,7 +266,7 @@ impl Passes {
 
         let SheetBindings { plan, dispatch, .. } = &mut self.bindings[at.sheet];
         let [force_occupied, force_all] =
-            [at.rouse, at.rouse && self.has_b0].map(|is| if is { !0 } else { 0 });
+            [at.is_new_depth, at.is_new_depth && self.has_b0].map(|is| if is { !0 } else { 0 });
         let job = PlanJob {
             awake_plane,
             dispatch: *dispatch,

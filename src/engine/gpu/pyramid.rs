@@ -6,11 +6,11 @@ use wgpu::{Buffer, BufferUsages};
 use super::immediates::CountJob;
 use super::shaders;
 use super::sheet::GpuBoard;
-use crate::engine::View;
 use crate::gpu::{Canvas, GpuError, Kernel};
 use crate::memory::Bytes;
 use crate::topology::Topology;
 use crate::view::Channels;
+use crate::view::View;
 
 const SHARES: u64 = 4096;
 

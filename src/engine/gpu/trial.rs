@@ -172,12 +172,16 @@ impl Tuner<'_> {
     fn try_shape(&self, torus: Torus, shape: Shape) -> Result<Trial> {
         let options = GpuOptions { shape, sleep: true, ..self.options.clone() };
         let engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
-        let [(fresh, first), (quiet, second)] = self.course(Box::new(engine), torus)?;
+        let [(fresh, first), (quiet, second)] = self.time_soups(Box::new(engine), torus)?;
         Ok(Trial { shape, fresh, quiet, digests: [first, second] })
     }
 
     /// The best rate of an engine and the resulting digest, on a fresh soup and on a quiet one.
-    pub fn course(&self, mut engine: Box<dyn Engine>, torus: Torus) -> Result<[(f64, Digest); 2]> {
+    pub fn time_soups(
+        &self,
+        mut engine: Box<dyn Engine>,
+        torus: Torus,
+    ) -> Result<[(f64, Digest); 2]> {
         let Effort { repeats, generations, .. } = self.effort;
         let mut run = |(density, lead_in)| -> Result<(f64, Digest)> {
             let mut seconds = f64::MAX;

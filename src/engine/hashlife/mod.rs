@@ -49,7 +49,7 @@ pub struct HashLife {
     allowance: u64,
     /// The generations taken so far. No leap is longer than this or `FIRST_LEAP`, whichever is more, so
     /// a long run that is interrupted loses at most half of its work.
-    run_up: u64,
+    generations_taken: u64,
     /// The longest leap to try.
     longest: u64,
     /// The length of a leap that the deadline cut short, and the size of the store when it began.
@@ -73,7 +73,7 @@ impl HashLife {
             reservation: budget.empty_reservation(),
             budget,
             allowance: FIRST_COLLECTION,
-            run_up: 0,
+            generations_taken: 0,
             longest: COORDINATE_LIMIT as u64,
             unfinished: None,
         })
@@ -101,7 +101,7 @@ impl HashLife {
     /// Chooses the length of the next leap. Leaps that are powers of two, each starting at a multiple
     /// of itself, meet the same squares again.
     fn next_leap(&self, generations: u64) -> u64 {
-        let reach = (1 << self.run_up.max(FIRST_LEAP).ilog2()).min(self.longest);
+        let reach = (1 << self.generations_taken.max(FIRST_LEAP).ilog2()).min(self.longest);
         let unfinished = self.unfinished.map(|(leap, _)| leap);
         unfinished.filter(|&leap| leap <= generations).unwrap_or(reach.min(generations))
     }
@@ -216,7 +216,8 @@ impl Engine for HashLife {
             self.record_growth();
             match outcome {
                 Ok(root) if self.is_on_the_plane(root) => {
-                    (self.root, self.run_up) = (root, self.run_up.saturating_add(leap));
+                    (self.root, self.generations_taken) =
+                        (root, self.generations_taken.saturating_add(leap));
                     taken += leap;
                     // Leaps may double again once the longest one adds little to the store.
                     if leap == self.longest && self.store.bytes() - before < self.collect_at() / 64

@@ -89,7 +89,7 @@ impl Root {
         builder: TreeBuilder,
         sink: &mut BranchSink,
     ) -> Result<()> {
-        Exporter { store, builder, numbers: store.blank_notes(), sink }
+        Exporter { store, builder, numbers: store.zeroed_tables(), sink }
             .number(self.id, self.level)
             .map(drop)
     }

@@ -126,7 +126,7 @@ impl Store {
     }
 
     /// A zero for each node and each leaf, to be found by [`place`].
-    pub fn blank_notes(&self) -> [Vec<u32>; 2] {
+    pub fn zeroed_tables(&self) -> [Vec<u32>; 2] {
         [vec![0; self.nodes.len()], vec![0; self.leaves.len()]]
     }
 
