@@ -6,8 +6,8 @@ use std::thread::JoinHandle;
 
 use crate::progress::Progress;
 
-/// Dropping it asks the work to stop, and waits for that. Graphics drivers may crash if the process
-/// ends while another thread is inside them.
+/// A handle to work on another thread. Dropping it asks the work to stop and waits until it has, because
+/// graphics drivers may crash if the process ends while another thread is inside them.
 pub struct Background<T> {
     thread: Option<JoinHandle<T>>,
     is_wanted: Arc<AtomicBool>,

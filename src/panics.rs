@@ -1,5 +1,4 @@
-//! wgpu reports a lost device by panicking, and winit a window that has been destroyed. This turns
-//! such a panic into a value.
+//! Turns panics into values. wgpu panics when a device is lost, and winit when a window has been destroyed.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -8,7 +7,7 @@ thread_local! {
     static IS_EXPECTED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// `None` if `call` panics.
+/// Runs `call`, which is known to panic at times, and returns `None` if it does.
 pub fn expected<T>(call: impl FnOnce() -> T) -> Option<T> {
     IS_EXPECTED.set(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
@@ -16,7 +15,8 @@ pub fn expected<T>(call: impl FnOnce() -> T) -> Option<T> {
     outcome.ok()
 }
 
-/// For a fault of our own that must not cost the user their work. The error is the panic's message.
+/// Catches a panic in `call`, so that a bug of ours does not cost the user their work. The error is the
+/// panic's message.
 pub fn caught<T>(call: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(call)).map_err(|panic| {
         let words = panic.downcast_ref::<&str>().copied();

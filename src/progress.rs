@@ -1,14 +1,14 @@
-//! How long work says how far it has come, and how it is stopped.
+//! Lets long-running work report its progress and be stopped.
 
 /// How far some work has come, in its own units: generations, soups or frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Done {
     pub count: u64,
-    /// This is what the count will reach, if the work knows better than its caller.
+    /// The count at which the work will end, if the work knows it better than its caller.
     pub total: Option<u64>,
 }
 
-/// The work was asked to stop, and has.
+/// The error that work returns when it has stopped on request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it was stopped")]
 pub struct Stopped;
@@ -29,12 +29,12 @@ pub struct Stopped;
 pub struct Progress<'a> {
     keep_going: &'a (dyn Fn(Done) -> bool + Sync),
     done: Done,
-    /// A part of some larger work reports that work's count, and not its own.
+    /// Whether `done` is fixed, so that a part of some larger work reports that work's count, not its own.
     is_pinned: bool,
 }
 
 impl<'a> Progress<'a> {
-    /// This is for work that nobody watches or stops.
+    /// The `Progress` for work that nobody watches or stops.
     pub const UNWATCHED: Progress<'static> = Progress::new(&|_| true);
 
     /// `keep_going` is told how far the work has come, from any thread. Returning false stops it.
@@ -42,7 +42,7 @@ impl<'a> Progress<'a> {
         Self { keep_going, done: Done { count: 0, total: None }, is_pinned: false }
     }
 
-    /// The same progress, once the work has done `count`.
+    /// Returns a copy that reports `count` as done.
     pub fn at(self, count: u64) -> Self {
         if self.is_pinned { self } else { Self { done: Done { count, ..self.done }, ..self } }
     }
@@ -52,17 +52,18 @@ impl<'a> Progress<'a> {
         if self.is_pinned { self } else { Self { done, ..self } }
     }
 
-    /// The progress to hand to a part of the work that counts in other units.
+    /// Returns a copy for a part of the work that counts in other units. The copy ignores `at` and `out_of`,
+    /// and keeps reporting the current count.
     pub fn for_a_part(self) -> Self {
         Self { is_pinned: true, ..self }
     }
 
-    /// Reports, and returns whether the work should go on.
+    /// Reports the progress, and returns whether the work should go on.
     pub fn keep_going(self) -> bool {
         (self.keep_going)(self.done)
     }
 
-    /// Reports, and fails if the work should stop.
+    /// Reports the progress, and fails if the work should stop.
     pub fn check(self) -> Result<(), Stopped> {
         if self.keep_going() { Ok(()) } else { Err(Stopped) }
     }

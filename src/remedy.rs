@@ -3,10 +3,11 @@
 //! An error says only what happened. The command line and the window each put its remedy in their own
 //! words, as one has options and the other has menus.
 
+/// An action that may get the user past an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
     MoreMemory,
-    /// There is no room, but there would be for a square torus with this side.
+    /// The board does not fit in memory, but a square torus with this side would.
     SmallerTorusOrMoreMemory(i64),
     UseTorus,
     LargerBoard,

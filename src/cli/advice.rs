@@ -29,7 +29,8 @@ fn words(remedy: Remedy) -> String {
     .to_owned()
 }
 
-/// The advice goes on the first line, which says what happened. Others say where work is kept.
+/// Adds the advice to the message's first line, which says what happened. Any later lines say where work is
+/// kept.
 fn joined(message: String, remedy: Option<Remedy>) -> String {
     let Some(remedy) = remedy else { return message };
     let (first, rest) = message.split_at(message.find('\n').unwrap_or(message.len()));

@@ -76,7 +76,7 @@ pub enum Command {
 }
 
 impl Cli {
-    /// What is wrong with a command line whose parts are each fine.
+    /// Describes a conflict between arguments that are each valid alone, if there is one.
     pub fn conflict(&self) -> Option<String> {
         match (&self.command, &self.source) {
             (Some(_), Some(source)) => Some(format!("{source:?} must come after the command")),
@@ -106,7 +106,7 @@ impl Given {
             ),
             Some(Command::Run(_) | Command::Census(_)) => return Ok(()),
             Some(Command::Record(_)) => (vec!["max_period"], "cannot be used with record"),
-            // Single steps of a small pattern are no work for a GPU.
+            // A GPU is of no use for stepping a small pattern one generation at a time.
             Some(Command::Identify(_)) => {
                 (vec!["outer", "adapter"], "cannot be used with identify")
             }

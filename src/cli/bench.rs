@@ -39,7 +39,7 @@ pub struct BenchArgs {
     full: bool,
 }
 
-/// Whichever parts were run.
+/// The results of whichever parts of the command were run.
 #[derive(Default, Serialize)]
 struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,11 +109,11 @@ fn plan(args: &BenchArgs, settings: Settings) -> anyhow::Result<BenchPlan> {
     let is_large_gpu =
         settings.devices.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == AdapterClass::Discrete);
     let usual = [1024, 4096, 16384].into_iter().chain(is_large_gpu.then_some(65536));
-    let (sizes, patience_seconds) = match named.is_empty() {
+    let (sizes, time_limit_seconds) = match named.is_empty() {
         true => (usual.map(|side| Torus::new(side, side)).collect::<Result<_, _>>()?, 4.0),
         false => (named, f64::MAX),
     };
-    Ok(BenchPlan { settings, sizes, repeats: args.repeats, patience_seconds })
+    Ok(BenchPlan { settings, sizes, repeats: args.repeats, time_limit_seconds })
 }
 
 impl Outcome {

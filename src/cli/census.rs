@@ -1,4 +1,4 @@
-//! `toruslife census`: of a board, of many soups, or of searches that were run apart.
+//! `toruslife census`: counts the objects on a board or from many soups, or merges separate searches.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -47,7 +47,7 @@ pub struct CensusArgs {
 
 #[derive(Clone, Copy)]
 struct Shard {
-    /// From 0.
+    /// The number of this part, counted from 0.
     index: u64,
     count: u64,
 }
@@ -60,7 +60,7 @@ impl Shard {
     }
 }
 
-/// Part 0 is part n, so that job arrays may count either way.
+/// Parses `I/N`. Part 0 means part N, so that job arrays may count from 0 or from 1.
 fn shard(text: &str) -> Result<Shard, &'static str> {
     let numbers = text
         .split_once('/')
@@ -83,7 +83,7 @@ struct BoardReport {
     generation: Generation,
     population: u128,
     rule: String,
-    /// Whether it settled, if it was run until it did.
+    /// Whether the board settled, or `None` if it was run for a fixed number of generations.
     settled: Option<bool>,
     #[serde(flatten)]
     census: census::Census,
@@ -99,7 +99,7 @@ pub fn run(args: &CensusArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
         given.refuse(&["save_every"], "needs a file for -o")?;
     }
     let deliver = |forms: Formatted, output: Option<&Path>| {
-        // Neither a full disk nor a closed pipe keeps the result from the other.
+        // Saving and printing are both tried, so a full disk or a closed pipe loses only one of them.
         let saved = output.map_or(Ok(()), |path| match is_csv(path) {
             Ok(true) => saving::save(path, &forms.csv),
             _ => saving::save(path, format!("{}\n", forms.json).as_bytes()),

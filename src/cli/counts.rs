@@ -8,13 +8,15 @@ use crate::figures::grouped;
 use crate::formats::apgcode;
 use crate::geometry::{Point, div_ceil};
 
-/// A kind is rare, and its examples are shown, if it makes up less than this share or is this few.
+/// A kind is rare, and its examples are shown, if its share is below `RARE_SHARE` or its count is at most
+/// `RARE_COUNT`.
 const RARE_SHARE: f64 = 1e-3;
 const RARE_COUNT: u64 = 3;
 /// The characters of an apgcode that are shown, and the dots along the side of a picture.
 const CODE_WIDTH: usize = 44;
 const PICTURE_SIDE: i64 = 16;
 
+/// The JSON report of a census: its subject's fields, the total of objects and the time taken.
 #[derive(Serialize)]
 pub struct Report<T> {
     #[serde(flatten)]
@@ -36,7 +38,7 @@ fn shares<E>(objects: &[Count<E>]) -> impl Iterator<Item = (&Count<E>, f64)> {
     objects.iter().map(move |kind| (kind, kind.count as f64 / total))
 }
 
-/// A row for each kind. `examples` words those of the rare ones.
+/// Returns a table with a row for each kind of object. `examples` formats the examples of the rare ones.
 pub fn table<E>(objects: &[Count<E>], examples: impl Fn(&[E]) -> String) -> String {
     let (mut rows, mut notes) = (Vec::new(), Vec::new());
     for (kind, share) in shares(objects) {
@@ -74,7 +76,7 @@ pub fn table<E>(objects: &[Count<E>], examples: impl Fn(&[E]) -> String) -> Stri
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// An object in Braille dots, on its side if it is tall. A dot of a large one is several cells.
+/// Draws an object in Braille dots, on its side if it is tall. In a large one, a dot covers several cells.
 fn picture(code: &str) -> Vec<String> {
     const DOTS: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
     let cells = apgcode::cells(code).unwrap_or_default().at_origin();
@@ -91,7 +93,8 @@ fn picture(code: &str) -> Vec<String> {
     lines.into_iter().map(|line| line.into_iter().filter_map(char::from_u32).collect()).collect()
 }
 
-/// A seed or a merged file must drive neither a terminal nor a spreadsheet.
+/// Escapes a CSV field, so that text from a seed or a merged file cannot act as a terminal control code or a
+/// spreadsheet formula.
 fn as_text(field: &str) -> String {
     let is_a_formula = field.trim_start().starts_with(['=', '+', '-', '@']);
     terminal::harmless(format_args!("{}{field}", if is_a_formula { "'" } else { "" }))

@@ -77,7 +77,8 @@ enum EngineChoice {
 }
 
 impl GlobalArgs {
-    /// For a command that draws nothing, where naming an adapter is asking for the GPU.
+    /// Returns the settings for a command that draws nothing. There, naming an adapter selects the GPU engine
+    /// unless another was chosen.
     pub fn headless_settings(&self) -> Settings {
         let settings = self.settings();
         Settings {
@@ -86,7 +87,8 @@ impl GlobalArgs {
         }
     }
 
-    /// Each call starts a budget of its own, so a command makes one and shares the result.
+    /// Returns the settings that the options give. Each call starts a separate memory budget, so a command
+    /// calls this once and shares the result.
     pub fn settings(&self) -> Settings {
         let usual = SourceOptions::default();
         Settings {

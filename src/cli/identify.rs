@@ -34,7 +34,7 @@ struct Report {
     lifespan: Option<u64>,
     population: u128,
     growth: Option<Growth>,
-    /// What it is made of, or what it leaves.
+    /// The objects that the pattern is made of, or that it leaves.
     objects: Vec<Count<Place>>,
 }
 
@@ -75,7 +75,8 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
 }
 
 impl Report {
-    /// Returns what it is in words, and what its objects are to it.
+    /// Fills in the report from `behaviour`. Returns a summary in words, and a heading for the table of
+    /// objects.
     fn fill(&mut self, behaviour: Behaviour) -> (String, &'static str) {
         match behaviour {
             Behaviour::Repeats { motion, apgcode, parts } => {

@@ -22,7 +22,7 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::simulation::{Settings, Simulation, Start};
 
-/// The generations after its warm-up for which a circuit must hold.
+/// The number of generations after its warm-up for which a circuit must stay steady.
 const TRIAL: u64 = 3000;
 /// The most operations in one command. Each takes longer the further the block is.
 const OPERATIONS: usize = 2000;
@@ -79,7 +79,7 @@ impl ValueEnum for Gate {
     }
 }
 
-/// For each symbol, whether it is the second of two.
+/// A string over two symbols, with `true` for each occurrence of the second.
 #[derive(Clone)]
 struct Symbols(Vec<bool>);
 
@@ -92,7 +92,7 @@ fn symbols(text: &str, [no, yes]: [char; 2]) -> Result<Symbols, String> {
         .ok_or_else(|| format!("expected only {no} and {yes}, and at most {OPERATIONS} of them"))
 }
 
-/// What an experiment says, and the board that it would save.
+/// An experiment's report, and the board that `-o` would save.
 struct Outcome {
     json: serde_json::Value,
     text: String,

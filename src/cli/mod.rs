@@ -36,7 +36,7 @@ use crate::engine::EngineKind;
 use crate::simulation::{Settings, Simulation, Source, Start};
 use crate::{meta, panics};
 
-/// A world is stepped for this long between two looks at the terminal.
+/// A world is stepped for this long between updates of the progress bar and checks for Ctrl-C.
 const SLICE: Duration = Duration::from_millis(100);
 
 pub fn main() -> ExitCode {
@@ -50,7 +50,7 @@ pub fn main() -> ExitCode {
     let status = match dispatch(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<UnusedOptions>() => wrong_usage(error),
-        // Whoever was reading has all they want.
+        // The reader closed the pipe because it had read enough, which is not a failure.
         Err(error) if saving::is_a_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::note(format_args!("error: {}", advice::with_any(&error)));
@@ -91,7 +91,8 @@ fn dispatch(Cli { command, source, theme, region, shared }: Cli) -> anyhow::Resu
 }
 
 fn window(launch: Launch) -> anyhow::Result<()> {
-    // Closing in good order finishes a video. Failing that, a signal simply ends the process.
+    // A signal closes the window cleanly, which finishes any video. If signals cannot be caught, one simply
+    // ends the process.
     Ok(launch.run(|close| _ = signals::catch(close))?)
 }
 
@@ -110,7 +111,7 @@ fn open_for(
     Ok(Simulation::new(start, &Settings { horizon, ..settings.clone() })?)
 }
 
-/// The generations after which new metapixels show outer generation `outer`.
+/// The number of inner generations after which newly built metapixels show outer generation `outer`.
 fn inner_generations(outer: u64) -> anyhow::Result<u64> {
     let inner = outer.checked_add(1).and_then(|cycles| cycles.checked_mul(meta::PERIOD));
     inner.ok_or_else(|| anyhow::anyhow!("{outer} outer generations are more than 2^64 inner ones"))

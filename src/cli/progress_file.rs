@@ -29,12 +29,12 @@ pub struct Saving {
     save_every: Option<Duration>,
 }
 
-/// The default one is for a job that keeps no progress.
+/// A job's progress file, and the schedule for saving it. The default value saves nothing.
 #[derive(Default)]
 pub struct ProgressFile(Option<Schedule>);
 
 struct Schedule {
-    /// This is the file's name, less its extension.
+    /// The file's path without its extension.
     stem: PathBuf,
     interval: Option<Duration>,
     started: Instant,
@@ -43,7 +43,8 @@ struct Schedule {
 }
 
 impl ProgressFile {
-    /// `job` says in any words what decides the result.
+    /// Sets up a progress file beside `output`. `job` returns any text that covers all that decides the
+    /// result, and its hash goes in the file's name.
     pub fn beside(
         output: Option<&Path>,
         Saving { save_every: interval, .. }: &Saving,
@@ -69,7 +70,7 @@ impl ProgressFile {
         EXTENSIONS.iter().any(|extension| self.find(extension).is_some())
     }
 
-    /// Whether a job that is stopped now has run for long enough to be resumed, and not begun again.
+    /// Whether a job that is stopped now has run long enough to be worth resuming instead of starting again.
     pub fn is_worth_keeping(&self) -> bool {
         self.exists() || self.0.as_ref().is_some_and(|it| it.started.elapsed() >= WORTH_KEEPING)
     }
@@ -115,14 +116,14 @@ impl ProgressFile {
         }
     }
 
-    /// For when the job is done.
+    /// Removes the progress files, once the job is done.
     pub fn remove(&self) {
         self.remove_all_but(&[]);
     }
 
     fn remove_all_but(&self, kept: &[&str]) {
         let others = EXTENSIONS.iter().filter(|extension| !kept.contains(extension));
-        // One that stays behind is still a true moment of this job.
+        // A failure to remove a file is harmless, because the file still holds a valid state of this job.
         others
             .filter_map(|extension| self.find(extension))
             .for_each(|it| _ = std::fs::remove_file(it));

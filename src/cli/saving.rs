@@ -11,7 +11,7 @@ use crate::pattern::{Generation, LeftOut};
 use crate::progress::Progress;
 use crate::simulation::{self, Simulation, World};
 
-/// Better to learn now than after the work that nothing can be written there.
+/// Checks that `path` can be written, so that a command fails before its work and not after.
 pub fn check_writable(path: Option<&Path>) -> Result<(), simulation::Error> {
     path.map_or(Ok(()), |path| {
         AtomicFile::create(path).map(drop).map_err(simulation::Error::saving(path))
@@ -31,21 +31,22 @@ pub fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     }
 }
 
-/// Saves a finished board, or else rescues it. Anything that the file cannot hold is named.
+/// Saves a finished board, under another name if that fails. Warns of anything that the file cannot hold.
 pub fn save_life(life: &mut Simulation, path: &Path) -> anyhow::Result<()> {
-    // `run` has asked beforehand whether the old file holds more.
+    // `run` has already checked whether the old file holds something that would be lost.
     let outcome = life.save_over(path, signals::UNTIL_GIVEN_UP);
     outcome.map_err(|error| rescued(error, life.generation(), |it| life.rescue(Some(path), it)))?;
     warn_of_what_is_left_out(life, FileKind::of(path)?.format, path.display())
 }
 
-/// Saves a finished garden or weave, or else rescues it.
+/// Saves a finished garden or weave, under another name if that fails.
 pub fn save_world(world: &mut World, path: &Path) -> anyhow::Result<()> {
     let outcome = world.save(path, signals::UNTIL_GIVEN_UP);
     outcome.map_err(|error| rescued(error, world.generation(), |it| world.rescue(Some(path), it)))
 }
 
-/// A world is not lost for a failed run or a failed save. Returns the `error`, with where `rescue` put it.
+/// Calls `rescue` to keep a world after a failed run or save, unless it is kept already or the user has given
+/// up saving. Returns `error`, with the place where `rescue` put the world.
 pub fn rescued(
     error: simulation::Error,
     generation: Generation,
@@ -80,8 +81,8 @@ pub fn is_the_same_file(source: &Path, output: Option<&Path>) -> bool {
     output.is_some() && output == source.canonicalize().ok()
 }
 
-/// The outcome of several outputs, none of which has kept another from being tried. A closed pipe is
-/// no failure, so it never hides one.
+/// Combines the outcomes of several outputs that were all tried. A closed pipe is not a failure, so it is
+/// returned only if nothing else went wrong.
 pub fn all_of<const N: usize>(outcomes: [anyhow::Result<()>; N]) -> anyhow::Result<()> {
     let errors = outcomes.into_iter().filter_map(Result::err);
     let (closed, failures): (Vec<_>, Vec<_>) = errors.partition(is_a_closed_pipe);

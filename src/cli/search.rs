@@ -1,4 +1,5 @@
-//! `toruslife census --soups` and `--merge`: runs a soup search, or adds up some that were run apart.
+//! `toruslife census --soups` and `--merge`: runs a soup search, or adds up searches that were run
+//! separately.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -46,7 +47,7 @@ fn check_nothing_is_lost_at(path: Option<&Path>, haul: &Haul) -> anyhow::Result<
     Ok(())
 }
 
-/// `deliver` is given the result, and the file that it is to be saved in.
+/// Searches the soups with these `numbers`. `deliver` is given the result, and the file to save it in.
 pub fn run(
     numbers: Range<u64>,
     gens: Option<u64>,
@@ -114,7 +115,7 @@ pub fn run(
     saving::all_of([outcome.map_err(Into::into), delivered])
 }
 
-/// This is of the soups that this process ran.
+/// The number and the timing of the soups that this process ran, without any that it resumed.
 #[derive(Clone, Copy)]
 struct SearchTiming {
     soups: u64,
@@ -122,7 +123,7 @@ struct SearchTiming {
     is_interrupted: bool,
 }
 
-/// `guarded` is a file that must not be replaced with less.
+/// Adds up the searches saved at `paths`. Fails if the file `guarded` holds soups that the sum lacks.
 pub fn merge(paths: &[PathBuf], guarded: Option<&Path>) -> anyhow::Result<Formatted> {
     let mut sum: Option<Haul> = None;
     for path in paths {

@@ -10,27 +10,29 @@ use crate::progress::Progress;
 static REQUESTS: AtomicU32 = AtomicU32::new(0);
 static FIRST_SIGNAL: AtomicU8 = AtomicU8::new(0);
 
-/// This is Ctrl-C's number on every system.
+/// The signal number of Ctrl-C, which is the same on every system.
 const CTRL_C: u8 = 2;
 
-/// How often the user has asked to stop. The first time ends the work, and the second gives up saving it.
+/// How many times the user has asked to stop. The first request ends the work, and the second gives up saving
+/// it.
 pub fn requests() -> u32 {
     REQUESTS.load(Relaxed)
 }
 
-/// A save, or a last count, goes on until the second request.
+/// The `Progress` for a save or a final count, which goes on until the second request to stop.
 pub const UNTIL_GIVEN_UP: Progress = Progress::new(&|_| !is_save_given_up());
 
 pub fn is_save_given_up() -> bool {
     requests() > 1
 }
 
-/// What a shell would report if the first signal had ended the process.
+/// The exit status that a shell would report if the first signal had ended the process.
 pub fn exit_status() -> Option<u8> {
     (requests() > 0).then(|| 128 + FIRST_SIGNAL.load(Relaxed))
 }
 
-/// Only Ctrl-C adds up. Other signals come in twos and threes, as at a logout, and never give up a save.
+/// Counts a request to stop. Only Ctrl-C counts more than once: other signals often come two or three
+/// together, as at a logout, and must not cancel a save.
 fn count(signal: u8) -> Closing {
     _ = FIRST_SIGNAL.compare_exchange(0, signal, Relaxed, Relaxed);
     if signal != CTRL_C {

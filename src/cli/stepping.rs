@@ -17,12 +17,13 @@ use crate::simulation::{BoardInUse, Error, Settings, Simulation, Source};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Until {
     TheEnd,
-    /// It stops at the very generation at which the board settles.
+    /// The run stops at the exact generation at which the board settles.
     Settled,
-    /// It stops as soon as the board is seen to have settled.
+    /// The run stops as soon as the board is seen to have settled.
     SteadyState,
 }
 
+/// A run of one board, which saves its progress and can be resumed.
 pub struct Job<'a> {
     until: Until,
     generations: u64,
@@ -31,13 +32,14 @@ pub struct Job<'a> {
     file: ProgressFile,
 }
 
+/// How a job's run ended, and how much it did.
 #[derive(Default)]
 pub struct Outcome {
     pub settled: Option<Settled>,
     pub is_steady: bool,
     pub is_interrupted: bool,
     pub resumed_from: Option<Generation>,
-    /// These are the generations that this process stepped, and the time that they took.
+    /// The number of generations that this process stepped, which took `seconds`.
     pub steps: u64,
     pub seconds: f64,
 }
@@ -143,8 +145,8 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// For once the output is safe. An interrupted job can be resumed from where it stopped,
-    /// unless its output has replaced its `source`.
+    /// Ends the job once its output is safe. An interrupted job keeps its progress file so that it can be
+    /// resumed, unless its output has replaced its `source`.
     pub fn finish(mut self, simulation: &mut Simulation, outcome: &Outcome, source: &Path) {
         if !outcome.is_interrupted || saving::is_the_same_file(source, self.output) {
             return self.file.remove();

@@ -1,4 +1,4 @@
-//! Talking to whoever started us: results, notes and progress.
+//! Prints results, notes and progress to the terminal.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,7 +14,8 @@ use tabled::settings::{Alignment, Padding, Style};
 use super::signals;
 use crate::progress::Done;
 
-/// Text from a file or a name must not drive the terminal.
+/// Replaces control characters other than newline and tab, so that text from a file or a name cannot control
+/// the terminal.
 pub fn harmless(text: impl Display) -> String {
     text.to_string().replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
@@ -29,12 +30,13 @@ pub fn note(text: impl Display) {
     _ = writeln!(io::stderr(), "{}", harmless(text));
 }
 
-/// `data` for `--json`, and otherwise `text`.
+/// Returns `data` as JSON if `json` is set, and otherwise `text`.
 pub fn either(json: bool, data: &impl Serialize, text: impl Display) -> io::Result<String> {
     Ok(if json { serde_json::to_string(data)? } else { text.to_string() })
 }
 
-/// Columns as wide as their widest cell. Those from `first_number` on are aligned to the right.
+/// Formats a table whose columns are as wide as their widest cell. Columns from `first_number` on are aligned
+/// to the right.
 pub fn table(rows: &[Vec<String>], first_number: usize) -> String {
     let mut table = Builder::from_iter(rows.iter().cloned()).build();
     table.with(Style::empty()).with(Padding::new(0, 2, 0, 0));
@@ -42,12 +44,12 @@ pub fn table(rows: &[Vec<String>], first_number: usize) -> String {
     Vec::from_iter(table.to_string().lines().map(str::trim_end)).join("\n")
 }
 
-/// Names, each with its value beside it.
+/// Formats a table of names, each with its value beside it.
 pub fn facts<'a>(lines: impl IntoIterator<Item = (&'a str, String)>) -> String {
     table(&Vec::from_iter(lines.into_iter().map(|(name, value)| vec![name.to_owned(), value])), 2)
 }
 
-/// A bar on standard error, if that is a terminal. It appears only once the work has proved long.
+/// A progress bar on standard error, if that is a terminal. It appears only after half a second of work.
 pub struct Bar {
     bar: ProgressBar,
     created: Instant,
@@ -101,7 +103,8 @@ impl Spinner {
         Self(ProgressBar::new_spinner().with_finish(indicatif::ProgressFinish::AndClear))
     }
 
-    /// It turns only here: a thread of its own would disturb timings.
+    /// Shows `message` and turns the spinner. Nothing else turns it, because a thread for that would disturb
+    /// timings.
     pub fn show(&self, message: &str) {
         self.0.set_message(message.to_owned());
         self.0.tick();

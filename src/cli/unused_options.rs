@@ -1,4 +1,4 @@
-//! Refuses options that would do nothing, which are more likely a mistake than a wish.
+//! Refuses options that would do nothing, because they are probably a mistake.
 
 use clap::ArgMatches;
 use clap::parser::ValueSource;
@@ -9,12 +9,14 @@ use crate::pattern::LeftOut;
 use crate::simulation::{Origin, Settings, Source, Start};
 use crate::weave::Design;
 
-/// These options say what is on a board, and these what steps it.
+/// The options that say what is on a board.
 pub const OF_THE_CELLS: &[&str] = &["size", "rule", "seed", "density", "terrain", "ring", "outer"];
+/// The options that say what steps a board.
 pub const OF_THE_ENGINE: &[&str] = &["engine", "adapter", "no_sleep"];
-/// These hold for any work at all.
+/// The options that apply to any kind of work.
 pub const OF_THE_WORK: &[&str] = &["threads", "memory", "max_period"];
 
+/// The error for an option that was typed but would do nothing.
 #[derive(Debug, thiserror::Error)]
 #[error("--{} {reason}", .option.replace('_', "-"))]
 pub struct UnusedOptions {
@@ -38,7 +40,7 @@ impl Given {
         Self(typed.collect())
     }
 
-    /// `reason` follows the name of the first of `options` that was typed.
+    /// Fails if any of `options` was typed. The message is the name of the first such option, then `reason`.
     pub fn refuse(
         &self,
         options: &[&'static str],
@@ -48,7 +50,8 @@ impl Given {
         typed.map_or(Ok(()), |option| Err(UnusedOptions { option, reason }))
     }
 
-    /// For a command that draws nothing, and so needs an adapter only to step on.
+    /// Refuses `--adapter` unless the engine is the GPU. A command that draws nothing has no other use for
+    /// it.
     pub fn refuse_spare_adapter(&self, settings: &Settings) -> Result<(), UnusedOptions> {
         match settings.engine {
             Some(EngineKind::Gpu) => Ok(()),

@@ -55,7 +55,7 @@ pub fn region(text: &str) -> Result<Rect, &'static str> {
     }
 }
 
-/// A path that `check` accepts.
+/// Returns a parser for paths that `check` accepts.
 pub fn path<T: 'static, E: ToString + 'static>(
     check: fn(&Path) -> Result<T, E>,
 ) -> impl TypedValueParser<Value = PathBuf> {
@@ -71,7 +71,7 @@ pub fn board_or_stdout(path: &Path) -> Result<(), formats::UnknownExtension> {
     if is_stdout(path) { Ok(()) } else { FileKind::of(path).map(drop) }
 }
 
-/// Any other name is more likely a board's, given in the wrong place.
+/// Accepts `-` or a `.csv` name. Any other name is probably a board's, given in the wrong place.
 pub fn csv_or_stdout(path: &Path) -> Result<(), &'static str> {
     let is_fine = is_stdout(path) || formats::extension(path) == "csv";
     is_fine.then_some(()).ok_or("the name must end in .csv")

@@ -60,7 +60,7 @@ struct Report {
     width: usize,
     height: usize,
     tiles: usize,
-    /// Of Life: the live cells, and their share of the whole grid.
+    /// For a weave of Life, the number of live cells. `density` is their share of the whole grid.
     population: Option<u128>,
     density: Option<f64>,
     seconds: f64,

@@ -12,7 +12,7 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::topology::{Topology, Torus};
 
-/// Rough costs of a kind of board. They only say when a race is worth holding.
+/// Rough costs of a kind of board, used only to decide when a race is worth holding.
 struct Costs {
     /// Below this many cells a GPU has too little to do in a dispatch.
     least_cells: u128,
@@ -25,7 +25,8 @@ struct Costs {
 const LIFE: Costs = Costs { least_cells: 1 << 20, copy_seconds: 0.12e-9, thread_speed: 150e9 };
 const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_speed: 200e6 };
 
-/// Loading a graphics driver may take this much, so none is loaded unasked if the budget leaves less.
+/// Loading a graphics driver may take this much memory. If the budget leaves less, none is loaded unless the
+/// user asked for the GPU.
 const DRIVER_MEMORY: Bytes = Bytes(256 << 20);
 
 impl Settings {
@@ -135,7 +136,7 @@ impl Settings {
 }
 
 impl Devices {
-    /// A size of soup that suits the device that is open, if one is.
+    /// Returns a torus size for a soup that suits the open GPU, or `None` if no GPU is open.
     pub(super) fn torus_for_open_gpu(&self) -> Option<Torus> {
         let square = |side| Torus::new(side, side).expect("a side within range");
         let gpu = self.gpu.as_ref()?;
@@ -157,21 +158,21 @@ impl Devices {
         GpuEngine::new(gpu, rule, torus, GpuOptions { starts_early, ..self.gpu_options(gpu) })
     }
 
-    /// The GPU that was asked for by name, once it has passed its check.
+    /// Returns the GPU to use when the GPU engine was asked for, once it has passed its check.
     fn vetted_gpu(&self, task: GpuUse, from: Option<&Backup>) -> Result<Gpu, Error> {
         let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
         self.vet(&gpu, task, Progress::UNWATCHED).map(|_| gpu)
     }
 
-    /// The device that holds a backup, unless it has failed or these devices name another.
+    /// Returns the GPU that holds a backup, unless it has failed or `self` names another.
     fn device_of(&self, backup: Option<&Backup>) -> Option<Gpu> {
         let gpu = backup?.gpu();
         let is_allowed = self.gpu.as_ref().map_or(self.adapter.is_none(), |ours| ours.is(gpu));
         (is_allowed && gpu.check().is_ok()).then(|| gpu.clone())
     }
 
-    /// Makes the first stepper of a race, and returns the card too if it is on one. That is so if the
-    /// cells are on the card already, or if only the card has room for them.
+    /// Makes the first stepper of a race, and also returns the card if the stepper is on one. It starts on a
+    /// card if the cells are there already, or if only the card has room for them.
     fn start<T, E: Refusal>(
         &self,
         task: GpuUse,
@@ -195,8 +196,9 @@ impl Devices {
         }
     }
 
-    /// A card that is right and ready, unless it is known not to beat a CPU that makes `cpu_speed`
-    /// cell updates a second. Whatever stands in a card's way, the CPU is there.
+    /// Returns a card that has passed its check and compiled its shaders, unless it is known not to beat a
+    /// CPU that makes `cpu_speed` cell updates a second. Any failure gives `None`, as the CPU can do the
+    /// work.
     fn find_card(
         &self,
         task: GpuUse,
@@ -235,7 +237,7 @@ impl Devices {
     }
 }
 
-/// An error that may say only that a board is too large.
+/// An error that can tell whether it means only that the board is too large.
 trait Refusal {
     fn is_for_size(&self) -> bool;
 }

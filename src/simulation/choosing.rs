@@ -10,8 +10,8 @@ use crate::rule::Rule;
 use crate::topology::Topology;
 
 impl Settings {
-    /// An empty board on the engine that was asked for. `from` is the backup, if there is one, of the
-    /// cells that it is about to be given.
+    /// Makes an empty board on the engine that was asked for. `from` is the backup, if there is one, of the
+    /// cells that the board is about to be given.
     pub(super) fn engine_for(
         &self,
         rule: Rule,
@@ -38,7 +38,8 @@ impl Settings {
         })
     }
 
-    /// A garden that `make` builds with the options it is given. `from` is as for [`Self::engine_for`].
+    /// Builds a garden by calling `make` with the options for the engine that was asked for. `from` is as for
+    /// [`Self::engine_for`].
     pub(super) fn garden_for(
         &self,
         shape: GardenShape,

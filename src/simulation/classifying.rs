@@ -19,8 +19,8 @@ impl Simulation {
         classifier
     }
 
-    /// Lends the engine for about `limit` generations, and keeps count of how far it is stepped,
-    /// whatever the outcome. `at_look` is shown the board now and then on the way.
+    /// Lets `work` step the engine for about `limit` generations, and updates the generation count even if it
+    /// fails. `at_look` is called with the board now and then.
     fn with_engine<T>(
         &mut self,
         limit: u64,
@@ -60,8 +60,8 @@ impl Simulation {
         })
     }
 
-    /// As [`Self::settle`], but stops as soon as that is seen, which is a little later and sooner
-    /// done. Returns whether it has settled.
+    /// As [`Self::settle`], but stops as soon as the board is seen to have settled. That ends at a later
+    /// generation, but takes less time. Returns whether the board has settled.
     pub fn run_until_steady(&mut self, limit: u64, progress: Progress) -> Result<bool, Error> {
         self.run_until_steady_in_view(limit, progress, &mut |_| {})
     }
@@ -97,8 +97,8 @@ impl Simulation {
         Ok(self.classifier().object_at(&mut *self.engine, point, slack)?)
     }
 
-    /// What the pattern is when it is run alone, for at most about `limit` generations. On a torus
-    /// that is on the plane, unless it reaches around.
+    /// Identifies the pattern by running a copy alone for at most about `limit` generations. A pattern on a
+    /// torus is run on the plane, unless it reaches around the torus.
     pub fn identify(&mut self, limit: u64, progress: Progress) -> Result<Identity, Error> {
         let (board, live) = (self.header.topology.bounds(), self.bounds()?.unwrap_or_default());
         let is_clear_of_seams =

@@ -19,7 +19,8 @@ pub fn disown_library_pattern(header: &mut Header) -> bool {
     is_the_entry
 }
 
-/// Anyone else's notes are not ours to drop, so they are kept under a line that dates them.
+/// Notes in `header` that the pattern has been edited. A built-in pattern's credit is replaced. Anyone else's
+/// comments are kept, under a line that says they are older than the edit.
 pub fn note_edit(header: &mut Header) {
     let is_noted = header.comments.first().is_some_and(|line| line.starts_with("Edited "));
     let has_notes = header.name.is_some() || !header.comments.is_empty();

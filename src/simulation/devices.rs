@@ -17,17 +17,17 @@ use crate::topology::Topology;
 #[cfg(feature = "gpu")]
 use crate::engine::gpu::GpuOptions;
 
-/// What boards run on. Clones share their threads, their device and their budget.
+/// The hardware that boards run on. Clones share their threads, their device and their budget.
 #[derive(Clone)]
 pub struct Devices {
     pub workers: Workers,
-    /// The most that all boards on these devices may take together, with their rivals, forks and
-    /// checkpoints.
+    /// The most memory that all boards on these devices may take together, including their forks, their
+    /// checkpoints and the copies made to race engines.
     pub memory: Option<Bytes>,
     pub ledger: Ledger,
     /// Whether tiles that have stopped changing are skipped.
     pub sleep: bool,
-    /// Engines are compared by this.
+    /// The clock that times engines when they are compared.
     pub clock: Clock,
     /// The number, or part of the name, of the adapter to open.
     #[cfg(feature = "gpu")]
@@ -36,7 +36,7 @@ pub struct Devices {
     pub gpu: Option<Gpu>,
     #[cfg(feature = "gpu")]
     pub known_adapters: KnownAdapters,
-    /// This is told, from any thread, why a card is passed over when no engine has been named.
+    /// Called, from any thread, with the reason why a card is not used when no engine has been named.
     #[cfg(feature = "gpu")]
     pub on_distrust: Arc<dyn Fn(&Error) + Send + Sync>,
 }
@@ -83,7 +83,7 @@ impl Devices {
         GardenOptions { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
     }
 
-    /// These devices, less the one that is open.
+    /// Returns a copy without the open GPU.
     pub(super) fn without_gpu(&self) -> Self {
         Self { gpu: None, ..self.clone() }
     }
@@ -95,7 +95,7 @@ impl Devices {
         gpu.facts.budget(&self.ledger, self.memory)
     }
 
-    /// Options with the best shape of kernel that is known for the adapter.
+    /// Returns GPU options with the best kernel shape that is known for the adapter.
     pub fn gpu_options(&self, gpu: &Gpu) -> GpuOptions {
         GpuOptions {
             shape: self.known_adapters.shape(&gpu.facts),

@@ -1,4 +1,4 @@
-//! What a user can do to a world, as data that can be done again.
+//! The edits that a user can make to a world, as data that can be replayed.
 
 use std::sync::Arc;
 
@@ -11,12 +11,13 @@ use crate::progress::Stopped;
 use crate::rule::Rule;
 use crate::soup::Soup;
 
-/// The memory that an edit's cells may take at once is a quarter of what the budget leaves, within these.
+/// The lower and upper limits on the memory that an edit's cells may take at once. Between them, an edit may
+/// take a quarter of what is left in the budget.
 const BYTES_IN_HAND: [u64; 2] = [12 << 20, 400 << 20];
 /// The most cells that an edit fills.
 const FILLED_CELLS: u128 = 1 << 34;
 
-/// Places may lie beyond the seams of a torus.
+/// One change to a world. Its coordinates may lie beyond the seams of a torus.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Brings cells to life, or kills them.
@@ -25,20 +26,21 @@ pub enum Edit {
     Erase(Rect),
     /// Kills everything, and drops the name and the credit that went with it.
     Clear,
-    /// Replaces what is in a region.
+    /// Replaces what is in a region with a soup.
     Fill(Rect, Soup),
-    /// Lifts what is in a region, turns it, and lays it over what is there with its corner at a place.
+    /// Cuts out the live cells of a region, reorients them, and adds them to the board with the region's
+    /// corner at the given point.
     Move(Rect, Orientation, Point),
     Rule(Rule),
-    /// For a garden.
+    /// Puts something on these cells of a garden.
     Place(Arc<Cells>, Placeable),
     Species(Box<Rules>),
-    /// For a weave: a pixel, and the place of a brush.
+    /// Fixes the cell of a weave at this pixel to the brush with this index.
     Pin(Point, usize),
 }
 
 impl Simulation {
-    /// The live cells in a region that may cross seams, where they are in it.
+    /// Returns the live cells of a region that may cross seams, in the region's unwrapped coordinates.
     pub fn cells_across(&mut self, region: Rect) -> Result<Cells, Error> {
         let mut cells = CellsBuilder::default();
         let room =
@@ -73,7 +75,7 @@ impl Simulation {
         };
         self.sown = None;
         self.apply(edit)?;
-        // What is left may no longer be a machine, and then it must not grow like one.
+        // An edit may break the metapixels, and then their field must stop growing.
         let now = self.header.generation;
         self.machine.take_if(|machine| touched.is_none_or(|it| !machine.outlasts_edit(it, now)));
         credit::note_edit(&mut self.header);
@@ -126,7 +128,8 @@ impl Simulation {
         if self.bounds()?.is_none_or(|live| region.contains(live)) {
             return Ok(self.engine.clear()?);
         }
-        // Bands bound the memory on a torus. The plane may be too tall for them, and is sparse.
+        // On a torus, working in bands limits the memory used. The plane is sparse, and may be too tall to
+        // split into bands.
         let bands = self
             .header
             .topology

@@ -16,6 +16,7 @@ use crate::remedy::{HasRemedy, Remedy};
 use crate::rule::Rule;
 use crate::topology::Torus;
 
+/// An error in opening, stepping, editing or saving a world.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot open {}: {cause}", .path.display())]
@@ -105,7 +106,7 @@ impl Error {
         move |cause| Self::Save { path: path.to_owned(), cause }
     }
 
-    /// The cause, if that is an engine.
+    /// Returns the engine error that caused this one, if any.
     fn of_the_engine(&self) -> Option<&EngineError> {
         match self {
             Self::Engine(cause)
@@ -115,7 +116,7 @@ impl Error {
         }
     }
 
-    /// The cause, if that is the GPU.
+    /// Returns the GPU error that caused this one, if any.
     pub(super) fn of_the_gpu(&self) -> Option<&GpuError> {
         if let EngineError::Gpu(cause) = self.of_the_engine()? { Some(cause) } else { None }
     }

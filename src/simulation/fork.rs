@@ -1,4 +1,4 @@
-//! A second world that differs from the first by one cell, and where the two have come to differ.
+//! Runs a second world that starts one cell different from the first, and finds where the two differ.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,21 +12,22 @@ use crate::view::View;
 #[cfg(feature = "gpu")]
 use crate::gpu::Canvas;
 
-/// A GPU is asked where its two boards differ before more cells than this are read from it.
+/// Above this many cells, a GPU is first asked where its two boards differ, so that fewer are read.
 const SEARCHED_CELLS: u128 = 1 << 20;
 
+/// A copy of a world with one cell flipped (the twin), and its differences from the original.
 pub struct Fork {
     pub twin: Timeline,
     /// The cell that was flipped.
     pub cell: Point,
-    /// All differences were within this region at this generation.
+    /// A generation, and a region that held all the differences at that generation.
     known: (Generation, Rect),
     /// The cells that are alive only in the first world, and only in the twin, within the board.
     differences: [Cells; 2],
 }
 
 impl Fork {
-    /// `None` unless the world is Life.
+    /// Forks `first` by flipping `cell` in a copy. Returns `None` unless the world is Life.
     pub fn new(first: &mut Timeline, cell: Point) -> Result<Option<Self>, Error> {
         first.halt()?;
         let Some(life) = first.world().life() else { return Ok(None) };
@@ -96,12 +97,13 @@ impl Fork {
         Ok(Some(self.differences.iter().map(Cells::population).sum()))
     }
 
-    /// After an edit, the differences may be anywhere.
+    /// Forgets where the differences were, because after an edit they may be anywhere.
     pub fn forget(&mut self) {
         self.known.1 = Rect::EVERYWHERE;
     }
 
-    /// As of the last comparison: the cells that are alive only in the first world, and only in the twin.
+    /// Returns the cells that were alive only in the first world, and only in the twin, at the last
+    /// comparison.
     pub fn differences(&self) -> &[Cells; 2] {
         &self.differences
     }

@@ -15,6 +15,7 @@ use crate::progress::Progress;
 use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};
 
+/// A garden with its title.
 pub struct GardenWorld {
     title: String,
     pub garden: Garden,
@@ -48,7 +49,7 @@ pub(super) fn opened(
         garden::Error::Format(error) => Error::Format(error.in_file(&title)),
         other => other.into(),
     };
-    let ground = Garden::ground_of(&frame).map_err(named)?;
+    let ground = Garden::shape_of(&frame).map_err(named)?;
     let bare = |options: &_| Garden::bare(ground, Default::default(), options);
     let mut garden = settings.garden_for(ground, None, bare)?;
     garden.reread(frame).map_err(named)?;

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-/// One thing for each kind of world: the world itself, a snapshot of it, or what the window shows of it.
+/// A value whose type depends on the kind of world: the world itself, a snapshot of it, or what the window
+/// shows of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ByKind<L, G, W> {
     Life(L),
@@ -10,7 +11,7 @@ pub enum ByKind<L, G, W> {
     Weave(W),
 }
 
-/// A kind, with nothing attached to it.
+/// A kind of world, with no data attached.
 pub type WorldKind = ByKind<(), (), ()>;
 
 impl WorldKind {

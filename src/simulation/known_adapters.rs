@@ -18,17 +18,18 @@ use crate::gpu::{AdapterFacts, Shader};
 use crate::rule::Rule;
 use crate::{config, garden};
 
-/// Each file has a name and a version.
+/// The name and the format version of each file.
 const TUNING: (&str, u32) = ("tuning.json", 1);
 const RECORDS: (&str, u32) = ("adapters.json", 1);
 
-/// Clones share what they know. By default it is the user's own.
+/// The stored checks, speeds and kernel shapes of adapters. Clones share them. The default uses the user's
+/// configuration folder.
 #[derive(Clone)]
 pub struct KnownAdapters {
     folder: Option<PathBuf>,
-    /// These stand in for the file where that cannot be written.
+    /// Records that are kept in memory because the file could not be written.
     unsaved: Arc<Mutex<Records>>,
-    /// It is held while an adapter is tried, so that trials are not repeated and do not overlap.
+    /// This lock is held during an adapter's trial, so that trials are not repeated and do not overlap.
     trial: Arc<Mutex<()>>,
 }
 
@@ -42,12 +43,12 @@ struct Records {
     adapters: BTreeMap<String, Record>,
 }
 
-/// What one adapter does with one driver.
+/// The results for one adapter with one driver.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Record {
-    /// The fingerprint of the shaders that the rest was found with.
+    /// The fingerprint of the shaders that the other fields were measured with.
     shaders: String,
-    /// Whether shaders gave the CPU's results, by their fingerprint.
+    /// Whether each set of shaders gave the CPU's results, keyed by its fingerprint.
     pub checks: BTreeMap<String, bool>,
     pub shape: Option<Shape>,
     pub life: Option<CardSpeed>,
@@ -94,7 +95,7 @@ impl KnownAdapters {
         self.load::<Tuning>(TUNING).shapes.remove(&adapter_key(facts)).filter(Shape::is_valid)
     }
 
-    /// Returns where the shape was written.
+    /// Stores the shape that `bench --tune` found, and returns the path of the file.
     pub(crate) fn remember_tuned(&self, facts: &AdapterFacts, shape: Shape) -> io::Result<PathBuf> {
         let mut tuning: Tuning = self.load(TUNING);
         tuning.shapes.insert(adapter_key(facts), shape);

@@ -95,7 +95,7 @@ impl Simulation {
         self.grow_field().map(drop)
     }
 
-    /// The outer board, if this is one of metapixels.
+    /// Returns the outer board that the metapixels show, or `None` if this board is not made of metapixels.
     pub fn outer(&mut self) -> Result<Option<Outer>, Error> {
         let Header { topology, generation, .. } = self.header;
         let Some(machine) = &mut self.machine else { return Ok(None) };

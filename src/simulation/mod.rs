@@ -68,10 +68,10 @@ pub struct Simulation {
     title: String,
     header: Header,
     engine: Box<dyn Engine>,
-    /// There is one where a torus stands in for the plane.
+    /// The limits of the emulation, if the plane is emulated on a torus.
     horizon: Option<Horizon>,
     machine: Option<Machine>,
-    /// The soup that the board still is, if nothing has happened to it.
+    /// The soup that filled the board, as long as the board has not been stepped or edited since.
     sown: Option<Soup>,
     settings: Settings,
 }
@@ -81,12 +81,12 @@ impl Simulation {
         Self::new(source.into().read_within(settings.budget().limit())?.into_life()?, settings)
     }
 
-    /// Gives up all but the engine.
+    /// Returns the engine, and drops the rest.
     pub fn into_engine(self) -> Box<dyn Engine> {
         self.engine
     }
 
-    /// What to call the source.
+    /// The name to show for the source.
     pub fn title(&self) -> &str {
         &self.title
     }
@@ -126,7 +126,8 @@ impl Simulation {
         Ok(taken)
     }
 
-    /// Steps `generations`, unless `progress` stops it at a whole one sooner. Returns how many were taken.
+    /// Steps `generations`, or fewer if `progress` stops it, always ending on a whole generation. Returns how
+    /// many were stepped.
     pub fn run(&mut self, generations: u64, progress: Progress) -> Result<u64, Error> {
         run_in_slices(generations, progress, |left, deadline| self.advance(left, deadline))
     }

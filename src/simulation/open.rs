@@ -62,7 +62,7 @@ impl Simulation {
         Ok(Self { title, header, engine, horizon, machine: None, sown, settings: settings.clone() })
     }
 
-    /// Goes to a later generation of this same board, which has been saved.
+    /// Loads a saved later generation of this same board.
     pub(crate) fn resume(&mut self, Start { title, contents, .. }: Start) -> Result<(), Error> {
         let Some(contents) = contents else { return Ok(()) };
         self.header.generation = contents.header().generation;
@@ -71,12 +71,12 @@ impl Simulation {
         lay_out(&mut *self.engine, contents, self.header.topology, &title)
     }
 
-    /// The same board on the CPU, to be stepped apart from this one.
+    /// Returns a copy of the board on the CPU, which can be stepped independently.
     pub fn copy(&mut self) -> Result<Self, Error> {
         self.copy_on(self.header.topology)
     }
 
-    /// `topology` must hold the live cells.
+    /// Copies the board to the CPU with another `topology`, which must hold the live cells.
     pub(super) fn copy_on(&mut self, topology: Topology) -> Result<Self, Error> {
         let engine = match topology {
             Topology::Torus(_) => Some(EngineKind::Cpu),
@@ -84,7 +84,7 @@ impl Simulation {
         };
         let header = Header { topology, ..self.header.clone() };
         let settings = Settings { engine, ..self.settings.clone() };
-        // A soup is sown from the corner of its torus.
+        // A soup is generated from the corner of its torus, so another topology needs the actual cells.
         let cells = if topology == self.header.topology {
             self.checkpoint()?
         } else {

@@ -1,4 +1,4 @@
-//! A torus that stands in for the plane, so that the GPU can run a pattern that names none.
+//! Emulates the plane on a torus, so that the GPU can run a pattern that names no torus.
 
 use std::time::Instant;
 
@@ -12,7 +12,7 @@ use crate::soup::Soup;
 use crate::topology::{Topology, Torus};
 use crate::view::View;
 
-/// A torus with room to spare for a pattern, when there is no telling how long it will run.
+/// Returns a torus with room to spare around a pattern, for a run of unknown length.
 pub fn roomy_torus(pattern: Rect, settings: &Settings) -> Result<Torus, Error> {
     let least = settings.default_torus();
     torus_of(
@@ -26,11 +26,11 @@ fn torus_of(width: u128, height: u128) -> Result<Torus, Error> {
     Torus::new(clamp(width), clamp(height)).map_err(|_| Error::TooWideForGpu(width.max(height)))
 }
 
-/// How far a torus is sure to agree with the plane.
+/// The generation and the region up to which a torus is sure to agree with the plane.
 #[derive(Clone, Copy)]
 pub struct Horizon {
     pub last: Generation,
-    /// This is the part of the plane that the torus holds.
+    /// The part of the plane that the torus holds.
     pub region: Rect,
 }
 
@@ -38,8 +38,8 @@ pub struct Horizon {
 pub fn reach(pattern: Rect, rule: Rule, generations: u64) -> Result<Rect, Error> {
     let generations = u128::from(generations);
     let side = |along: i64, across: i64| {
-        // Nothing outruns a cell a generation. In Life nothing gains on a diagonal line at more
-        // than half that, and a pattern's corners are within `across / 2` of two such lines.
+        // Nothing moves faster than one cell a generation. In Life nothing advances past a diagonal line at
+        // more than half that speed, and a pattern's corners are within `across / 2` of two such lines.
         let life = generations / 2 + across as u128 / 2 + 2;
         along as u128
             + 2 * (2 + if rule == Rule::LIFE { life.min(generations) } else { generations })
@@ -48,6 +48,7 @@ pub fn reach(pattern: Rect, rule: Rule, generations: u64) -> Result<Rect, Error>
     Ok(torus.bounds().moved(pattern.centre()))
 }
 
+/// An engine that holds a region of the plane on a torus, and translates between their coordinates.
 pub struct PlaneOnTorus {
     torus: Box<dyn Engine>,
     /// The cell of the plane at the torus's origin.
@@ -63,13 +64,14 @@ impl PlaneOnTorus {
 }
 
 impl Simulation {
-    /// Moves to a larger stand-in, if there is one and cells that are painted in `painted` could reach its edge.
+    /// If the plane is emulated on a torus, moves the board to a larger one when cells painted in `painted`
+    /// could reach its edge.
     pub(super) fn widen_torus(&mut self, painted: Rect) -> Result<(), Error> {
         let Some(Horizon { last, region }) = self.horizon else { return Ok(()) };
         let live = self.bounds()?.map_or(painted, |live| live.union(painted));
         let wanted = reach(live, self.header.rule, (last.0 - self.generation().0) as u64)?;
         if !region.contains(wanted) {
-            // The old region stays within it, for a timeline may go back to before the paint.
+            // The new region includes the old one, because a timeline may go back to before the edit.
             let region = region.union(wanted);
             let mut wider = PlaneOnTorus::new(region, self.header.rule, &self.settings)?;
             engine::copy_cells(&mut *self.engine, &mut wider)?;

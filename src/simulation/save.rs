@@ -20,7 +20,7 @@ impl Simulation {
         self.save_over(path, progress)
     }
 
-    /// As [`Self::save`], whatever the old file holds.
+    /// As [`Self::save`], but overwrites the old file whatever it holds.
     pub fn save_over(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         self.in_use().save(path, progress)
     }
@@ -31,7 +31,8 @@ impl Simulation {
         crate::formats::rescue(wanted, extension, |path| self.save(path, progress))
     }
 
-    /// The old file is read, so it makes no difference by what name or pipe the board came from it.
+    /// Fails if the file at `path` holds something that was left out of this board. The file itself is read,
+    /// so the check works whichever name or pipe the board was loaded through.
     pub(crate) fn check_nothing_is_lost_at(&self, path: &Path) -> Result<(), Error> {
         if self.header.left_out.is_empty() || !path.is_file() {
             return Ok(());
@@ -45,7 +46,7 @@ impl Simulation {
         }
     }
 
-    /// What was read, or is on the board, and would not be in a file of `format`.
+    /// Returns what the source or the board has that a file of `format` would not hold.
     pub fn left_out_of(&mut self, format: Format) -> Result<BTreeSet<LeftOut>, Error> {
         let mut left_out = self.header.left_out.clone();
         if !format.keeps_generation() && self.generation() > Generation(0) {
@@ -67,7 +68,7 @@ impl Simulation {
         self.write_under(&self.header.clone(), format, out)
     }
 
-    /// As [`Self::write`], with a header that differs in its notes.
+    /// As [`Self::write`], but with a `header` whose name and comments may differ from the board's.
     pub(crate) fn write_under(
         &mut self,
         header: &Header,
@@ -98,7 +99,7 @@ impl BoardInUse<'_> {
         }
     }
 
-    /// The extension of a format that holds it, however large it is.
+    /// The extension of a format that holds the board, however large it is.
     pub fn safest_extension(&self) -> &'static str {
         if self.engine.kind() == EngineKind::HashLife { "mc" } else { "tlife" }
     }

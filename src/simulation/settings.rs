@@ -19,9 +19,9 @@ use crate::topology::Torus;
 pub struct Settings {
     pub size: Option<Torus>,
     pub rule: Option<Rulestring>,
-    /// A garden and a weave take their seed from this too.
+    /// The seed and density of a soup. A garden and a weave take their seed from this too.
     pub soup: Soup,
-    /// `None` follows the board to whichever is fastest for it.
+    /// The engine to use. With `None`, the board moves to whichever engine is fastest for it.
     pub engine: Option<EngineKind>,
     /// How many generations will be stepped, if that is known.
     pub horizon: Option<u64>,
@@ -77,13 +77,13 @@ impl Settings {
         self
     }
 
-    /// Steps on these threads.
+    /// Sets the threads that step the board.
     pub fn with_workers(mut self, workers: Workers) -> Self {
         self.devices.workers = workers;
         self
     }
 
-    /// The names of those settings that are given, of the ones that a source may refuse.
+    /// Returns the names of the settings that are set and that a source may refuse.
     pub(super) fn overrides(&self) -> impl Iterator<Item = &'static str> {
         let terrain = &self.source_options.terrain;
         [self.size.map(|_| "size"), self.rule.map(|_| "rule"), terrain.as_ref().map(|_| "terrain")]
@@ -105,7 +105,7 @@ impl Settings {
         }
     }
 
-    /// The torus for a soup of no given size. For a window, that is one to suit its adapter.
+    /// The torus for a soup of no given size. If a GPU is open, as in the window, the size suits that GPU.
     pub(super) fn default_torus(&self) -> Torus {
         let usual = Torus::new(4096, 4096).expect("a side within range");
         self.devices.torus_for_open_gpu().unwrap_or(usual)

@@ -32,7 +32,7 @@ impl Snapshot {
         self.topology
     }
 
-    /// The texels, if it was kept on a GPU.
+    /// The backup of the texels, if the snapshot was taken on a GPU.
     pub(super) fn backup(&self) -> Option<&Backup> {
         match &self.state {
             State::Life((_, cells)) => cells.backup(),
@@ -41,12 +41,12 @@ impl Snapshot {
         }
     }
 
-    /// Waits until it is in the host's memory, where it outlasts a lost device.
+    /// Waits until the snapshot is in the host's memory, where it survives the loss of the device.
     pub fn move_to_host(&self) -> Result<(), Error> {
         Ok(self.backup().map_or(Ok(()), Backup::move_to_host).map_err(EngineError::from)?)
     }
 
-    /// What it takes in the host's memory.
+    /// The host memory that the snapshot takes.
     pub fn size(&self) -> Bytes {
         match &self.state {
             State::Life((_, cells)) => cells.size(),
@@ -55,7 +55,7 @@ impl Snapshot {
         }
     }
 
-    /// A new world that stands at this snapshot, on the engine that `settings` ask for.
+    /// Makes a new world from this snapshot, on the engine that `settings` ask for.
     pub fn to_world(&self, settings: &Settings) -> Result<World, Error> {
         let title = self.title.clone();
         Ok(match &self.state {
@@ -83,7 +83,7 @@ impl Simulation {
         })
     }
 
-    /// Goes to a snapshot of its own.
+    /// Restores a snapshot that was taken of this same world.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let State::Life((facts, cells)) = &snapshot.state else {
             return Err(Error::WrongKind("that moment", super::WorldKind::LIFE));
@@ -109,7 +109,7 @@ impl World {
         })
     }
 
-    /// Goes to a snapshot of its own.
+    /// Restores a snapshot that was taken of this same world.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         match (self, &snapshot.state) {
             (Self::Life(life), _) => life.restore(snapshot)?,

@@ -54,7 +54,7 @@ impl<T: Into<PathBuf>> From<T> for Source {
     }
 }
 
-/// Any source that has been read: Life, or another kind of world with what to call it.
+/// A source of any kind that has been read but not yet opened. Each `String` is a title.
 pub enum Origin {
     Life(Start),
     Garden(String, Box<Plan>),
@@ -80,7 +80,7 @@ impl Origin {
         }
     }
 
-    /// Refuses a garden or a weave.
+    /// Returns the source of Life, or fails if this is a garden or a weave.
     pub fn into_life(self) -> Result<Start, Error> {
         match self {
             Self::Life(start) => Ok(start),
@@ -139,7 +139,7 @@ impl Source {
         self.read_within(Bytes(u64::MAX))
     }
 
-    /// `room` is the most memory that a file and its cells may take.
+    /// Reads the source. `room` is the most memory that a file and its cells may take.
     pub fn read_within(&self, room: Bytes) -> Result<Origin, Error> {
         let (title, stream): (String, Box<dyn BufRead + Send>) = match self {
             Self::Soup => return Ok(Start::soup().into()),
@@ -200,12 +200,12 @@ fn garden_from(path: &Path) -> Result<Origin, Error> {
     }
 }
 
-/// A folder called `glider` must not hide the glider.
+/// Opens a file but refuses a folder, so that a folder called `glider` does not hide the library's glider.
 fn open(path: &Path) -> io::Result<File> {
     if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { File::open(path) }
 }
 
-/// Tries a `path` that could not be opened as an apgcode and as a name in the library.
+/// Looks up a `path` that could not be opened, as a name in the library and then as an apgcode.
 fn by_name(path: &Path, cause: io::Error) -> Result<Start, Error> {
     use io::ErrorKind::{InvalidFilename, IsADirectory, NotFound};
     let is_absent = matches!(cause.kind(), NotFound | IsADirectory | InvalidFilename);

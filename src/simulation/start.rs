@@ -7,9 +7,9 @@ use crate::topology::Torus;
 
 /// A source that has been read, and not yet put on a board.
 pub struct Start {
-    /// What to call it.
+    /// The name to show for the source.
     pub title: String,
-    /// `None` for a soup.
+    /// The pattern or snapshot that was read, or `None` for a soup.
     pub contents: Option<Contents>,
     /// Whether it is to be built out of metapixels.
     pub is_meta: bool,
@@ -24,13 +24,13 @@ impl Start {
         Self { title: "soup".into(), contents: None, is_meta: false }
     }
 
-    /// Whether it names a torus, or `settings` give it one.
+    /// Whether the source runs on a torus: it is a soup, it names a torus, or `settings` give it one.
     pub(crate) fn is_on_a_torus(&self, settings: &Settings) -> bool {
         let own = |contents: &Contents| contents.header().topology.torus().is_some();
         self.contents.as_ref().is_none_or(own) || matches!(settings.torus(), Ok(Some(_)))
     }
 
-    /// The size in `settings`; or `usual`, if this is a soup and nothing else gives it a size.
+    /// Returns the size in `settings`, or `usual` if this is a soup and nothing else gives it a size.
     pub(crate) fn size_or(&self, settings: &Settings, usual: [i64; 2]) -> Option<Torus> {
         let is_unsized = self.contents.is_none() && matches!(settings.torus(), Ok(None));
         settings.size.or(Torus::new(usual[0], usual[1]).ok().filter(|_| is_unsized))

@@ -9,77 +9,82 @@ use crate::gpu::Backup;
 use crate::memory::{Bytes, Ledger};
 use crate::pattern::Generation;
 
-/// A snapshot is kept once replaying from the last would cost this many times as much as keeping one,
-/// and at least this long.
+/// A snapshot is kept once replaying from the last one would take `WORTH` times as long as making one, and at
+/// least `LEAST_WORK`.
 const WORTH: u32 = 12;
 const LEAST_WORK: Duration = Duration::from_millis(15);
-/// One is also kept this far short of where a replay ends, since one step back leads to another.
+/// A snapshot is also kept about this many generations before the end of a replay, because a user who steps
+/// back once is likely to do so again.
 const RUN_UP: u128 = 2 * STRIDE as u128;
 
 #[derive(Clone)]
 struct EditRecord {
-    /// Never used twice, so that it names the whole history up to here.
+    /// An id is never reused, so it identifies the whole history up to this edit.
     id: u64,
     generation: Generation,
     edit: Edit,
-    /// Whether it is undone together with the one before.
+    /// Whether undoing this edit also undoes the one before it.
     continues: bool,
-    /// The future that it cut off, and how far that had gone.
+    /// The later edits that this edit discarded, and the furthest generation that had been reached. Undo
+    /// restores both.
     displaced: Option<(Vec<EditRecord>, Generation)>,
 }
 
 struct Mark {
     snapshot: Snapshot,
-    /// How many of the edits it holds.
+    /// How many of the edits had been applied when the snapshot was taken.
     done: usize,
 }
 
-/// Where a timeline stands.
+/// A summary of a timeline's range, goal and edits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimelineStatus {
     pub first: Generation,
     /// The latest generation that has been reached.
     pub furthest: Generation,
-    /// Where it is heading, if it is not there yet.
+    /// The generation that is being sought, if it has not been reached yet.
     pub goal: Option<Generation>,
     pub can_undo: bool,
     pub can_redo: bool,
-    /// These edits were made at later generations. An edit now would cut them off.
+    /// The number of edits that were made at later generations. An edit now would discard them.
     pub edits_ahead: usize,
-    /// These differ whenever the edits do: of all the history, and of the world as it is now.
+    /// `revision` identifies all the edits in the history, and `shown_revision` those applied to the world as
+    /// it is now. Each changes whenever its edits do.
     pub revision: u64,
     pub shown_revision: u64,
 }
 
+/// A world with the snapshots and edits needed to seek, undo and redo.
 pub struct Timeline {
     world: World,
     settings: Settings,
-    /// In the order they were made, which is that of their generations.
+    /// The edits in the order they were made, which is also the order of their generations.
     records: Vec<EditRecord>,
-    /// How many the world holds; `None` if it must be restored before it is trusted. There is then
-    /// always a goal, so that whatever halts or arrives restores it.
+    /// How many of `records` have been applied to the world, or `None` if the world must be restored before
+    /// it is used. While it is `None` there is always a goal, so halting or seeking restores the world.
     done: Option<usize>,
     undone: Vec<Vec<EditRecord>>,
     last_id: u64,
-    /// In order. The first is the start, and is never dropped.
+    /// The kept snapshots, oldest first. The first is the start, and is never dropped.
     marks: Vec<Mark>,
     budget: Bytes,
     furthest: Generation,
     goal: Option<Generation>,
-    /// The time spent on the world since the last mark or restoring, and the time that a mark took.
+    /// `work` is the time spent on the world since the last mark or restore, and `mark_cost` is the time that
+    /// the last mark took to make.
     work: Duration,
     mark_cost: Duration,
 }
 
 impl Timeline {
-    /// `settings` are those that `world` was opened with. Its past may take a quarter of their
-    /// memory, up to 2 GiB.
+    /// `settings` are those that `world` was opened with. The snapshots may take a quarter of their memory
+    /// budget, up to 2 GiB.
     pub fn new(world: World, settings: Settings) -> Result<Self, Error> {
         let timeline = Self::with_start_on_device(world, settings)?;
         timeline.marks[0].snapshot.move_to_host().map(|()| timeline)
     }
 
-    /// As [`Self::new`], but its start may be lost with the graphics device.
+    /// As [`Self::new`], but the first snapshot may stay on the graphics device and be lost with it.
     fn with_start_on_device(mut world: World, settings: Settings) -> Result<Self, Error> {
         let budget = Bytes((settings.budget().limit().0 / 4).min(2 << 30));
         let (started, snapshot) = (Instant::now(), world.snapshot()?);
@@ -101,7 +106,7 @@ impl Timeline {
         })
     }
 
-    /// To look at. Stepping or editing it directly would falsify the past.
+    /// Returns the world, for reading only. Stepping or editing it directly would make the history wrong.
     pub fn world(&mut self) -> &mut World {
         &mut self.world
     }
@@ -129,12 +134,12 @@ impl Timeline {
         }
     }
 
-    /// What the kept snapshots take.
+    /// The memory that the kept snapshots take.
     pub fn memory(&self) -> Bytes {
         Bytes(self.marks.iter().map(|mark| mark.snapshot.size().0).sum())
     }
 
-    /// Steps as [`World::advance`] does, and makes again each edit that it comes to.
+    /// Steps as [`World::advance`] does, and reapplies each recorded edit that it reaches.
     pub fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64, Error> {
         if self.done.is_none() {
             self.halt()?;
@@ -156,8 +161,8 @@ impl Timeline {
         Ok(taken)
     }
 
-    /// The past gives way to the present, for it can be replayed from the start. Returns whether that
-    /// has freed anything.
+    /// Frees memory by dropping every snapshot but the first, from which the past can still be replayed.
+    /// Returns whether any was dropped.
     fn drop_marks(&mut self) -> bool {
         let has_freed = !self.marks.split_off(1).is_empty();
         if has_freed {
@@ -218,7 +223,7 @@ impl Timeline {
                 backup => backup.into_iter().for_each(Backup::leave_device),
             }
         }
-        // Marks are left thinner the further they are from now.
+        // The further marks are from the current generation, the fewer are kept.
         while self.marks.len() > 1 && (self.memory() > self.budget || self.marks.len() > 512) {
             let time = |at: usize| {
                 self.marks.get(at).map_or(self.furthest, |mark| mark.snapshot.generation()).0
@@ -239,7 +244,7 @@ impl Timeline {
             .unwrap_or(&self.marks[0])
     }
 
-    /// Heads for a generation, as it was after all its edits. [`Self::seek_until`] gets there.
+    /// Sets the goal to a generation, as it was after all its edits. [`Self::seek_until`] does the work.
     pub fn seek(&mut self, generation: Generation) {
         self.goal =
             Some(generation.clamp(self.status().first, Generation::LIMIT.max(self.furthest)));
@@ -273,7 +278,7 @@ impl Timeline {
         while self.generation() < goal {
             let left = goal.0 - self.generation().0;
             let is_replay = goal <= self.furthest;
-            // Whole strides leave an engine's tiles asleep.
+            // Stepping in whole strides lets an engine's sleeping tiles stay asleep.
             let stretch =
                 if is_replay && left >= 2 * RUN_UP { (left / RUN_UP - 1) * RUN_UP } else { left };
             let taken = self.advance(stretch.min(u64::MAX.into()) as u64, deadline)?;
@@ -294,7 +299,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Gives up a goal in the future. One in the past stays, as that is where the world is meant to be.
+    /// Gives up a goal beyond the furthest generation reached. A goal in the past is kept, because the world
+    /// is meant to be there.
     pub fn stop_seeking_ahead(&mut self) {
         if self.goal.is_some_and(|goal| goal > self.furthest) {
             self.goal = Some(self.generation());
@@ -307,7 +313,7 @@ impl Timeline {
         self.reach_goal()
     }
 
-    /// Stops seeking ahead, and heads for the last edit if that comes later.
+    /// Stops seeking ahead, and sets the goal to the last edit's generation if that is later.
     pub fn seek_last_edit(&mut self) {
         self.stop_seeking_ahead();
         let from = self.goal.unwrap_or(self.generation());
@@ -315,14 +321,14 @@ impl Timeline {
         self.goal = last.filter(|&last| last > from).or(self.goal);
     }
 
-    /// As [`Self::seek_last_edit`], and gets there.
+    /// Calls [`Self::seek_last_edit`], and then reaches the goal.
     pub fn reach_every_edit(&mut self) -> Result<(), Error> {
         self.seek_last_edit();
         self.reach_goal()
     }
 
-    /// Edits the world now. What had happened after now is cut off, until this is undone. An edit
-    /// that `continues` is undone together with the last.
+    /// Edits the world at the current generation. The history after it is discarded until this edit is
+    /// undone. If `continues` is set, one undo takes back both this edit and the one before.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<(), Error> {
         self.halt()?;
         let (started, generation) = (Instant::now(), self.generation());
@@ -347,7 +353,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// Makes `record` the next after the first `kept`.
+    /// Appends `record` after the first `kept` edits, and stores the later ones in it for undo.
     fn record(&mut self, kept: usize, record: EditRecord) {
         self.marks
             .retain(|mark| mark.snapshot.generation() <= record.generation && mark.done <= kept);
@@ -358,7 +364,7 @@ impl Timeline {
         self.records.push(EditRecord { displaced, ..record });
     }
 
-    /// Takes back the last edit, and heads for the generation it was made in.
+    /// Takes back the last edit, and sets the goal to the generation it was made in.
     pub fn undo(&mut self) {
         let mut group = Vec::new();
         while let Some(mut record) = self.records.pop() {
@@ -419,14 +425,14 @@ impl Timeline {
         Ok(())
     }
 
-    /// A timeline of its own that starts now, with the same edits ahead of it.
+    /// Returns a separate timeline that starts at the current generation, with the same later edits.
     pub fn branch(&mut self) -> Result<Self, Error> {
         self.halt()?;
         let snapshot = self.world.snapshot()?;
         let on_the_cpu = Settings { engine: Some(EngineKind::Cpu), ..self.settings.clone() };
         let (world, settings) = match snapshot.to_world(&self.settings) {
             Ok(world) => (world, self.settings.clone()),
-            // A GPU may have no room for a second.
+            // A GPU may have no room for a second world.
             Err(_) => (snapshot.to_world(&on_the_cpu)?, on_the_cpu),
         };
         let mut branch = Self::with_start_on_device(world, settings)?;

@@ -1,5 +1,5 @@
-//! No driver is trusted. The first time that an adapter, a driver and some shaders meet, the shaders
-//! are checked against the CPU and timed, and what that shows is remembered.
+//! Checks graphics drivers before they are trusted. The first time that a combination of adapter, driver and
+//! shaders is used, the shaders are checked against the CPU and timed, and the results are remembered.
 
 use std::time::Instant;
 
@@ -29,7 +29,7 @@ impl GpuUse {
         }
     }
 
-    /// Compiles the shaders, on two threads that start from either end, for as long as that is wanted.
+    /// Compiles the shaders on two threads, one from each end of the list, until `progress` stops it.
     pub fn compile(self, gpu: &Gpu, shape: Shape, progress: Progress) -> Result<(), Error> {
         let shaders = self.shaders(shape);
         let _compiler = gpu.compile_ahead(shaders.iter().rev().cloned().collect());
@@ -52,13 +52,13 @@ impl Devices {
         if let GpuUse::Life(_) = task { record.life } else { record.garden }
     }
 
-    /// The same, if its trial was seen through.
+    /// As `known_speed`, but only if the adapter's trial ran to its end.
     fn final_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
         let has_shape = || self.known_adapters.recall(facts).shape.is_some();
         self.known_speed(facts, task).filter(|_| matches!(task, GpuUse::Garden) || has_shape())
     }
 
-    /// The same, if it has also passed the check for this very task.
+    /// As `final_speed`, but only if the adapter has also passed the check for this exact task.
     pub(super) fn vetted_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
         let has_passed = self.verdict(facts, task, self.known_adapters.shape(facts)) == Some(true);
         self.final_speed(facts, task).filter(|_| has_passed)
@@ -68,8 +68,8 @@ impl Devices {
         self.known_adapters.recall(facts).checks.remove(&fingerprint(&task.shaders(shape)))
     }
 
-    /// Checks and times what has not been. It is an error if the adapter fails, or has failed before.
-    /// There is no speed if the answer ceased to be wanted.
+    /// Checks and times the adapter, unless that has been done, and returns its speed. Fails if the adapter
+    /// fails the check, or has failed it before. Returns `None` if `progress` stopped the work.
     pub(super) fn vet(
         &self,
         gpu: &Gpu,
@@ -99,7 +99,7 @@ impl Devices {
         Ok(self.vetted_speed(facts, task))
     }
 
-    /// Whether the shaders give the CPU's results, unless that ceased to be wanted before it was known.
+    /// Returns whether the shaders give the CPU's results, or `None` if `progress` stopped the check.
     fn check(
         &self,
         gpu: &Gpu,
@@ -117,7 +117,8 @@ impl Devices {
         Ok(verdict)
     }
 
-    /// A trial that is cut short leaves only the speed, so the next use takes it up again.
+    /// Finds and records the fastest kernel shape. A trial that is cut short records only the speed, so the
+    /// adapter's next use runs it again.
     fn find_shape(
         &self,
         gpu: &Gpu,
@@ -128,7 +129,8 @@ impl Devices {
         let (known, facts) = (&self.known_adapters, &gpu.facts);
         let (first, is_tuned) = (known.shape(facts), known.tuned_shape(facts).is_some());
         let options = GpuOptions { shape: first, ..GpuOptions::for_device(gpu) };
-        // The check's time comes out of the trial's, but a slow compiler must leave it some.
+        // The time spent checking is taken from the trial, which keeps at least half of its time however slow
+        // the compiler is.
         let whole = Effort::QUICK.time;
         let time = whole.saturating_sub(started.elapsed()).max(whole / 2);
         let effort = Effort { time, ..Effort::QUICK };

@@ -1,4 +1,5 @@
-//! Reads what to weave from, and makes a [`World`](super::World) of a solver, a generation of which is some choices.
+//! Reads what to weave from, and wraps a solver as a [`World`](super::World). One generation is a batch of
+//! the solver's choices.
 
 use std::io;
 use std::path::Path;
@@ -22,18 +23,19 @@ const GENERATIONS: usize = 400;
 /// The widest terrain that is woven. A larger garden repeats it.
 const TERRAIN_SIDE: u32 = 1024;
 
-/// A solver, as a world.
+/// A weave in progress: a solver that can be stepped like any other world.
 pub struct WeaveWorld {
     title: String,
     pub solver: Solver,
-    /// Of what is woven, if it is Life.
+    /// The rule of the woven pattern, if it is Life.
     rule: Rule,
     generation: Generation,
     budget: Budget,
     reservation: Reservation,
 }
 
-/// `still-life`, a PNG, a tile file, a built-in sample, or any source of Life.
+/// Reads the design that `name` gives: `still-life`, a PNG, a tile file, a built-in sample, or any source of
+/// Life.
 pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result<Design, Error> {
     let built_in = SAMPLES.iter().find(|(known, _)| name == Path::new(known) && !name.is_file());
     if name == Path::new("still-life") {
@@ -84,7 +86,7 @@ fn seed_of(settings: &Settings) -> u64 {
     u64::from(settings.soup.key[0]) << 32 | u64::from(settings.soup.key[1])
 }
 
-/// `hedges`, `open`, `woven`, or a sample whose dark pixels are rock.
+/// Makes the terrain that `name` gives: `hedges`, `open`, `woven`, or a sample whose dark pixels are rock.
 pub(super) fn terrain(name: &Path, size: [u32; 2], settings: &Settings) -> Result<Terrain, Error> {
     let sample = match name.to_str() {
         Some("hedges") => return Ok(Terrain::Hedges),
@@ -203,7 +205,7 @@ impl WeaveWorld {
         Ok(self.solver.cell_at(pixel).map_or(Ok(()), |cell| self.solver.pin(cell, brush))?)
     }
 
-    /// As a PNG or, if it is Life, in any format of that.
+    /// Saves the weave as a PNG or, if it is Life, in any Life format.
     pub(super) fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         let failed = Error::saving(path);
         if formats::extension(path) == "png" {

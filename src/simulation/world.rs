@@ -13,6 +13,7 @@ use crate::progress::Progress;
 use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};
 
+/// A running world of any kind.
 pub type World = ByKind<Simulation, GardenWorld, WeaveWorld>;
 
 /// Calls a method that each kind of world has.
@@ -79,7 +80,7 @@ impl World {
         of_any_kind!(self, it => it.population())
     }
 
-    /// Everything that is counted in it, each under its name.
+    /// Returns each population that the world counts, with its name.
     pub fn populations(&mut self) -> Result<Vec<(&'static str, u128)>, Error> {
         Ok(match self {
             Self::Life(life) => vec![("population", life.population()?)],
@@ -100,7 +101,8 @@ impl World {
         of_any_kind!(self, it => it.shade(view, target))
     }
 
-    /// An edit for another kind of world is an error. After any other error, part of it may have been made.
+    /// Applies an edit. One meant for another kind of world is an error. After any other error, part of the
+    /// edit may have been made.
     pub fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         of_any_kind!(self, it => it.edit(edit))
     }
@@ -110,8 +112,8 @@ impl World {
         of_any_kind!(self, it => it.save(path, progress))
     }
 
-    /// Saves it under a new name, in a format that holds it however large it is. That is beside the file
-    /// that was `wanted` if it can be. Returns where it is.
+    /// Saves the world under a new name, in a format that holds it however large it is, and returns the path.
+    /// The file goes beside `wanted` if possible.
     pub fn rescue(&mut self, wanted: Option<&Path>, progress: Progress) -> Result<PathBuf, Error> {
         let extension = match self {
             Self::Life(life) => return life.rescue(wanted, progress),

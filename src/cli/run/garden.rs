@@ -152,7 +152,7 @@ impl Job<'_> {
         Ok(time.as_secs_f64())
     }
 
-    /// The rows go first, so that they always reach as far as the garden does.
+    /// Saves the rows before the garden, so that the saved rows always reach the saved garden's generation.
     fn save_progress(&mut self) {
         let extensions: &[&str] =
             if self.series.is_a_file() { &["csv", "tlife"] } else { &["tlife"] };

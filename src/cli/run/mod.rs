@@ -58,7 +58,7 @@ struct Report {
     steps: u64,
     seconds: f64,
     interrupted: bool,
-    /// This is the generation of the progress file that the run went on from.
+    /// The generation of the progress file that the run resumed from.
     #[serde(skip_serializing_if = "Option::is_none")]
     resumed_from: Option<Generation>,
     #[serde(flatten)]
@@ -187,7 +187,8 @@ pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Prints the board as RLE. A pipe may end in a terminal too, so its notes are made harmless for any.
+/// Prints the board as RLE. Control characters in its name and comments are always replaced, because even a
+/// pipe may lead to a terminal.
 fn print(simulation: &mut Simulation) -> anyhow::Result<()> {
     let mut header = simulation.header().clone();
     header

@@ -11,7 +11,7 @@ use crate::cli::values;
 use crate::formats::AtomicFile;
 use crate::simulation::Error;
 
-/// The first failure to write a row is kept for later.
+/// A writer of CSV rows. The first failure to write a row is kept, and `finish` returns it.
 pub struct SeriesFile {
     out: csv::Writer<Box<dyn Write>>,
     file: Option<(PathBuf, AtomicFile)>,
@@ -20,7 +20,7 @@ pub struct SeriesFile {
 }
 
 impl SeriesFile {
-    /// Its rows go to a file, to standard output, or nowhere.
+    /// Sends the rows to the file at `path`, to standard output if that is `-`, or nowhere if it is `None`.
     pub fn new(path: Option<&Path>) -> Result<Self, Error> {
         let is_printed = path.is_some_and(values::is_stdout);
         let (out, file): (Box<dyn Write>, _) = match path {
@@ -45,7 +45,7 @@ impl SeriesFile {
 
     pub fn row(&mut self, first: impl Serialize, rest: [impl Serialize; 5]) {
         if self.is_sound() {
-            // A closed pipe must still be known as one.
+            // The I/O error is unwrapped so that a closed pipe can still be recognised.
             self.outcome =
                 self.out.serialize((first, rest)).map_err(|error| match error.into_kind() {
                     csv::ErrorKind::Io(cause) => cause,
