@@ -6,6 +6,7 @@ use egui::{Event, Key};
 use super::text::t;
 use crate::simulation::WorldKind;
 
+/// A command that has a menu entry or a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     New,
@@ -45,7 +46,7 @@ pub enum Action {
     Overlay,
     Toggle(Switch),
     Show(Panel),
-    /// By its place in the toolbar.
+    /// Chooses the tool at this index in the toolbar.
     Tool(usize),
 }
 
@@ -58,7 +59,7 @@ pub enum Switch {
     PauseWhenSettled,
 }
 
-/// What may stand at the right of the window.
+/// A panel that can be shown at the right of the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Panel {
     Library,
@@ -72,6 +73,7 @@ pub enum Panel {
     Keys,
 }
 
+/// A menu of the menu bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
     File,
@@ -100,9 +102,10 @@ enum Chord {
     CtrlShift(Key),
 }
 
+/// An action, with its label and its keys.
 pub struct Binding {
     pub action: Action,
-    /// The name of its message.
+    /// The name of the message that labels it.
     label: &'static str,
     chords: &'static [Chord],
 }
@@ -186,7 +189,7 @@ impl Binding {
         t!(self.label)
     }
 
-    /// Its first key, or nothing.
+    /// Returns the name of its first key, or an empty string if it has none.
     pub fn key_name(&self) -> String {
         let ctrl = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
         let name = |key| match key {
@@ -214,7 +217,7 @@ impl Action {
         matches!(self, Step | Back | BigStep | Slower | Faster | ZoomIn | ZoomOut | Undo | Redo)
     }
 
-    /// Whether it means anything for a kind of world.
+    /// Whether the action applies to a kind of world.
     pub fn suits(self, kind: WorldKind) -> bool {
         use Action::*;
         let is_only_for_life = matches!(

@@ -16,6 +16,7 @@ use crate::simulation::{Error, Settings, Snapshot};
 /// A pasted tree may take this much memory.
 const PASTED_TREE: Bytes = Bytes(1 << 30);
 
+/// A job that runs on a thread of its own.
 pub enum BackgroundJob {
     /// Counts the objects on a copy of the board, while the board runs on.
     Census(Snapshot),
@@ -37,7 +38,7 @@ impl BackgroundJob {
 
 fn census(snapshot: &Snapshot, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
     let engine = snapshot.topology().torus().map(|_| EngineKind::Cpu);
-    // It has threads of its own, or the board would wait its turn for them.
+    // The census has its own threads, or else the running board would have to wait for the shared ones.
     let workers = Workers::new(Some(settings.devices.workers.threads().div_ceil(2)));
     let mut copy =
         snapshot.to_world(&Settings { engine, ..settings.clone() }.with_workers(workers))?;

@@ -13,10 +13,10 @@ use crate::render::{Pixels, PlacedBuffer};
 const FPS: f64 = 30.0;
 const NOTICE: Duration = Duration::from_secs(5);
 
-/// Dropping it finishes every file.
+/// The screenshots and the recording that are being written. Dropping it finishes every file.
 pub struct Capture {
     gpu: Gpu,
-    /// The frame writer, when it started, and the frames on it.
+    /// The recording's writer, the time at which it started, and the number of frames written.
     recording: Option<(FrameWriter, Instant, u64)>,
     /// Files that are being finished. Each thread returns what to tell the user.
     finishing: Vec<JoinHandle<String>>,
@@ -85,7 +85,7 @@ impl Capture {
         }
     }
 
-    /// What the overlay should say about it all.
+    /// Returns the latest message about a capture, or else how long the recording has run.
     pub fn notice(&self) -> Option<String> {
         let recording = self
             .recording
@@ -107,7 +107,7 @@ impl Capture {
         Ok(FrameWriter::new(&self.gpu, &output, encoder))
     }
 
-    /// In the user's folder for such files, or else the current one.
+    /// Returns an unused file name in the user's folder for pictures or videos, or else in the current one.
     fn unused_name(&mut self, medium: Medium) -> PathBuf {
         let folder = if medium == Medium::Still { dirs::picture_dir() } else { dirs::video_dir() };
         let folder = folder.filter(|folder| folder.is_dir()).unwrap_or_default();

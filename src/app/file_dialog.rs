@@ -27,7 +27,7 @@ impl Log for FailureCounter {
     fn flush(&self) {}
 }
 
-/// A dialog that has been asked for. Only the window's own thread may ask, but any may wait.
+/// A file dialog that has been opened. Only the window's thread may open one, but any may wait for it.
 pub struct FileDialog {
     answer: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>>,
     failures_before: u64,

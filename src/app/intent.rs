@@ -14,11 +14,12 @@ use crate::record::Key;
 use crate::rule::Rule;
 use crate::simulation::Edit;
 
+/// One thing that the user has asked for.
 pub enum Intent {
-    /// This is an entry of the menus, or its key.
+    /// An action that was chosen from a menu, or by its key.
     Do(Action),
     Seek(Generation),
-    /// An edit that `continues` is undone together with the last.
+    /// An edit. If it `continues`, it is undone together with the edit before it.
     Edit {
         edit: Edit,
         continues: bool,
@@ -26,7 +27,7 @@ pub enum Intent {
     MoveSelection(SelectionMove),
     /// A drag of the selection has begun, so its cells are needed to draw it.
     LiftSelection(Rect),
-    /// The selection has been let go, so what it covered is now part of it no longer.
+    /// The selection has been let go, so the worker forgets which cells it carried and which it covered.
     DropSelection,
     Open(Box<Opening>),
     Files(FileIntent),
@@ -35,7 +36,7 @@ pub enum Intent {
     Count,
     CopyText(String),
     PasteText(String),
-    /// Holds cells that were written for a rule, to be laid down with a click.
+    /// Holds cells, to be laid down with a click. The rule is the one that they were written for.
     Hold(HeldCells, Rule),
     FlyTo(Rect),
     LookAt(Point),
@@ -51,9 +52,9 @@ pub enum Intent {
     Lab(LabJob),
     /// Lays down the lab's gliders and plays. That does not count as an unsaved edit.
     Fire(Cells),
-    /// Looks and plays as a keyframe says.
+    /// Sets the camera and the speed from a keyframe, and plays.
     Aim(Key),
-    /// Finds the keyframes from one cell out to the metapixels.
+    /// Finds the keyframes of a zoom from one cell out to the metapixels.
     PlanZoom,
     Chapter(usize),
     /// Opens a finished weave as a board of Life.
@@ -70,7 +71,7 @@ impl Intent {
     }
 }
 
-/// These are the answers to the dialogs about files.
+/// The user's answer to a dialog about files.
 pub enum FileIntent {
     SaveAs(PathBuf),
     /// Saves over a file that holds more than the board does.
@@ -80,7 +81,7 @@ pub enum FileIntent {
     Cancel,
 }
 
-/// These are the ways to lose the board, and with it any unsaved edits.
+/// A way to leave the board, which loses any unsaved edits.
 pub enum Leaving {
     Open(Box<Opening>),
     Quit,

@@ -9,12 +9,14 @@ pub struct GateSetting {
     pub inputs: [bool; 2],
 }
 
+/// A search or a simulation for the lab to run.
 pub enum LabJob {
     Collide(Vec<Meeting>),
     Wire(GateSetting),
     FindSalvos,
 }
 
+/// The result of a `LabJob`.
 pub enum LabResult {
     Collided(Vec<Collision>),
     Wired(GateSetting, Circuit, Reading),

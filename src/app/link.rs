@@ -18,31 +18,32 @@ use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::simulation::{Error, Settings};
 
-/// Dropping it ends the worker's thread, once that has done what it was sent.
+/// The window's connection to the worker. Dropping it ends the worker's thread, once that has done what it
+/// was sent.
 pub struct Link {
-    /// This is the board that the window shows, for which every job is sent.
+    /// The board that the window shows. Jobs are sent for this board by default.
     board: BoardId,
-    /// These are the last job of any kind, the last that the worker got, and the last edit.
+    /// The numbers of the last job of any kind, the last task sent to the worker, and the last edit.
     last_job: JobId,
     last_task: JobId,
     last_edit: JobId,
     requests: Option<Sender<Request>>,
     outbox: Outbox,
     inbox: Receiver<Message>,
-    /// These arrived while [`Self::wait_for`] was waiting for another.
+    /// Messages that arrived while [`Self::wait_for`] was waiting for a different one.
     put_aside: VecDeque<Message>,
     picture: Arc<Mutex<ShadedView>>,
     settings: Settings,
-    /// Background jobs are stopped when this is dropped, as it is with each board.
+    /// This is replaced with each new board. Dropping it tells the old board's background jobs to stop.
     board_lease: Arc<()>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Link {
-    /// The answer to this job, which is never sent, is the first board.
+    /// The job whose reply announces the first board. No request is ever sent for it.
     pub const FIRST_OPENING: JobId = JobId(0);
 
-    /// `wake` is called whenever there is a new message or picture.
+    /// Starts the worker's thread. `wake` is called whenever there is a new message or picture.
     pub fn spawn(
         gpu: &Gpu,
         first: Opening,
@@ -96,7 +97,7 @@ impl Link {
         self.last_edit
     }
 
-    /// Whether the worker has done all that it was sent, by the time of `status`.
+    /// Whether the worker had done all that it has been sent when it published `status`.
     pub fn is_answered_by(&self, status: &Status) -> bool {
         status.done == self.last_task
     }
@@ -118,7 +119,7 @@ impl Link {
             self.last_edit = job;
         }
         if let Some(sender) = &self.requests {
-            // A worker that has gone has already said why.
+            // A worker that has ended has already reported why.
             _ = sender.send(Request { job, board, task });
         }
         job
@@ -157,7 +158,8 @@ impl Link {
         }
     }
 
-    /// Hold this until what reads a canvas is submitted: the worker shades into those it swaps out.
+    /// Locks the published picture. Hold the lock until any GPU work that reads its canvases is submitted,
+    /// because the worker reuses the canvases that it swaps out.
     pub fn picture(&self) -> MutexGuard<'_, ShadedView> {
         self.picture.lock().unwrap_or_else(PoisonError::into_inner)
     }

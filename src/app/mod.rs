@@ -42,11 +42,12 @@ use crate::render::Theme;
 use crate::simulation::{self, Origin, Settings, Start};
 use crate::{config, panics};
 
-/// The window gives up once its device has failed this often within this long.
+/// The window closes with an error once its device has failed this many times within this period.
 const FAILURES: (usize, Duration) = (10, Duration::from_secs(60));
-/// The wait for a driver that is starting again.
+/// How long to wait for a graphics driver that is restarting.
 const RESTART: Duration = Duration::from_secs(1);
 
+/// The reason why the window could not open, or had to close.
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
     #[error("there is no display to open a window on\nthe window system said: {0}")]
@@ -93,7 +94,7 @@ fn no_display(error: impl ToString) -> WindowError {
 }
 
 impl Launch {
-    /// With the user's own preferences.
+    /// Makes a launch that uses the user's own preferences file.
     pub fn new(origin: Origin, settings: Settings, theme: Option<Theme>) -> Self {
         Self {
             origin,
@@ -105,7 +106,8 @@ impl Launch {
         }
     }
 
-    /// The tour brings its own boards.
+    /// Makes a launch that starts on the tour. The tour opens its own boards, so any size, rule or engine in
+    /// `settings` is ignored.
     pub fn tour(settings: Settings, theme: Option<Theme>) -> Self {
         let settings = Settings { size: None, rule: None, engine: None, ..settings };
         Self {
@@ -114,7 +116,8 @@ impl Launch {
         }
     }
 
-    /// Shows it until the window is closed. `on_open` is given a way to ask for that, from any thread.
+    /// Opens the window, and runs until it is closed. `on_open` is given a function that asks the window to
+    /// close, from any thread.
     pub fn run(self, on_open: impl FnOnce(Box<dyn Fn(Closing) + Send>)) -> Result<(), WindowError> {
         let mut events = EventLoop::with_user_event();
         // The system's own Quit would not ask about unsaved edits.
@@ -217,7 +220,7 @@ impl App {
         events.exit();
     }
 
-    /// Saves any unsaved edits, and says so after `cause`.
+    /// Saves any unsaved edits, and returns `cause` with the outcome of that added.
     fn rescued(&mut self, cause: WindowError) -> WindowError {
         match self.workbench.as_mut().map_or(Ok(None), Workbench::rescue) {
             Ok(Some(path)) => WindowError::Rescued { cause: cause.into(), path },

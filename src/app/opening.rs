@@ -9,21 +9,23 @@ use crate::simulation::{Origin, Settings, Source, SourceOptions, Start};
 use crate::soup::Soup;
 use crate::topology::Torus;
 
-/// This is plain data, so the worker can read the board on its own thread.
+/// A board to open. It is plain data, so the worker can read the board on its own thread.
 pub struct Opening {
     pub source: BoardSource,
     pub overrides: Overrides,
-    /// By default a soup or a garden runs, and a pattern waits.
+    /// The speed at which to start playing. By default a soup, a garden or a weave plays, and a pattern is
+    /// paused.
     pub speed: Option<Speed>,
     pub staging: Option<Staging>,
 }
 
+/// Where a board comes from: a source that is still to be read, or one that has been read.
 pub enum BoardSource {
     Unread(Source),
     Read(Box<Origin>),
 }
 
-/// These replace the window's settings, for one board.
+/// Settings that replace the window's own, for one board.
 #[derive(Clone, Copy, Default)]
 pub struct Overrides {
     pub size: Option<Torus>,
@@ -35,13 +37,13 @@ pub struct Overrides {
 /// How the lab or the tour shows a board.
 #[derive(Clone, Debug, Default)]
 pub struct Staging {
-    /// What must be in sight, between the panels.
+    /// The region that must be visible between the panels.
     pub frame: Rect,
-    /// Names of messages, and what they are written on.
+    /// Each label's message name, and the region that it is written over.
     pub labels: Vec<(&'static str, Rect)>,
-    /// A lamp, and the generation from which it can be read.
+    /// The region of a circuit's output lamp, and the generation from which it can be read.
     pub lamp: Option<(Rect, u64)>,
-    /// Cells that come with every picture.
+    /// A region whose cells are published with every picture.
     pub probe: Option<Rect>,
 }
 
@@ -60,7 +62,7 @@ impl Opening {
         Self::new(BoardSource::Read(Box::new(origin.into())))
     }
 
-    /// Life on the plane, with its cells where they are.
+    /// Describes a board of Life on the plane, with `cells` at their own coordinates.
     pub fn of_cells(title: String, cells: Cells) -> Self {
         Self::of_origin(Start::of(title, Pattern::fixed(cells)))
     }

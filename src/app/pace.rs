@@ -7,7 +7,7 @@ use crate::engine::STRIDE;
 const RATES: [u32; 14] =
     [1, 2, 5, 10, 20, 30, 60, 120, 300, 1000, 3000, 10_000, 100_000, 1_000_000];
 
-/// A rung on the ladder from one generation a second to flat out.
+/// One of the fixed speeds, which range from one generation a second to as fast as possible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed(usize);
 
@@ -28,13 +28,13 @@ impl Speed {
         Self(self.0.saturating_sub(1))
     }
 
-    /// Generations a second; `None` is flat out.
+    /// Returns the generations a second, or `None` for as fast as possible.
     pub fn rate(self) -> Option<u32> {
         RATES.get(self.0).copied()
     }
 }
 
-/// Generations that have fallen due at a steady rate and are not yet taken.
+/// A count of the generations that have fallen due at a steady rate and have not yet been stepped.
 pub struct DueGenerations {
     rate: f64,
     owed: f64,
@@ -42,7 +42,7 @@ pub struct DueGenerations {
 }
 
 impl DueGenerations {
-    /// The first generation is due at once.
+    /// Starts the count, with the first generation due at once.
     pub fn new(rate: u32, now: Instant) -> Self {
         Self { rate: rate.into(), owed: 1.0, ticked: now }
     }

@@ -13,11 +13,12 @@ use crate::render::Theme;
 
 const VERSION: u32 = 1;
 
+/// The settings and the collection that are kept in the user's file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     pub theme: Theme,
-    /// `None` follows the system.
+    /// The chosen language, or `None` to use the system's.
     pub language: Option<Language>,
     pub plot: bool,
     pub minimap: bool,
@@ -61,13 +62,13 @@ impl Preferences {
         } ^= true;
     }
 
-    /// With the new name of a file that had to be set aside.
+    /// Loads the preferences. Also returns the new name of the file, if it had to be set aside.
     pub fn load(path: &Path) -> (Self, Option<PathBuf>) {
         let set_aside = config::set_aside::<Self>(path, VERSION).ok().flatten();
         (config::load(path, VERSION).unwrap_or_default(), set_aside)
     }
 
-    /// Keeps what another window has caught meanwhile.
+    /// Saves the preferences, keeping any objects that another window has added to the collection meanwhile.
     pub fn store(mut self, path: &Path) -> io::Result<()> {
         self.caught.extend(config::load::<Self>(path, VERSION).unwrap_or_default().caught);
         config::store(path, VERSION, &self)

@@ -1,7 +1,7 @@
 //! All that passes between the window and its other threads, as plain data.
 //!
-//! The window sends a [`Request`], and gets exactly one [`Reply`] with the same job and board. What
-//! happens unasked is an [`Event`].
+//! The window sends a [`Request`], and gets exactly one [`Reply`] with the same job and board. Anything that
+//! no request asked for is reported as an [`Event`].
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -25,20 +25,21 @@ use crate::render::{Camera, Pixels};
 use crate::simulation::{Edit, Error, Snapshot, WorldKind};
 use crate::topology::Topology;
 
-/// Jobs are numbered in the order in which they were sent.
+/// The number of a job. Jobs are numbered in the order in which they were sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct JobId(pub u64);
 
+/// A task that has been sent to the worker.
 pub struct Request {
     pub job: JobId,
-    /// This is the board that the window showed when it asked.
+    /// The board that the window showed when it asked.
     pub board: BoardId,
     pub task: Task,
 }
 
 /// Work for the worker, which owns the board.
 pub enum Task {
-    /// Draws this from now on. It passes any tasks that are waiting.
+    /// Draws this view from now on. The task overtakes any that are waiting.
     Show(ViewRequest),
     /// Stops a replay where it is, and refuses the tasks that were waiting for it.
     Cancel,
@@ -64,7 +65,7 @@ pub enum Task {
     LiftSelection(Rect),
     DropSelection,
     SelectAll,
-    /// Nothing is cut unless it has been copied.
+    /// Copies a region, and erases it if `cuts` is set. Nothing is cut unless it has been copied.
     Copy {
         region: Rect,
         cuts: bool,
@@ -79,7 +80,7 @@ pub enum Task {
     UseEngine(Option<EngineKind>),
     RaceEngines,
     TakeSnapshot,
-    /// Finds the keyframes from one cell out to the metapixels, for a pane of this size.
+    /// Finds the keyframes of a zoom from one cell out to the metapixels, for a pane of this size.
     PlanZoom(Pixels),
     BringToLife,
     Save(PathBuf, SaveOptions),
@@ -91,7 +92,7 @@ pub enum Needs {
     Nothing,
     /// The board must still be the one that it was sent for.
     ItsBoard,
-    /// Any replay of that board must also have arrived.
+    /// The board must be the same, and any replay of it must have reached its goal.
     ItsGeneration,
 }
 
@@ -135,7 +136,7 @@ impl Task {
     }
 }
 
-/// Turns the selection in `region`, and lays it down with its top-left cell at `corner`.
+/// A move that turns the selection in `region`, and lays it down with its top-left cell at `corner`.
 #[derive(Clone, Copy)]
 pub struct SelectionMove {
     pub region: Rect,
@@ -143,25 +144,29 @@ pub struct SelectionMove {
     pub corner: Point,
 }
 
+/// How a board is to be saved.
 #[derive(Clone, Copy)]
 pub struct SaveOptions {
-    /// A board that is about to be dropped is saved at a generation that has every edit in it.
+    /// Whether the board is about to be dropped, and so must be saved at a generation that has every edit.
     pub is_last: bool,
-    /// Whether the user has agreed to replace a file that holds more.
+    /// Whether the user has agreed to replace a file that holds more than the board does.
     pub may_lose: bool,
 }
 
+/// Anything that another thread sends to the window.
 pub enum Message {
     Reply(Reply),
     Event(Event),
 }
 
+/// The outcome of one job.
 pub struct Reply {
     pub job: JobId,
     pub board: BoardId,
     pub outcome: Result<Answer, Failure>,
 }
 
+/// The result of a job that has succeeded.
 pub enum Answer {
     Done,
     Opened(Opened),
@@ -170,25 +175,26 @@ pub enum Answer {
     Lifted(HeldCells),
     Copied(String),
     Pasted(HeldCells, Header),
-    /// The file is saved, and leaves these out.
+    /// The path of the saved file, and what that file leaves out.
     Saved(PathBuf, BTreeSet<LeftOut>),
     Rescued(Option<PathBuf>),
     File(FileChoice),
     Found(Option<Finding>),
     Snapshot(Snapshot),
     Counted(Census, Generation),
-    /// These are generations a second.
+    /// Each engine's rate, in generations a second.
     Raced(Vec<(EngineKind, Result<f64, Error>)>),
     Lab(Result<LabResult, lab::Error>),
     Zoom(Vec<Key>),
 }
 
+/// The reason why a job or a run did not succeed.
 pub enum Failure {
     Error(Error),
     /// Another board was opened first.
     OtherBoard,
     Cancelled,
-    /// The graphics device failed under it, and the board has moved to the CPU.
+    /// The graphics device failed during the job, and the board has moved to the CPU.
     DeviceLost,
     /// The worker panicked, and tried to keep any unsaved edits in a file.
     Panicked {
@@ -197,11 +203,12 @@ pub enum Failure {
     },
 }
 
+/// Something that the window is told without having asked.
 pub enum Event {
     /// The run has paused because the board has settled.
     Settled,
     WeaveFinished,
-    /// An edit in the past has cut off so many later ones.
+    /// An edit in the past has cut off this many later edits.
     EditsCutOff(usize),
     /// The run has paused because it failed.
     Halted(Failure),
@@ -225,7 +232,8 @@ pub struct Opened {
     pub left_out: BTreeSet<LeftOut>,
 }
 
-/// Boards are numbered from 1 as they are opened, so that nothing meant for one is applied to the next.
+/// The number of a board. Boards are numbered from 1 as they are opened, so that nothing meant for one is
+/// applied to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BoardId(pub u64);
 
@@ -233,9 +241,9 @@ pub struct BoardId(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ViewRequest {
     pub camera: Camera,
-    /// This is the size of one pane.
+    /// The size of one pane.
     pub size: Pixels,
-    /// Whether the camera is to be moved to the chosen object, or else to all that lives.
+    /// Whether the camera is to follow the chosen object or, if there is none, all the live cells.
     pub follows: bool,
     pub side_by_side: bool,
     pub minimap: Option<Pixels>,

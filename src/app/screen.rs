@@ -12,6 +12,7 @@ use crate::background::Background;
 use crate::gpu::{self, Gpu, GpuError};
 use crate::render::{self, EguiShapes, Renderer};
 
+/// The window, with its surface, graphics device and egui input.
 pub struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
@@ -102,7 +103,7 @@ impl Screen {
         Ok(root.repaint_delay)
     }
 
-    /// The texture to draw in or, if there is none for now, how long to wait for one.
+    /// Returns the texture to draw in or, if there is none for now, how long to wait for one.
     fn acquire(
         &mut self,
         PhysicalSize { width, height }: PhysicalSize<u32>,

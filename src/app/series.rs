@@ -4,9 +4,10 @@ use crate::pattern::Generation;
 
 const SAMPLES: usize = 600;
 
+/// The samples of one or more figures, by generation.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
-    /// In order, and at least `gap` apart.
+    /// The samples, in order of generation and at least `gap` generations apart.
     samples: Vec<(Generation, Vec<f64>)>,
     gap: u128,
 }

@@ -10,6 +10,7 @@ use crate::pattern::Cells;
 /// Up to this many cells are drawn one by one.
 const DRAWN_CELLS: u128 = 600;
 
+/// A small picture of some cells, which egui can paint.
 #[derive(Clone)]
 pub struct Sketch {
     bounds: Rect,
@@ -19,12 +20,13 @@ pub struct Sketch {
 #[derive(Clone)]
 enum Form {
     Cells(Arc<Cells>),
-    /// White, and clear where nothing lives.
+    /// An image that is white where cells are alive, and transparent elsewhere.
     Image(egui::Id, Arc<ColorImage>),
 }
 
 impl Sketch {
-    /// Of `cells` within `bounds`, at most `side` pixels across if they are many or small.
+    /// Makes a sketch of `cells` within `bounds`. If the cells are many, or would be drawn small, it is an
+    /// image at most `side` pixels across.
     pub fn new(cells: &Cells, bounds: Rect, side: i64) -> Self {
         if cells.population() <= DRAWN_CELLS && 2 * bounds.width.max(bounds.height) <= side {
             return Self { bounds, form: Form::Cells(cells.clone().into()) };
@@ -54,7 +56,7 @@ impl Sketch {
         Self::new(cells, cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1)), 48)
     }
 
-    /// Stretches its bounds over `area`.
+    /// Paints the sketch with its bounds stretched over `area`.
     pub fn paint(&self, painter: &Painter, area: egui::Rect, colour: Color32) {
         match &self.form {
             Form::Image(id, image) => {
@@ -90,7 +92,7 @@ impl Sketch {
         }
     }
 
-    /// As large as fits in the middle of `area`, up to `largest` points to a cell.
+    /// Paints the sketch in the middle of `area`, as large as fits, up to `largest` points to a cell.
     pub fn paint_within(&self, painter: &Painter, area: egui::Rect, largest: f32, colour: Color32) {
         let cells = vec2(self.bounds.width as f32, self.bounds.height as f32);
         let pitch = (area.size() / cells).min_elem().min(largest);
@@ -103,7 +105,7 @@ impl Sketch {
     }
 }
 
-/// Cells in hand, from the origin.
+/// Cells that the pointer is holding, moved so that their bounds start at the origin.
 #[derive(Clone)]
 pub struct HeldCells {
     pub cells: Arc<Cells>,
@@ -112,7 +114,7 @@ pub struct HeldCells {
 }
 
 impl HeldCells {
-    /// Of `cells` as they lie in `bounds`.
+    /// Holds `cells`, keeping their places within `bounds`.
     pub fn within(cells: &Cells, bounds: Rect) -> Self {
         let (cells, bounds) = (cells.moved(-bounds.corner()), bounds.moved(-bounds.corner()));
         Self { sketch: Sketch::new(&cells, bounds, 1024), cells: cells.into(), bounds }
@@ -126,7 +128,7 @@ impl HeldCells {
         Self::new(&self.cells.oriented(orientation))
     }
 
-    /// Where it lies when it is held by its middle.
+    /// Returns the region that the cells cover when their middle is at `cell`.
     pub fn around(&self, cell: Point) -> Rect {
         self.bounds.moved(cell - self.bounds.centre())
     }

@@ -20,42 +20,47 @@ use crate::weave::Tiles;
 /// What the panels show of each kind of world.
 pub type Details = ByKind<LifeDetails, GardenDetails, WeaveDetails>;
 
+/// What the panels show of a board of Life.
 #[derive(Clone, Debug)]
 pub struct LifeDetails {
     pub rule: Rule,
     pub outer: Option<Outer>,
-    /// These are the live cells of [`Status::close_up`].
+    /// The live cells of [`Status::close_up`].
     pub cells: Cells,
 }
 
+/// What the panels show of a garden.
 #[derive(Clone, Debug)]
 pub struct GardenDetails {
     pub rules: Box<Rules>,
-    /// These are all the cells of [`Status::close_up`], in reading order.
+    /// All the cells of [`Status::close_up`], in reading order.
     pub cells: Vec<Cell>,
 }
 
+/// What the panels show of a weave.
 #[derive(Clone, Debug)]
 pub struct WeaveDetails {
     pub tiles: Arc<Tiles>,
     pub is_life: bool,
 }
 
+/// The cell at which a fork began, and how far its two worlds differ.
 #[derive(Clone, Debug)]
 pub struct ForkStatus {
     pub cell: Point,
-    /// `None` if there are too many cells to compare.
+    /// The number of cells that differ, or `None` if they could not be compared, as when there are too many.
     pub differences: Option<u128>,
     pub series: Series,
 }
 
+/// The figures and state of the board at the generation of one picture.
 #[derive(Clone, Debug)]
 pub struct Status {
     pub board: BoardId,
-    /// Every job up to this one had been done.
+    /// The latest job that had been done, along with all before it, when this was published.
     pub done: JobId,
     pub title: String,
-    /// This is the file that the board was last saved in, or else opened from.
+    /// The file that the board was last saved in, or else opened from.
     pub file: Option<PathBuf>,
     pub generation: Generation,
     /// See [`World::populations`](crate::simulation::World::populations).
@@ -71,22 +76,24 @@ pub struct Status {
     pub timeline_status: TimelineStatus,
     /// Whether there are edits that are in no file.
     pub is_dirty: bool,
-    /// The details have the cells of this region, if the picture is close enough.
+    /// The region whose cells are in `details`, if the view is zoomed in far enough.
     pub close_up: Option<Rect>,
     /// The cells of the probe, if the board was staged with one.
     pub probed: Option<Cells>,
     pub fork: Option<ForkStatus>,
-    /// Where the chosen object is, while it lasts.
+    /// Where the chosen object is, for as long as it survives.
     pub object: Option<Rect>,
-    /// What the camera was moved to.
+    /// The region that the camera was centred on, if it is following something.
     pub followed: Option<Rect>,
 }
 
+/// The picture and status that the worker has published for the window to draw.
 pub struct ShadedView {
-    /// The world, and the twin of a fork that is shown beside it.
+    /// The canvases of the world, and of a fork's twin that is shown beside it.
     pub canvases: [Canvas; 2],
     pub status: Option<Arc<Status>>,
-    /// Until the window has drawn it, the worker spends no time on another of the same view.
+    /// Whether the window has yet to draw this picture. Until it has, the worker spends no time on another of
+    /// the same view.
     pub is_unseen: bool,
     pub minimap: Canvas,
     /// The camera of a minimap that the window has not yet drawn.

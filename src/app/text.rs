@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::figures::grouped;
 use crate::remedy::{HasRemedy, Remedy};
 
+/// A language in which the window can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -26,12 +27,12 @@ impl Language {
         }
     }
 
-    /// Its Fluent file.
+    /// Returns the text of the language's Fluent file.
     pub fn messages(self) -> &'static str {
         [include_str!("../../locales/en.ftl"), include_str!("../../locales/zh.ftl")][self as usize]
     }
 
-    /// Whether there are fonts for all of it. Call this during a frame.
+    /// Whether there are fonts for all of the language's messages. Call this during a frame.
     pub fn can_be_shown(self, context: &egui::Context) -> bool {
         let letters = self.messages().replace('\n', "");
         self == Self::English
@@ -64,7 +65,7 @@ pub fn set_language(language: Language) {
     SPOKEN.set(language);
 }
 
-/// A message with a number as its `$count`, so that each language can choose its plural form.
+/// Formats a message with a number as its `$count`, so that each language can choose its plural form.
 pub fn counted(id: &str, count: u128) -> String {
     format(id, [("count", FluentValue::from(count as f64))].into_iter().collect())
 }
@@ -85,7 +86,7 @@ fn format(id: &str, arguments: FluentArgs) -> String {
     })
 }
 
-/// `t!("saved", path = name)`.
+/// Formats a message in this thread's language, as in `t!("saved", path = name)`.
 macro_rules! t {
     ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {
         $crate::app::text::message(&$id, &[$((stringify!($name), $value.to_string())),*])
@@ -93,7 +94,7 @@ macro_rules! t {
 }
 pub(crate) use t;
 
-/// An error's message, and under it what can be done about that in the window.
+/// Returns an error's message, and under it any advice on what to do about it in the window.
 pub fn with_advice(error: &impl HasRemedy) -> String {
     let advice = match error.remedy() {
         Some(Remedy::MoreMemory) => t!("advice-memory"),

@@ -3,9 +3,10 @@
 use crate::garden::{Kind, Placeable, PlantStage};
 use crate::simulation::WorldKind;
 
+/// A tool of the toolbar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
-    /// Drag to pan, and click to name.
+    /// A drag pans, and a click identifies an object.
     Look,
     Draw,
     Erase,
@@ -16,7 +17,7 @@ pub enum Tool {
 }
 
 impl Tool {
-    /// In the order of their keys, with the names of their messages.
+    /// Returns the tools for a kind of world in the order of their number keys, each with its message name.
     pub fn all_for(kind: WorldKind) -> &'static [(Self, &'static str)] {
         match kind {
             WorldKind::LIFE => &[

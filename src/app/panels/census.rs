@@ -1,4 +1,4 @@
-//! The census of the board, and the collection of what has been caught.
+//! The census of the board, and the collection of objects that the user has found.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -59,13 +59,14 @@ impl Sketches {
     }
 }
 
+/// The state of the census panel.
 #[derive(Default)]
 pub struct CensusPanel {
-    /// This is the count that is under way.
+    /// The job of the census that is under way.
     pub job: Option<JobId>,
     pub counted: Option<(Census, Generation)>,
     sketches: Sketches,
-    /// Each click goes to the next example.
+    /// The number of clicks on rows so far, so that each click goes to the next example.
     clicks: usize,
 }
 
@@ -115,13 +116,14 @@ impl CensusPanel {
     }
 }
 
+/// The panel that shows which of the common objects the user has found.
 #[derive(Default)]
 pub struct Collection {
     sketches: Sketches,
     names: Vec<&'static str>,
 }
 
-/// Another of the soups that Catagolue would make.
+/// Describes a new soup of the kind that Catagolue makes, seeded from the clock.
 pub fn fresh_soup() -> Opening {
     let number = std::time::SystemTime::UNIX_EPOCH
         .elapsed()

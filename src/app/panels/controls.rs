@@ -1,4 +1,4 @@
-//! The menus, the toolbar, the transport with its timeline, and the list of keys.
+//! The menus, the toolbar, the playback controls with their timeline, and the list of keys.
 
 use egui::{Pos2, RichText, Stroke, Ui, vec2};
 
@@ -70,7 +70,7 @@ fn bar(ui: &Ui, centre: Pos2) {
     ui.painter().rect_filled(egui::Rect::from_center_size(centre, vec2(2.6, 12.0)), 0.5, TEXT);
 }
 
-/// It points right if `way` is 1, and left if -1.
+/// Paints a triangle that points right if `way` is positive, and left if negative. `way` also scales it.
 fn triangle(ui: &Ui, centre: Pos2, way: f32) {
     let corners =
         [vec2(-4.5, -6.0), vec2(4.5, 0.0), vec2(-4.5, 6.0)].map(|corner| centre + corner * way);
@@ -146,7 +146,7 @@ pub fn transport(
     timeline(ui, row.response.rect.width(), status, intents);
 }
 
-/// A slider over the generations that have been reached.
+/// Shows a slider over the generations that have been reached.
 fn timeline(ui: &mut Ui, width: f32, status: &Status, intents: &mut Vec<Intent>) {
     let (area, response) =
         ui.allocate_exact_size(vec2(width, 14.0), egui::Sense::CLICK | egui::Sense::DRAG);

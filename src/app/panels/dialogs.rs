@@ -16,18 +16,19 @@ use crate::pattern::Generation;
 use crate::rule::Rule;
 use crate::simulation::Edit;
 
+/// A modal dialog, with what has been entered in it.
 pub enum Dialog {
     NewBoard(NewBoard),
     Rule(String),
-    /// This has the earliest generation that can be gone to.
+    /// The text that has been typed, and the earliest generation that can be gone to.
     GoTo(String, Generation),
     Path {
         text: String,
         to_save: bool,
-        /// This is the board's own file, which needs no second thought to be saved over.
+        /// The board's own file, which may be saved over without a warning.
         own: Option<PathBuf>,
     },
-    /// A file holds these things, and the board that is to replace it does not.
+    /// A file that is about to be replaced, and a list of what it holds that the board does not.
     WouldLose(PathBuf, String),
     /// The user is about to leave a board that has unsaved edits.
     Unsaved(Option<Leaving>),
@@ -37,7 +38,7 @@ fn rule_of(status: &Status) -> Rule {
     status.life().map_or(Rule::LIFE, |life| life.rule)
 }
 
-/// A field that has the keys from the start, with its text selected.
+/// Shows a field that has the focus from the start, with its text selected.
 fn only_field(ui: &mut Ui, text: &mut String, hint: String) {
     let field = egui::TextEdit::singleline(text)
         .hint_text(hint)
@@ -67,7 +68,7 @@ impl Dialog {
         }
     }
 
-    /// Returns whether it stays open.
+    /// Shows the dialog, and returns whether it stays open.
     pub fn show(&mut self, context: &Context, intents: &mut Vec<Intent>) -> bool {
         let modal =
             egui::Modal::new(egui::Id::unique("dialog")).frame(widgets::frame().inner_margin(18));
@@ -97,7 +98,7 @@ impl Dialog {
         stays
     }
 
-    /// Returns the name of the main button, and what it would do.
+    /// Shows the dialog's body. Returns the message name of the main button, and what that would do.
     fn contents(&mut self, ui: &mut Ui) -> (&'static str, Option<Intent>) {
         match self {
             Self::NewBoard(board) => ("new-create", board.show(ui).map(Intent::open)),

@@ -1,4 +1,4 @@
-//! The engines' rates on this very board, and the choice between them.
+//! The engines' rates on the current board, and the choice between them.
 
 use egui::{Sense, Ui, vec2};
 
@@ -11,11 +11,12 @@ use crate::engine::EngineKind;
 use crate::figures::metric;
 use crate::simulation::Error;
 
+/// The state of the engines panel.
 #[derive(Default)]
 pub struct Engines {
-    /// This is the race that is under way.
+    /// The job that is measuring the engines, if one is under way.
     pub job: Option<JobId>,
-    /// These are generations a second.
+    /// Each engine's rate, in generations a second.
     pub rates: Vec<(EngineKind, Result<f64, Error>)>,
 }
 

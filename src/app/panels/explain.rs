@@ -1,4 +1,4 @@
-//! What the pointer is over, worked out: the rule for a cell of Life, or an animal's state.
+//! Explains what the pointer is over: the rule for a cell of Life, or an animal's state.
 
 use egui::{Align2, Color32, FontId, RichText, Stroke, StrokeKind, Ui, vec2};
 
@@ -8,7 +8,7 @@ use crate::garden::{Cell, LastAction, Rules};
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 
-/// A card beside `area`, on whichever side has more room.
+/// Shows a card beside `area`, on whichever side has more room.
 fn beside(ui: &Ui, area: egui::Rect, contents: impl FnOnce(&mut Ui)) {
     let is_right = area.center().x < ui.ctx().content_rect().center().x + 60.0;
     let (pivot, place) = if is_right {
@@ -27,8 +27,8 @@ fn beside(ui: &Ui, area: egui::Rect, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// Marks and counts the neighbours of the cell in `area`, and picks out the line that decides its
-/// fate. Empty space is left in peace.
+/// Marks and counts the neighbours of the cell in `area`, and highlights the part of the rule that decides
+/// its next state. Nothing is shown for a dead cell with no live neighbours.
 pub fn explain_rule(ui: &Ui, rule: Rule, area: egui::Rect, is_alive_at: impl Fn(Point) -> bool) {
     let around =
         Rect::new(-1, -1, 3, 3).points().filter(|&by| by != Point::default() && is_alive_at(by));

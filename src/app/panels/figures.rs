@@ -12,10 +12,10 @@ use crate::engine::EngineKind;
 use crate::figures::metric;
 use crate::pattern::Generation;
 
-/// As `shaders/mark.wgsl` has them.
+/// The colours of a fork's two kinds of difference. They must match `shaders/mark.wgsl`.
 pub const FORK_COLOURS: [Color32; 2] =
     [Color32::from_rgb(79, 158, 255), Color32::from_rgb(255, 97, 107)];
-/// Of plants, blooms, bees, rabbits and foxes.
+/// The colours of plants, blooms, bees, rabbits and foxes.
 const GARDEN_COLOURS: [Color32; 5] = [
     Color32::from_rgb(107, 184, 84),
     Color32::from_rgb(232, 150, 200),
@@ -24,6 +24,7 @@ const GARDEN_COLOURS: [Color32; 5] = [
     Color32::from_rgb(247, 120, 50),
 ];
 
+/// The card that shows the board's title, generation, population and speed.
 pub struct Figures<'a> {
     pub title: &'a str,
     pub adapter: &'a str,
@@ -90,7 +91,7 @@ impl Figures<'_> {
     }
 }
 
-/// Several lines are drawn to a scale of square roots, so that foxes show beside grass.
+/// Plots a series. Several lines are drawn on a square-root scale, so that foxes show beside grass.
 fn plot(ui: &mut Ui, name: &str, series: &Series, lines: &[(String, Color32)], now: Generation) {
     let power = if lines.len() > 1 { 2.0 } else { 1.0 };
     let label = move |hover: &HoverPosition| {
@@ -147,7 +148,7 @@ pub fn fork(
     });
 }
 
-/// A round number of cells, at `pitch` points to a cell.
+/// Shows a bar that is a round number of cells long, at `pitch` points to a cell.
 pub fn scale_bar(ui: &mut Ui, pitch: f32) {
     let most = (100.0 / f64::from(pitch)).max(1.0);
     let decade = 10f64.powf(most.log10().floor());

@@ -12,15 +12,16 @@ use crate::garden::{Plan, Rules, Value};
 use crate::simulation::{Edit, Source};
 use crate::topology::Torus;
 
-/// 0 is the fenced plot.
+/// The sides of the gardens on offer. A side of 0 stands for the fenced plot.
 const SIDES: [i64; 5] = [0, 64, 256, 1024, 4096];
 
+/// The state of the garden panel.
 #[derive(Default)]
 pub struct GardenPanel {
-    /// The board that was last seen. If that is a garden, the next is its size until another is chosen.
+    /// The board that was last seen. If it is a garden, new gardens get its size until the user picks one.
     board: BoardId,
     side: i64,
-    /// The rules as a slider that is being dragged has left them, which the worker may not yet have.
+    /// The rules as set by a slider that is being dragged. The worker may not have them yet.
     dragged: Option<Rules>,
 }
 

@@ -13,12 +13,13 @@ use crate::library::{self, Entry};
 use crate::rule::Rule;
 use crate::simulation::{Start, WorldKind};
 
+/// The state of the library panel.
 #[derive(Default)]
 pub struct Library {
     words: String,
-    /// Whether the search box is to take the keys.
+    /// Whether the search box is to take the focus.
     pub wants_focus: bool,
-    /// What `words` find, once they have been looked for.
+    /// The entries that match `words`, or `None` until the search has been run.
     found: Option<Vec<Entry>>,
     sketches: HashMap<&'static str, Sketch>,
 }
@@ -28,7 +29,8 @@ pub fn opening(entry: &Entry) -> Opening {
     Opening::of_origin(Start::of(entry.name, entry.pattern()))
 }
 
-/// With no words to go by, the liveliest kinds come first, and the smallest of each.
+/// Searches the library. With no search words, the most active kinds come first, and the smallest patterns
+/// first within each kind.
 fn search(words: &str) -> Vec<Entry> {
     const KINDS: [&str; 8] =
         ["gun", "methuselah", "spaceship", "machine", "breeder", "puffer", "rake", "oscillator"];

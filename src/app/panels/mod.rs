@@ -1,4 +1,4 @@
-//! The panels over the board: functions from what is known to what the user asked for.
+//! The panels over the board. Each draws the state that it is given, and turns the user's input into intents.
 
 mod census;
 mod controls;

@@ -1,4 +1,4 @@
-//! The dialog for a new board, and the field for a rule that it shares with another.
+//! The dialog for a new board, and the rule field that it shares with the dialog for changing the rule.
 
 use egui::{RichText, Ui};
 
@@ -14,6 +14,7 @@ use crate::topology::Torus;
 
 const SIDES: [&str; 5] = ["64", "256", "1024", "4096", "16384"];
 
+/// The fields of the dialog for a new board.
 pub struct NewBoard {
     is_torus: bool,
     size: String,
@@ -27,7 +28,7 @@ pub fn show_error(ui: &mut Ui, text: impl ToString) {
     ui.label(RichText::new(text.to_string()).size(12.0).color(WARNING));
 }
 
-/// A rule to type, or to pick by name. Returns it if it is one.
+/// Shows a field in which a rule is typed, or picked by name. Returns the rule if the text is valid.
 pub fn rule_field(ui: &mut Ui, text: &mut String, is_alone: bool) -> Option<Rule> {
     ui.horizontal(|ui| {
         let label = ui.label(t!("rule"));
@@ -60,7 +61,7 @@ impl NewBoard {
         }
     }
 
-    /// Returns the board that it describes, if it does.
+    /// Shows the fields, and returns the board that they describe if they are all valid.
     pub fn show(&mut self, ui: &mut Ui) -> Option<Opening> {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.is_torus, true, t!("new-torus"));

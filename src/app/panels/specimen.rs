@@ -1,4 +1,4 @@
-//! The clump that was clicked on: named, and animated alone.
+//! The panel that names the object that was clicked on, and animates it on its own.
 
 use std::time::Duration;
 
@@ -15,15 +15,16 @@ use crate::census::{self, Finding, Motion};
 use crate::geometry::Rect;
 use crate::library::Entry;
 
-/// How long each phase is shown.
+/// How long each phase is shown, in seconds. Objects with long periods are shown faster.
 const BEAT: f64 = 0.16;
 
+/// What was found at the click, and its library entry if it has one.
 pub struct SpecimenPanel {
     finding: Finding,
     entry: Option<&'static Entry>,
 }
 
-/// What a thing is, in a few words.
+/// Describes an object in a few words: a still life, an oscillator or a spaceship.
 pub fn behaviour(motion: Motion) -> String {
     match motion.kind() {
         PatternKind::Spaceship => {
@@ -44,7 +45,7 @@ impl SpecimenPanel {
         Self { finding, entry }
     }
 
-    /// Where it was, if it does not repeat.
+    /// Returns the bounds of the cells that were clicked on, if they are still active and do not repeat.
     pub fn fire(&self) -> Option<Rect> {
         if let Finding::Active(cells) = &self.finding { cells.bounds() } else { None }
     }

@@ -30,7 +30,7 @@ enum Chapter {
     Inside,
 }
 
-/// With the start of the names of their messages.
+/// The chapters in order, each with the prefix of its message names.
 const CHAPTERS: [(Chapter, &str); 8] = [
     (Chapter::ThreeLines, "chapter-three-lines"),
     (Chapter::Fork, "chapter-fork"),
@@ -54,15 +54,16 @@ const MACHINE: [(&str, Rect); 8] = [
     ("label-symbol", Rect::new(330, 1750, 580, 1)),
 ];
 
+/// The state of the tour's current chapter.
 #[derive(Default)]
 pub struct Tour {
     pub chapter: usize,
-    /// The way from a cell out to metapixels, and how many of its seconds the slider is at.
+    /// The keyframes of the zoom from a cell out to the metapixels, and the slider's time in that zoom.
     zoom: Vec<Key>,
     seconds: f64,
 }
 
-/// A pattern of the library, whatever files there are.
+/// Describes a board with a pattern from the library, even if a file has the same name.
 fn built_in(name: &'static str, is_meta: bool) -> Opening {
     let pattern = library::find(name).map(|entry| entry.pattern()).unwrap_or_default();
     let overrides = Overrides { rings: Some(Rings::Growing(3)), ..Overrides::default() };
@@ -93,7 +94,7 @@ impl Tour {
 }
 
 impl Panels {
-    /// Returns what sets the chapter up.
+    /// Goes to a chapter, and returns the intents that set it up.
     pub fn turn_to(&mut self, number: usize) -> Vec<Intent> {
         self.tour = Tour { chapter: number, ..Tour::default() };
         let (chapter, name) = CHAPTERS[number];
@@ -132,7 +133,7 @@ impl Panels {
         vec![Intent::open(opening)]
     }
 
-    /// What a chapter needs once its board is open.
+    /// Returns the intents that the chapter needs once its board is open.
     pub fn follow_up(&self) -> Vec<Intent> {
         let chapter = CHAPTERS[self.tour.chapter].0;
         let tool = Intent::Do(Action::Tool(if chapter == Chapter::Fork { 4 } else { 0 }));

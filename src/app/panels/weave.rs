@@ -11,13 +11,14 @@ use crate::simulation::Source;
 use crate::soup::Soup;
 use crate::weave::{Picture, SAMPLES};
 
-/// The brushes that there is room for.
+/// The largest number of brushes that the panel has room for.
 const BRUSHES: usize = 64;
 
+/// The state of the weave panel.
 #[derive(Default)]
 pub struct WeavePanel {
     pub brush: usize,
-    /// Each weave is another.
+    /// The seed of the last weave. It goes up each time, so that every weave is different.
     seed: u64,
 }
 

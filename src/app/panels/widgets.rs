@@ -17,7 +17,7 @@ pub const WARNING: Color32 = Color32::from_rgb(0xf2, 0xb8, 0x66);
 const PAPER: Color32 = Color32::from_rgb(0x0e, 0x12, 0x1b);
 const RAISED: Color32 = Color32::from_rgb(0x18, 0x1e, 0x2b);
 const WELL: Color32 = Color32::from_rgb(0x07, 0x09, 0x0f);
-/// From the window's edge to a card, and the widths of what is in the cards at the left and the right.
+/// The gap from the window's edge to a card, and the widths of the contents of the left and right cards.
 pub const EDGE: f32 = 14.0;
 pub const CARD_WIDTH: f32 = 226.0;
 pub const SIDE_PANEL_WIDTH: f32 = 258.0;
@@ -66,14 +66,14 @@ fn area(name: &str, corner: Align2) -> egui::Area {
     egui::Area::new(egui::Id::unique(name)).fade_in(false).anchor(corner, -EDGE * corner.to_sign())
 }
 
-/// Where every card is, from the bottom one up.
+/// Returns the area of every card, from the bottom layer up.
 pub fn places(context: &Context) -> Vec<egui::Rect> {
     context.memory(|memory| {
         memory.layer_ids().filter_map(|layer| memory.area_rect(layer.id)).collect()
     })
 }
 
-/// A bar of controls. Returns where it is.
+/// Shows a bar of controls, and returns its area.
 pub fn card(
     context: &Context,
     name: &str,
@@ -84,7 +84,7 @@ pub fn card(
     area(name, corner).show(context, |ui| frame.show(ui, contents)).response.rect
 }
 
-/// Cards, one under another. Returns where they are.
+/// Shows cards one under another, and returns their area.
 pub fn column(
     context: &Context,
     name: &str,
@@ -143,7 +143,7 @@ fn close_button(ui: &mut Ui) -> bool {
     .clicked()
 }
 
-/// A button with no frame, on which `paint` draws about a centre.
+/// Shows a button with no frame. `paint` draws its icon, given the button's centre.
 pub fn icon_button(
     ui: &mut Ui,
     label: &str,
@@ -156,7 +156,7 @@ pub fn icon_button(
     response
 }
 
-/// Returns whether it is to stay. Only an error can be dismissed.
+/// Shows a notice, and returns whether it is to stay. Only an error can be dismissed.
 pub fn notice(context: &Context, text: &str, is_error: bool) -> bool {
     let area = area("notice", Align2::CENTER_TOP)
         .anchor(Align2::CENTER_TOP, vec2(0.0, 62.0))
@@ -164,7 +164,7 @@ pub fn notice(context: &Context, text: &str, is_error: bool) -> bool {
         .interactable(is_error);
     let show = |ui: &mut Ui| {
         ui.set_max_width(400.0);
-        // Its later lines point into a file.
+        // Any later lines may point to a place in a file, so they are set in monospace.
         let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
         ui.add(
             egui::Label::new(RichText::new(first).color(if is_error { WARNING } else { TEXT }))
@@ -188,7 +188,7 @@ pub fn fine_print(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).size(11.0).color(QUIET))
 }
 
-/// A name at the left, and its figure at the right.
+/// Shows a name at the left, and its value at the right.
 pub fn line(ui: &mut Ui, name: impl Into<String>, value: impl Into<String>) -> Response {
     tinted_line(ui, name, QUIET, value)
 }
@@ -212,14 +212,14 @@ pub fn count(value: u128) -> String {
     if value < 10u128.pow(13) { grouped(value) } else { format!("{:.6e}", value as f64) }
 }
 
-/// A sketch on a dark square.
+/// Paints a sketch on a dark square.
 pub fn tile(ui: &Ui, area: egui::Rect, sketch: &Sketch, colour: Color32) {
     ui.painter().rect_filled(area, 5.0, WELL);
     sketch.paint_within(ui.painter(), area.shrink(area.width() / 9.0), area.width() / 7.0, colour);
 }
 
-/// A row of a list that can be clicked: a sketch, a name and a line under it. `spare` points are
-/// left free at its right.
+/// Shows a clickable row of a list: a sketch, a name and a line under it. `spare` points are left free at its
+/// right.
 pub fn entry(
     ui: &mut Ui,
     sketch: impl FnOnce() -> Sketch,
@@ -247,7 +247,7 @@ pub fn entry(
     response
 }
 
-/// Gives a field the keys, with its text selected, unless something else has them.
+/// Gives a field the focus and selects its text, unless something else has the focus.
 pub fn focus_if_free(mut field: egui::text_edit::TextEditOutput, ui: &Ui) {
     if ui.memory(|memory| memory.focused().is_none()) {
         field.response.request_focus();

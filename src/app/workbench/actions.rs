@@ -60,7 +60,7 @@ impl Workbench {
             }
             Action::Delete => self.edit_selection(Edit::Erase, context),
             Action::Fill => {
-                // Each fill is another soup.
+                // The seed is the time, so each fill gives a different soup.
                 let soup = Soup::new(&format!("{:?}", std::time::SystemTime::now()), 0.5);
                 self.edit_selection(|region| Edit::Fill(region, soup), context);
             }
@@ -69,7 +69,7 @@ impl Workbench {
             Action::FlipDown => self.turn(Orientation::TOP_TO_BOTTOM),
             Action::Clear => self.dispatch(Intent::edit(Edit::Clear), context),
             Action::Cancel => self.cancel(status, context),
-            // On the way to a far generation, it stops there.
+            // During a seek beyond the furthest generation so far, Play stops the seek where it is.
             Action::Play
                 if status
                     .timeline_status
@@ -111,7 +111,7 @@ impl Workbench {
         self.link.send(Task::SeekBy(generations));
     }
 
-    /// The selection. If there is none, the user is told how to make one.
+    /// Returns the selection. If there is none, the user is told how to make one.
     fn selected(&mut self) -> Option<Rect> {
         if self.pointer.selection.is_none() {
             self.notices.say(t!("select-first"));
@@ -124,7 +124,7 @@ impl Workbench {
         self.dispatch_all(intent, context);
     }
 
-    /// Turns what is held, or else the selection about its middle.
+    /// Turns the held cells, or else turns the selection about its middle.
     fn turn(&mut self, orientation: Orientation) {
         if let Some(held) = &mut self.pointer.held {
             *held = held.oriented(orientation);
@@ -152,7 +152,8 @@ impl Workbench {
         self.dispatch(intent, context);
     }
 
-    /// Lets go of one thing at a time, the most fleeting first.
+    /// Cancels the first of these that there is: held cells or a drag, a seek, the notice, the selection, the
+    /// chosen object, the side panel.
     fn cancel(&mut self, status: &Status, context: &Context) {
         match () {
             () if self.pointer.drop_held() => {}

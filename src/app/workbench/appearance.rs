@@ -11,13 +11,14 @@ use crate::app::text::{self, Language, t};
 use crate::app::workbench::notices::Notices;
 use crate::render::Theme;
 
+/// The user's preferences, and the theme and language that are in use.
 pub struct Appearance {
-    /// This is the theme in use. One that was given at the start is not remembered.
+    /// The theme in use. A theme that was given at launch is not saved in the preferences.
     pub theme: Theme,
     pub preferences: Preferences,
-    /// This is where the preferences are kept, and what is there.
+    /// The file in which the preferences are kept, and what it holds.
     stored: Option<(PathBuf, Preferences)>,
-    /// These are the language that was last wanted, and the one that there were fonts for.
+    /// The language that was last wanted, and the one that is shown, which is English if fonts are missing.
     language: Option<(Language, Language)>,
 }
 
@@ -46,7 +47,7 @@ impl Appearance {
             Some(if is_chinese { Language::English } else { Language::Chinese });
     }
 
-    /// A new context has new fonts, so they must be looked at again.
+    /// Makes the next frame check the fonts again, as it must after the egui context has been replaced.
     pub fn forget_fonts(&mut self) {
         self.language = None;
     }

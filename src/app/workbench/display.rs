@@ -1,4 +1,4 @@
-//! The colour buffers that the worker's pictures are put on, and where they go in the window.
+//! The colour buffers that hold the worker's pictures, and where they go in the window.
 
 use std::sync::Arc;
 
@@ -10,17 +10,17 @@ use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::render::{Camera, ColourBuffer, Colouring, Pane, PlacedBuffer, Theme};
 
-/// Everything of the workbench's that lives on the graphics device.
+/// The parts of the workbench that belong to the graphics device.
 pub struct BoardDisplay {
     pub adapter: String,
-    /// One for each pane.
+    /// A colour buffer for each pane.
     colour_buffers: [ColourBuffer; 2],
     minimap: ColourBuffer,
     pub minimap_camera: Option<Camera>,
     /// Where the minimap is in this frame, if it is shown.
     pub minimap_pixels: Option<Rect>,
     pub capture: Capture,
-    /// The figures of what is on the colour buffers.
+    /// The status that came with the picture in the colour buffers.
     pub status: Option<Arc<Status>>,
     theme: Theme,
 }
@@ -41,7 +41,7 @@ impl BoardDisplay {
         }
     }
 
-    /// Puts on the colour buffers whatever is new, or must be coloured anew.
+    /// Colours a new picture or minimap into its buffer, or the current one if the theme has changed.
     pub fn update(
         &mut self,
         picture: &mut ShadedView,
@@ -80,7 +80,7 @@ impl BoardDisplay {
         if let Some(camera) =
             picture.new_minimap.take().or(self.minimap_camera.filter(|_| is_new_theme))
         {
-            // It changes too seldom to show trails.
+            // The minimap changes too seldom to show trails.
             self.minimap.colourize(
                 &picture.minimap,
                 colouring(if theme.has_memory() { Theme::Dark } else { theme }, camera, 0.0),
@@ -89,7 +89,7 @@ impl BoardDisplay {
         }
     }
 
-    /// Pictures and videos are of the first pane.
+    /// Advances any recording, which shows the first pane. Returns how soon to call this again.
     pub fn tick_capture(&mut self, viewport: &Viewport) -> std::time::Duration {
         self.capture
             .tick(PlacedBuffer { colour_buffer: &self.colour_buffers[0], camera: viewport.camera })

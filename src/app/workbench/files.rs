@@ -1,4 +1,4 @@
-//! Opening and saving, and never losing edits unasked.
+//! Opens and saves boards, and asks the user before any unsaved edits are lost.
 
 use std::path::PathBuf;
 
@@ -19,14 +19,15 @@ use crate::simulation::{Error, Source};
 /// Larger boards are slow to write as text.
 const RLE_CELLS: u128 = 1 << 22;
 
-/// Each job is remembered by its number, so that the outcome of another cannot end it.
+/// The file jobs that are under way. Each is remembered by its number, so that the reply to another job
+/// cannot end it.
 pub struct Files {
-    /// This has what to say while the board opens.
+    /// The job that is opening a board, and the notice to show meanwhile.
     opening: Option<(JobId, String)>,
     saving: Option<JobId>,
-    /// This is the aroundtop's dialog, and whether it is to save.
+    /// The job that waits for the desktop's file dialog, and whether that dialog is for saving.
     choosing: Option<(JobId, bool)>,
-    /// This is the board that a name is being chosen for.
+    /// The board that a file name is being chosen for.
     board_to_save: Option<BoardId>,
     after_saving: Option<Leaving>,
     pub wants_to_quit: bool,
@@ -64,20 +65,20 @@ fn suggested_path(status: &Status) -> PathBuf {
 }
 
 impl Files {
-    /// The first board is on its way.
+    /// Starts with the first board, called `title`, being opened.
     pub fn new(title: &str) -> Self {
         let opening = Some((Link::FIRST_OPENING, t!("opening", name = file_name(title))));
         let (saving, choosing, board_to_save, after_saving, wants_to_quit) = Default::default();
         Self { opening, saving, choosing, board_to_save, after_saving, wants_to_quit }
     }
 
-    /// What to say of an opening or a save that is under way.
+    /// Returns the notice for an opening or a save that is under way.
     pub fn under_way(&self) -> Option<String> {
         let opening = self.opening.as_ref().map(|(_, words)| words.clone());
         self.saving.map(|_| t!("saving")).or(opening)
     }
 
-    /// Leaves the board, after asking if that has unsaved edits.
+    /// Leaves the board, or first asks the user if it has unsaved edits.
     pub fn ask_to_leave(&mut self, leaving: Leaving, around: &mut FileContext) {
         match around.link.is_dirty() {
             true => *around.dialog = Some(Dialog::Unsaved(Some(leaving))),
@@ -120,7 +121,7 @@ impl Files {
         self.choosing = Some((around.link.spawn_job(job), to_save));
     }
 
-    /// With no extension, one that suits the board is added.
+    /// Saves the board. If `path` has no extension, one that suits the board is added.
     fn save_as(&mut self, mut path: PathBuf, around: &mut FileContext) {
         if let Some(status) = around.status.filter(|_| path.extension().is_none()) {
             // The user agreed to replace only the name that they gave.
@@ -136,7 +137,7 @@ impl Files {
         self.saving = Some(around.link.send_for(board, Task::Save(path, options)));
     }
 
-    /// Acts on the reply to one of its own jobs. Returns whatever is left for others to act on.
+    /// Acts on the reply to a save or a file dialog. Any other reply is returned for the caller to act on.
     pub fn handle_reply(&mut self, reply: Reply, around: &mut FileContext) -> Option<Reply> {
         self.opening.take_if(|(job, _)| *job == reply.job);
         if let Some((_, to_save)) = self.choosing.take_if(|(job, _)| *job == reply.job) {

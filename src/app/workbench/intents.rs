@@ -32,7 +32,7 @@ impl Workbench {
             }
             Intent::Edit { edit, continues } => {
                 link.send(Task::Edit { edit, continues });
-                // A weave mends itself around a pin.
+                // A weave must run to solve the cells around a new pin again.
                 if self.kind == WorldKind::WEAVE {
                     playback.play(link);
                 }
@@ -96,7 +96,7 @@ impl Workbench {
         }
     }
 
-    /// If it does not, the user is told.
+    /// Whether `region` is small enough for the board. If it is not, the user is told.
     pub(super) fn fits_the_board(&mut self, region: Rect) -> bool {
         let board = self.viewport.topology.bounds();
         let fits = region.width <= board.width && region.height <= board.height;

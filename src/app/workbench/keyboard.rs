@@ -10,18 +10,19 @@ use crate::app::workbench::overlay::Overlay;
 /// A field takes the focus within this many frames of being asked for, if it ever does.
 const FRAMES_TO_FOCUS: u8 = 4;
 
-/// Keys that are meant for a field which does not have the focus yet. On a slow frame they come
-/// together with the key that opens it.
+/// Keys that are meant for a field which does not have the focus yet. On a slow frame they arrive together
+/// with the key that opens the field.
 #[derive(Default)]
 struct TypeAhead {
     events: Vec<Event>,
     frames_left: u8,
 }
 
+/// The state that is needed to tell shortcuts from typing.
 #[derive(Default)]
 pub struct Keyboard {
     type_ahead: TypeAhead,
-    /// Whether a text field had the keys in the last frame. The key that leaves one is no shortcut.
+    /// Whether a text field had the focus in the last frame. The key that leaves a field is not a shortcut.
     was_typing: bool,
 }
 
@@ -47,7 +48,7 @@ impl Keyboard {
         {
             return intents;
         }
-        // Tab and the arrows are ours, and a widget that had the focus would take Space as well.
+        // No widget may keep the focus: Tab and the arrows are shortcuts, and it would take Space as well.
         context.memory_mut(|memory| {
             memory.move_focus(egui::FocusDirection::None);
             memory.stop_text_input();
@@ -60,7 +61,7 @@ impl Keyboard {
                 _ => action.map(Intent::Do),
             });
             if action.is_some_and(|action| opens_a_field(action, overlay)) {
-                // The key's own letter follows it.
+                // The shortcut's key is followed by a text event, which must not reach the field.
                 events.next_if(|event| matches!(event, Event::Text(_)));
                 let events = events.filter(is_typing).collect();
                 self.type_ahead = TypeAhead { events, frames_left: FRAMES_TO_FOCUS };
@@ -78,8 +79,8 @@ fn opens_a_field(action: Action, overlay: &Overlay) -> bool {
     }
 }
 
-/// A click in the library takes the focus from its search box. A letter that is typed with the
-/// pointer still there is meant for it all the same.
+/// Whether a letter has been typed with the pointer over the library. A click in the library takes the focus
+/// from its search box, but such a letter is still meant for that box.
 fn is_typing_in_the_library(context: &Context, overlay: &Overlay) -> bool {
     let column = context.memory(|memory| memory.area_rect(egui::Id::unique("column")));
     let is_a_letter =
@@ -91,8 +92,8 @@ fn is_typing_in_the_library(context: &Context, overlay: &Overlay) -> bool {
 }
 
 impl TypeAhead {
-    /// Takes this frame's keys while the field is on its way, and hands it all of them once it is there.
-    /// Returns whether it is still waiting.
+    /// Buffers this frame's keys until the field has the focus, and then hands it all of them. Returns
+    /// whether it is still waiting.
     fn buffer_keys(&mut self, context: &Context, is_in_a_field: bool) -> bool {
         if self.frames_left == 0 {
             return false;

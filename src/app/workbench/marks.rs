@@ -12,11 +12,11 @@ use crate::app::workbench::scene::Scene;
 use crate::geometry::{Point, Rect};
 use crate::render::Theme;
 
-/// From this many points to a cell, the rule is worked out under the pointer.
+/// At this many points to a cell or more, the rule is explained for the cell under the pointer.
 const EXPLAINED_PITCH: f32 = 14.0;
 
 fn outline(painter: &Painter, area: egui::Rect, colour: Color32) {
-    // Never too small to see.
+    // The outline has a minimum size, so that it can always be seen.
     let area = egui::Rect::from_center_size(area.center(), area.size().max(vec2(6.0, 6.0)));
     painter.rect_stroke(area.expand(4.0), 5.0, Stroke::new(1.5, colour), StrokeKind::Outside);
 }

@@ -11,10 +11,10 @@ use crate::app::workbench::scene::Scene;
 use crate::geometry::Rect;
 use crate::render::Pixels;
 
-/// This is the minimap's longer side, in points.
+/// The length of the minimap's longer side, in points.
 const MINIMAP: f32 = 132.0;
 
-/// The scale bar, and over it the minimap unless all the board is in sight already. Returns the size of
+/// Shows the scale bar, and over it the minimap unless all the board is in sight already. Returns the size of
 /// the minimap, if one is wanted.
 pub fn show(
     context: &Context,

@@ -51,17 +51,17 @@ mod viewport;
 pub struct Launch {
     pub origin: Origin,
     pub settings: Settings,
-    /// By default, the one that was last used.
+    /// The theme. By default it is the one that was last used.
     pub theme: Option<Theme>,
-    /// The cells to show first. By default, all that is alive.
+    /// The region to show first. By default all the live cells are shown.
     pub region: Option<Rect>,
-    /// Where preferences are kept, if they are.
+    /// The file in which preferences are kept, if they are kept at all.
     pub preferences: Option<PathBuf>,
     /// Whether it starts on the tour.
     pub is_tour: bool,
 }
 
-/// It takes egui's input, and gives egui's output and the panes to draw under that.
+/// The window's contents. It takes egui's input, and gives egui's output and the panes to draw under that.
 pub struct Workbench {
     link: Link,
     kind: WorldKind,
@@ -74,14 +74,14 @@ pub struct Workbench {
     files: Files,
     notices: Notices,
     appearance: Appearance,
-    /// This is what the worker was last asked to show of this board.
+    /// The view of this board that the worker was last asked to show.
     last_view: Option<ViewRequest>,
-    /// There is no board, for this reason.
+    /// The error that has left the window without a board, if there is one.
     fatal_error: Option<Error>,
 }
 
 impl Workbench {
-    /// `wake` is called, from any thread, whenever another frame is needed.
+    /// Starts to open the first board. `wake` is called, from any thread, whenever another frame is needed.
     pub fn new(gpu: &Gpu, launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let Launch { origin, settings, theme, region, preferences, is_tour } = launch;
         let (mut notices, mut overlay) = (Notices::default(), Overlay::default());
@@ -192,7 +192,7 @@ impl Workbench {
     fn request_view(&mut self, minimap: Option<Pixels>) {
         let Viewport { camera, follows, .. } = self.viewport;
         let view = ViewRequest {
-            // The worker moves a camera that follows, and need not hear of that.
+            // The worker positions a following camera itself, so its movements must not cause new requests.
             camera: if follows { camera.centred_on(Rect::default()) } else { camera },
             size: self.viewport.pane_size(),
             follows,
@@ -204,7 +204,7 @@ impl Workbench {
         }
     }
 
-    /// The figures of the picture that is shown, once there is one of this board.
+    /// Returns the status that came with the picture on show, once there is a picture of this board.
     fn status(&self) -> Option<Arc<Status>> {
         self.display.status.clone().filter(|status| Some(status.board) == self.link.board())
     }
@@ -215,7 +215,7 @@ impl Workbench {
         act(&mut self.files, &mut FileContext { link, dialog, notices, status: status.as_deref() })
     }
 
-    /// What to draw under egui's output.
+    /// Returns the panes to draw under egui's output.
     pub fn panes(&self) -> Vec<Pane<'_>> {
         self.display.panes(&self.viewport)
     }
@@ -241,7 +241,7 @@ impl Workbench {
         self.link.is_dirty()
     }
 
-    /// A copy of the world, once the worker has done what it has been sent. This blocks.
+    /// Returns a copy of the world, once the worker has done what it has been sent. This blocks.
     pub fn snapshot(&mut self) -> Option<Snapshot> {
         match self.link.wait_for(Task::TakeSnapshot)? {
             Ok(Answer::Snapshot(snapshot)) => Some(snapshot),
@@ -249,18 +249,19 @@ impl Workbench {
         }
     }
 
-    /// Saves the board in the background. With no extension, one that suits it is added.
+    /// Saves the board in the background. If `path` has no extension, one that suits the board is added.
     pub fn save_as(&mut self, path: PathBuf) {
         self.with_files(|files, around| files.handle(FileIntent::SaveAs(path), around));
     }
 
-    /// For when the window cannot go on: saves unsaved edits under a new name, and returns that.
+    /// Saves any unsaved edits under a new name, and returns that name. This is for when the window cannot go
+    /// on.
     pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
         match self.link.wait_for(Task::Rescue) {
             Some(Ok(Answer::Rescued(path))) => Ok(path),
             Some(Err(Failure::Error(error))) => Err(error),
             Some(Err(Failure::Panicked { rescued, .. })) => rescued,
-            // The board has just moved to the CPU.
+            // The board has just moved to the CPU, so a second try may succeed.
             Some(Err(Failure::DeviceLost)) => self.rescue(),
             // With no worker there was never a board.
             _ => Ok(None),
@@ -273,7 +274,7 @@ impl Workbench {
         std::mem::take(&mut self.files.wants_to_quit)
     }
 
-    /// Whether the window is to close, and why.
+    /// Returns `Some` if the window is to close: `Ok` if the user has quit, or else the fatal error.
     pub fn take_ending(&mut self) -> Option<Result<(), Error>> {
         let quit = std::mem::take(&mut self.files.wants_to_quit).then_some(Ok(()));
         self.fatal_error.take().map(Err).or(quit)
@@ -283,7 +284,7 @@ impl Workbench {
     pub fn switch_device(&mut self, gpu: &Gpu) {
         self.display = BoardDisplay::new(gpu);
         self.appearance.forget_fonts();
-        // Until it is done, the worker's canvases are the old device's.
+        // This must block, because the worker's canvases belong to the old device until the task is done.
         if let Some(Err(failure)) = self.link.wait_for(Task::Reattach(gpu.clone())) {
             self.notices.report(failure);
         }

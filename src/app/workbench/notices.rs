@@ -10,7 +10,7 @@ use crate::app::text::{t, with_advice};
 
 const SHOWN_FOR: Duration = Duration::from_secs(5);
 
-/// There is one notice at a time. It has the time at which it goes, unless it waits to be dismissed.
+/// The one notice on show, and the time at which it disappears unless it waits to be dismissed.
 #[derive(Default)]
 pub struct Notices(Option<(String, Option<Instant>)>);
 
@@ -24,7 +24,7 @@ impl Notices {
         self.0 = Some((text, None));
     }
 
-    /// Returns whether there was one.
+    /// Removes the notice, and returns whether there was one.
     pub fn dismiss(&mut self) -> bool {
         self.0.take().is_some()
     }

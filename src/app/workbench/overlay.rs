@@ -20,7 +20,7 @@ pub struct Overlay {
     /// Whether a fork's two boards are drawn over each other, and not side by side.
     pub overlays_fork: bool,
     pub staging: Staging,
-    /// This is where the cards were in the last frame.
+    /// Where the cards were in the last frame.
     cards: Vec<egui::Rect>,
 }
 
@@ -29,12 +29,13 @@ impl Overlay {
         self.panel == Some(panel) && !self.is_hidden
     }
 
-    /// A card is placed by the size that it last had, so one that has changed needs another frame.
+    /// Whether any card has moved or changed size since the last frame. A card is placed by the size that it
+    /// last had, so one that has changed needs another frame.
     pub fn has_moved(&mut self, context: &Context) -> bool {
         std::mem::replace(&mut self.cards, panels::places(context)) != self.cards
     }
 
-    /// Returns the room that is left for the minimap.
+    /// Shows the cards and panels, and returns the room that is left for the minimap.
     pub fn show(
         &mut self,
         context: &Context,
@@ -55,7 +56,8 @@ impl Overlay {
                 panels::toolbar(ui, status.details.kind(), scene.pointer.tool, intents)
             });
         }
-        // A column stops short of the transport if it is over it, and the left one of the scale bar.
+        // A column that would overlap the playback controls ends above them. The left column also leaves room
+        // for the scale bar.
         let floor = |width: f32, gap: f32| {
             if bottom.left() > width + 30.0 + EDGE {
                 bottom.bottom() - gap
@@ -68,7 +70,7 @@ impl Overlay {
         egui::Rect::from_min_max(left.left_bottom(), egui::pos2(bottom.left(), bottom.bottom()))
     }
 
-    /// The figures, and under them whatever else is known of the board. Returns where they are.
+    /// Shows the figures, and under them any fork or chosen object. Returns the area that they take.
     fn show_left(
         &mut self,
         context: &Context,

@@ -4,6 +4,7 @@ use crate::app::link::Link;
 use crate::app::pace::Speed;
 use crate::app::protocol::Task;
 
+/// The window's record of whether the board is playing, and at what speed.
 pub struct Playback {
     pub is_playing: bool,
     pub speed: Speed,

@@ -1,6 +1,6 @@
 //! The pointer on the board: panning, zooming, and what each tool does.
 //!
-//! It goes by events and not by where the pointer is in each frame, so that a stroke is whole
+//! This code follows the pointer's events, not its position in each frame, so that a stroke has no gaps
 //! however slow the frames are.
 
 use std::sync::Arc;
@@ -21,9 +21,10 @@ use crate::simulation::{Edit, WorldKind};
 
 /// Scrolling this many points doubles the zoom.
 const POINTS_PER_DOUBLING: f64 = 120.0;
-/// A press that moves less than this is a click, which may miss a cell by as much.
+/// A press that moves fewer points than this is a click. A click may miss an object by as much.
 const CLICK_SLOP: f32 = 5.0;
-/// Further out, a flick of the pointer would draw millions of cells.
+/// The fewest points to a cell at which drawing is allowed. Further out, a flick of the pointer would draw
+/// millions of cells.
 const FINEST_STROKE: f32 = 1.0 / 64.0;
 
 /// The pointer's tool, and what it has selected or holds.
@@ -31,7 +32,7 @@ pub struct Pointer {
     pub tool: Tool,
     pub gesture: Option<Gesture>,
     pub selection: Option<Rect>,
-    /// The next click lays these down.
+    /// The cells that the next click lays down.
     pub held: Option<HeldCells>,
     has_touchpad: bool,
 }
@@ -44,11 +45,11 @@ pub struct PointerContext<'a> {
     pub status: Option<&'a Status>,
     pub kind: WorldKind,
     pub is_playing: bool,
-    /// This is the place of the weave's chosen brush.
+    /// The index of the weave's chosen brush.
     pub brush: usize,
 }
 
-/// What a button that is down is doing.
+/// What the pointer is doing while a button is down.
 pub enum Gesture {
     Pan { pressed_at: Pos2, last: Pos2, is_click: bool },
     Stroke { tool: Tool, last: Point, unsent: Vec<Point>, continues: bool },
@@ -56,7 +57,7 @@ pub enum Gesture {
     Move { from: Point, by: Point, held: Option<HeldCells> },
 }
 
-/// The cells after `from`, up to `to`, each touching the last.
+/// Returns the line of cells after `from`, up to and including `to`. Each touches the one before.
 fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
     let way = to - from;
     let steps = way.x.abs().max(way.y.abs());
@@ -74,12 +75,12 @@ impl Pointer {
         Self { tool, gesture: None, selection: None, held: None, has_touchpad: false }
     }
 
-    /// Lets go of the most fleeting thing that it has, other than its selection. Returns whether it had any.
+    /// Drops the held cells or, if there are none, ends the gesture. Returns whether there was either.
     pub fn drop_held(&mut self) -> bool {
         self.held.take().is_some() || self.gesture.take().is_some()
     }
 
-    /// The pointer, if it is over the board.
+    /// Returns the pointer's position, if it is over the board or in the middle of a gesture.
     pub fn place(&self, context: &Context) -> Option<Pos2> {
         context
             .pointer_hover_pos()
@@ -106,7 +107,7 @@ impl Pointer {
         let Some(pointer) = self.place(context) else { return };
         let (scroll, pinch, fingers) = context
             .input(|input| (input.smooth_scroll_delta, input.zoom_delta(), input.multi_touch()));
-        // Two fingers pan and pinch. A wheel has only one way to turn, and zooms.
+        // A touchpad pans and pinches with two fingers. A mouse wheel has only one axis, so it zooms.
         let (pan, wheel) =
             if self.has_touchpad { (scroll, 0.0) } else { (egui::Vec2::ZERO, scroll.y) };
         if let Some(fingers) = fingers {
@@ -203,7 +204,7 @@ impl Pointer {
             Some(Gesture::Select { from, pressed_at })
                 if self.selection.is_some() || place.distance(*pressed_at) >= CLICK_SLOP =>
             {
-                // It may cross a seam, but not overlap itself.
+                // A selection may cross the edge of a torus, but must not overlap itself.
                 let (board, way) = (around.viewport.topology.bounds(), cell - *from);
                 let way = Point::new(
                     way.x.clamp(1 - board.width, board.width - 1),

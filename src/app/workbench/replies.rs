@@ -15,7 +15,7 @@ use crate::census::Finding;
 use crate::pattern::{Header, LeftOut};
 use crate::simulation::WorldKind;
 
-/// An apgcode that is longer than this is not remembered as caught.
+/// An apgcode that is longer than this is not added to the user's collection by a census.
 const LONGEST_CAUGHT_CODE: usize = 80;
 
 impl Workbench {
@@ -33,7 +33,7 @@ impl Workbench {
         match outcome {
             Err(Failure::Cancelled) => self.notices.warn(t!("cancelled")),
             Err(failure) => self.notices.report(failure),
-            // These do not depend on the board that was shown when they were asked for.
+            // These answers do not depend on the board that was shown when they were asked for.
             Ok(
                 answer @ (Answer::Opened(_)
                 | Answer::Lab(_)
@@ -48,7 +48,7 @@ impl Workbench {
     fn handle_answer(&mut self, answer: Answer, context: &Context) {
         let (panels, caught) = (&mut self.overlay.panels, &mut self.appearance.preferences.caught);
         match answer {
-            // Others wait for these.
+            // These answers need no action, or are handled by `Files` or by the caller of `Link::wait_for`.
             Answer::Done | Answer::Saved(..) | Answer::Rescued(_) | Answer::File(_) => {}
             Answer::Opened(opened) => self.begin_board(opened, context),
             Answer::Fit(live) => self.viewport.fit(live),

@@ -1,4 +1,4 @@
-//! A look at the workbench's parts, for those that only draw it.
+//! A read-only view of the workbench's parts, for the code that only draws them.
 
 use crate::app::actions::Action;
 use crate::app::preferences::Preferences;
@@ -8,6 +8,7 @@ use crate::app::workbench::pointer::Pointer;
 use crate::app::workbench::viewport::Viewport;
 use crate::render::Theme;
 
+/// The state of the workbench that one frame is drawn from.
 pub struct Scene<'a> {
     pub status: &'a Status,
     pub viewport: &'a Viewport,

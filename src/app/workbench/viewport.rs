@@ -9,19 +9,20 @@ use crate::render::{Camera, Pixels};
 use crate::topology::Topology;
 
 const FLIGHT: Duration = Duration::from_millis(700);
-/// The points across and down that panels take.
+/// The width and height, in points, that the panels take from the window.
 const PANELS: Pixels = [620.0, 170.0];
 
+/// The camera, and the panes in which its view is shown.
 pub struct Viewport {
     pub topology: Topology,
     pub camera: Camera,
-    /// Where a flight began and will end, and when it began.
+    /// The first and last cameras of an animated move, and the time at which it began.
     flight: Option<(Camera, Camera, Instant)>,
     pub follows: bool,
-    /// This is the size of the window.
+    /// The size of the window.
     size: Pixels,
     pixels_per_point: f32,
-    /// There are two, side by side, for a fork.
+    /// The number of panes. A fork that is shown side by side has two.
     pub panes: usize,
 }
 
@@ -38,7 +39,7 @@ impl Viewport {
         }
     }
 
-    /// Returns whether it is in flight.
+    /// Takes the window's size, and advances any animated move. Returns whether the camera is still moving.
     pub fn begin_frame(&mut self, size: Pixels, pixels_per_point: f32) -> bool {
         (self.size, self.pixels_per_point) = (size, pixels_per_point);
         if let Some((from, to, began)) = self.flight {
@@ -62,12 +63,12 @@ impl Viewport {
         Rect::new(number as i64 * width, 0, width, height)
     }
 
-    /// Points to a cell.
+    /// Returns the width of a cell, in points.
     pub fn pitch(&self) -> f32 {
         self.camera.scale() as f32 / self.pixels_per_point
     }
 
-    /// A place in the window, in the pixels of whichever pane it is in.
+    /// Converts a place in the window to the pixels of whichever pane it is in.
     fn pixel_at(&self, place: Pos2) -> Pixels {
         let [x, y] = [place.x, place.y].map(|points| f64::from(points * self.pixels_per_point));
         [if self.panes > 1 && x >= self.pane_size()[0] { x - self.pane_size()[0] } else { x }, y]
@@ -86,14 +87,14 @@ impl Viewport {
         area_of(cells, self.camera, self.pane_size(), self.pixels_per_point)
     }
 
-    /// The copy of some cells of a torus that is nearest to the middle of the picture.
+    /// Returns the copy of `cells` that is nearest to the middle of the picture, since a torus repeats.
     pub fn nearest(&self, cells: Rect) -> Rect {
         let middle = self.cells_seen().centre();
         let away = cells.centre() - middle;
         cells.moved(self.topology.torus().map_or(away, |torus| torus.wrap(away)) - away)
     }
 
-    /// Hands the camera to the user.
+    /// Stops any animated move, and returns the camera so that it can be set directly.
     fn take_over(&mut self) -> &mut Camera {
         self.flight = None;
         &mut self.camera
@@ -108,7 +109,7 @@ impl Viewport {
         }
     }
 
-    /// About a place in the window, or else the middle.
+    /// Zooms about a place in the window. With no place, or while following, it zooms about the middle.
     pub fn zoom(&mut self, factor: f64, about: Option<Pos2>) {
         let (size, topology) = (self.pane_size(), self.topology);
         let about = about
@@ -117,7 +118,8 @@ impl Viewport {
         self.take_over().zoom(factor, about, size, topology);
     }
 
-    /// Cells are no larger on a fine screen than on a coarse one.
+    /// Returns a camera that fits the board in a pane. It works in points, so that cells look the same size
+    /// whatever the screen's pixel density.
     fn fitting(&self, live: Option<Rect>) -> Camera {
         let pixels_per_point = f64::from(self.pixels_per_point);
         let camera = Camera::fitting(
@@ -157,8 +159,8 @@ impl Viewport {
     }
 }
 
-/// Where some cells are in a picture of `size` pixels, in points. What is far out of sight is
-/// brought nearer, so that floats can hold it.
+/// Returns where some cells are in a picture of `size` pixels, in points. Coordinates that are far out of
+/// sight are clamped, so that floats can hold them.
 pub fn area_of(cells: Rect, camera: Camera, size: Pixels, pixels_per_point: f32) -> egui::Rect {
     let corners = [cells.corner(), Point::new(cells.right(), cells.bottom())].map(|cell| {
         let [x, y] = camera

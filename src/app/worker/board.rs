@@ -47,14 +47,14 @@ pub(super) fn open(
     Ok((Timeline::new(world, settings)?, opened))
 }
 
-/// A board that was opened from a file has that file's path for its title.
+/// Returns the file that a board was opened from, if any. Such a board has the file's path as its title.
 pub(super) fn file_of(timeline: &mut Timeline) -> Option<PathBuf> {
     let path = Path::new(timeline.world().title());
     (FileKind::of(path).is_ok() && path.is_file()).then(|| path.to_owned())
 }
 
 impl Worker {
-    /// If that fails, the board stays as it is.
+    /// Replaces the board with a new one. If opening fails, the old board stays as it is.
     pub fn open(&mut self, opening: Opening) -> Result<Opened, Error> {
         let opened;
         (self.timeline, opened) = open(opening, &self.settings, BoardId(self.board.0 + 1))?;
@@ -78,20 +78,20 @@ impl Worker {
         Ok(Some(opened))
     }
 
-    /// A fork cannot go back beyond its start.
+    /// Heads for a generation. Going back to before the start of a fork ends that fork.
     pub fn seek(&mut self, generation: Generation) {
         self.fork.take_if(|(fork, _)| generation < fork.twin.status().first);
         self.timeline.seek(generation);
         self.restart_watch();
     }
 
-    /// From where it is, or is heading.
+    /// Seeks relative to the current generation or, during a seek, relative to its goal.
     pub fn seek_by(&mut self, generations: i64) {
         let from = self.timeline.status().goal.unwrap_or(self.timeline.generation());
         self.seek(Generation(from.0.saturating_add_signed(generations.into())));
     }
 
-    /// Both worlds of a fork are edited.
+    /// Edits the board, and the twin too if there is a fork.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<(), Error> {
         let rule = self.timeline.world().life().map(|life| life.header().rule);
         if rule.is_some_and(|rule| edit == Edit::Rule(rule)) {
@@ -115,7 +115,7 @@ impl Worker {
         Ok(())
     }
 
-    /// An edit that leaves a saved board counting as saved.
+    /// Makes an edit that leaves a saved board counting as saved.
     pub fn apply_demo_edit(&mut self, edit: Edit) -> Result<(), Error> {
         let was_dirty = self.is_dirty();
         self.edit(edit, false)?;
@@ -133,7 +133,7 @@ impl Worker {
         }
     }
 
-    /// Starts a fork at a cell, or ends it.
+    /// Starts a fork at a cell or, given `None`, ends the fork.
     pub fn fork(&mut self, cell: Option<Point>) -> Result<(), Error> {
         self.fork = None;
         let fork = cell.map(|cell| Fork::new(&mut self.timeline, cell)).transpose()?.flatten();

@@ -1,7 +1,8 @@
-//! The worker owns the world. The window only sends it requests and draws what it last published, so no
-//! board is large enough to make the window wait.
+//! The worker owns the world. The window only sends it requests and draws what it last published, so no board
+//! is large enough to make the window wait.
 //!
-//! It has no thread or clock of its own: it is given requests, and ticked to a deadline.
+//! The worker has no thread or loop of its own: its caller gives it requests, and calls `tick` with a
+//! deadline.
 
 mod board;
 mod publishing;
@@ -36,23 +37,24 @@ use crate::panics;
 use crate::pattern::Generation;
 use crate::simulation::{Error, Fork, Settings, SourceOptions, Timeline};
 
-/// This is the usual length of a tick, and the shortest time between two pictures of a running board.
+/// The usual length of a tick, and the shortest time between two pictures of a running board.
 pub const FRAME: Duration = Duration::from_millis(16);
-/// A replay is not shown on its way unless it takes longer than this.
+/// The generations that a replay passes through are not shown unless it takes longer than this.
 const UNSEEN_REPLAY: Duration = Duration::from_millis(150);
 
-/// A panic becomes an error like any other, so that its thread lives to report it.
+/// Runs `work`, and turns a panic into an error so that the thread survives to report it.
 pub fn unpanicked<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     panics::caught(work).map_err(Error::Panicked)?
 }
 
+/// The owner of the board, which does the window's tasks and publishes its pictures.
 pub struct Worker {
     timeline: Timeline,
-    /// Later boards are opened with these.
+    /// The settings with which later boards are opened.
     settings: Settings,
     board: BoardId,
     outbox: Outbox,
-    /// These are done in order. The first may be waiting for a replay.
+    /// The requests that are still to be done, in order. The first may be waiting for a replay.
     queue: VecDeque<Request>,
     last_job: JobId,
     publisher: Publisher,
@@ -63,20 +65,21 @@ pub struct Worker {
     run_mode: RunMode,
     series: Series,
     fork: Option<(Fork, Series)>,
-    /// This is the object that was clicked on, and the generation at which it was seen.
+    /// The object that was clicked on, and the generation at which it was seen.
     object: Option<(Sighting, Generation)>,
     probe: Option<Rect>,
     moved_selection: Option<MovedSelection>,
-    /// This is the file that the board was last saved in, or else opened from.
+    /// The file that the board was last saved in, or else opened from.
     file: Option<PathBuf>,
-    /// This is the revision that is in a file.
+    /// The revision that was last saved.
     saved: Option<u64>,
-    /// This is the last revision that was rescued, and where it is.
+    /// The last revision that was rescued, and the file that holds it.
     rescued: Option<(u64, PathBuf)>,
-    /// Whether the board as it was opened can be had again. A save may have replaced its file.
+    /// Whether the board as it was opened can be opened again. A save may have replaced its file.
     is_start_safe: bool,
     pauses_when_settled: bool,
-    /// This has the generation that it began at. There is none once the board has been seen to settle.
+    /// The check for a settled board, and the generation at which it began. It is `None` if the check is
+    /// switched off, or once the board has been seen to settle.
     watch: Option<(Watch, Generation)>,
 }
 
@@ -89,7 +92,7 @@ impl Worker {
         outbox: Outbox,
     ) -> Result<(Self, Opened), Error> {
         let (mut timeline, opened) = board::open(first, &settings, BoardId(1))?;
-        // These were meant for the first board alone.
+        // These settings apply to the first board alone, so they are reset for later ones.
         let (size, rule, engine, terrain, rings) = Default::default();
         let source_options = SourceOptions { terrain, rings, ..settings.source_options };
         let worker = Self {
@@ -153,7 +156,8 @@ impl Worker {
         if self.has_requests() { Duration::ZERO } else { rest }
     }
 
-    /// If the next request must wait, the timeline is left heading for where it needs the board.
+    /// Whether the next request can be done now. If it must wait, the timeline is left heading for the
+    /// generation that it needs.
     fn is_next_request_ready(&mut self) -> bool {
         let Some(Request { board, task, .. }) = self.queue.front() else { return false };
         if task.needs() != Needs::ItsGeneration || *board != self.board {
@@ -222,9 +226,9 @@ impl Worker {
         }
         (self.run_mode, self.fork, self.replay_began) = (RunMode::Paused, None, None);
         self.timeline.stop_seeking_ahead();
-        // What went wrong once would again, so a second failure here says nothing new.
+        // The same fault is likely to recur, so a second failure here is not reported.
         let has_arrived = unpanicked(|| self.timeline.seek_until(Instant::now() + FRAME)).ok();
-        // A request must not wait for a replay that cannot arrive.
+        // A request must not wait for a replay that cannot finish.
         match self.queue.pop_front_if(|_| has_arrived.is_none()) {
             Some(Request { job, board, .. }) => self.outbox.reply(job, board, Err(failure)),
             None => self.outbox.report(Event::Halted(failure)),

@@ -16,7 +16,7 @@ use crate::render::{Camera, Pixels};
 use crate::simulation::{Error, GardenWorld, WeaveWorld, World};
 use crate::view::View;
 
-/// From this many pixels to a cell, the cells themselves come with the picture.
+/// At this many pixels to a cell or more, the cells themselves are published with the picture.
 const CLOSE_UP_SCALE: f64 = 8.0;
 
 pub(super) struct Publisher {
@@ -47,7 +47,7 @@ impl Publisher {
         self.published.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The window will never take what it has not yet drawn of the old board.
+    /// Forgets the old board's view, and marks its picture as seen because the window will never draw it.
     pub fn forget(&mut self) {
         (self.request, self.mapped, self.next_picture) = (None, None, Instant::now());
         let mut picture = self.lock();
@@ -118,7 +118,7 @@ impl Worker {
             object,
             followed,
         };
-        // Pictures get at most a third of a running board's time, and less of one that is sought.
+        // Shading gets at most a third of the time while the board runs, and a twentieth during a seek.
         let share = if timeline_status.goal.is_some() { 20 } else { 3 };
         self.publisher.next_picture = started + (share * started.elapsed()).max(FRAME - FRAME / 8);
         self.is_behind = false;
@@ -148,7 +148,7 @@ impl Worker {
         Ok(Some(ForkStatus { cell: fork.cell, differences, series: series.clone() }))
     }
 
-    /// Where the chosen object should be by now, if it is there.
+    /// Returns the region where the chosen object should be by now, if it really is there.
     fn find_object(&mut self) -> Result<Option<Rect>, Error> {
         let now = self.timeline.generation();
         let (Some((sighting, then)), Some(life)) = (&self.object, self.timeline.world().life())
@@ -166,7 +166,8 @@ impl Worker {
         }))
     }
 
-    /// Shades the minimap if it is out of date and that is due. Returns how long until it may be.
+    /// Shades the minimap if it is out of date and an update is due. Returns the time until one may next be
+    /// due.
     pub(super) fn update_minimap(&mut self) -> Result<Duration, Error> {
         let Some(size) = self.publisher.request.and_then(|request| request.minimap) else {
             return Ok(Duration::MAX);

@@ -25,7 +25,7 @@ impl Worker {
         Ok(())
     }
 
-    /// Leaves the board sound after an error, and returns what to tell the window.
+    /// Recovers from an error so that the board can still be used, and returns what to tell the window.
     pub(super) fn handle_error(&mut self, error: Error) -> Failure {
         if let Error::Panicked(_) = error {
             self.recover_from_panic(error)

@@ -12,7 +12,8 @@ use crate::simulation::Error;
 pub(super) enum RunMode {
     Paused,
     Steady(DueGenerations),
-    /// This has the generations to ask for in a frame, which double while they fit in one.
+    /// Runs as fast as possible. The number is the generations to ask for in a frame, which doubles for as
+    /// long as they fit in one.
     FlatOut(u64),
 }
 
@@ -38,7 +39,8 @@ impl Worker {
         self.watch = self.pauses_when_settled.then(|| (Watch::default(), now));
     }
 
-    /// Takes what is due, until soon after `deadline`. Returns how long nothing more will be.
+    /// Replays, or steps the generations that are due, until soon after `deadline`. Returns how long it will
+    /// be until more are due.
     pub(super) fn step(&mut self, deadline: Instant) -> Result<Duration, Error> {
         let (now, generation) = (Instant::now(), self.timeline.generation());
         // The twin keeps up even while no picture is wanted.
@@ -47,7 +49,8 @@ impl Worker {
             && (fork.twin.generation() < generation || !is_seeking)
         {
             let is_there = fork.follow(generation, deadline)?;
-            // A replay, and any request that waits for the twin, end before the board moves on.
+            // The board does not step on until the twin has caught up, and any replay or waiting request has
+            // been finished.
             if !is_there || !is_seeking && (self.replay_began.is_some() || !self.queue.is_empty()) {
                 return Ok(Duration::ZERO);
             }
@@ -74,7 +77,7 @@ impl Worker {
         self.is_behind |= taken > 0;
         self.meter.count(taken, Instant::now());
         let left_of_frame = deadline.saturating_duration_since(Instant::now());
-        // Only HashLife has anything to show for leaps longer than this.
+        // Only HashLife gains anything from strides of more than `STRIDE << 14` generations.
         let longest = STRIDE
             << if self.timeline.world().engine_kind() == EngineKind::HashLife { 36 } else { 14 };
         Ok(match &mut self.run_mode {
@@ -95,7 +98,8 @@ impl Worker {
         })
     }
 
-    /// Looks for calm if that is due. Returns the generations until it next is, unless it has paused.
+    /// Checks whether the board has settled, if a check is due. Returns the generations until the next check,
+    /// or `None` if the run has paused or the checks have started afresh.
     fn look(&mut self) -> Result<Option<u64>, Error> {
         let now = self.timeline.generation();
         let (Some((watch, began)), Some(life)) = (&mut self.watch, self.timeline.world().life())

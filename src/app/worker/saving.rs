@@ -1,4 +1,4 @@
-//! Saving the board, and knowing whether it needs it.
+//! Saves the board, and tells whether it has unsaved edits.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use crate::progress::Progress;
 use crate::simulation::{Error, World};
 
 impl Worker {
-    /// Returns what the file leaves out.
+    /// Saves the board, and returns what the file leaves out.
     pub fn save(&mut self, path: &Path, how: SaveOptions) -> Result<BTreeSet<LeftOut>, Error> {
         let world = self.timeline.world();
         match world.life().filter(|_| how.may_lose) {
@@ -25,8 +25,8 @@ impl Worker {
         life.map_or(Ok(BTreeSet::new()), |(life, kind)| life.left_out_of(kind.format))
     }
 
-    /// For when the window may not go on: saves unsaved edits under a new name, beside the board's
-    /// own file if it has one.
+    /// Saves any unsaved edits under a new name, beside the board's own file if it has one. This is for when
+    /// the window may be unable to go on.
     pub fn rescue(&mut self) -> Result<Option<PathBuf>, Error> {
         let revision = self.timeline.status().revision;
         if !self.is_dirty() {
@@ -36,7 +36,8 @@ impl Worker {
         {
             return Ok(Some(path.clone()));
         }
-        // A device may have failed without saying so, or a replay may have no room beside the board.
+        // The second try is on the CPU, because a device may have failed without saying so, or a replay may
+        // have had no memory to spare beside the board.
         let path = self.save_every_edit().or_else(|_| {
             self.timeline.fall_back()?;
             self.save_every_edit()

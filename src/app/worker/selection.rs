@@ -7,17 +7,17 @@ use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Cells, Generation};
 use crate::simulation::{Edit, Error};
 
-/// The most live cells that go through the clipboard.
+/// The largest number of live cells that can be copied to the clipboard.
 const COPIED_CELLS: u128 = 1 << 25;
 
 /// A selection that has been moved, and is still selected.
 pub struct MovedSelection {
     region: Rect,
-    /// These are its own cells, where they are in the region.
+    /// The selection's own cells, at their places in the region.
     cells: Cells,
-    /// These were alive in the region before it came, and are within the board's bounds.
+    /// The cells that were alive in the region before the selection covered it, wrapped onto the board.
     beneath: Cells,
-    /// It holds only while the board is at this generation and revision.
+    /// The generation and revision of the board after the move. The record is valid only while they last.
     when: (Generation, u64),
 }
 
@@ -69,7 +69,7 @@ impl Worker {
         Ok(())
     }
 
-    /// Returns the cells of `region` as RLE.
+    /// Returns the cells of `region` as RLE, and erases them if `cuts` is set.
     pub fn copy(&mut self, region: Rect, cuts: bool) -> Result<String, Error> {
         let cells = self.cells_in(region)?;
         if cells.population() > COPIED_CELLS {

@@ -7,7 +7,7 @@ use crate::simulation::{Error, Timeline, WorldKind};
 use crate::{bench, record};
 
 impl Worker {
-    /// The board must be as the task [needs](Task::needs).
+    /// Does a task. The board must already be in the state that the task [needs](Task::needs).
     pub(super) fn perform(&mut self, task: Task) -> Result<Answer, Error> {
         match task {
             Task::Show(request) => self.show(request),

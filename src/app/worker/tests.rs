@@ -1,4 +1,4 @@
-//! The worker is ticked by hand here, so what waits for what does not depend on any machine's speed.
+//! These tests call `tick` themselves, so the order of events does not depend on the machine's speed.
 
 use std::sync::mpsc::{self, Receiver};
 
@@ -14,7 +14,7 @@ struct Harness {
 }
 
 impl Harness {
-    /// A soup on the CPU. Nothing is shown, so a device that does no work will do.
+    /// Opens a soup on the CPU. Nothing is shown, so a graphics device that does no work will do.
     fn new() -> Self {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.backends = wgpu::Backends::NOOP;

@@ -12,10 +12,11 @@ use crate::app::text::t;
 use crate::geometry::{Point, Rect};
 use crate::lab::{Operation, Register};
 
-/// The register's values that are marked on its board, and the most that are read.
+/// The labels of the values that are marked on the register's board, and the largest value that is read.
 const MARKED: [&str; 3] = ["label-zero", "label-five", "label-ten"];
 const LARGEST: u64 = 1000;
 
+/// The state of the lab's register page.
 #[derive(Default)]
 pub struct Memory {
     pub register: Option<Register>,

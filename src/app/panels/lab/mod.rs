@@ -15,6 +15,7 @@ use crate::app::opening::Staging;
 use crate::app::status::Status;
 use crate::app::text::t;
 
+/// The page of the lab that is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LabState {
     #[default]
@@ -23,6 +24,7 @@ pub enum LabState {
     Remember,
 }
 
+/// The state of the lab panel and its three pages.
 #[derive(Default)]
 pub struct LabPanel {
     bench: LabState,
@@ -68,7 +70,7 @@ impl LabPanel {
         }
     }
 
-    /// Goes to a bench, and puts its board in the window.
+    /// Goes to a page of the lab, and returns the intents that open its board.
     pub fn set_up(&mut self, bench: LabState) -> Vec<Intent> {
         self.bench = bench;
         match bench {
@@ -82,7 +84,7 @@ impl LabPanel {
         match result {
             LabResult::Collided(collisions) => self.notebook.note(collisions),
             LabResult::FoundSalvos(register) => self.memory.register = Some(register),
-            // The user may have moved on while it was being wired.
+            // The user may have changed the page or the setting while the circuit was being built.
             LabResult::Wired(setting, circuit, reading) => {
                 let is_wanted = self.bench == LabState::Signal && self.switches.setting == setting;
                 return is_wanted

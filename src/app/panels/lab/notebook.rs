@@ -16,6 +16,7 @@ use crate::geometry::Rect;
 use crate::lab::{Collision, Geometry, Meeting};
 use crate::rule::Rule;
 
+/// The state of the lab's collisions page.
 #[derive(Default)]
 pub struct Notebook {
     geometry: Geometry,
@@ -98,7 +99,7 @@ impl Notebook {
         }
     }
 
-    /// Returns whether it was clicked.
+    /// Shows the square for one meeting, and returns whether it was clicked.
     fn square(&mut self, ui: &Ui, area: egui::Rect, meeting: Meeting) -> bool {
         let response = ui.interact(area, ui.scope_id().with(meeting), Sense::CLICK);
         let name = t!("collide-square", lane = meeting.lane, phase = meeting.phase);

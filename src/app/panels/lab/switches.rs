@@ -15,12 +15,13 @@ use crate::lab::{Circuit, Gate, Part, Reading, Role};
 
 const INPUTS: [&str; 2] = ["label-input-a", "label-input-b"];
 
+/// The state of the lab's circuits page.
 #[derive(Default)]
 pub struct Switches {
     pub setting: GateSetting,
 }
 
-/// The name of its message, and what that is written over.
+/// Returns the message name of a part's label, and the region that the label is written over.
 fn label(part: &Part) -> (&'static str, Rect) {
     let name = match part.role {
         Role::Input(number) => INPUTS[number],
