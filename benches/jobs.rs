@@ -84,7 +84,7 @@ fn library(times: &mut Times, gpu: &Gpu, sizes: [&str; 3], folder: &Path) -> Res
         )?)
     })?;
     let life = world.life().expect("the world is a board of Life");
-    times.of("settle", || life.settle(Classifier::PATIENCE, Progress::UNWATCHED))?;
+    times.of("settle", || life.settle(Classifier::DEFAULT_LIMIT, Progress::UNWATCHED))?;
     times.of("census", || life.census(Progress::UNWATCHED))?;
     for extension in ["tlife", "rle", "mc"] {
         let path = folder.join("ash").with_extension(extension);

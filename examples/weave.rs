@@ -6,8 +6,8 @@ use toruslife::weave::{Design, Grid, StillLife};
 
 fn main() -> anyhow::Result<()> {
     let design = Design::StillLife(StillLife { rule: Rule::LIFE, density: 0.3, mask: None });
-    let mut solver = design.solver(Grid { width: 48, height: 32, wraps: false }, 1)?;
-    solver.finish()?;
-    print!("{}", formats::rle_of(&solver.cells()?, Rule::LIFE));
+    let mut loom = design.loom(Grid { width: 48, height: 32, wraps: false }, 1)?;
+    loom.finish()?;
+    print!("{}", formats::rle_of(&loom.cells()?, Rule::LIFE));
     Ok(())
 }

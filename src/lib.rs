@@ -37,6 +37,8 @@
 //! | find collisions and circuits | [`Lab`](lab::Lab) |
 //! | open the window | [`Launch`](app::Launch) |
 //!
+//! The Cargo features `gpu`, `window` and `cli` are on by default, and each needs the one before.
+//!
 //! The repository's `examples/` are whole programs, and `docs/architecture.md` maps the code.
 
 #![deny(unsafe_code)]

@@ -9,9 +9,9 @@ thread_local! {
 
 /// Runs `call`, which is known to panic at times, and returns `None` if it does.
 pub fn expected<T>(call: impl FnOnce() -> T) -> Option<T> {
-    IS_EXPECTED.set(true);
+    let before = IS_EXPECTED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
-    IS_EXPECTED.set(false);
+    IS_EXPECTED.set(before);
     outcome.ok()
 }
 

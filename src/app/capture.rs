@@ -30,9 +30,9 @@ impl Capture {
         Self { gpu: gpu.clone(), recording: None, finishing: Vec::new(), notice: None, number: 0 }
     }
 
-    pub fn screenshot(&mut self, shot: PlacedBuffer, size: Pixels) {
+    pub fn screenshot(&mut self, placed: PlacedBuffer, size: Pixels) {
         match self.open(Medium::Still, size) {
-            Ok(mut writer) => match writer.add(shot, None, 1) {
+            Ok(mut writer) => match writer.add(placed, None, 1) {
                 Ok(_) => self.finish(writer),
                 Err(error) => self.tell(error),
             },
@@ -57,10 +57,10 @@ impl Capture {
     }
 
     /// Adds the frames that are due. Returns how soon this should be called again.
-    pub fn tick(&mut self, shot: PlacedBuffer) -> Duration {
+    pub fn tick(&mut self, placed: PlacedBuffer) -> Duration {
         if let Some((writer, started, frames)) = &mut self.recording {
             let due = (started.elapsed().as_secs_f64() * FPS) as u64 + 1;
-            match (due > *frames).then(|| writer.add(shot, None, due - *frames)) {
+            match (due > *frames).then(|| writer.add(placed, None, due - *frames)) {
                 Some(Ok(true)) => *frames = due,
                 Some(Err(error)) => {
                     self.recording = None;

@@ -35,7 +35,7 @@ pub struct Link {
     picture: Arc<Mutex<ShadedView>>,
     settings: Settings,
     /// This is replaced with each new board. Dropping it tells the old board's background jobs to stop.
-    board_lease: Arc<()>,
+    board_token: Arc<()>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -53,8 +53,8 @@ impl Link {
         let ((requests, worker_inbox), (messages, inbox)) = (mpsc::channel(), mpsc::channel());
         let outbox = Outbox { messages, wake };
         let for_warnings = outbox.clone();
-        let warn = move |cause: &Error| for_warnings.report(Event::Distrusted(cause.to_string()));
-        settings.devices.on_distrust = Arc::new(warn);
+        let warn = move |cause: &Error| for_warnings.report(Event::GpuRejected(cause.to_string()));
+        settings.devices.on_gpu_rejected = Arc::new(warn);
         let picture = Arc::new(Mutex::new(ShadedView::new(gpu)));
         let for_thread = (settings.clone(), gpu.clone(), picture.clone(), outbox.clone());
         let thread = std::thread::spawn(move || {
@@ -67,7 +67,7 @@ impl Link {
                 Err(error) => outbox.report(Event::NoBoard(error)),
             }
         });
-        let (board, last_job, last_task, last_edit, put_aside, board_lease) = Default::default();
+        let (board, last_job, last_task, last_edit, put_aside, board_token) = Default::default();
         Self {
             board,
             last_job,
@@ -79,7 +79,7 @@ impl Link {
             put_aside,
             picture,
             settings,
-            board_lease,
+            board_token,
             thread: Some(thread),
         }
     }
@@ -90,7 +90,7 @@ impl Link {
     }
 
     pub fn switch_to(&mut self, board: BoardId) {
-        (self.board, self.board_lease) = (board, Arc::default());
+        (self.board, self.board_token) = (board, Arc::default());
     }
 
     pub fn last_edit(&self) -> JobId {
@@ -127,7 +127,7 @@ impl Link {
 
     /// Does a job on a thread of its own.
     pub fn spawn_job(&mut self, task: BackgroundJob) -> JobId {
-        let (job, board, lease) = (self.next_job(), self.board, Arc::downgrade(&self.board_lease));
+        let (job, board, lease) = (self.next_job(), self.board, Arc::downgrade(&self.board_token));
         let (outbox, settings) = (self.outbox.clone(), self.settings.clone());
         std::thread::spawn(move || {
             let is_wanted = |_| lease.strong_count() > 0;

@@ -251,14 +251,14 @@ impl ApplicationHandler<WakeUp> for App {
         }
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, nudge: WakeUp) {
-        if matches!(nudge, WakeUp::Close(Closing::Unattended)) && !events.exiting() {
+    fn user_event(&mut self, events: &ActiveEventLoop, wake_up: WakeUp) {
+        if matches!(wake_up, WakeUp::Close(Closing::Unattended)) && !events.exiting() {
             self.fail(events, WindowError::Stopped);
             self.failure.take_if(|failure| matches!(failure, WindowError::Stopped));
         }
         let (Some(workbench), Some(screen)) = (&mut self.workbench, &self.screen) else { return };
         // A hidden window draws no frames, so it cannot wait for one to close.
-        if matches!(nudge, WakeUp::Close(_)) && workbench.ask_to_close() {
+        if matches!(wake_up, WakeUp::Close(_)) && workbench.ask_to_close() {
             return self.close(events);
         }
         screen.window.request_redraw();

@@ -16,7 +16,7 @@ pub struct Opening {
     /// The speed at which to start playing. By default a soup, a garden or a weave plays, and a pattern is
     /// paused.
     pub speed: Option<Speed>,
-    pub staging: Option<Staging>,
+    pub staging: Option<BoardAnnotations>,
 }
 
 /// Where a board comes from: a source that is still to be read, or one that has been read.
@@ -36,7 +36,7 @@ pub struct Overrides {
 
 /// How the lab or the tour shows a board.
 #[derive(Clone, Debug, Default)]
-pub struct Staging {
+pub struct BoardAnnotations {
     /// The region that must be visible between the panels.
     pub frame: Rect,
     /// Each label's message name, and the region that it is written over.
@@ -47,7 +47,7 @@ pub struct Staging {
     pub probe: Option<Rect>,
 }
 
-impl Staging {
+impl BoardAnnotations {
     pub fn of(frame: Rect) -> Option<Self> {
         Some(Self { frame, ..Self::default() })
     }

@@ -10,7 +10,7 @@ use std::sync::mpsc::Sender;
 
 use super::file_dialog::FileChoice;
 use crate::app::lab_job::LabResult;
-use crate::app::opening::{Opening, Staging};
+use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::preferences::Preferences;
 use crate::app::sketch::HeldCells;
@@ -47,7 +47,7 @@ pub enum Task {
     PauseWhenSettled(bool),
     StorePreferences(PathBuf, Preferences),
     /// The window has a new graphics device, because the old one failed.
-    Reattach(Gpu),
+    SwitchDevice(Gpu),
     /// Saves any unsaved edits under a new name.
     Rescue,
     Play(Option<Speed>),
@@ -60,7 +60,7 @@ pub enum Task {
         continues: bool,
     },
     /// Makes an edit that leaves a saved board counting as saved.
-    Demonstrate(Edit),
+    DemoEdit(Edit),
     MoveSelection(SelectionMove),
     LiftSelection(Rect),
     DropSelection,
@@ -100,7 +100,7 @@ impl Task {
     pub fn needs(&self) -> Needs {
         use Task::*;
         match self {
-            Cancel | Open(_) | PauseWhenSettled(_) | StorePreferences(..) | Reattach(_)
+            Cancel | Open(_) | PauseWhenSettled(_) | StorePreferences(..) | SwitchDevice(_)
             | Rescue => Needs::Nothing,
             Show(_)
             | Play(_)
@@ -119,7 +119,7 @@ impl Task {
             | PlanZoom(_)
             | BringToLife => Needs::ItsBoard,
             Edit { .. }
-            | Demonstrate(_)
+            | DemoEdit(_)
             | MoveSelection(_)
             | LiftSelection(_)
             | Copy { .. }
@@ -215,7 +215,7 @@ pub enum Event {
     /// The graphics device failed, and the CPU has taken over.
     FellBack,
     /// The graphics card is not used for stepping, for this reason.
-    Distrusted(String),
+    GpuRejected(String),
     /// There is no board to show, so the window must close.
     NoBoard(Error),
 }
@@ -226,7 +226,7 @@ pub struct Opened {
     pub kind: WorldKind,
     pub topology: Topology,
     pub live: Option<Rect>,
-    pub staging: Option<Staging>,
+    pub staging: Option<BoardAnnotations>,
     pub speed: Speed,
     pub is_playing: bool,
     pub left_out: BTreeSet<LeftOut>,

@@ -74,6 +74,8 @@ pub struct Status {
     pub processor: String,
     pub details: Details,
     pub timeline_status: TimelineStatus,
+    /// Whether the board, or the other world of its fork, is on its way to another generation.
+    pub is_replaying: bool,
     /// Whether there are edits that are in no file.
     pub is_dirty: bool,
     /// The region whose cells are in `details`, if the view is zoomed in far enough.

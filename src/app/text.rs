@@ -57,12 +57,12 @@ impl Language {
 
 thread_local! {
     static BUNDLES: [FluentBundle<FluentResource>; 2] = Language::ALL.map(Language::bundle);
-    static SPOKEN: Cell<Language> = const { Cell::new(Language::English) };
+    static LANGUAGE: Cell<Language> = const { Cell::new(Language::English) };
 }
 
 /// Sets this thread's language.
 pub fn set_language(language: Language) {
-    SPOKEN.set(language);
+    LANGUAGE.set(language);
 }
 
 /// Formats a message with a number as its `$count`, so that each language can choose its plural form.
@@ -76,7 +76,7 @@ pub fn message(id: &str, arguments: &[(&'static str, String)]) -> String {
 
 fn format(id: &str, arguments: FluentArgs) -> String {
     BUNDLES.with(|bundles| {
-        let bundle = &bundles[SPOKEN.get() as usize];
+        let bundle = &bundles[LANGUAGE.get() as usize];
         let pattern = bundle.get_message(id).and_then(|message| message.value());
         debug_assert!(pattern.is_some(), "there is no message called {id}");
         pattern.map_or_else(

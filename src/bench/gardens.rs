@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::plain_garden::PlainGarden;
 use super::{BenchPlan, Error, Rates, Row};
 use crate::engine::cpu::Workers;
-use crate::garden::table::{Day, Table};
+use crate::garden::table::{GenerationKeys, Table};
 use crate::garden::{self, Garden, GardenOptions, GardenShape};
 use crate::gpu::Gpu;
 use crate::simulation;
@@ -43,24 +43,24 @@ pub fn race(
 ) -> Result<Vec<GardenMeasurement>, Error> {
     let mut results = Vec::new();
     for torus in plan.sizes.iter().filter(|torus| torus.bounds().area() <= LARGEST.into()) {
-        if let Ok(ground) = GardenShape::torus([torus.width(), torus.height()]) {
+        if let Ok(shape) = GardenShape::torus([torus.width(), torus.height()]) {
             let size = format!("{}x{}", torus.width(), torus.height());
             progress(&format!("a garden of {size}"));
-            results.extend(race_on(ground, &size, plan, gpu).map_err(simulation::Error::from)?);
+            results.extend(race_on(shape, &size, plan, gpu).map_err(simulation::Error::from)?);
         }
     }
     Ok(results)
 }
 
 fn race_on(
-    ground: GardenShape,
+    shape: GardenShape,
     size: &str,
     plan: &BenchPlan,
     gpu: Option<&Gpu>,
 ) -> Result<Vec<GardenMeasurement>, garden::Error> {
     let settings = &plan.settings;
     let food_chain = garden::Plan::preset("food-chain").unwrap_or_default();
-    let generations = (UPDATES / ground.bounds().area() as u64).clamp(1, 100);
+    let generations = (UPDATES / shape.bounds().area() as u64).clamp(1, 100);
     // The first timing of each warms it up.
     let time = |step: &mut dyn FnMut() -> Result<(), garden::Error>| {
         let rates = (0..=plan.repeats).map(|_| {
@@ -80,15 +80,15 @@ fn race_on(
             gpu.as_ref().map_or_else(|| settings.budget(), |gpu| settings.devices.budget_on(gpu));
         GardenOptions { gpu, workers, memory }
     };
-    let plant = |options: &GardenOptions| Garden::new(&food_chain, ground, &settings.soup, options);
+    let plant = |options: &GardenOptions| Garden::new(&food_chain, shape, &settings.soup, options);
 
     let mut first = plant(&options(None, Workers::new(Some(1))))?;
     let mut plain = PlainGarden {
-        table: Table::new(first.rules(), ground),
-        cells: first.cells(ground.bounds())?,
+        table: Table::new(first.rules(), shape),
+        cells: first.cells(shape.bounds())?,
         tally: first.tally(),
     };
-    let mut days = (0..).map(|generation| Day::new(settings.soup.key, generation));
+    let mut days = (0..).map(|generation| GenerationKeys::new(settings.soup.key, generation));
     let rates = time(&mut || {
         days.by_ref().take(generations as usize).for_each(|day| plain.step(&day));
         Ok(())
@@ -112,7 +112,7 @@ fn race_on(
             }
             Ok(())
         })?;
-        let agrees = garden.cells(ground.bounds())? == plain.cells;
+        let agrees = garden.cells(shape.bounds())? == plain.cells;
         results.push(measured(
             super::contender(options.gpu.as_ref(), &options.workers),
             agrees.then_some(rates),

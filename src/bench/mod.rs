@@ -173,5 +173,5 @@ pub struct BenchPlan {
     pub repeats: u32,
     /// The settling phase is skipped where it would take longer than this, and repeated only within this
     /// time.
-    pub patience_seconds: f64,
+    pub time_limit_seconds: f64,
 }

@@ -1,7 +1,7 @@
 //! The garden as one would first write it: a cell at a time, and an animal at a time. It is what the
 //! tuned steppers are timed against, and must agree with.
 
-use crate::garden::table::{CellClass, Day, Table};
+use crate::garden::table::{CellClass, GenerationKeys, Table};
 use crate::garden::{Animal, Cell, Kind, LastAction, PlantStage, Tally};
 use crate::geometry::{Point, Rect};
 use crate::soup::mix;
@@ -40,7 +40,7 @@ impl PlainGarden {
         class.holds(bytemuck::cast(self.at(place)))
     }
 
-    pub fn step(&mut self, day: &Day) {
+    pub fn step(&mut self, day: &GenerationKeys) {
         let board = Rect::new(0, 0, self.table.size[0].into(), self.table.size[1].into());
         self.cells = board
             .points()
@@ -65,10 +65,10 @@ impl PlainGarden {
             tally.blooms += u32::from(cell.stage() == PlantStage::Bloom);
             cell.animal().into_iter().for_each(|animal| tally.animals[animal.kind.index()] += 1);
         }
-        self.tally = tally.noting(self.tally.lived);
+        self.tally = tally.with_presence(self.tally.lived);
     }
 
-    fn next_plant(&self, place: Point, day: &Day) -> Cell {
+    fn next_plant(&self, place: Point, day: &GenerationKeys) -> Cell {
         let table = &self.table;
         let cell = self.at(place);
         let (mut grass, mut blooms, mut factor) = (0, 0, 1);
@@ -120,7 +120,7 @@ impl PlainGarden {
             .1
     }
 
-    fn take_turn(&mut self, place: Point, day: &Day) {
+    fn take_turn(&mut self, place: Point, day: &GenerationKeys) {
         let (plant, here) = (self.at(place).with_animal(None), Point::default());
         let Some(old) = self.at(place).animal().filter(|animal| u32::from(animal.turn) == day.turn)
         else {
@@ -182,7 +182,7 @@ impl PlainGarden {
         self.put(there, ground.with_animal(Some(animal)));
     }
 
-    fn add_arrival(&mut self, place: Point, chance: u32, day: &Day) {
+    fn add_arrival(&mut self, place: Point, chance: u32, day: &GenerationKeys) {
         let cell = self.at(place);
         let what = self.table.arrivals.iter().position(|&below| chance < below);
         match what.filter(|&what| self.tally.admits(what, &self.table)) {

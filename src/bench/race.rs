@@ -54,9 +54,9 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
     };
     let rule = settings.rule.unwrap_or_default().rule;
     for &torus in &plan.sizes {
-        let mut heat =
+        let mut round =
             TorusRound { plan, torus, rule, references: Vec::new(), report: &mut report, progress };
-        heat.run(gpu.as_ref())?;
+        round.run(gpu.as_ref())?;
     }
     report.results.sort_by_key(|result| result.phase);
     let for_life = gpu.as_ref().filter(|_| rule == Rule::LIFE);
@@ -139,7 +139,7 @@ impl TorusRound<'_> {
         // The forecast is in seconds. It assumes that sleeping tiles save about three quarters of the work.
         let forecast = self.rate(SETTLING, 4.0 * rates[0]);
         self.record(Phase::Fresh, name, FRESH, engine.survey()?.digest, rates);
-        if forecast > self.plan.patience_seconds {
+        if forecast > self.plan.time_limit_seconds {
             self.skip(
                 &format!("Settling on {name}"),
                 &format!("about {forecast:.0} s; name the size to run it"),
@@ -150,7 +150,7 @@ impl TorusRound<'_> {
         let (start, mut rates) = (Instant::now(), Vec::new());
         while rates.is_empty()
             || rates.len() < self.plan.repeats as usize
-                && start.elapsed().as_secs_f64() + forecast < self.plan.patience_seconds
+                && start.elapsed().as_secs_f64() + forecast < self.plan.time_limit_seconds
         {
             engine.fill_with_soup(soup)?;
             rates.push(self.rate(SETTLING, time(engine, SETTLING)?));
@@ -242,10 +242,10 @@ mod tests {
     #[test]
     fn a_contender_with_another_digest_gets_no_rate() {
         let settings = Settings { engine: Some(EngineKind::Cpu), ..Settings::default() };
-        let plan = BenchPlan { settings, sizes: Vec::new(), repeats: 1, patience_seconds: 0.0 };
+        let plan = BenchPlan { settings, sizes: Vec::new(), repeats: 1, time_limit_seconds: 0.0 };
         let mut report = race(&plan, &mut |_| {}).unwrap();
         let torus = Torus::new(8, 8).unwrap();
-        let mut heat = TorusRound {
+        let mut round = TorusRound {
             plan: &plan,
             torus,
             rule: Rule::LIFE,
@@ -254,7 +254,7 @@ mod tests {
             progress: &mut |_| {},
         };
         for x in [1, 2, 1] {
-            heat.record(
+            round.record(
                 Phase::Fresh,
                 "",
                 9,

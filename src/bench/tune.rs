@@ -44,7 +44,7 @@ pub fn tune(
     let Findings { torus, trials, best, speed } = found.expect("findings that were always wanted");
     let on_cpu =
         CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.devices.cpu_options())?;
-    let expected = tuner.course(Box::new(on_cpu), torus)?.map(|(_, digest)| digest);
+    let expected = tuner.time_soups(Box::new(on_cpu), torus)?.map(|(_, digest)| digest);
     if let Some(Trial { shape, .. }) = trials.iter().find(|trial| trial.digests != expected) {
         return Err(Error::Wrong(format!("a soup with {shape} differs from the CPU's")));
     }

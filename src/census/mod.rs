@@ -79,7 +79,7 @@ impl Classifier {
     pub const MAX_PERIOD: u64 = 4096;
     /// How long to wait for a pattern to settle, unless told otherwise. The longest-lived soups
     /// that are known last about half as long.
-    pub const PATIENCE: u64 = 100_000;
+    pub const DEFAULT_LIMIT: u64 = 100_000;
 
     /// Accepts any rule. A board under a B0 rule can be watched until it settles, but has no objects.
     pub fn new(

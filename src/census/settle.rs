@@ -47,13 +47,13 @@ impl Classifier {
         Ok(settled)
     }
 
-    /// Returns when a pattern on the plane settles and what it leaves, if it does so within `PATIENCE`
+    /// Returns when a pattern on the plane settles and what it leaves, if it does so within `DEFAULT_LIMIT`
     /// generations.
     pub fn outcome(&self, engine: &mut dyn Engine) -> Result<Option<(Settled, Census)>> {
         let mut run = CountedRun { engine, generation: 0, progress: Progress::UNWATCHED };
         let mut marks = KeptBoards::default();
-        let steady = self.watch(&mut run, &mut Watch::default(), Self::PATIENCE, |run| {
-            marks.keep_up(run, Self::PATIENCE)
+        let steady = self.watch(&mut run, &mut Watch::default(), Self::DEFAULT_LIMIT, |run| {
+            marks.keep_up(run, Self::DEFAULT_LIMIT)
         })?;
         let settled =
             steady.as_ref().map(|steady| self.rewind(&mut run, steady, &marks)).transpose()?;

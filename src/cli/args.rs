@@ -11,7 +11,7 @@ use super::identify::IdentifyArgs;
 use super::lab::LabArgs;
 use super::record::RecordArgs;
 use super::run::RunArgs;
-use super::unused_options::{Given, OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK, UnusedOptions};
+use super::unused_options::{CELL_OPTIONS, ENGINE_OPTIONS, Given, UnusedOptions, WORK_OPTIONS};
 use super::values;
 use super::weave::WeaveArgs;
 use crate::geometry::Rect;
@@ -97,11 +97,11 @@ impl Cli {
 impl Given {
     /// Refuses the shared options that `command` has no use for, whatever its source.
     pub fn refuse_for(&self, command: Option<&Command>) -> Result<(), UnusedOptions> {
-        let all = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK].concat();
+        let all = [CELL_OPTIONS, ENGINE_OPTIONS, WORK_OPTIONS].concat();
         let (unused, reason) = match command {
             None => (vec!["outer", "json"], "cannot be used with the window"),
             Some(Command::Tour) => (
-                [OF_THE_CELLS, &["engine", "no_sleep", "json"]].concat(),
+                [CELL_OPTIONS, &["engine", "no_sleep", "json"]].concat(),
                 "cannot be used with tour",
             ),
             Some(Command::Run(_) | Command::Census(_)) => return Ok(()),

@@ -11,7 +11,7 @@ use super::counts::{Formatted, Report, csv, table};
 use super::global_args::{GlobalArgs, SOURCE_HELP};
 use super::progress_file::Saving;
 use super::stepping::{Job, Until};
-use super::unused_options::{OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK};
+use super::unused_options::{CELL_OPTIONS, ENGINE_OPTIONS, WORK_OPTIONS};
 use super::{saving, search, signals, terminal, values};
 use crate::census::{self, Classifier, Place};
 use crate::figures::{counted, grouped, parse_count};
@@ -113,13 +113,14 @@ pub fn run(args: &CensusArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     match (&args.source, args.soups) {
         (Some(source), _) => of_a_board(source, args, shared, |forms| deliver(forms, output)),
         (_, Some(soups)) => {
-            let unused = [OF_THE_ENGINE, &["terrain", "size", "density", "ring", "outer"]].concat();
+            let unused =
+                [ENGINE_OPTIONS, &["terrain", "size", "density", "ring", "outer"]].concat();
             given.refuse(&unused, "cannot be used with --soups")?;
             let numbers = args.shard.map_or(0..soups, |shard| shard.of(soups));
             search::run(numbers, args.gens, (output, &args.saving), shared, deliver)
         }
         _ => {
-            let unused = [OF_THE_CELLS, OF_THE_ENGINE, OF_THE_WORK, &["save_every"]].concat();
+            let unused = [CELL_OPTIONS, ENGINE_OPTIONS, WORK_OPTIONS, &["save_every"]].concat();
             given.refuse(&unused, "cannot be used with --merge")?;
             deliver(search::merge(&args.merge, output.filter(|_| !args.saving.force))?, output)
         }
@@ -141,7 +142,7 @@ fn of_a_board(
         Some(gens) => Some(gens),
         None => shared.given.refuse(&["outer"], "needs --gens").map(|()| None)?,
     };
-    let limit = gens.unwrap_or(Classifier::PATIENCE);
+    let limit = gens.unwrap_or(Classifier::DEFAULT_LIMIT);
     let mut simulation = super::open_for(start, limit, gens.is_none(), &settings)?;
     let rule = simulation.header().rule;
     simulation.check_rule_has_objects()?;

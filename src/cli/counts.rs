@@ -97,7 +97,10 @@ fn picture(code: &str) -> Vec<String> {
 /// spreadsheet formula.
 fn as_text(field: &str) -> String {
     let is_a_formula = field.trim_start().starts_with(['=', '+', '-', '@']);
-    terminal::harmless(format_args!("{}{field}", if is_a_formula { "'" } else { "" }))
+    terminal::without_control_characters(format_args!(
+        "{}{field}",
+        if is_a_formula { "'" } else { "" }
+    ))
 }
 
 pub fn csv<E>(

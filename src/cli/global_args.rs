@@ -113,7 +113,7 @@ impl GlobalArgs {
                 memory: self.memory,
                 sleep: !self.no_sleep,
                 adapter: self.adapter.clone(),
-                on_distrust: Arc::new(|cause| {
+                on_gpu_rejected: Arc::new(|cause| {
                     let cause = super::advice::with(cause);
                     terminal::note(format_args!("warning: the GPU is not used: {cause}"))
                 }),

@@ -18,7 +18,7 @@ pub struct IdentifyArgs {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
     /// How long to wait for it to settle or to grow steadily
-    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value_t = Classifier::PATIENCE)]
+    #[arg(long, short, value_name = "N", value_parser = parse_count, default_value_t = Classifier::DEFAULT_LIMIT)]
     gens: u64,
 }
 

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::global_args::GlobalArgs;
 use super::saving;
 use super::terminal::{self, Bar};
-use super::unused_options::OF_THE_ENGINE;
+use super::unused_options::ENGINE_OPTIONS;
 use crate::census::{Behaviour, Classifier};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped};
@@ -102,7 +102,7 @@ struct Outcome {
 pub fn run(args: &LabArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let settings = shared.headless_settings();
     if !matches!(args.experiment, Experiment::Gate { .. } | Experiment::Register { .. }) {
-        shared.given.refuse(OF_THE_ENGINE, "is for `lab gate` and `lab register`")?;
+        shared.given.refuse(ENGINE_OPTIONS, "is for `lab gate` and `lab register`")?;
     } else if settings.engine != Some(EngineKind::Gpu) {
         shared.given.refuse(&["adapter", "no_sleep"], "is for --engine gpu")?;
     }
@@ -204,7 +204,7 @@ fn collisions(collisions: &[Collision]) -> Outcome {
 
 fn find(lab: &Lab, object: &Path, settings: &Settings) -> anyhow::Result<Outcome> {
     let identity = Simulation::open(object, &settings.for_another_board())?
-        .identify(Classifier::PATIENCE, Progress::UNWATCHED)?;
+        .identify(Classifier::DEFAULT_LIMIT, Progress::UNWATCHED)?;
     let Behaviour::Repeats { apgcode, parts: None, .. } = identity.behaviour else {
         anyhow::bail!("{} is not one still life, oscillator or spaceship", object.display());
     };
@@ -240,7 +240,7 @@ fn try_gate(
     let circuit = wiring.circuit(gate, &inputs)?;
     let board = open(
         circuit.cells(),
-        &Settings { horizon: Some(Circuit::PATIENCE + TRIAL + 60), ..settings.clone() },
+        &Settings { horizon: Some(Circuit::DEFAULT_LIMIT + TRIAL + 60), ..settings.clone() },
     )?;
     let (engine, processor) = (board.engine_kind(), board.processor());
     let reading = circuit.trial(&mut *board.into_engine(), TRIAL)?;

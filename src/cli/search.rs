@@ -63,7 +63,7 @@ pub fn run(
     let mut classifier =
         Classifier::new(rule.rule, Topology::Plane, settings.devices.cpu_options());
     classifier.max_period = settings.max_period;
-    let blank = classifier.empty_haul(&shared.seed, gens.unwrap_or(Classifier::PATIENCE));
+    let blank = classifier.empty_haul(&shared.seed, gens.unwrap_or(Classifier::DEFAULT_LIMIT));
     let (soups, guarded) = (numbers.end - numbers.start, output.filter(|_| !saving.force));
     check_nothing_is_lost_at(guarded, &Haul { ranges: vec![numbers.clone()], ..blank.clone() })?;
 

@@ -16,18 +16,18 @@ use crate::progress::Done;
 
 /// Replaces control characters other than newline and tab, so that text from a file or a name cannot control
 /// the terminal.
-pub fn harmless(text: impl Display) -> String {
+pub fn without_control_characters(text: impl Display) -> String {
     text.to_string().replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 /// Prints a result.
 pub fn say(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{}", harmless(text))
+    writeln!(io::stdout(), "{}", without_control_characters(text))
 }
 
 /// Prints to standard error. If that fails there is nowhere left to say so.
 pub fn note(text: impl Display) {
-    _ = writeln!(io::stderr(), "{}", harmless(text));
+    _ = writeln!(io::stderr(), "{}", without_control_characters(text));
 }
 
 /// Returns `data` as JSON if `json` is set, and otherwise `text`.

@@ -10,11 +10,11 @@ use crate::simulation::{Origin, Settings, Source, Start};
 use crate::weave::Design;
 
 /// The options that say what is on a board.
-pub const OF_THE_CELLS: &[&str] = &["size", "rule", "seed", "density", "terrain", "ring", "outer"];
+pub const CELL_OPTIONS: &[&str] = &["size", "rule", "seed", "density", "terrain", "ring", "outer"];
 /// The options that say what steps a board.
-pub const OF_THE_ENGINE: &[&str] = &["engine", "adapter", "no_sleep"];
+pub const ENGINE_OPTIONS: &[&str] = &["engine", "adapter", "no_sleep"];
 /// The options that apply to any kind of work.
-pub const OF_THE_WORK: &[&str] = &["threads", "memory", "max_period"];
+pub const WORK_OPTIONS: &[&str] = &["threads", "memory", "max_period"];
 
 /// The error for an option that was typed but would do nothing.
 #[derive(Debug, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! What the CPU's garden and the GPU's have in common.
 
 use super::cell::Cell;
-use super::table::{Day, Table, Tally};
+use super::table::{GenerationKeys, Table, Tally};
 use crate::engine::Result;
 use crate::geometry::Rect;
 use crate::gpu::Backup;
@@ -17,7 +17,8 @@ pub(super) trait Backend: Send {
     }
 
     /// Returns a tally for each of `days`.
-    fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>>;
+    fn step(&mut self, table: &Table, before: Tally, days: &[GenerationKeys])
+    -> Result<Vec<Tally>>;
     fn count(&mut self, table: &Table, before: Tally) -> Result<Tally>;
     fn read(&mut self, region: Rect) -> Result<Vec<Cell>>;
     fn write(&mut self, region: Rect, cells: &[Cell]) -> Result<()>;

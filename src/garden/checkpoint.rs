@@ -13,7 +13,7 @@ use crate::progress::Progress;
 /// A garden's state at one generation. Clones share their cells.
 #[derive(Clone)]
 pub struct Checkpoint {
-    pub ground: GardenShape,
+    pub shape: GardenShape,
     form: Form,
 }
 
@@ -40,7 +40,7 @@ impl Checkpoint {
 
 impl Garden {
     pub(crate) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
-        let (stepper, ground) = (self.race.leader(), self.ground());
+        let (stepper, shape) = (self.race.leader(), self.shape());
         let memory = stepper.options.memory.clone();
         let form = match stepper.backend.backup(&stepper.bands(), &memory) {
             Some(backup) => Form::Texels(Arc::new((self.record(), backup?))),
@@ -49,7 +49,7 @@ impl Garden {
                 Form::Snapshot(buffer.map_err(EngineError::from)??.into())
             }
         };
-        Ok(Checkpoint { ground, form })
+        Ok(Checkpoint { shape, form })
     }
 
     /// Restores the garden from a checkpoint, which must have the same shape.

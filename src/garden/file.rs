@@ -25,8 +25,8 @@ pub(super) struct Record {
 impl Garden {
     /// Returns all of the garden's state except its cells.
     pub(super) fn record(&self) -> Record {
-        let Stepper { ground, seed, generation, tally, .. } = *self.race.leader();
-        let size = (ground != GardenShape::Fenced).then(|| ground.size());
+        let Stepper { shape, seed, generation, tally, .. } = *self.race.leader();
+        let size = (shape != GardenShape::Fenced).then(|| shape.size());
         Record {
             size,
             seed,
@@ -68,7 +68,7 @@ impl Garden {
     }
 
     /// Returns the shape of the garden in a snapshot, without reading its cells.
-    pub(crate) fn ground_of(frame: &Frame) -> Result<GardenShape, Error> {
+    pub(crate) fn shape_of(frame: &Frame) -> Result<GardenShape, Error> {
         frame
             .record::<Record>()?
             .size
@@ -76,7 +76,7 @@ impl Garden {
     }
 
     pub fn read(frame: Frame, options: &GardenOptions) -> Result<Self, Error> {
-        let mut garden = Self::bare(Self::ground_of(&frame)?, Rules::default(), options)?;
+        let mut garden = Self::bare(Self::shape_of(&frame)?, Rules::default(), options)?;
         garden.reread(frame)?;
         Ok(garden)
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::backend::Backend;
 use super::cell::Cell;
-use super::table::{Day, Table, Tally};
+use super::table::{GenerationKeys, Table, Tally};
 use crate::engine::Result;
 use crate::geometry::Rect;
 use crate::gpu::{Backup, Canvas, Gpu, Kernel, Pacer, Readback, Region, Shader, shader_text};
@@ -145,12 +145,17 @@ impl Backend for GpuGarden {
         self.pacer.quota().into()
     }
 
-    fn step(&mut self, table: &Table, before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
+    fn step(
+        &mut self,
+        table: &Table,
+        before: Tally,
+        days: &[GenerationKeys],
+    ) -> Result<Vec<Tally>> {
         let mut readback = self.tallied(table, before, days.len(), |backend, pass| {
             for (tally, day) in (1..).zip(days) {
                 backend.front ^= 1;
                 backend.run(pass, 0, day.sprouting, [1, 16]);
-                let Day { moving, arriving, order, turn, .. } = *day;
+                let GenerationKeys { moving, arriving, order, turn, .. } = *day;
                 for colour in day.colours() {
                     let job = TurnsJob { colour, moving, arriving, order, turn, tally, padding: 0 };
                     backend.run(pass, 1, job, [16, 16]);

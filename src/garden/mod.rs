@@ -28,8 +28,8 @@ use fearless_simd::dispatch;
 pub use plan::{Plan, Terrain};
 pub use rules::{Parameter, Plants, Rules, Species, Value};
 use serde::{Deserialize, Serialize};
-use shape::GRAIN;
 pub use shape::GardenShape;
+use shape::SIDE_MULTIPLE;
 pub(crate) use stepper::Stepper;
 use table::Table;
 pub use table::Tally;
@@ -65,7 +65,7 @@ pub enum Error {
     UnknownSetting { name: String, nearest: Option<String> },
     #[error("there is no garden called {0}; there are {all}, or name a .toml file", all = Plan::presets().collect::<Vec<_>>().join(", "))]
     Preset(String),
-    #[error("a garden's sides are multiples of {GRAIN}, up to {}; the nearest size is {}x{}", GardenShape::MAX_SIDE, .0[0], .0[1])]
+    #[error("a garden's sides are multiples of {SIDE_MULTIPLE}, up to {}; the nearest size is {}x{}", GardenShape::MAX_SIDE, .0[0], .0[1])]
     Size([i64; 2]),
     #[error("a garden of this size needs {needed}, but the budget leaves {budget}")]
     TooBig { needed: Bytes, budget: Bytes },
@@ -113,8 +113,8 @@ impl GardenShape {
 }
 
 impl GardenOptions {
-    fn reserve_for(&self, ground: GardenShape) -> Result<Reservation, Error> {
-        let (needed, [width, height]) = (ground.memory(self.gpu.is_some()), ground.size());
+    fn reserve_for(&self, shape: GardenShape) -> Result<Reservation, Error> {
+        let (needed, [width, height]) = (shape.memory(self.gpu.is_some()), shape.size());
         let too_big = |_| Error::TooBig { needed, budget: self.memory.available() };
         let reservation = self.memory.reserve(needed).map_err(too_big)?;
         match self.gpu.as_ref().map(|gpu| gpu.max_texture_side()) {
@@ -167,22 +167,22 @@ impl Garden {
     /// Creates the garden that `plan` describes. Only the seed of `soup` is used.
     pub fn new(
         plan: &Plan,
-        ground: GardenShape,
+        shape: GardenShape,
         soup: &Soup,
         options: &GardenOptions,
     ) -> Result<Self, Error> {
-        let (plot, picture) = (ground.plot(), plan.picture_size());
+        let (plot, picture) = (shape.plot(), plan.picture_size());
         if picture[0] > plot.width || picture[1] > plot.height {
             return Err(Error::Picture(picture));
         }
-        let mut garden = Self::bare(ground, plan.rules, options)?;
+        let mut garden = Self::bare(shape, plan.rules, options)?;
         let (stepper, mut cells) = (garden.race.edit(), Vec::new());
         stepper.seed = soup.key;
         for band in stepper.bands() {
             cells.resize(band.area() as usize, Cell::default());
             options.workers.for_chunks(&mut cells, band.width as usize, |y, row| {
                 let y = band.y + y as i64;
-                dispatch!(options.workers.level, _ => plan.sow(ground, soup.key, y, row))
+                dispatch!(options.workers.level, _ => plan.sow(shape, soup.key, y, row))
             })?;
             stepper.backend.write(band, &cells)?;
         }
@@ -192,12 +192,12 @@ impl Garden {
 
     /// Creates a garden with nothing in it, not even rocks.
     pub(crate) fn bare(
-        ground: GardenShape,
+        shape: GardenShape,
         rules: Rules,
         options: &GardenOptions,
     ) -> Result<Self, Error> {
         let rules = rules.check()?;
-        let race = Race::new(Stepper::new(ground, &rules, options)?);
+        let race = Race::new(Stepper::new(shape, &rules, options)?);
         Ok(Self { rules, events: Events::default(), race })
     }
 
@@ -207,8 +207,8 @@ impl Garden {
         &mut self.race
     }
 
-    pub fn ground(&self) -> GardenShape {
-        self.race.leader().ground
+    pub fn shape(&self) -> GardenShape {
+        self.race.leader().shape
     }
 
     pub fn rules(&self) -> &Rules {
@@ -259,14 +259,14 @@ impl Garden {
 
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         self.rules = rules.check()?;
-        self.race.edit().table = Table::new(&rules, self.ground());
+        self.race.edit().table = Table::new(&rules, self.shape());
         Ok(())
     }
 
     /// The cells of `region`, which may cross seams, in reading order. Beyond a fence is rock.
     pub fn cells(&mut self, region: Rect) -> Result<Vec<Cell>, Error> {
         let mut cells = vec![Cell::new(PlantStage::Rock, 0); region.area() as usize];
-        let (topology, bounds) = (self.ground().topology(), self.ground().bounds());
+        let (topology, bounds) = (self.shape().topology(), self.shape().bounds());
         for piece in topology.pieces(region) {
             let Some(part) = piece.board.intersection(bounds) else { continue };
             for (place, cell) in
@@ -285,8 +285,8 @@ impl Garden {
         region: Option<Rect>,
         change: impl Fn(Point, Cell) -> Cell,
     ) -> Result<(), Error> {
-        let anchor = self.ground().topology().anchor();
-        let region = region.and_then(|region| region.intersection(self.ground().bounds()));
+        let anchor = self.shape().topology().anchor();
+        let region = region.and_then(|region| region.intersection(self.shape().bounds()));
         let stepper = self.race.edit();
         for band in region.into_iter().flat_map(|region| region.bands(BAND_CELLS)) {
             let cells = band.points().zip(stepper.backend.read(band.moved(-anchor))?);
@@ -307,7 +307,7 @@ impl Garden {
     /// Leaves only the rocks, and forgets what has lived here, so that nothing comes back by itself.
     pub fn clear(&mut self) -> Result<(), Error> {
         self.race.edit().tally.lived = 0;
-        self.change(Some(self.ground().bounds()), |_, cell| {
+        self.change(Some(self.shape().bounds()), |_, cell| {
             if cell.stage() == PlantStage::Rock { cell } else { Cell::default() }
         })
     }
@@ -328,7 +328,7 @@ impl Garden {
     }
 
     pub fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {
-        let Stepper { backend, table, ground, .. } = self.race.inspect();
-        Ok(backend.shade(table, ground.topology(), view, target)?)
+        let Stepper { backend, table, shape, .. } = self.race.inspect();
+        Ok(backend.shade(table, shape.topology(), view, target)?)
     }
 }

@@ -8,7 +8,7 @@ use crate::topology::{Topology, Torus};
 pub const TILE: u32 = 8;
 pub(super) const FENCED_SIDE: u32 = 20;
 /// The sides of a torus are multiples of this, so that the tiles' colours alternate all the way round.
-pub(super) const GRAIN: i64 = 2 * TILE as i64;
+pub(super) const SIDE_MULTIPLE: i64 = 2 * TILE as i64;
 
 /// A garden's size, and whether it is fenced or wraps round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,8 @@ impl GardenShape {
 
     pub fn torus(size: [i64; 2]) -> Result<Self, Error> {
         let nearest = size.map(|side| {
-            (side.saturating_add(GRAIN / 2) / GRAIN * GRAIN).clamp(GRAIN, Self::MAX_SIDE)
+            (side.saturating_add(SIDE_MULTIPLE / 2) / SIDE_MULTIPLE * SIDE_MULTIPLE)
+                .clamp(SIDE_MULTIPLE, Self::MAX_SIDE)
         });
         if nearest == size {
             Ok(Self::Torus(size.map(|side| side as u32)))

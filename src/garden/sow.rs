@@ -11,15 +11,15 @@ const FIELD: i64 = 16;
 const ROCK: Cell = Cell::new(PlantStage::Rock, 0);
 
 impl Plan {
-    /// Fills row `y` of the stored cells of a garden whose shape is `ground`.
+    /// Fills row `y` of the stored cells of a garden whose shape is `shape`.
     #[inline(always)]
-    pub(super) fn sow(&self, ground: GardenShape, seed: [u32; 2], y: i64, row: &mut [Cell]) {
+    pub(super) fn sow(&self, shape: GardenShape, seed: [u32; 2], y: i64, row: &mut [Cell]) {
         self.scatter(seed, y, row);
-        if ground != GardenShape::Fenced || self.terrain != Terrain::Usual {
+        if shape != GardenShape::Fenced || self.terrain != Terrain::Usual {
             self.terrain.lay(y, row);
         }
 
-        let (plot, [width, height]) = (ground.plot(), self.picture_size());
+        let (plot, [width, height]) = (shape.plot(), self.picture_size());
         let corner = plot.centre() - Point::new(width / 2, height / 2);
         let drawn = self.picture.get((y - corner.y) as usize).into_iter().flatten();
         for (cell, &thing) in row[corner.x as usize..].iter_mut().zip(drawn) {

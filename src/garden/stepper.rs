@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::backend::Backend;
-use super::table::{Day, Table, Tally};
+use super::table::{GenerationKeys, Table, Tally};
 use super::{BAND_CELLS, Error, GardenOptions, GardenShape, Rules, cpu};
 use crate::engine::auto::Racer;
 use crate::engine::{EngineError, EngineKind, Result};
@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::memory::Reservation;
 
 pub(crate) struct Stepper {
-    pub(super) ground: GardenShape,
+    pub(super) shape: GardenShape,
     pub(super) options: GardenOptions,
     pub(super) backend: Box<dyn Backend>,
     pub(super) table: Table,
@@ -26,27 +26,27 @@ pub(crate) struct Stepper {
 impl Stepper {
     /// Creates a stepper of bare ground at generation 0.
     pub(super) fn new(
-        ground: GardenShape,
+        shape: GardenShape,
         rules: &Rules,
         options: &GardenOptions,
     ) -> Result<Self, Error> {
-        Ok(Self::on(ground, Table::new(rules, ground), options, options.reserve_for(ground)?)?)
+        Ok(Self::on(shape, Table::new(rules, shape), options, options.reserve_for(shape)?)?)
     }
 
     fn on(
-        ground: GardenShape,
+        shape: GardenShape,
         table: Table,
         options: &GardenOptions,
         _reservation: Reservation,
     ) -> Result<Self> {
         let backend: Box<dyn Backend> = match &options.gpu {
             #[cfg(feature = "gpu")]
-            Some(gpu) => Box::new(super::gpu::GpuGarden::new(gpu, ground.size())?),
-            _ => Box::new(cpu::CpuGarden::new(ground.size(), options.workers.clone())),
+            Some(gpu) => Box::new(super::gpu::GpuGarden::new(gpu, shape.size())?),
+            _ => Box::new(cpu::CpuGarden::new(shape.size(), options.workers.clone())),
         };
         let (seed, generation, tally, log) = Default::default();
         Ok(Self {
-            ground,
+            shape,
             options: options.clone(),
             backend,
             table,
@@ -60,7 +60,7 @@ impl Stepper {
 
     /// Copies the garden to the processor that `options` names.
     pub fn copy_to(&mut self, options: &GardenOptions) -> Result<Self> {
-        let reservation = options.reserve_for(self.ground);
+        let reservation = options.reserve_for(self.shape);
         let reservation = reservation.map_err(|_| EngineError::Outgrown(options.memory.limit()))?;
         let (Self { seed, generation, tally, .. }, log) = (&*self, self.log.clone());
         let mut copy = Self {
@@ -68,7 +68,7 @@ impl Stepper {
             generation: *generation,
             tally: *tally,
             log,
-            ..Self::on(self.ground, self.table, options, reservation)?
+            ..Self::on(self.shape, self.table, options, reservation)?
         };
         for band in self.bands() {
             copy.backend.write(band, &self.backend.read(band)?)?;
@@ -78,7 +78,7 @@ impl Stepper {
 
     /// Splits the stored cells into the bands that are read or written at a time.
     pub(super) fn bands(&self) -> Vec<Rect> {
-        self.ground.stored().bands(BAND_CELLS).collect()
+        self.shape.stored().bands(BAND_CELLS).collect()
     }
 
     pub(super) fn recount(&mut self) -> Result<()> {
@@ -97,7 +97,8 @@ impl Racer for Stepper {
         let (first, goal) = (self.generation, self.generation.saturating_add(generations));
         while self.generation < goal && (self.generation == first || Instant::now() < deadline) {
             let end = goal.min(self.generation + self.backend.batch());
-            let days = Vec::from_iter((self.generation..end).map(|it| Day::new(self.seed, it)));
+            let days =
+                Vec::from_iter((self.generation..end).map(|it| GenerationKeys::new(self.seed, it)));
             let tallies = self.backend.step(&self.table, self.tally, &days)?;
             (self.generation, self.tally) = (end, tallies[tallies.len() - 1]);
             self.log.extend(tallies);
@@ -106,6 +107,6 @@ impl Racer for Stepper {
     }
 
     fn busy_cells(&self) -> u64 {
-        self.ground.stored().area() as u64
+        self.shape.stored().area() as u64
     }
 }

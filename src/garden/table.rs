@@ -71,8 +71,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(Rules { plants, species }: &Rules, ground: GardenShape) -> Self {
-        let plot = if ground == GardenShape::Fenced { FENCED_SIDE } else { 0 };
+    pub fn new(Rules { plants, species }: &Rules, shape: GardenShape) -> Self {
+        let plot = if shape == GardenShape::Fenced { FENCED_SIDE } else { 0 };
         // An animal arrives anywhere on a torus, but only at the edge of a plot.
         let area = FENCED_SIDE.pow(2);
         let entrances = if plot > 0 { 4 * (plot - 1) } else { FENCED_SIDE.pow(2) };
@@ -112,7 +112,7 @@ impl Table {
         });
         let chance = |chance: f64| (chance * 65536.0).round() as u32;
         Self {
-            size: ground.size(),
+            size: shape.size(),
             by_grass: chance(plants.sprouts_by_grass),
             by_bloom: chance(plants.sprouts_by_bloom),
             pollination: plants.pollination,
@@ -133,7 +133,7 @@ impl Table {
 /// One generation's random keys. A random draw is a hash of one key and a cell's index in reading order.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub struct Day {
+pub struct GenerationKeys {
     pub sprouting: u32,
     pub moving: u32,
     pub arriving: u32,
@@ -143,7 +143,7 @@ pub struct Day {
     pub turn: u32,
 }
 
-impl Day {
+impl GenerationKeys {
     pub fn new(seed: [u32; 2], generation: u64) -> Self {
         let key =
             mix(mix(seed[0] ^ generation as u32).wrapping_add(seed[1] ^ (generation >> 32) as u32));
@@ -190,7 +190,7 @@ impl Tally {
     }
 
     /// Sets `present` from the counts, and `lived` from those and the earlier mask `lived`.
-    pub(crate) fn noting(self, lived: u32) -> Self {
+    pub(crate) fn with_presence(self, lived: u32) -> Self {
         let counts = [self.grass, self.blooms].into_iter().chain(self.animals);
         let present = counts.rfold(0, |bits, count| bits << 1 | u32::from(count > 0));
         Self { present, lived: lived | present, ..self }

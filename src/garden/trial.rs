@@ -15,11 +15,11 @@ const GENERATION_SECONDS: f64 = 2e-3;
 const LARGEST_SIDE: i64 = 2048;
 
 fn food_chain(size: [i64; 2], gpu: Option<&Gpu>) -> Result<Garden, Error> {
-    let ground = GardenShape::torus(size)?;
-    let memory = Budget::new(ground.memory(true));
+    let shape = GardenShape::torus(size)?;
+    let memory = Budget::new(shape.memory(true));
     let options = GardenOptions { gpu: gpu.cloned(), workers: Workers::new(None), memory };
     let plan = Plan::preset("food-chain").unwrap_or_default();
-    Garden::new(&plan, ground, &Soup::new("trial", 0.5), &options)
+    Garden::new(&plan, shape, &Soup::new("trial", 0.5), &options)
 }
 
 /// Returns whether a small crowded garden evolves on `gpu` exactly as it does on the CPU.

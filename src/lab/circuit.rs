@@ -72,7 +72,7 @@ pub struct Reading {
 
 impl Circuit {
     /// The longest warm-up that is waited for.
-    pub const PATIENCE: u64 = 900;
+    pub const DEFAULT_LIMIT: u64 = 900;
 
     pub fn cells(&self) -> Cells {
         self.parts.iter().flat_map(|part| part.cells.words()).copied().collect()
@@ -91,7 +91,7 @@ impl Circuit {
         while boards.len() <= period
             || boards[boards.len() - 1 - period] != boards[boards.len() - 1]
         {
-            if boards.len() as u64 > Self::PATIENCE + PERIOD {
+            if boards.len() as u64 > Self::DEFAULT_LIMIT + PERIOD {
                 return Err(Fault::NotPeriodic.into());
             }
             engine.step(u64::from(!boards.is_empty()))?;

@@ -45,7 +45,7 @@ impl Caption {
             screen_rect: Some(Rect::from_min_size(pos2(0.0, 0.0), self.size)),
             ..Default::default()
         };
-        let [paper, ink] = self.theme.paper_and_ink();
+        let [paper, ink] = self.theme.background_and_text();
         let em = (self.size.min_elem() / 36.0).max(12.0);
         let mut output = self.context.run_ui(input, |ui| {
             let painter = ui.painter();

@@ -60,18 +60,19 @@ impl FrameWriter {
     /// false, and the caller shows its next frame for longer.
     pub fn add(
         &mut self,
-        shot: PlacedBuffer,
+        placed: PlacedBuffer,
         lettering: Option<EguiShapes>,
         times: u64,
     ) -> Result<bool, Error> {
         // Patches would not erase the last frame's lettering, so from now on whole frames are drawn.
         self.damage.take_if(|_| lettering.is_some());
         let size = self.output.size.map(f64::from);
-        let patches = self.damage.as_mut().map_or(Ok(None), |damage| damage.since_last(shot, size));
+        let patches =
+            self.damage.as_mut().map_or(Ok(None), |damage| damage.since_last(placed, size));
         let drawing = match patches {
             Err(cause) => return Err(self.salvage(cause)),
-            Ok(Some(patches)) => self.renderer.draw_patches(&self.target, shot, &patches),
-            Ok(None) => self.renderer.draw(&self.target, Some(shot), lettering),
+            Ok(Some(patches)) => self.renderer.draw_patches(&self.target, placed, &patches),
+            Ok(None) => self.renderer.draw(&self.target, Some(placed), lettering),
         };
         let [width, height] = self.output.size.map(i64::from);
         let frame = WriterMessage::Frame(

@@ -20,7 +20,7 @@ pub use encoder::{Encoder, Frame, Medium, Output};
 pub(crate) use frame_writer::FrameWriter;
 pub use path::{Direction, Key};
 pub(crate) use script::zoom_out;
-use script::{CameraMotion, Script};
+use script::{CameraMotion, RecordingPlan};
 use serde::Serialize;
 
 use crate::gpu::{Canvas, Gpu};
@@ -131,7 +131,7 @@ pub fn record(
     encoder: Box<dyn Encoder>,
     progress: Progress,
 ) -> Result<Recording, Error> {
-    let (script, rehearsal) = get_ready(world, request, progress)?;
+    let (script, warm_up_frames) = get_ready(world, request, progress)?;
     let progress = progress.out_of(script.frames);
     let mut writer = FrameWriter::new(gpu, &request.output, encoder);
     let mut caption = request.caption.clone().map(|text| Caption::new(text, request));
@@ -149,8 +149,8 @@ pub fn record(
         loops: false,
     };
     let (mut elapsed, mut opening) = (0.0, None);
-    let mut shoot = || {
-        for frame in 0..rehearsal + script.frames {
+    let mut record_frames = || {
+        for frame in 0..warm_up_frames + script.frames {
             let due = recorder.due(world, elapsed);
             let progress = progress.at(made.frames).for_a_part();
             let goes_on = world.run(due, progress)? == due;
@@ -161,19 +161,19 @@ pub fn record(
             }
             let (camera, step) = recorder.aim(
                 world,
-                frame.saturating_sub(rehearsal),
-                elapsed - rehearsal as f64 * request.step,
+                frame.saturating_sub(warm_up_frames),
+                elapsed - warm_up_frames as f64 * request.step,
             )?;
             let generation = world.generation();
-            if frame == rehearsal && script.loop_frames.is_some() {
+            if frame == warm_up_frames && script.loop_frames.is_some() {
                 opening = Some(recorder.cells_seen(world, camera)?);
             }
             let lettering = caption
                 .as_mut()
-                .filter(|_| frame >= rehearsal)
+                .filter(|_| frame >= warm_up_frames)
                 .map(|caption| caption.lettering(world));
             recorder.shade_frame(world, camera, step)?;
-            if frame >= rehearsal {
+            if frame >= warm_up_frames {
                 writer.add(
                     PlacedBuffer { colour_buffer: &recorder.colour_buffer, camera },
                     lettering.transpose()?,
@@ -191,7 +191,7 @@ pub fn record(
         }
         Ok(())
     };
-    match shoot() {
+    match record_frames() {
         Err(Error::Simulation(cause)) => {
             return Err(Error::CutShort { outcome: writer.salvage(&cause).into(), cause });
         }
@@ -199,7 +199,7 @@ pub fn record(
     }
     let is_whole_loops =
         script.loop_frames.is_some_and(|frames| made.frames.is_multiple_of(frames));
-    if is_whole_loops && (rehearsal >= MEMORY_FRAMES || !request.theme.has_memory()) {
+    if is_whole_loops && (warm_up_frames >= MEMORY_FRAMES || !request.theme.has_memory()) {
         // The look-ahead went only so far, so check that the next frame really equals the first.
         let due = recorder.due(world, elapsed);
         world.run(due, progress.at(made.frames).for_a_part())?;
@@ -215,29 +215,30 @@ fn get_ready(
     world: &mut World,
     request: &Request,
     progress: Progress,
-) -> Result<(Script, u64), Error> {
+) -> Result<(RecordingPlan, u64), Error> {
     let (start, step) = (request.start.unwrap_or(0), request.step as u64);
     let has_keys = matches!(request.direction, Direction::Keys(_) | Direction::ZoomOut);
-    let can_rehearse = world.life().is_some()
+    let can_warm_up = world.life().is_some()
         && request.theme.has_memory()
         && !has_keys
+        && step > 0
         && step as f64 == request.step;
-    let early = if can_rehearse { MEMORY_FRAMES.min(start / step) } else { 0 };
+    let early = if can_warm_up { MEMORY_FRAMES.min(start / step) } else { 0 };
     step_or_stop(world, start - early * step, progress)?;
     if let Some(life) = world.life().filter(|_| early > 0) {
         let mut at_start = World::Life(life.copy()?);
         step_or_stop(&mut at_start, early * step, progress)?;
-        return Ok((Script::new(request, &mut at_start, progress)?, early));
+        return Ok((RecordingPlan::new(request, &mut at_start, progress)?, early));
     }
-    let mut script = Script::new(request, world, progress)?;
+    let mut script = RecordingPlan::new(request, world, progress)?;
     world.step(script.lead_in)?;
     // If no start was given, whole laps of the loop can build up the theme's history first.
     let laps = script.loop_frames.filter(|_| request.theme.has_memory() && request.start.is_none());
-    let rehearsal = laps.map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
+    let warm_up_frames = laps.map_or(0, |frames| MEMORY_FRAMES.next_multiple_of(frames));
     if let CameraMotion::Pan(camera, drift) = &mut script.motion {
-        camera.shift(drift.map(|speed| speed * rehearsal as f64 * request.step));
+        camera.shift(drift.map(|speed| speed * warm_up_frames as f64 * request.step));
     }
-    Ok((script, rehearsal))
+    Ok((script, warm_up_frames))
 }
 
 struct Recorder<'a> {

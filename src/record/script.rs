@@ -12,7 +12,7 @@ use crate::simulation::{Simulation, World};
 /// The length of a recording that has no loop, and about that of a video that repeats one.
 const SECONDS: f64 = 10.0;
 /// The share of the picture that a framed pattern takes.
-const SNUG: f64 = 0.86;
+const FRAMED_SHARE: f64 = 0.86;
 
 /// How the camera moves during a recording.
 pub enum CameraMotion {
@@ -23,7 +23,7 @@ pub enum CameraMotion {
 }
 
 /// The camera, start and length that were chosen for a recording.
-pub struct Script {
+pub struct RecordingPlan {
     pub motion: CameraMotion,
     /// Generations to step before the first frame.
     pub lead_in: u64,
@@ -32,7 +32,7 @@ pub struct Script {
     pub loop_frames: Option<u64>,
 }
 
-impl Script {
+impl RecordingPlan {
     /// Plans the recording. `world` must already be at the start that was asked for, if any.
     pub fn new(request: &Request, world: &mut World, progress: Progress) -> Result<Self, Error> {
         let size = request.output.size.map(f64::from);
@@ -107,7 +107,7 @@ fn aim(
 ) -> Result<(CameraMotion, Option<Cycle>), Error> {
     let topology = simulation.header().topology;
     let frame = |live: Option<Rect>| match (live, topology.torus()) {
-        (Some(live), None) => Camera::framing(live.grown(2), size, SNUG).on_whole_pixels(),
+        (Some(live), None) => Camera::framing(live.grown(2), size, FRAMED_SHARE).on_whole_pixels(),
         _ => Camera::fitting(live, topology, size, 1.0),
     };
     let still = |camera| CameraMotion::Pan(camera, [0.0; 2]);

@@ -26,7 +26,7 @@ pub struct Ffmpeg {
     process: Process,
     file: AtomicFile,
     /// ffmpeg's standard error. It is a file, because a pipe that nobody reads would fill and block ffmpeg.
-    complaints: File,
+    stderr_text: File,
     frames: usize,
 }
 
@@ -131,7 +131,7 @@ fn frames_in(path: &Path) -> io::Result<usize> {
 
 impl Ffmpeg {
     pub fn start(output: &Output) -> io::Result<Self> {
-        let (file, complaints) = (AtomicFile::create(&output.path)?, tempfile::tempfile()?);
+        let (file, stderr_text) = (AtomicFile::create(&output.path)?, tempfile::tempfile()?);
         let [width, height] = output.size;
         // Later versions of ffmpeg take the colour space from the frames, and ignore options that name it.
         let arguments = format!(
@@ -142,11 +142,11 @@ impl Ffmpeg {
             output.fps,
             codec(output)?
         );
-        let (target, errors) = (as_a_file(file.temporary_path()), complaints.try_clone()?);
+        let (target, errors) = (as_a_file(file.temporary_path()), stderr_text.try_clone()?);
         let child = spawn(&arguments, |command| {
             command.arg(target).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(errors)
         })?;
-        Ok(Self { process: Process(child), file, complaints, frames: 0 })
+        Ok(Self { process: Process(child), file, stderr_text, frames: 0 })
     }
 
     /// Closes ffmpeg's input and waits for it. Returns its complaint, or `None` if it succeeded and printed
@@ -154,8 +154,8 @@ impl Ffmpeg {
     fn end(&mut self) -> io::Result<Option<io::Error>> {
         let status = self.process.0.wait()?;
         let mut said = Vec::new();
-        self.complaints.rewind()?;
-        (&self.complaints).take(1000).read_to_end(&mut said)?;
+        self.stderr_text.rewind()?;
+        (&self.stderr_text).take(1000).read_to_end(&mut said)?;
         let words = format!("ffmpeg failed ({status}) {}", String::from_utf8_lossy(&said).trim());
         Ok((!status.success() || !said.is_empty()).then(|| io::Error::other(words)))
     }

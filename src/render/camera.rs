@@ -20,7 +20,7 @@ pub struct Camera {
 
 impl Camera {
     /// The largest scale that fitting the camera to a small pattern gives.
-    const SNUG_SCALE: f64 = 24.0;
+    const MAX_FIT_SCALE: f64 = 24.0;
 
     /// Shows all of `cells`, which take at most `share` of the picture's width and height.
     pub fn framing(cells: Rect, size: Pixels, share: f64) -> Self {
@@ -37,7 +37,7 @@ impl Camera {
     pub fn fitting(live: Option<Rect>, topology: Topology, size: Pixels, share: f64) -> Self {
         let whole = topology.torus().map(|torus| Self::framing(torus.bounds(), size, share));
         let mut close = Self::framing(live.unwrap_or(Rect::new(-32, -32, 64, 64)), size, 0.7);
-        close.scale = close.scale.min(Self::SNUG_SCALE);
+        close.scale = close.scale.min(Self::MAX_FIT_SCALE);
         whole.filter(|whole| live.is_none() || whole.scale * 1.5 > close.scale).unwrap_or(close)
     }
 

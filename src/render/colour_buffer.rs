@@ -36,7 +36,7 @@ const MARKS: FullscreenPass = FullscreenPass {
     entry_point: "mark",
     ..PLAIN
 };
-pub const COVERS: [FullscreenPass; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
+pub const PASSES: [FullscreenPass; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
 
 /// The uniform that `shaders/colourize.wgsl` reads.
 #[repr(C)]
@@ -88,7 +88,7 @@ impl ColourBuffer {
             gpu: gpu.clone(),
             channels: Channels::Density,
             uniform: gpu.buffer(
-                "exposure",
+                "colouring",
                 size_of::<Uniform>() as u64,
                 wgpu::BufferUsages::UNIFORM,
             ),
@@ -132,13 +132,13 @@ impl ColourBuffer {
         let targets = [&self.colours, &self.memories[1]];
         let mut pass = pass::begin(&mut encoder, &targets[..1 + usize::from(has_memory)], None);
         let resources: [&dyn Bindable; 3] = [&self.uniform, canvas.texture(), &self.memories[0]];
-        let (cover, resources) = match self.channels {
+        let (fullscreen, resources) = match self.channels {
             Channels::Density if has_memory => (WITH_MEMORY, &resources[..]),
             Channels::Density => (PLAIN, &resources[..2]),
             Channels::Garden => (GARDEN, &resources[1..2]),
             Channels::Colour => (COLOUR, &resources[1..2]),
         };
-        cover.draw(gpu, &mut pass, resources, [view.texels()]);
+        fullscreen.draw(gpu, &mut pass, resources, [view.texels()]);
         if let Some(marks) = canvas.marks() {
             drop(pass);
             pass = pass::begin(&mut encoder, &targets[..1], None);
@@ -186,5 +186,5 @@ impl ColourBuffer {
 }
 
 fn texture(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
-    gpu.texture("film", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
+    gpu.texture("colour buffer", size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
 }

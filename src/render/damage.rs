@@ -24,17 +24,17 @@ impl Damage {
     /// Returns patches that cover all that has changed since the last call, or `None` if everything may have.
     pub fn since_last(
         &mut self,
-        shot: PlacedBuffer,
+        placed: PlacedBuffer,
         size: Pixels,
     ) -> Result<Option<Vec<Rect>>, GpuError> {
-        let (last, camera) = (self.0.take(), shot.camera);
+        let (last, camera) = (self.0.take(), placed.camera);
         let Some((view, colouring)) =
-            shot.colour_buffer.shown.filter(|_| camera.scale() >= LEAST_SCALE)
+            placed.colour_buffer.shown.filter(|_| camera.scale() >= LEAST_SCALE)
         else {
             return Ok(None);
         };
         let framing = (camera, view, colouring.theme);
-        let now = self.0.insert(Seen { framing, colours: shot.colour_buffer.read(view)? });
+        let now = self.0.insert(Seen { framing, colours: placed.colour_buffer.read(view)? });
         let Some(last) = last.filter(|last| last.framing == framing) else { return Ok(None) };
 
         let width = view.blocks.width as usize;

@@ -23,7 +23,7 @@ use crate::view::Channels;
 
 /// Returns the passes that draw a colour buffer on a target: as the plane, as a torus, and as a garden's
 /// sprites.
-fn present_covers(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {
+fn present_passes(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {
     let shader = || Shader {
         name: "present",
         text: shader_text!("shared/fullscreen", "shared/sprites", "present").into(),
@@ -36,8 +36,8 @@ fn present_covers(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {
 }
 
 pub fn shaders() -> Vec<Shader> {
-    let covers = colour_buffer::COVERS.into_iter().chain(present_covers(&[]));
-    let mut shaders: Vec<_> = covers.map(|cover| (cover.shader)()).collect();
+    let covers = colour_buffer::PASSES.into_iter().chain(present_passes(&[]));
+    let mut shaders: Vec<_> = covers.map(|fullscreen| (fullscreen.shader)()).collect();
     shaders.dedup_by_key(|shader| shader.name);
     shaders
 }
@@ -50,8 +50,10 @@ pub(crate) fn compile_ahead(gpu: &Gpu, format: wgpu::TextureFormat) -> Option<Ba
     }
     let (gpu, formats) = (gpu.clone(), [format]);
     Some(Background::spawn(move |progress| {
-        let covers = colour_buffer::COVERS.into_iter().chain(present_covers(&formats));
-        covers.take_while(|_| progress.keep_going()).for_each(|cover| _ = cover.pipeline(&gpu));
+        let covers = colour_buffer::PASSES.into_iter().chain(present_passes(&formats));
+        covers
+            .take_while(|_| progress.keep_going())
+            .for_each(|fullscreen| _ = fullscreen.pipeline(&gpu));
     }))
 }
 
@@ -66,7 +68,7 @@ pub struct PlacedBuffer<'a> {
 /// A placed buffer, and the part of the target that it is drawn in.
 #[derive(Clone, Copy)]
 pub struct Pane<'a> {
-    pub shot: PlacedBuffer<'a>,
+    pub placed: PlacedBuffer<'a>,
     pub pixels: Rect,
 }
 
@@ -122,10 +124,10 @@ impl Renderer {
     pub fn draw(
         &mut self,
         target: &wgpu::TextureView,
-        shot: Option<PlacedBuffer>,
+        placed: Option<PlacedBuffer>,
         lettering: Option<EguiShapes>,
     ) -> wgpu::CommandEncoder {
-        let pane = shot.map(|shot| Pane { shot, pixels: pixels_of(target) });
+        let pane = placed.map(|placed| Pane { placed, pixels: pixels_of(target) });
         self.draw_panes(target, pane.as_slice(), lettering)
     }
 
@@ -133,10 +135,10 @@ impl Renderer {
     pub(crate) fn draw_patches(
         &mut self,
         target: &wgpu::TextureView,
-        shot: PlacedBuffer,
+        placed: PlacedBuffer,
         patches: &[Rect],
     ) -> wgpu::CommandEncoder {
-        let (mut encoder, pane) = (self.gpu.encoder(), Pane { shot, pixels: pixels_of(target) });
+        let (mut encoder, pane) = (self.gpu.encoder(), Pane { placed, pixels: pixels_of(target) });
         self.paint(&mut pass::begin(&mut encoder, &[target], None), 0, pane, patches);
         encoder
     }
@@ -146,27 +148,34 @@ impl Renderer {
         &mut self,
         pass: &mut wgpu::RenderPass,
         number: usize,
-        Pane { shot, pixels }: Pane,
+        Pane { placed, pixels }: Pane,
         patches: &[Rect],
     ) {
-        let (gpu, Some((view, colouring))) = (&self.gpu, shot.colour_buffer.shown) else { return };
+        let (gpu, Some((view, colouring))) = (&self.gpu, placed.colour_buffer.shown) else {
+            return;
+        };
         while self.scenes.len() <= number {
             let size = size_of::<PresentUniform>() as u64;
             self.scenes.push(gpu.buffer("scene", size, wgpu::BufferUsages::UNIFORM));
         }
         let (uniform, size) = (&self.scenes[number], [pixels.width as f64, pixels.height as f64]);
-        let scene = PresentUniform::of(shot, view, colouring, size).at(pixels.corner());
+        let scene = PresentUniform::of(placed, view, colouring, size).at(pixels.corner());
         gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
-        let is_close = view.level == 0 && shot.camera.scale() > 6.0;
+        let is_close = view.level == 0 && placed.camera.scale() > 6.0;
         let formats = [self.format];
-        let [plane, torus, sprites] = present_covers(&formats);
-        let cover = match colouring.topology.torus() {
-            _ if is_close && shot.colour_buffer.channels == Channels::Garden => sprites,
+        let [plane, torus, sprites] = present_passes(&formats);
+        let fullscreen = match colouring.topology.torus() {
+            _ if is_close && placed.colour_buffer.channels == Channels::Garden => sprites,
             Some(_) => torus,
             None => plane,
         };
         let patches = patches.iter().filter_map(|patch| patch.intersection(pixels));
-        cover.draw(gpu, pass, &[uniform, &shot.colour_buffer.colours, &self.sampler], patches);
+        fullscreen.draw(
+            gpu,
+            pass,
+            &[uniform, &placed.colour_buffer.colours, &self.sampler],
+            patches,
+        );
     }
 
     /// Draws several panes, as [`Self::draw`] does one. They must cover the target between them, and later
@@ -179,7 +188,7 @@ impl Renderer {
     ) -> wgpu::CommandEncoder {
         let mut encoder = self.gpu.encoder();
         let is_covered =
-            !panes.is_empty() && panes.iter().all(|pane| pane.shot.colour_buffer.shown.is_some());
+            !panes.is_empty() && panes.iter().all(|pane| pane.placed.colour_buffer.shown.is_some());
         let space = (!is_covered).then(|| rgba(Theme::default().palette().ramp[0]));
         let mut pass = pass::begin(&mut encoder, &[target], space);
         for (number, &pane) in panes.iter().enumerate() {

@@ -47,7 +47,7 @@ impl Theme {
     }
 
     /// The colours of empty space and of text on it.
-    pub(crate) fn paper_and_ink(self) -> [egui::Color32; 2] {
+    pub(crate) fn background_and_text(self) -> [egui::Color32; 2] {
         let ink = if self == Self::Light { self.palette().ramp[4] } else { NIGHT.ramp[4] };
         [self.palette().ramp[0], ink]
             .map(u32::to_be_bytes)

@@ -230,7 +230,7 @@ impl Devices {
             Ok(speed) => Some((gpu, speed?)),
             Err(cause) if cause.is_for_lack_of_memory() => None,
             Err(cause) => {
-                (self.on_distrust)(&cause);
+                (self.on_gpu_rejected)(&cause);
                 None
             }
         }

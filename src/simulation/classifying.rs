@@ -33,7 +33,7 @@ impl Simulation {
         }
         self.grow_field_for(limit)?;
         let (classifier, first) = (self.classifier(), self.generation());
-        self.sown = None;
+        self.untouched_soup = None;
         let mut run = CountedRun { engine: &mut *self.engine, generation: 0, progress };
         let outcome = work(&classifier, &mut run, &mut |run| {
             self.header.generation = first + run.generation;

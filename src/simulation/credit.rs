@@ -7,7 +7,7 @@ const EDITED: &str = "Edited since the notes here were written.";
 
 /// If `header` is that of a built-in pattern, replaces its name, kind and discoverer with a line that
 /// says where it came from. Returns whether it was.
-pub fn disown_library_pattern(header: &mut Header) -> bool {
+pub fn replace_library_credit(header: &mut Header) -> bool {
     let Some(entry) = header.name.as_deref().and_then(library::find) else { return false };
     let credit = entry.pattern().header.comments;
     let is_the_entry = credit.iter().all(|line| header.comments.contains(line));
@@ -24,7 +24,7 @@ pub fn disown_library_pattern(header: &mut Header) -> bool {
 pub fn note_edit(header: &mut Header) {
     let is_noted = header.comments.first().is_some_and(|line| line.starts_with("Edited "));
     let has_notes = header.name.is_some() || !header.comments.is_empty();
-    if has_notes && !is_noted && !disown_library_pattern(header) {
+    if has_notes && !is_noted && !replace_library_credit(header) {
         header.comments.insert(0, EDITED.to_owned());
     }
 }

@@ -38,7 +38,7 @@ pub struct Devices {
     pub known_adapters: KnownAdapters,
     /// Called, from any thread, with the reason why a card is not used when no engine has been named.
     #[cfg(feature = "gpu")]
-    pub on_distrust: Arc<dyn Fn(&Error) + Send + Sync>,
+    pub on_gpu_rejected: Arc<dyn Fn(&Error) + Send + Sync>,
 }
 
 impl Default for Devices {
@@ -55,7 +55,7 @@ impl Default for Devices {
             #[cfg(feature = "gpu")]
             known_adapters: KnownAdapters::default(),
             #[cfg(feature = "gpu")]
-            on_distrust: Arc::new(|_| {}),
+            on_gpu_rejected: Arc::new(|_| {}),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::soup::Soup;
 
 /// The lower and upper limits on the memory that an edit's cells may take at once. Between them, an edit may
 /// take a quarter of what is left in the budget.
-const BYTES_IN_HAND: [u64; 2] = [12 << 20, 400 << 20];
+const EDIT_MEMORY_LIMITS: [u64; 2] = [12 << 20, 400 << 20];
 /// The most cells that an edit fills.
 const FILLED_CELLS: u128 = 1 << 34;
 
@@ -43,8 +43,8 @@ impl Simulation {
     /// Returns the live cells of a region that may cross seams, in the region's unwrapped coordinates.
     pub fn cells_across(&mut self, region: Rect) -> Result<Cells, Error> {
         let mut cells = CellsBuilder::default();
-        let room =
-            (self.engine.budget().available().0 / 4).clamp(BYTES_IN_HAND[0], BYTES_IN_HAND[1]);
+        let room = (self.engine.budget().available().0 / 4)
+            .clamp(EDIT_MEMORY_LIMITS[0], EDIT_MEMORY_LIMITS[1]);
         for piece in self.header.topology.pieces(region) {
             let outcome = self.engine.read(piece.board, &mut |words| {
                 cells.extend(words.iter().map(|word| word.moved(piece.offset())));
@@ -73,7 +73,7 @@ impl Simulation {
                 Some(region.union(turned.moved(corner - turned.corner())))
             }
         };
-        self.sown = None;
+        self.untouched_soup = None;
         self.apply(edit)?;
         // An edit may break the metapixels, and then their field must stop growing.
         let now = self.header.generation;
@@ -160,7 +160,7 @@ impl Simulation {
 
     pub(super) fn checkpoint(&mut self) -> Result<Checkpoint, Error> {
         Ok(self
-            .sown
+            .untouched_soup
             .map_or_else(|| self.engine.checkpoint(), |soup| Ok(Checkpoint::of_soup(soup)))?)
     }
 
@@ -170,7 +170,7 @@ impl Simulation {
             self.engine = self.settings.engine_for(rule, self.header.topology, cells.backup())?;
             self.header.rule = rule;
         }
-        self.sown = None;
+        self.untouched_soup = None;
         Ok(self.engine.restore(cells)?)
     }
 }

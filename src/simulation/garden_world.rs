@@ -21,23 +21,23 @@ pub struct GardenWorld {
     pub garden: Garden,
 }
 
-pub(super) fn planted(
+pub(super) fn from_plan(
     title: String,
     plan: &Plan,
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
-    let ground = settings.size.map_or(Ok(GardenShape::Fenced), |size| {
+    let shape = settings.size.map_or(Ok(GardenShape::Fenced), |size| {
         GardenShape::torus([size.width(), size.height()])
     })?;
     let terrain = settings
         .source_options
         .terrain
         .as_deref()
-        .map(|name| weave_world::terrain(name, ground.size(), settings));
+        .map(|name| weave_world::terrain(name, shape.size(), settings));
     let plan =
         Plan { terrain: terrain.transpose()?.unwrap_or(plan.terrain.clone()), ..plan.clone() };
-    let plant = |options: &_| Garden::new(&plan, ground, &settings.soup, options);
-    Ok(GardenWorld { title, garden: settings.garden_for(ground, None, plant)? })
+    let plant = |options: &_| Garden::new(&plan, shape, &settings.soup, options);
+    Ok(GardenWorld { title, garden: settings.garden_for(shape, None, plant)? })
 }
 
 pub(super) fn opened(
@@ -49,9 +49,9 @@ pub(super) fn opened(
         garden::Error::Format(error) => Error::Format(error.in_file(&title)),
         other => other.into(),
     };
-    let ground = Garden::shape_of(&frame).map_err(named)?;
-    let bare = |options: &_| Garden::bare(ground, Default::default(), options);
-    let mut garden = settings.garden_for(ground, None, bare)?;
+    let shape = Garden::shape_of(&frame).map_err(named)?;
+    let bare = |options: &_| Garden::bare(shape, Default::default(), options);
+    let mut garden = settings.garden_for(shape, None, bare)?;
     garden.reread(frame).map_err(named)?;
     Ok(GardenWorld { garden, title })
 }
@@ -61,8 +61,8 @@ pub(super) fn from_snapshot(
     checkpoint: &Checkpoint,
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
-    let bare = |options: &_| Garden::bare(checkpoint.ground, Default::default(), options);
-    let mut garden = settings.garden_for(checkpoint.ground, checkpoint.backup(), bare)?;
+    let bare = |options: &_| Garden::bare(checkpoint.shape, Default::default(), options);
+    let mut garden = settings.garden_for(checkpoint.shape, checkpoint.backup(), bare)?;
     garden.restore(checkpoint)?;
     Ok(GardenWorld { garden, title })
 }
@@ -74,7 +74,7 @@ impl GardenWorld {
     }
 
     pub(super) fn topology(&self) -> Topology {
-        self.garden.ground().topology()
+        self.garden.shape().topology()
     }
 
     pub(super) fn generation(&self) -> Generation {
@@ -99,7 +99,7 @@ impl GardenWorld {
     }
 
     pub(super) fn bounds(&mut self) -> Result<Option<Rect>, Error> {
-        Ok(Some(self.garden.ground().bounds()))
+        Ok(Some(self.garden.shape().bounds()))
     }
 
     pub(super) fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<(), Error> {

@@ -72,7 +72,7 @@ pub struct Simulation {
     horizon: Option<Horizon>,
     machine: Option<Machine>,
     /// The soup that filled the board, as long as the board has not been stepped or edited since.
-    sown: Option<Soup>,
+    untouched_soup: Option<Soup>,
     settings: Settings,
 }
 
@@ -121,7 +121,7 @@ impl Simulation {
         }
         let generations = generations.min(self.grow_field()?);
         let taken = self.engine.advance(generations, deadline)?;
-        self.sown.take_if(|_| taken > 0);
+        self.untouched_soup.take_if(|_| taken > 0);
         self.header.generation = self.generation() + taken;
         Ok(taken)
     }

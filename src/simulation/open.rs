@@ -25,7 +25,7 @@ impl Simulation {
         };
         if let Some(chosen) = settings.rule.filter(|chosen| chosen.rule != header.rule) {
             header.rule = chosen.rule;
-            credit::disown_library_pattern(&mut header);
+            credit::replace_library_credit(&mut header);
         }
         // The pattern is in memory beside the board until it has been laid out.
         let _reservation = settings.budget().reserve(match &contents {
@@ -54,19 +54,27 @@ impl Simulation {
             }
             _ => settings.engine_for(header.rule, header.topology, None)?,
         };
-        let sown = contents.is_none().then_some(settings.soup);
+        let untouched_soup = contents.is_none().then_some(settings.soup);
         match contents {
             None => engine.fill_with_soup(&settings.soup)?,
             Some(contents) => lay_out(&mut *engine, contents, header.topology, &title)?,
         }
-        Ok(Self { title, header, engine, horizon, machine: None, sown, settings: settings.clone() })
+        Ok(Self {
+            title,
+            header,
+            engine,
+            horizon,
+            machine: None,
+            untouched_soup,
+            settings: settings.clone(),
+        })
     }
 
     /// Loads a saved later generation of this same board.
     pub(crate) fn resume(&mut self, Start { title, contents, .. }: Start) -> Result<(), Error> {
         let Some(contents) = contents else { return Ok(()) };
         self.header.generation = contents.header().generation;
-        self.sown = None;
+        self.untouched_soup = None;
         self.engine.clear()?;
         lay_out(&mut *self.engine, contents, self.header.topology, &title)
     }
@@ -115,7 +123,7 @@ impl Simulation {
         let settings = Settings { horizon: None, ..settings.clone() };
         let mut engine = settings.engine_for(header.rule, header.topology, cells.backup())?;
         engine.restore(cells)?;
-        Ok(Self { title, header, engine, horizon: None, machine, sown: None, settings })
+        Ok(Self { title, header, engine, horizon: None, machine, untouched_soup: None, settings })
     }
 }
 

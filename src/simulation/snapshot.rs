@@ -86,7 +86,7 @@ impl Simulation {
     /// Restores a snapshot that was taken of this same world.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let State::Life((facts, cells)) = &snapshot.state else {
-            return Err(Error::WrongKind("that moment", super::WorldKind::LIFE));
+            return Err(Error::WrongKind("that snapshot", super::WorldKind::LIFE));
         };
         self.restore_cells(facts.0.rule, cells)?;
         (self.header, self.machine) = (**facts).clone();
@@ -115,7 +115,7 @@ impl World {
             (Self::Life(life), _) => life.restore(snapshot)?,
             (Self::Garden(world), State::Garden(checkpoint)) => world.garden.restore(checkpoint)?,
             (Self::Weave(weaving), State::Weave(earlier)) => weaving.restore(earlier),
-            (world, _) => return Err(Error::WrongKind("that moment", world.kind())),
+            (world, _) => return Err(Error::WrongKind("that snapshot", world.kind())),
         }
         Ok(())
     }

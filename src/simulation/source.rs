@@ -120,7 +120,7 @@ impl Origin {
             }
             Self::Life(start) => World::Life(Simulation::new(start, settings)?),
             Self::Garden(title, plan) => {
-                World::Garden(garden_world::planted(title, &plan, settings)?)
+                World::Garden(garden_world::from_plan(title, &plan, settings)?)
             }
             Self::SavedGarden(title, frame) => {
                 World::Garden(garden_world::opened(title, *frame, settings)?)

@@ -15,7 +15,7 @@ const WORTH: u32 = 12;
 const LEAST_WORK: Duration = Duration::from_millis(15);
 /// A snapshot is also kept about this many generations before the end of a replay, because a user who steps
 /// back once is likely to do so again.
-const RUN_UP: u128 = 2 * STRIDE as u128;
+const STEP_BACK_MARGIN: u128 = 2 * STRIDE as u128;
 
 #[derive(Clone)]
 struct EditRecord {
@@ -30,7 +30,7 @@ struct EditRecord {
     displaced: Option<(Vec<EditRecord>, Generation)>,
 }
 
-struct Mark {
+struct KeptSnapshot {
     snapshot: Snapshot,
     /// How many of the edits had been applied when the snapshot was taken.
     done: usize,
@@ -66,7 +66,7 @@ pub struct Timeline {
     undone: Vec<Vec<EditRecord>>,
     last_id: u64,
     /// The kept snapshots, oldest first. The first is the start, and is never dropped.
-    marks: Vec<Mark>,
+    marks: Vec<KeptSnapshot>,
     budget: Bytes,
     furthest: Generation,
     goal: Option<Generation>,
@@ -89,7 +89,7 @@ impl Timeline {
         let budget = Bytes((settings.budget().limit().0 / 4).min(2 << 30));
         let (started, snapshot) = (Instant::now(), world.snapshot()?);
         let (records, undone, last_id, goal, work) = Default::default();
-        let (furthest, marks) = (snapshot.generation(), vec![Mark { snapshot, done: 0 }]);
+        let (furthest, marks) = (snapshot.generation(), vec![KeptSnapshot { snapshot, done: 0 }]);
         Ok(Self {
             world,
             settings,
@@ -180,7 +180,8 @@ impl Timeline {
 
     /// Drops the snapshots that did not reach the host. The first is kept in any case.
     fn drop_failed_marks(&mut self) {
-        let has_failed = |mark: &mut Mark| mark.snapshot.backup().is_some_and(Backup::has_failed);
+        let has_failed =
+            |mark: &mut KeptSnapshot| mark.snapshot.backup().is_some_and(Backup::has_failed);
         self.marks.extract_if(1.., has_failed).for_each(drop);
     }
 
@@ -214,7 +215,7 @@ impl Timeline {
         self.mark_cost = started.elapsed();
         match snapshot {
             Err(error) if error.is_for_lack_of_memory() => return Ok(()),
-            snapshot => self.marks.insert(at, Mark { snapshot: snapshot?, done }),
+            snapshot => self.marks.insert(at, KeptSnapshot { snapshot: snapshot?, done }),
         }
         // A step back starts from this snapshot or the one before, so those two stay on the device too.
         for (number, mark) in self.marks.iter().enumerate() {
@@ -237,7 +238,7 @@ impl Timeline {
         Ok(())
     }
 
-    fn mark_before(&self, generation: Generation) -> &Mark {
+    fn mark_before(&self, generation: Generation) -> &KeptSnapshot {
         self.marks
             .iter()
             .rfind(|mark| mark.snapshot.generation() <= generation)
@@ -267,9 +268,12 @@ impl Timeline {
     fn replay(&mut self, deadline: Instant) -> Result<bool, Error> {
         let Some(goal) = self.goal else { return Ok(true) };
         self.drop_failed_marks();
-        let Mark { snapshot, done } = self.mark_before(goal);
+        let KeptSnapshot { snapshot, done } = self.mark_before(goal);
         let (snapshot, done, now) = (snapshot.clone(), *done, self.generation());
-        if self.done.is_none() || now > goal || snapshot.generation().0 > now.0 + 2 * RUN_UP {
+        if self.done.is_none()
+            || now > goal
+            || snapshot.generation().0 > now.0 + 2 * STEP_BACK_MARGIN
+        {
             self.done = None;
             self.world.restore(&snapshot)?;
             (self.done, self.work) = (Some(done), Duration::ZERO);
@@ -279,8 +283,11 @@ impl Timeline {
             let left = goal.0 - self.generation().0;
             let is_replay = goal <= self.furthest;
             // Stepping in whole strides lets an engine's sleeping tiles stay asleep.
-            let stretch =
-                if is_replay && left >= 2 * RUN_UP { (left / RUN_UP - 1) * RUN_UP } else { left };
+            let stretch = if is_replay && left >= 2 * STEP_BACK_MARGIN {
+                (left / STEP_BACK_MARGIN - 1) * STEP_BACK_MARGIN
+            } else {
+                left
+            };
             let taken = self.advance(stretch.min(u64::MAX.into()) as u64, deadline)?;
             if stretch < left && u128::from(taken) == stretch && self.work > self.mark_cost {
                 self.mark()?;
@@ -406,7 +413,10 @@ impl Timeline {
 
     /// Carries on from the last kept snapshot on the CPU, without touching the engine, which may be lost.
     pub fn fall_back(&mut self) -> Result<(), Error> {
-        let engine = self.world.topology().torus().map(|_| EngineKind::Cpu);
+        let engine = match self.world.topology().torus() {
+            Some(_) => Some(EngineKind::Cpu),
+            None => self.settings.engine.filter(|&engine| engine != EngineKind::Gpu),
+        };
         let devices = self.settings.devices.without_gpu();
         let settings = Settings { engine, devices, ..self.settings.clone() };
         let goal = self.goal.unwrap_or(self.generation());

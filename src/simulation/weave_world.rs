@@ -100,7 +100,7 @@ pub(super) fn terrain(name: &Path, size: [u32; 2], settings: &Settings) -> Resul
     let (design, grid) =
         (read_design(sample, Overlap::default(), settings)?, Grid { width, height, wraps: true });
     let _reservation = settings.budget().reserve(Bytes(design.memory_for(grid)))?;
-    let mut solver = design.solver(grid, seed_of(settings))?;
+    let mut solver = design.loom(grid, seed_of(settings))?;
     solver.finish()?;
     let picture = solver.picture()?;
     let rocks = if solver.is_life() { solver.cells()? } else { picture.cells(Picture::is_dark) };
@@ -116,7 +116,7 @@ impl WeaveWorld {
     ) -> Result<Self, Error> {
         let budget = settings.budget();
         let reservation = budget.reserve(Bytes(design.memory_for(grid)))?;
-        let solver = design.solver(grid, seed_of(settings))?;
+        let solver = design.loom(grid, seed_of(settings))?;
         let rule = settings.rule.unwrap_or_default().rule;
         Ok(Self { title, solver, rule, generation: Generation(0), budget, reservation })
     }

@@ -128,7 +128,8 @@ impl Design {
         cells * (8 * tiles.div_ceil(64) as u64 + 16)
     }
 
-    pub fn solver(&self, grid: Grid, seed: u64) -> Result<Solver> {
+    /// Makes a solver for this design on `grid`.
+    pub fn loom(&self, grid: Grid, seed: u64) -> Result<Solver> {
         match self {
             Self::Tiles(tiles) => Solver::new(tiles.clone(), grid, seed),
             Self::StillLife(still_life) => still_life.solver(grid, seed),

@@ -69,7 +69,7 @@ impl Machine {
         let devices = Devices {
             gpu: Some(gpu),
             known_adapters: KnownAdapters::in_folder(Some(folder.path().into())),
-            on_distrust: Arc::new(move |cause| told.lock().unwrap().push(cause.to_string())),
+            on_gpu_rejected: Arc::new(move |cause| told.lock().unwrap().push(cause.to_string())),
             clock,
             ..Devices::default()
         };

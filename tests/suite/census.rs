@@ -189,7 +189,7 @@ fn a_fire_is_active_and_a_block_in_a_shuttle_is_the_shuttle() {
 fn search(rule: Rule, seed: &str, numbers: std::ops::Range<u64>, workers: Workers) -> Haul {
     let classifier =
         Classifier::new(rule, Topology::Plane, CpuOptions { workers, ..CpuOptions::default() });
-    classifier.search(seed, numbers, Classifier::PATIENCE, Progress::UNWATCHED).unwrap()
+    classifier.search(seed, numbers, Classifier::DEFAULT_LIMIT, Progress::UNWATCHED).unwrap()
 }
 
 /// The counts are those of Adam Goucher's apgluxe 4.2.

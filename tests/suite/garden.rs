@@ -62,7 +62,7 @@ fn stage(garden: &mut Garden, x: i64, y: i64) -> PlantStage {
 }
 
 fn all(garden: &mut Garden, kind: Kind) -> Vec<(Point, Animal)> {
-    let bounds = garden.ground().bounds();
+    let bounds = garden.shape().bounds();
     let cells = bounds.points().zip(garden.cells(bounds).unwrap());
     cells
         .filter_map(|(place, cell)| {
@@ -112,7 +112,7 @@ fn seeds_take_at_the_stated_rates() {
         (plan.rules.plants.arrives, plan.rules.species[0].grazes) = (0.0, false);
         let mut garden = planted(&plan, GardenShape::Torus([1024; 2]), 1, &cpu());
         let lone = garden
-            .ground()
+            .shape()
             .bounds()
             .points()
             .filter(|cell| cell.x % 4 == 0 && cell.y % 4 == 0)
@@ -214,7 +214,7 @@ fn only_a_kind_that_has_lived_here_arrives_and_only_to_food() {
 fn animals_wander_in_at_the_fence_at_the_stated_rate() {
     let plan = Plan::parse(b"preset = 'pollinator'\n[bee]\nstarts = 1").unwrap();
     let (mut garden, mut arrivals) = (planted(&plan, GardenShape::Fenced, 0, &cpu()), 0);
-    let inner = garden.ground().bounds().grown(-1);
+    let inner = garden.shape().bounds().grown(-1);
     for _ in 0..20_000 {
         if step(&mut garden, 1)[0].arrivals[0] > 0 {
             arrivals += 1;

@@ -17,7 +17,7 @@ use crate::support::{all_cells, assert_fails, on, report, stdout, toruslife};
 fn identify(cells: Cells) -> Identity {
     let start = Start::of("test", Pattern::floating(cells));
     let mut simulation = Simulation::new(start, &Settings::default()).unwrap();
-    simulation.identify(Classifier::PATIENCE, Progress::UNWATCHED).unwrap()
+    simulation.identify(Classifier::DEFAULT_LIMIT, Progress::UNWATCHED).unwrap()
 }
 
 /// Each phase of the first period, each in the next orientation; and at least all eight of those.

@@ -229,7 +229,7 @@ fn a_woven_still_life_is_still_and_as_dense_as_was_asked() {
     check(20, inputs, |(rule, density, [width, height], wraps, seed)| {
         let rule = rule.parse::<toruslife::rule::Rulestring>().unwrap().rule;
         let design = Design::StillLife(StillLife { rule, density, mask: None });
-        let mut solver = design.solver(Grid { width, height, wraps }, seed).unwrap();
+        let mut solver = design.loom(Grid { width, height, wraps }, seed).unwrap();
         solver.finish().unwrap();
         let topology = solver.topology();
         let cells = solver.cells().unwrap();

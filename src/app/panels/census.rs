@@ -6,7 +6,7 @@ use egui::{Sense, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, count, line};
 use crate::app::intent::Intent;
-use crate::app::opening::{Opening, Staging};
+use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::protocol::JobId;
 use crate::app::sketch::Sketch;
@@ -128,7 +128,7 @@ pub fn fresh_soup() -> Opening {
     let number = std::time::SystemTime::UNIX_EPOCH
         .elapsed()
         .map_or(0, |time| time.as_millis() as u64 % 1_000_000);
-    let staging = Staging::of(Rect::new(0, 0, 16, 16).grown(32));
+    let staging = BoardAnnotations::of(Rect::new(0, 0, 16, 16).grown(32));
     Opening {
         speed: Some(Speed::at_least(60)),
         staging,

@@ -162,11 +162,11 @@ fn timeline(ui: &mut Ui, width: f32, status: &Status, intents: &mut Vec<Intent>)
     let shown = wanted.or(timeline_status.goal).unwrap_or(status.generation);
     let share =
         if span > 0.0 { ((shown.0 - timeline_status.first.0) as f64 / span).min(1.0) } else { 0.0 };
-    let parameter = track.lerp_inside(vec2(share as f32, 0.5));
+    let handle = track.lerp_inside(vec2(share as f32, 0.5));
     ui.painter().rect_filled(track, 1.5, QUIET.gamma_multiply(0.35));
-    ui.painter().rect_filled(track.with_max_x(parameter.x), 1.5, ACCENT.gamma_multiply(0.7));
+    ui.painter().rect_filled(track.with_max_x(handle.x), 1.5, ACCENT.gamma_multiply(0.7));
     ui.painter().circle_filled(
-        parameter,
+        handle,
         if response.hovered() || wanted.is_some() { 6.0 } else { 4.5 },
         ACCENT,
     );

@@ -16,7 +16,7 @@ use crate::geometry::Rect;
 use crate::library::Entry;
 
 /// How long each phase is shown, in seconds. Objects with long periods are shown faster.
-const BEAT: f64 = 0.16;
+const PHASE_SECONDS: f64 = 0.16;
 
 /// What was found at the click, and its library entry if it has one.
 pub struct SpecimenPanel {
@@ -46,7 +46,7 @@ impl SpecimenPanel {
     }
 
     /// Returns the bounds of the cells that were clicked on, if they are still active and do not repeat.
-    pub fn fire(&self) -> Option<Rect> {
+    pub fn active_bounds(&self) -> Option<Rect> {
         if let Finding::Active(cells) = &self.finding { cells.bounds() } else { None }
     }
 
@@ -65,7 +65,7 @@ impl SpecimenPanel {
         };
         let (specimen, motion) = (&sighting.specimen, sighting.specimen.object.motion);
         ui.horizontal_top(|ui| {
-            let beat = BEAT / (motion.period as f64 / 16.0).clamp(1.0, 5.0);
+            let beat = PHASE_SECONDS / (motion.period as f64 / 16.0).clamp(1.0, 5.0);
             let phase = &specimen.object.phases
                 [(ui.input(|input| input.time) / beat) as usize % specimen.object.phases.len()];
             let (area, _) = ui.allocate_exact_size(vec2(76.0, 76.0), Sense::hover());

@@ -3,13 +3,13 @@
 use egui::{Align2, Color32, FontId, Painter, Stroke, StrokeKind, vec2};
 
 use super::widgets::{ACCENT, QUIET, WARNING};
-use crate::app::opening::Staging;
+use crate::app::opening::BoardAnnotations;
 use crate::app::status::Status;
 use crate::app::text::t;
 use crate::geometry::Rect;
 
 /// Whether the lamp is lit, once it can be read.
-pub fn lamp(staging: &Staging, status: &Status) -> Option<bool> {
+pub fn lamp(staging: &BoardAnnotations, status: &Status) -> Option<bool> {
     let ((_, warm_up), cells) = staging.lamp.zip(status.probed.as_ref())?;
     (status.generation.0 >= warm_up.into()).then(|| !cells.is_empty())
 }
@@ -17,7 +17,7 @@ pub fn lamp(staging: &Staging, status: &Status) -> Option<bool> {
 /// Writes a staged board's labels on it, and lights its lamp.
 pub fn annotate(
     painter: &Painter,
-    staging: &Staging,
+    staging: &BoardAnnotations,
     status: &Status,
     area_of: impl Fn(Rect) -> egui::Rect,
 ) {

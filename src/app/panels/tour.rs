@@ -6,11 +6,11 @@ use egui::{RichText, Ui};
 
 use super::Panels;
 use super::census::fresh_soup;
-use super::lab::LabState;
+use super::lab::LabPage;
 use super::widgets::{self, QUIET, WARNING};
 use crate::app::actions::Action;
 use crate::app::intent::Intent;
-use crate::app::opening::{Opening, Overrides, Staging};
+use crate::app::opening::{BoardAnnotations, Opening, Overrides};
 use crate::app::pace::Speed;
 use crate::app::status::Status;
 use crate::app::text::t;
@@ -25,7 +25,7 @@ enum Chapter {
     ThreeLines,
     Fork,
     Collect,
-    Lab(LabState),
+    Lab(LabPage),
     Computer,
     Inside,
 }
@@ -35,9 +35,9 @@ const CHAPTERS: [(Chapter, &str); 8] = [
     (Chapter::ThreeLines, "chapter-three-lines"),
     (Chapter::Fork, "chapter-fork"),
     (Chapter::Collect, "chapter-collect"),
-    (Chapter::Lab(LabState::Collide), "chapter-collide"),
-    (Chapter::Lab(LabState::Signal), "chapter-signal"),
-    (Chapter::Lab(LabState::Remember), "chapter-remember"),
+    (Chapter::Lab(LabPage::Collide), "chapter-collide"),
+    (Chapter::Lab(LabPage::Signal), "chapter-signal"),
+    (Chapter::Lab(LabPage::Remember), "chapter-remember"),
     (Chapter::Computer, "chapter-computer"),
     (Chapter::Inside, "chapter-inside"),
 ];
@@ -98,7 +98,7 @@ impl Panels {
     pub fn turn_to(&mut self, number: usize) -> Vec<Intent> {
         self.tour = Tour { chapter: number, ..Tour::default() };
         let (chapter, name) = CHAPTERS[number];
-        let staged = |opening, frame| Opening { staging: Staging::of(frame), ..opening };
+        let staged = |opening, frame| Opening { staging: BoardAnnotations::of(frame), ..opening };
         let opening = match chapter {
             Chapter::ThreeLines => {
                 let things = [("block", 0, 1), ("blinker", 7, 1), ("glider", 4, 8)];
@@ -115,12 +115,12 @@ impl Panels {
             }
             Chapter::Fork => staged(built_in("acorn", false), Rect::new(-32, -32, 71, 67)),
             Chapter::Collect => fresh_soup(),
-            Chapter::Lab(bench) => return self.lab.set_up(bench),
+            Chapter::Lab(page) => return self.lab.set_up(page),
             Chapter::Computer => {
-                let staging = Some(Staging {
+                let staging = Some(BoardAnnotations {
                     frame: Rect::new(-60, -60, 1834, 1830),
                     labels: MACHINE.into(),
-                    ..Staging::default()
+                    ..BoardAnnotations::default()
                 });
                 Opening {
                     staging,
@@ -144,7 +144,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        staging: &Staging,
+        staging: &BoardAnnotations,
         caught: &BTreeSet<String>,
         intents: &mut Vec<Intent>,
     ) {

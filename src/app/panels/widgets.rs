@@ -14,9 +14,9 @@ pub const TEXT: Color32 = Color32::from_rgb(0xe8, 0xec, 0xf1);
 pub const QUIET: Color32 = Color32::from_rgb(0x8c, 0x98, 0xab);
 pub const ACCENT: Color32 = Color32::from_rgb(0x6f, 0xdc, 0xc8);
 pub const WARNING: Color32 = Color32::from_rgb(0xf2, 0xb8, 0x66);
-const PAPER: Color32 = Color32::from_rgb(0x0e, 0x12, 0x1b);
+const PANEL_FILL: Color32 = Color32::from_rgb(0x0e, 0x12, 0x1b);
 const RAISED: Color32 = Color32::from_rgb(0x18, 0x1e, 0x2b);
-const WELL: Color32 = Color32::from_rgb(0x07, 0x09, 0x0f);
+const INSET_FILL: Color32 = Color32::from_rgb(0x07, 0x09, 0x0f);
 /// The gap from the window's edge to a card, and the widths of the contents of the left and right cards.
 pub const EDGE: f32 = 14.0;
 pub const CARD_WIDTH: f32 = 226.0;
@@ -32,7 +32,7 @@ pub fn style(context: &Context) {
         let visuals = &mut style.visuals;
         visuals.window_fill = RAISED;
         visuals.window_stroke = Stroke::new(1.0, Color32::from_white_alpha(36));
-        (visuals.extreme_bg_color, visuals.slider_trailing_fill) = (WELL, true);
+        (visuals.extreme_bg_color, visuals.slider_trailing_fill) = (INSET_FILL, true);
         (visuals.window_shadow, visuals.popup_shadow) = Default::default();
         visuals.selection.bg_fill = Color32::from_rgb(0x1b, 0x5a, 0x5c);
         visuals.selection.stroke = Stroke::new(1.0, TEXT);
@@ -47,7 +47,7 @@ pub fn style(context: &Context) {
             (&mut widgets.open, 30),
         ] {
             state.weak_bg_fill = Color32::from_white_alpha(light);
-            state.bg_fill = PAPER.blend(Color32::from_white_alpha(light + 12));
+            state.bg_fill = PANEL_FILL.blend(Color32::from_white_alpha(light + 12));
             (state.bg_stroke, state.fg_stroke.color) = (Stroke::NONE, TEXT);
             state.corner_radius = CornerRadius::same(6);
         }
@@ -56,7 +56,7 @@ pub fn style(context: &Context) {
 
 pub fn frame() -> egui::Frame {
     egui::Frame::new()
-        .fill(PAPER)
+        .fill(PANEL_FILL)
         .stroke(Stroke::new(1.0, Color32::from_white_alpha(18)))
         .corner_radius(10)
         .inner_margin(Margin::symmetric(14, 11))
@@ -214,7 +214,7 @@ pub fn count(value: u128) -> String {
 
 /// Paints a sketch on a dark square.
 pub fn tile(ui: &Ui, area: egui::Rect, sketch: &Sketch, colour: Color32) {
-    ui.painter().rect_filled(area, 5.0, WELL);
+    ui.painter().rect_filled(area, 5.0, INSET_FILL);
     sketch.paint_within(ui.painter(), area.shrink(area.width() / 9.0), area.width() / 7.0, colour);
 }
 

@@ -157,7 +157,7 @@ impl Workbench {
     fn cancel(&mut self, status: &Status, context: &Context) {
         match () {
             () if self.pointer.drop_held() => {}
-            () if status.timeline_status.goal.is_some() => _ = self.link.send(Task::Cancel),
+            () if status.is_replaying => _ = self.link.send(Task::Cancel),
             () if self.notices.dismiss() || self.pointer.selection.take().is_some() => {}
             () if self.overlay.panels.specimen.is_some() => {
                 self.dispatch(Intent::ForgetObject, context)

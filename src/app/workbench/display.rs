@@ -104,12 +104,12 @@ impl BoardDisplay {
 
     pub fn panes(&self, viewport: &Viewport) -> Vec<Pane<'_>> {
         let pane = |(number, colour_buffer)| Pane {
-            shot: PlacedBuffer { colour_buffer, camera: viewport.camera },
+            placed: PlacedBuffer { colour_buffer, camera: viewport.camera },
             pixels: viewport.pane(number),
         };
         let minimap = self.minimap_camera.zip(self.minimap_pixels);
         let minimap = minimap.map(|(camera, pixels)| Pane {
-            shot: PlacedBuffer { colour_buffer: &self.minimap, camera },
+            placed: PlacedBuffer { colour_buffer: &self.minimap, camera },
             pixels,
         });
         self.colour_buffers

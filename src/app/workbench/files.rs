@@ -24,11 +24,13 @@ const RLE_CELLS: u128 = 1 << 22;
 pub struct Files {
     /// The job that is opening a board, and the notice to show meanwhile.
     opening: Option<(JobId, String)>,
-    saving: Option<JobId>,
+    /// The saves that have been sent, each with what is to follow it.
+    saving: Vec<(JobId, Option<Leaving>)>,
     /// The job that waits for the desktop's file dialog, and whether that dialog is for saving.
     choosing: Option<(JobId, bool)>,
     /// The board that a file name is being chosen for.
     board_to_save: Option<BoardId>,
+    /// What is to follow the save whose name is being chosen.
     after_saving: Option<Leaving>,
     pub wants_to_quit: bool,
 }
@@ -75,7 +77,7 @@ impl Files {
     /// Returns the notice for an opening or a save that is under way.
     pub fn under_way(&self) -> Option<String> {
         let opening = self.opening.as_ref().map(|(_, words)| words.clone());
-        self.saving.map(|_| t!("saving")).or(opening)
+        self.saving.first().map(|_| t!("saving")).or(opening)
     }
 
     /// Leaves the board, or first asks the user if it has unsaved edits.
@@ -111,6 +113,11 @@ impl Files {
 
     pub fn choose_file(&mut self, to_save: bool, around: &mut FileContext) {
         let Some(status) = around.status else { return };
+        // Some desktops leave the window usable beside their dialog, and one dialog is enough.
+        if let Some((_, is_for_saving)) = self.choosing {
+            self.after_saving.take_if(|_| !is_for_saving);
+            return;
+        }
         let path = std::path::absolute(suggested_path(status)).unwrap_or_default();
         let folder = path.parent().filter(|_| status.file.is_some());
         let name = to_save.then(|| path.file_name().unwrap_or_default().to_string_lossy());
@@ -134,7 +141,8 @@ impl Files {
     fn save(&mut self, path: PathBuf, may_lose: bool, around: &mut FileContext) {
         let options = SaveOptions { is_last: self.after_saving.is_some(), may_lose };
         let board = self.board_to_save.take().or(around.link.board()).unwrap_or_default();
-        self.saving = Some(around.link.send_for(board, Task::Save(path, options)));
+        let job = around.link.send_for(board, Task::Save(path, options));
+        self.saving.push((job, self.after_saving.take()));
     }
 
     /// Acts on the reply to a save or a file dialog. Any other reply is returned for the caller to act on.
@@ -142,8 +150,9 @@ impl Files {
         self.opening.take_if(|(job, _)| *job == reply.job);
         if let Some((_, to_save)) = self.choosing.take_if(|(job, _)| *job == reply.job) {
             self.handle_file_choice(reply.outcome, to_save, around);
-        } else if self.saving.take_if(|job| *job == reply.job).is_some() {
-            self.handle_save_reply(reply, around);
+        } else if let Some(at) = self.saving.iter().position(|(job, _)| *job == reply.job) {
+            let (_, leaving) = self.saving.remove(at);
+            self.handle_save_reply(reply, leaving, around);
         } else {
             return Some(reply);
         }
@@ -174,9 +183,9 @@ impl Files {
     fn handle_save_reply(
         &mut self,
         Reply { job, board, outcome }: Reply,
+        leaving: Option<Leaving>,
         around: &mut FileContext,
     ) {
-        let leaving = self.after_saving.take();
         match outcome {
             Ok(answer) => {
                 if let Answer::Saved(path, left_out) = answer {

@@ -68,7 +68,7 @@ impl Workbench {
             Intent::SideBySide(is_so) => overlay.overlays_fork = !is_so,
             Intent::Lab(job) => _ = link.spawn_job(BackgroundJob::Lab(job)),
             Intent::Fire(cells) => {
-                link.send(Task::Demonstrate(Edit::Paint(cells.into(), true)));
+                link.send(Task::DemoEdit(Edit::Paint(cells.into(), true)));
                 playback.play(link);
             }
             Intent::Aim(key) => {

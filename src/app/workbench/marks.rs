@@ -77,15 +77,15 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
         if overlay.is_hidden {
             continue;
         }
-        let burning = overlay
+        let active = overlay
             .panels
             .specimen
             .as_ref()
-            .and_then(SpecimenPanel::fire)
+            .and_then(SpecimenPanel::active_bounds)
             .filter(|_| !scene.playback.is_playing);
         status
             .object
-            .or(burning)
+            .or(active)
             .into_iter()
             .for_each(|cells| outline(painter, area_of(viewport.nearest(cells)), accent));
         panels::annotate(painter, &overlay.staging, status, area_of);

@@ -11,7 +11,7 @@ use egui::{Context, Ui};
 use crate::app::actions::Panel;
 use crate::app::intent::{FileIntent, Intent, Leaving};
 use crate::app::link::Link;
-use crate::app::opening::{Opening, Staging};
+use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::panels;
 use crate::app::protocol::{Answer, Failure, Task, ViewRequest};
@@ -87,7 +87,10 @@ impl Workbench {
         let (mut notices, mut overlay) = (Notices::default(), Overlay::default());
         let appearance = Appearance::load(preferences, theme, &mut notices);
         let files = Files::new(origin.title());
-        let first = Opening { staging: region.and_then(Staging::of), ..Opening::of_origin(origin) };
+        let first = Opening {
+            staging: region.and_then(BoardAnnotations::of),
+            ..Opening::of_origin(origin)
+        };
         let settings = settings.with_gpu(gpu);
         let mut link = Link::spawn(gpu, first, settings, Arc::new(wake));
         link.send(Task::PauseWhenSettled(appearance.preferences.pause_when_settled));
@@ -285,7 +288,7 @@ impl Workbench {
         self.display = BoardDisplay::new(gpu);
         self.appearance.forget_fonts();
         // This must block, because the worker's canvases belong to the old device until the task is done.
-        if let Some(Err(failure)) = self.link.wait_for(Task::Reattach(gpu.clone())) {
+        if let Some(Err(failure)) = self.link.wait_for(Task::SwitchDevice(gpu.clone())) {
             self.notices.report(failure);
         }
     }

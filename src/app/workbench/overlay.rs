@@ -4,7 +4,7 @@ use egui::{Align2, Context};
 
 use crate::app::actions::{Action, Panel};
 use crate::app::intent::Intent;
-use crate::app::opening::Staging;
+use crate::app::opening::BoardAnnotations;
 use crate::app::panels::{self, Dialog, EDGE, Panels, SidePanel, card};
 use crate::app::text::t;
 use crate::app::workbench::files::file_name;
@@ -19,7 +19,7 @@ pub struct Overlay {
     pub dialog: Option<Dialog>,
     /// Whether a fork's two boards are drawn over each other, and not side by side.
     pub overlays_fork: bool,
-    pub staging: Staging,
+    pub staging: BoardAnnotations,
     /// Where the cards were in the last frame.
     cards: Vec<egui::Rect>,
 }
@@ -81,8 +81,8 @@ impl Overlay {
         let status = scene.status;
         let states: Vec<_> =
             panels::switches().map(|action| (action, scene.is_on(action))).collect();
-        let has_company = self.panels.specimen.is_some() || status.fork.is_some();
-        let plot = scene.preferences.plot && floor >= if has_company { 660.0 } else { 420.0 };
+        let has_other_cards = self.panels.specimen.is_some() || status.fork.is_some();
+        let plot = scene.preferences.plot && floor >= if has_other_cards { 660.0 } else { 420.0 };
         let figures = panels::Figures {
             title: &file_name(&status.title),
             adapter: scene.adapter,

@@ -104,7 +104,7 @@ impl Workbench {
             Event::EditsCutOff(count) => self.notices.warn(counted("edits-cut-off", count as u128)),
             Event::Halted(failure) => self.notices.report(failure),
             Event::FellBack => self.notices.warn(t!("fell-back")),
-            Event::Distrusted(cause) => self.notices.warn(t!("distrusted", cause = cause)),
+            Event::GpuRejected(cause) => self.notices.warn(t!("distrusted", cause = cause)),
             Event::NoBoard(error) => self.fatal_error = Some(error),
         }
     }

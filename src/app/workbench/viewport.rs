@@ -95,7 +95,7 @@ impl Viewport {
     }
 
     /// Stops any animated move, and returns the camera so that it can be set directly.
-    fn take_over(&mut self) -> &mut Camera {
+    fn stop_animation(&mut self) -> &mut Camera {
         self.flight = None;
         &mut self.camera
     }
@@ -105,7 +105,7 @@ impl Viewport {
             let pixels =
                 [points.x, points.y].map(|points| f64::from(points * self.pixels_per_point));
             self.follows = false;
-            self.take_over().pan(pixels);
+            self.stop_animation().pan(pixels);
         }
     }
 
@@ -115,7 +115,7 @@ impl Viewport {
         let about = about
             .filter(|_| !self.follows)
             .map_or(size.map(|side| side / 2.0), |place| self.pixel_at(place));
-        self.take_over().zoom(factor, about, size, topology);
+        self.stop_animation().zoom(factor, about, size, topology);
     }
 
     /// Returns a camera that fits the board in a pane. It works in points, so that cells look the same size
@@ -132,12 +132,12 @@ impl Viewport {
     }
 
     pub fn fit(&mut self, live: Option<Rect>) {
-        *self.take_over() = self.fitting(live);
+        *self.stop_animation() = self.fitting(live);
     }
 
     pub fn aim(&mut self, camera: Camera) {
         self.follows = false;
-        *self.take_over() = camera;
+        *self.stop_animation() = camera;
     }
 
     /// Shows `cells` in the room that the panels leave.

@@ -61,6 +61,8 @@ pub struct Worker {
     /// Whether the board or the view has changed since the last picture.
     is_behind: bool,
     replay_began: Option<Instant>,
+    /// Whether stepping or drawing has failed since the last request, other than one for a view.
+    has_halted: bool,
     meter: RateMeter,
     run_mode: RunMode,
     series: Series,
@@ -106,6 +108,7 @@ impl Worker {
             publisher: Publisher::new(gpu, published),
             is_behind: false,
             replay_began: None,
+            has_halted: false,
             meter: RateMeter::new(Instant::now()),
             run_mode: RunMode::Paused,
             series: Series::default(),
@@ -124,6 +127,7 @@ impl Worker {
 
     pub fn receive(&mut self, request: Request) {
         self.last_job = request.job;
+        self.has_halted &= matches!(request.task, Task::Show(_));
         match request.task {
             Task::Show(_) | Task::Cancel => self.answer(request),
             _ => self.queue.push_back(request),
@@ -189,7 +193,15 @@ impl Worker {
 
     fn cancel(&mut self) {
         self.seek(self.timeline.generation());
-        let is_waiting = |request: &Request| request.task.needs() == Needs::ItsGeneration;
+        self.refuse_waiting();
+    }
+
+    /// Refuses the requests that were counting on a replay, which will now not arrive where they expect.
+    fn refuse_waiting(&mut self) {
+        let is_waiting = |Request { task, .. }: &Request| {
+            task.needs() == Needs::ItsGeneration
+                || matches!(task, Task::Undo | Task::Redo | Task::Seek(_) | Task::SeekBy(_))
+        };
         let (waiting, others) = std::mem::take(&mut self.queue).into_iter().partition(is_waiting);
         self.queue = others;
         for Request { job, board, .. } in VecDeque::into_iter(waiting) {
@@ -226,14 +238,20 @@ impl Worker {
         }
         (self.run_mode, self.fork, self.replay_began) = (RunMode::Paused, None, None);
         self.timeline.stop_seeking_ahead();
-        // The same fault is likely to recur, so a second failure here is not reported.
-        let has_arrived = unpanicked(|| self.timeline.seek_until(Instant::now() + FRAME)).ok();
-        // A request must not wait for a replay that cannot finish.
-        match self.queue.pop_front_if(|_| has_arrived.is_none()) {
-            Some(Request { job, board, .. }) => self.outbox.reply(job, board, Err(failure)),
-            None => self.outbox.report(Event::Halted(failure)),
+        if !can_go_on {
+            self.refuse_waiting();
+        }
+        // The next tick tries to finish any replay. The same fault is likely to recur, so if that fails too,
+        // nothing more is reported or tried until the user asks for something.
+        let is_first = !std::mem::replace(&mut self.has_halted, true);
+        if is_first {
+            self.outbox.report(Event::Halted(failure));
         }
         _ = unpanicked(|| self.publish());
-        if can_go_on || has_arrived == Some(false) { FRAME } else { Duration::MAX }
+        if can_go_on || is_first && self.timeline.status().goal.is_some() {
+            FRAME
+        } else {
+            Duration::MAX
+        }
     }
 }

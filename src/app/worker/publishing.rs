@@ -111,6 +111,7 @@ impl Worker {
             processor: world.processor(),
             details,
             timeline_status,
+            is_replaying: timeline_status.goal.is_some() || self.replay_began.is_some(),
             is_dirty,
             close_up: region,
             probed,

@@ -43,6 +43,7 @@ impl Worker {
     /// fault may strike again, so unsaved edits go to a file as well.
     fn recover_from_panic(&mut self, cause: Error) -> Failure {
         (self.fork, self.moved_selection) = (None, None);
+        self.refuse_waiting();
         let now = self.timeline.generation();
         if let Err(error) = unpanicked(|| self.timeline.fall_back()) {
             self.outbox.report(Event::NoBoard(error));

@@ -72,7 +72,7 @@ impl Worker {
             self.outbox.report(Event::WeaveFinished);
             return Ok(Duration::MAX);
         }
-        let Some(until_look) = self.look()? else { return Ok(Duration::ZERO) };
+        let Some(until_look) = self.check_settled()? else { return Ok(Duration::ZERO) };
         let taken = self.timeline.advance(due.min(until_look), deadline)?;
         self.is_behind |= taken > 0;
         self.meter.count(taken, Instant::now());
@@ -100,7 +100,7 @@ impl Worker {
 
     /// Checks whether the board has settled, if a check is due. Returns the generations until the next check,
     /// or `None` if the run has paused or the checks have started afresh.
-    fn look(&mut self) -> Result<Option<u64>, Error> {
+    fn check_settled(&mut self) -> Result<Option<u64>, Error> {
         let now = self.timeline.generation();
         let (Some((watch, began)), Some(life)) = (&mut self.watch, self.timeline.world().life())
         else {

@@ -4,7 +4,7 @@ use super::Worker;
 use crate::app::protocol::{Answer, Task};
 use crate::app::sketch::HeldCells;
 use crate::simulation::{Error, Timeline, WorldKind};
-use crate::{bench, record};
+use crate::{page, record};
 
 impl Worker {
     /// Does a task. The board must already be in the state that the task [needs](Task::needs).
@@ -17,7 +17,7 @@ impl Worker {
             Task::StorePreferences(path, preferences) => {
                 preferences.store(&path).map_err(Error::saving(&path))?
             }
-            Task::Reattach(gpu) => self.switch_device(gpu)?,
+            Task::SwitchDevice(gpu) => self.switch_device(gpu)?,
             Task::Rescue => return self.rescue().map(Answer::Rescued),
             Task::Play(speed) => self.play(speed),
             Task::Seek(generation) => self.seek(generation),
@@ -25,7 +25,7 @@ impl Worker {
             Task::Undo => self.revise(Timeline::undo),
             Task::Redo => self.revise(Timeline::redo),
             Task::Edit { edit, continues } => self.edit(edit, continues)?,
-            Task::Demonstrate(edit) => self.apply_demo_edit(edit)?,
+            Task::DemoEdit(edit) => self.apply_demo_edit(edit)?,
             Task::MoveSelection(how) => self.move_selection(how)?,
             Task::LiftSelection(region) => {
                 // A selection that is too large to draw can be dragged as an empty frame.

@@ -1,9 +1,11 @@
 //! These tests call `tick` themselves, so the order of events does not depend on the machine's speed.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
 
 use super::*;
 use crate::app::protocol::{Answer, Message};
+use crate::engine::auto::Clock;
 use crate::geometry::Point;
 use crate::simulation::Edit;
 
@@ -16,6 +18,10 @@ struct Harness {
 impl Harness {
     /// Opens a soup on the CPU. Nothing is shown, so a graphics device that does no work will do.
     fn new() -> Self {
+        Self::on(Settings { size: "64".parse().ok(), ..Settings::default() }, "soup")
+    }
+
+    fn on(settings: Settings, source: &str) -> Self {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.backends = wgpu::Backends::NOOP;
         let limits = Some(wgpu::Limits { max_immediate_size: 128, ..Default::default() });
@@ -24,10 +30,9 @@ impl Harness {
         let gpu =
             Gpu::on(crate::gpu::adapters(&wgpu::Instance::new(descriptor)).remove(0)).unwrap();
         let (messages, inbox) = mpsc::channel();
-        let settings = Settings { size: "64".parse().ok(), ..Settings::default() };
         let picture = (&gpu, Arc::new(Mutex::new(ShadedView::new(&gpu))));
         let outbox = Outbox { messages, wake: Arc::new(|| {}) };
-        let (worker, _) = Worker::new(Opening::of("soup"), settings, picture, outbox).unwrap();
+        let (worker, _) = Worker::new(Opening::of(source), settings, picture, outbox).unwrap();
         Self { worker, inbox, jobs: 0 }
     }
 
@@ -77,10 +82,13 @@ fn cancelling_a_replay_refuses_what_was_waiting_for_it() {
     let mut harness = Harness::new();
     harness.send([Task::Seek(Generation(500))]);
     harness.finish();
-    harness.send([Task::Seek(Generation(200)), edit(Edit::Clear), Task::Fit]);
+    harness.send([Task::Seek(Generation(200)), edit(Edit::Clear), Task::Fit, Task::Undo]);
     harness.worker.tick(Instant::now());
     harness.send([Task::Cancel]);
-    assert_eq!(harness.finish(), [(2, "done"), (3, "cancelled"), (5, "done"), (4, "answered")]);
+    assert_eq!(
+        harness.finish(),
+        [(2, "done"), (3, "cancelled"), (5, "cancelled"), (6, "done"), (4, "answered")]
+    );
     assert!(
         !harness.worker.is_dirty() && harness.worker.timeline.status().furthest == Generation(500)
     );
@@ -113,4 +121,24 @@ fn an_edit_in_the_past_of_a_fork_waits_for_both_worlds() {
     harness.send([Task::Seek(Generation(50)), edit(Edit::Clear)]);
     assert_eq!(harness.finish(), [(6, "done"), (7, "done")]);
     assert_eq!(harness.worker.timeline.status().furthest, Generation(50));
+}
+
+/// The clock is asked about each stretch of stepping, so it can be made to panic in a replay.
+#[test]
+fn an_edit_that_waits_for_a_replay_that_fails_is_refused_and_the_worker_rests() {
+    let is_broken = Arc::new(AtomicBool::new(false));
+    let (mut settings, breaks) = (Settings::default(), is_broken.clone());
+    settings.devices.clock = Clock::new(move |_| {
+        assert!(!breaks.load(Relaxed), "a planted fault");
+        1e-6
+    });
+    let mut harness = Harness::on(settings, "r-pentomino");
+    harness.send([Task::Seek(Generation(500))]);
+    harness.finish();
+    is_broken.store(true, Relaxed);
+    harness.send([Task::Seek(Generation(201)), edit(Edit::Clear)]);
+    assert!((0..100).any(|_| harness.worker.tick(Instant::now() + FRAME) > FRAME));
+    assert_eq!(harness.finish(), [(2, "done"), (3, "cancelled")]);
+    assert!(!harness.worker.is_dirty());
+    assert_eq!(harness.worker.timeline.status().furthest, Generation(500));
 }

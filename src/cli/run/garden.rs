@@ -63,7 +63,7 @@ pub fn run(
         let Origin::SavedGarden(_, frame) = Source::Named(path.into()).read()? else {
             anyhow::bail!("it is not a garden")
         };
-        anyhow::ensure!(Garden::ground_of(&frame)? == garden.ground(), "it is of another run");
+        anyhow::ensure!(Garden::shape_of(&frame)? == garden.shape(), "it is of another run");
         garden.reread(*frame)?;
         let steps = garden.generation().checked_sub(first).filter(|&steps| steps <= gens);
         series.resume(file.find("csv"), steps.context("it is of another run")?)?;
@@ -198,15 +198,15 @@ impl Report {
                 [&self.births, &self.arrivals, &self.deaths].map(|counts| grouped(counts[name]));
             (name, format!("{} ({births} born, {arrivals} arrived, {deaths} died)", count(name)))
         }));
-        let ground = match garden.ground() {
+        let shape = match garden.shape() {
             GardenShape::Fenced => "20x20, fenced".into(),
-            ground => ground.topology().to_string(),
+            shape => shape.topology().to_string(),
         };
         let rate = (self.steps > 0)
             .then(|| format!(", {} generations/s", metric(self.steps as f64 / self.seconds)));
         lines.extend([
             ("digest", self.digest.clone()),
-            ("garden", ground),
+            ("garden", shape),
             ("engine", format!("{}: {}", self.engine, self.processor)),
             ("time", format!("{:.3} s{}", self.seconds, rate.unwrap_or_default())),
         ]);

@@ -134,7 +134,7 @@ pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     if file.is_none() {
         shared.given.refuse(&["save_every", "force"], "needs a file for -o")?;
     }
-    let gens = args.gens.unwrap_or(Classifier::PATIENCE);
+    let gens = args.gens.unwrap_or(Classifier::DEFAULT_LIMIT);
     let gens = if shared.outer { super::inner_generations(gens)? } else { gens };
     let mut simulation = super::open_for(start, gens, args.until_settled, &settings)?;
     if let Some(path) = file.filter(|_| !args.saving.force) {
@@ -195,7 +195,7 @@ fn print(simulation: &mut Simulation) -> anyhow::Result<()> {
         .name
         .iter_mut()
         .chain(&mut header.comments)
-        .for_each(|note| *note = terminal::harmless(&*note));
+        .for_each(|note| *note = terminal::without_control_characters(&*note));
     if header != *simulation.header() {
         terminal::note(
             "warning: control characters in the comments are replaced; -o FILE keeps them",

@@ -14,7 +14,7 @@ use turns::Band;
 use super::backend::Backend;
 use super::cell::Cell;
 use super::shade;
-use super::table::{Day, TILE, Table, Tally};
+use super::table::{GenerationKeys, TILE, Table, Tally};
 use crate::engine::Result;
 use crate::engine::cpu::Workers;
 use crate::geometry::{Point, Rect};
@@ -57,7 +57,7 @@ impl CpuGarden {
         self.width + 2 * MARGIN
     }
 
-    fn grow(&mut self, table: &Table, day: &Day) -> Result<()> {
+    fn grow(&mut self, table: &Table, day: &GenerationKeys) -> Result<()> {
         let (stride, level) = (self.stride(), self.workers.level);
         let [now, next] = &mut self.ground;
         self.workers.for_chunks(
@@ -74,7 +74,7 @@ impl CpuGarden {
         &mut self,
         table: &Table,
         before: &Tally,
-        day: &Day,
+        day: &GenerationKeys,
         rounds: &[[u32; 2]],
     ) -> Result<Tally> {
         let (stride, level) = (self.stride(), self.workers.level);
@@ -105,8 +105,13 @@ impl CpuGarden {
 }
 
 impl Backend for CpuGarden {
-    fn step(&mut self, table: &Table, mut before: Tally, days: &[Day]) -> Result<Vec<Tally>> {
-        let step = |day: &Day| {
+    fn step(
+        &mut self,
+        table: &Table,
+        mut before: Tally,
+        days: &[GenerationKeys],
+    ) -> Result<Vec<Tally>> {
+        let step = |day: &GenerationKeys| {
             self.grow(table, day)?;
             let colours = day.colours();
             let events = self
@@ -127,7 +132,7 @@ impl Backend for CpuGarden {
             let mut sum = sum.lock().unwrap_or_else(PoisonError::into_inner);
             *sum = sum.plus(tally);
         })?;
-        Ok(sum.into_inner().unwrap_or_else(PoisonError::into_inner).noting(before.lived))
+        Ok(sum.into_inner().unwrap_or_else(PoisonError::into_inner).with_presence(before.lived))
     }
 
     fn read(&mut self, region: Rect) -> Result<Vec<Cell>> {

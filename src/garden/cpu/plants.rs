@@ -6,7 +6,7 @@ use fearless_simd::u8x16;
 
 use super::{MARGIN, copy_margins};
 use crate::garden::cell::{Cell, Kind, PlantStage};
-use crate::garden::table::{Day, Table, Tally};
+use crate::garden::table::{GenerationKeys, Table, Tally};
 use crate::soup::mix;
 
 const GRASS: u8 = PlantStage::Grass as u8;
@@ -15,7 +15,7 @@ const ROCK: u8 = PlantStage::Rock as u8;
 
 /// Writes the rows of the next generation from row `top` on into `rows`.
 #[inline(always)]
-pub fn grow(table: &Table, day: &Day, now: &[u8], top: usize, rows: &mut [u8]) {
+pub fn grow(table: &Table, day: &GenerationKeys, now: &[u8], top: usize, rows: &mut [u8]) {
     let [width, height] = table.size.map(|side| side as usize);
     let stride = width + 2 * MARGIN;
     let row_at = |y: usize| &now[y % height * stride + MARGIN - 1..][..width + 2];

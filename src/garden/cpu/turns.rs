@@ -9,7 +9,7 @@ use fearless_simd::u8x16;
 use super::{BAND, MARGIN};
 use crate::garden::cell::{Animal, Cell, Kind, LastAction, PlantStage};
 use crate::garden::rules::Rules;
-use crate::garden::table::{CellClass, Day, TILE, Table, Tally};
+use crate::garden::table::{CellClass, GenerationKeys, TILE, Table, Tally};
 use crate::soup::mix;
 
 const SIGHT: usize = Rules::MAX_SIGHT as usize;
@@ -215,7 +215,7 @@ impl<'a> Band<'a> {
         simd: S,
         table: &Table,
         before: &Tally,
-        day: &Day,
+        day: &GenerationKeys,
         column: u32,
     ) {
         const ANIMALS: CellClass = CellClass { first: 4, count: 12 };
@@ -330,7 +330,7 @@ impl<'a> Band<'a> {
 
     /// Adds a seed or an animal to a tile, if the tile's random draw calls for one.
     #[inline(always)]
-    fn add_arrival(&mut self, table: &Table, before: &Tally, day: &Day, left: u32) {
+    fn add_arrival(&mut self, table: &Table, before: &Tally, day: &GenerationKeys, left: u32) {
         let chance = mix(day.arriving ^ (self.top * table.size[0] + left));
         let what = table.arrivals.iter().filter(|&&below| chance >> 6 >= below).count();
         if what == 4 || !before.admits(what, table) {

@@ -19,7 +19,7 @@ use crate::geometry::{Point, Rect};
 /// The solver gives up after undoing `BUDGET[0]` cells for each cell of the grid, plus `BUDGET[1]`.
 const BUDGET: [u64; 2] = [20, 1 << 21];
 /// The side of a district: a square of cells whose resets are counted together.
-const DISTRICT: usize = 8;
+const RESET_SQUARE_SIDE: usize = 8;
 
 /// A weave in progress, which decides its cells one choice at a time.
 #[derive(Clone)]
@@ -31,7 +31,7 @@ pub struct Solver {
     random: fastrand::Rng,
     steering: Option<DensityControl>,
     /// How often a patch has been reset in each district.
-    strikes: Vec<u8>,
+    reset_counts: Vec<u8>,
     undone: u64,
     /// Whether any choice has succeeded. Until one has, a contradiction proves that there is no solution.
     has_chosen: bool,
@@ -60,14 +60,18 @@ impl Solver {
         let mut random = fastrand::Rng::with_seed(seed);
         let wave = Wave::new(&tiles, grid, random.u32(..(grid.width * grid.height) as u32))
             .ok_or(Error::CannotTile { wraps: grid.wraps })?;
-        let strikes = vec![0; grid.width.div_ceil(DISTRICT) * grid.height.div_ceil(DISTRICT)];
+        let reset_counts = vec![
+            0;
+            grid.width.div_ceil(RESET_SQUARE_SIDE)
+                * grid.height.div_ceil(RESET_SQUARE_SIDE)
+        ];
         Ok(Self {
             tiles,
             wave,
             margin,
             random,
             steering: None,
-            strikes,
+            reset_counts,
             undone: 0,
             has_chosen: false,
         })
@@ -185,10 +189,11 @@ impl Solver {
             return Err(Error::CannotTile { wraps });
         }
         let (x, y) = (cell as usize % width, cell as usize / width);
-        let strikes = &mut self.strikes[y / DISTRICT * width.div_ceil(DISTRICT) + x / DISTRICT];
-        *strikes = (*strikes + 1).min(80);
+        let reset_counts = &mut self.reset_counts
+            [y / RESET_SQUARE_SIDE * width.div_ceil(RESET_SQUARE_SIDE) + x / RESET_SQUARE_SIDE];
+        *reset_counts = (*reset_counts + 1).min(80);
         // The cells' earlier sets still fit after the reset, so this cannot fail.
-        let radius = 1.2f64.powi((*strikes).into()) as usize + 1;
+        let radius = 1.2f64.powi((*reset_counts).into()) as usize + 1;
         self.wave.reset_around(cell, radius).ok_or(Error::CannotTile { wraps })?;
         self.undone += ((2 * radius + 1).pow(2)).min(self.wave.limit_of.len()) as u64;
         Ok(())

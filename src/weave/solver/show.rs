@@ -9,7 +9,7 @@ use crate::view::{Channels, ShadeTarget, View};
 use crate::weave::{Colour, Error, Picture, Result, sets};
 
 /// The opacity of an undecided cell.
-const HAZE: f32 = 0.55;
+const UNDECIDED_OPACITY: f32 = 0.55;
 
 impl Solver {
     /// Returns the bounds of the weave's picture, with its top-left pixel at the origin.
@@ -66,7 +66,7 @@ impl Solver {
                 .map(|channel| sums[channel] + tiles.weights[tile] * f32::from(colour[channel]));
             (weight, count) = (weight + tiles.weights[tile], count + 1);
         }
-        sums[3] *= if count > 1 { HAZE } else { 1.0 };
+        sums[3] *= if count > 1 { UNDECIDED_OPACITY } else { 1.0 };
         sums.map(|sum| (sum / weight).round() as u8)
     }
 

@@ -70,7 +70,7 @@ impl Wave {
             scratch,
         };
         if !is_at_rest {
-            (0..count as u32).for_each(|cell| wave.announce(cell));
+            (0..count as u32).for_each(|cell| wave.enqueue(cell));
             wave.propagate()?;
             wave.commit(|_, _, _| {});
             // No choice has been made yet, so every cell must still count as untouched.
@@ -91,7 +91,7 @@ impl Wave {
     }
 
     #[inline(always)]
-    fn announce(&mut self, cell: u32) {
+    fn enqueue(&mut self, cell: u32) {
         if self.flags[cell as usize] & PENDING == 0 {
             self.flags[cell as usize] |= PENDING;
             self.pending.push_back(cell);
@@ -101,7 +101,7 @@ impl Wave {
     /// Returns a cell's set for changing, after saving it on the trail and queueing the cell for propagation.
     #[inline(always)]
     fn open(&mut self, cell: u32) -> &mut [u64] {
-        self.announce(cell);
+        self.enqueue(cell);
         let set = &mut self.cells[cell as usize * self.sets.words..][..self.sets.words];
         if self.flags[cell as usize] & ON_TRAIL == 0 {
             self.flags[cell as usize] |= ON_TRAIL;
@@ -201,7 +201,7 @@ impl Wave {
                 self.keep(cell, &pin)?;
             }
         }
-        square(radius + 1).for_each(|cell| self.announce(cell));
+        square(radius + 1).for_each(|cell| self.enqueue(cell));
         self.propagate()
     }
 

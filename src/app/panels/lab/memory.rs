@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::intent::Intent;
 use crate::app::lab_job::LabJob;
-use crate::app::opening::{Opening, Staging};
+use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::panels::widgets;
 use crate::app::status::Status;
@@ -27,7 +27,7 @@ impl Memory {
     pub fn set_up(&mut self) -> Vec<Intent> {
         let place = |value| Register::holding(value).bounds().unwrap_or_default();
         let marks = (0..).map(|fives| place(5 * fives).moved(Point::new(6, 1)));
-        let staging = Some(Staging {
+        let staging = Some(BoardAnnotations {
             frame: Rect::new(-50, -50, 80, 80),
             labels: MARKED.into_iter().zip(marks).collect(),
             probe: Some(place(LARGEST).union(Rect::new(-200, -200, 1, 1))),
@@ -42,7 +42,13 @@ impl Memory {
         intents
     }
 
-    pub fn show(&self, ui: &mut Ui, status: &Status, staging: &Staging, intents: &mut Vec<Intent>) {
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        status: &Status,
+        staging: &BoardAnnotations,
+        intents: &mut Vec<Intent>,
+    ) {
         let value =
             status.probed.as_ref().filter(|_| staging.lamp.is_none()).and_then(Register::read);
         widgets::line(

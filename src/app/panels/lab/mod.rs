@@ -11,13 +11,13 @@ use switches::Switches;
 
 use crate::app::intent::Intent;
 use crate::app::lab_job::LabResult;
-use crate::app::opening::Staging;
+use crate::app::opening::BoardAnnotations;
 use crate::app::status::Status;
 use crate::app::text::t;
 
 /// The page of the lab that is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum LabState {
+pub enum LabPage {
     #[default]
     Collide,
     Signal,
@@ -27,7 +27,7 @@ pub enum LabState {
 /// The state of the lab panel and its three pages.
 #[derive(Default)]
 pub struct LabPanel {
-    bench: LabState,
+    page: LabPage,
     notebook: Notebook,
     switches: Switches,
     memory: Memory,
@@ -38,17 +38,17 @@ impl LabPanel {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        staging: &Staging,
+        staging: &BoardAnnotations,
         intents: &mut Vec<Intent>,
     ) {
         ui.horizontal(|ui| {
-            for (bench, name) in [
-                (LabState::Collide, "chapter-collide"),
-                (LabState::Signal, "chapter-signal"),
-                (LabState::Remember, "chapter-remember"),
+            for (page, name) in [
+                (LabPage::Collide, "chapter-collide"),
+                (LabPage::Signal, "chapter-signal"),
+                (LabPage::Remember, "chapter-remember"),
             ] {
-                if ui.selectable_label(self.bench == bench, t!(name)).clicked() {
-                    intents.extend(self.set_up(bench));
+                if ui.selectable_label(self.page == page, t!(name)).clicked() {
+                    intents.extend(self.set_up(page));
                 }
             }
         });
@@ -60,23 +60,23 @@ impl LabPanel {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        staging: &Staging,
+        staging: &BoardAnnotations,
         intents: &mut Vec<Intent>,
     ) {
-        match self.bench {
-            LabState::Collide => self.notebook.show(ui, intents),
-            LabState::Signal => self.switches.show(ui, status, staging, intents),
-            LabState::Remember => self.memory.show(ui, status, staging, intents),
+        match self.page {
+            LabPage::Collide => self.notebook.show(ui, intents),
+            LabPage::Signal => self.switches.show(ui, status, staging, intents),
+            LabPage::Remember => self.memory.show(ui, status, staging, intents),
         }
     }
 
     /// Goes to a page of the lab, and returns the intents that open its board.
-    pub fn set_up(&mut self, bench: LabState) -> Vec<Intent> {
-        self.bench = bench;
-        match bench {
-            LabState::Collide => vec![self.notebook.set_up()],
-            LabState::Signal => vec![self.switches.wire()],
-            LabState::Remember => self.memory.set_up(),
+    pub fn set_up(&mut self, page: LabPage) -> Vec<Intent> {
+        self.page = page;
+        match page {
+            LabPage::Collide => vec![self.notebook.set_up()],
+            LabPage::Signal => vec![self.switches.wire()],
+            LabPage::Remember => self.memory.set_up(),
         }
     }
 
@@ -86,7 +86,7 @@ impl LabPanel {
             LabResult::FoundSalvos(register) => self.memory.register = Some(register),
             // The user may have changed the page or the setting while the circuit was being built.
             LabResult::Wired(setting, circuit, reading) => {
-                let is_wanted = self.bench == LabState::Signal && self.switches.setting == setting;
+                let is_wanted = self.page == LabPage::Signal && self.switches.setting == setting;
                 return is_wanted
                     .then(|| Intent::open(switches::opening(setting, &circuit, reading)));
             }

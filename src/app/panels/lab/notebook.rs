@@ -6,7 +6,7 @@ use egui::{Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::intent::Intent;
 use crate::app::lab_job::LabJob;
-use crate::app::opening::{Opening, Staging};
+use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::panels::census::Sketches;
 use crate::app::panels::widgets::{self, ACCENT, QUIET, TEXT, WARNING};
@@ -32,7 +32,7 @@ fn collide(meetings: Vec<Meeting>) -> Intent {
 fn opening(meeting: Meeting) -> Opening {
     Opening {
         speed: Some(Speed::at_least(30)),
-        staging: Staging::of(Rect::new(-24, -24, 50, 50)),
+        staging: BoardAnnotations::of(Rect::new(-24, -24, 50, 50)),
         ..Opening::of_cells(t!("chapter-collide"), meeting.cells())
     }
 }

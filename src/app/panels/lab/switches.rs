@@ -4,7 +4,7 @@ use egui::{ProgressBar, Ui};
 
 use crate::app::intent::Intent;
 use crate::app::lab_job::{GateSetting, LabJob};
-use crate::app::opening::{Opening, Staging};
+use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::panels::staging::lamp;
 use crate::app::panels::widgets::{self, TEXT, WARNING};
@@ -40,7 +40,7 @@ pub fn opening(
     circuit: &Circuit,
     Reading { warm_up, .. }: Reading,
 ) -> Opening {
-    let staging = Some(Staging {
+    let staging = Some(BoardAnnotations {
         frame: circuit.bounds().grown(6),
         labels: circuit.parts.iter().map(label).chain([("label-lamp", circuit.lamp)]).collect(),
         lamp: Some((circuit.lamp, warm_up)),
@@ -59,7 +59,7 @@ impl Switches {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        staging: &Staging,
+        staging: &BoardAnnotations,
         intents: &mut Vec<Intent>,
     ) {
         let before = self.setting;
