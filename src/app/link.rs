@@ -10,7 +10,7 @@ use super::worker::Worker;
 use crate::app::background_job::BackgroundJob;
 use crate::app::opening::Opening;
 use crate::app::protocol::{
-    Answer, BoardId, Event, Failure, JobId, Message, Outbox, Request, Task,
+    Answer, BoardId, Event, Failure, JobId, JobRequest, Message, Outbox, Task,
 };
 use crate::app::status::{ShadedView, Status};
 use crate::app::worker::{FRAME, unpanicked};
@@ -27,7 +27,7 @@ pub struct Link {
     last_job: JobId,
     last_task: JobId,
     last_edit: JobId,
-    requests: Option<Sender<Request>>,
+    requests: Option<Sender<JobRequest>>,
     outbox: Outbox,
     inbox: Receiver<Message>,
     /// Messages that arrived while [`Self::wait_for`] was waiting for a different one.
@@ -120,7 +120,7 @@ impl Link {
         }
         if let Some(sender) = &self.requests {
             // A worker that has ended has already reported why.
-            _ = sender.send(Request { job, board, task });
+            _ = sender.send(JobRequest { job, board, task });
         }
         job
     }
@@ -179,7 +179,7 @@ impl Drop for Link {
     }
 }
 
-fn serve(mut worker: Worker, requests: &Receiver<Request>) {
+fn serve(mut worker: Worker, requests: &Receiver<JobRequest>) {
     let mut rest = Duration::ZERO;
     loop {
         let first = match requests.recv_timeout(rest) {

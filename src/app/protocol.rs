@@ -1,6 +1,6 @@
 //! All that passes between the window and its other threads, as plain data.
 //!
-//! The window sends a [`Request`], and gets exactly one [`Reply`] with the same job and board. Anything that
+//! The window sends a [`JobRequest`], and gets exactly one [`Reply`] with the same job and board. Anything that
 //! no request asked for is reported as an [`Event`].
 
 use std::collections::BTreeSet;
@@ -30,7 +30,7 @@ use crate::topology::Topology;
 pub struct JobId(pub u64);
 
 /// A task that has been sent to the worker.
-pub struct Request {
+pub struct JobRequest {
     pub job: JobId,
     /// The board that the window showed when it asked.
     pub board: BoardId,

@@ -15,7 +15,7 @@ use crate::render::Camera;
 use crate::rule::Rule;
 use crate::simulation::{ByKind, TimelineStatus};
 use crate::topology::Topology;
-use crate::weave::Tiles;
+use crate::weave::TileSet;
 
 /// What the panels show of each kind of world.
 pub type Details = ByKind<LifeDetails, GardenDetails, WeaveDetails>;
@@ -40,7 +40,7 @@ pub struct GardenDetails {
 /// What the panels show of a weave.
 #[derive(Clone, Debug)]
 pub struct WeaveDetails {
-    pub tiles: Arc<Tiles>,
+    pub tiles: Arc<TileSet>,
     pub is_life: bool,
 }
 

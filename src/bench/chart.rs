@@ -1,6 +1,6 @@
 //! Draws a report as SVG: a panel for each phase, with dots on a logarithmic axis.
 
-use super::{GardenMeasurement, Measurement, Report, Row};
+use super::{GardenMeasurement, Measurement, Report, ResultRow};
 use crate::figures::metric;
 use crate::render::Theme;
 
@@ -94,7 +94,7 @@ impl Chart {
     }
 
     /// Each phase has an axis of its own, so raw and effective rates never share one.
-    fn panel(&mut self, results: &[Row]) {
+    fn panel(&mut self, results: &[ResultRow]) {
         let rates = || results.iter().filter_map(|result| result.rates);
         let low = rates().map(|rates| rates.min.log10().floor()).reduce(f64::min).unwrap_or(0.0);
         let high = rates().map(|rates| rates.max.log10().ceil()).fold(low + 1.0, f64::max);
@@ -127,7 +127,7 @@ impl Chart {
         }
     }
 
-    fn row(&mut self, result: &Row, x_of: impl Fn(f64) -> f64) {
+    fn row(&mut self, result: &ResultRow, x_of: impl Fn(f64) -> f64) {
         let colour = match &result.contender[..3] {
             "GPU" => self.colours.gpu,
             "CPU" => self.colours.cpu,

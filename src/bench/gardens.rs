@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use super::plain_garden::PlainGarden;
-use super::{BenchPlan, Error, Rates, Row};
+use super::{BenchPlan, Error, Rates, ResultRow};
 use crate::engine::cpu::Workers;
 use crate::garden::table::{GenerationKeys, Table};
 use crate::garden::{self, Garden, GardenOptions, GardenShape};
@@ -29,9 +29,9 @@ pub struct GardenMeasurement {
 impl GardenMeasurement {
     pub const TITLE: &str = "The garden's food chain: generations a second";
 
-    pub(crate) fn row(&self) -> Row<'_> {
+    pub(crate) fn row(&self) -> ResultRow<'_> {
         let Self { size, contender, generations, rates } = self;
-        Row { size, contender, generations: *generations, rates: *rates }
+        ResultRow { size, contender, generations: *generations, rates: *rates }
     }
 }
 

@@ -113,14 +113,14 @@ pub struct Measurement {
 }
 
 impl Measurement {
-    pub(crate) fn row(&self) -> Row<'_> {
+    pub(crate) fn row(&self) -> ResultRow<'_> {
         let Self { size, contender, generations, rates, .. } = self;
-        Row { size, contender, generations: *generations, rates: *rates }
+        ResultRow { size, contender, generations: *generations, rates: *rates }
     }
 }
 
 /// What a table or the chart shows of a measurement, be it of a soup or of a garden.
-pub(crate) struct Row<'a> {
+pub(crate) struct ResultRow<'a> {
     pub size: &'a str,
     pub contender: &'a str,
     pub generations: u64,

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::catalogue::{Catalogue, MEMORY_PER_THREAD, QUICK_PASS, QUICK_SIDE, Specimen};
 use super::scratch_grid::ScratchGrid;
-use super::tally::{Count, Place, Tally};
+use super::tally::{Count, ObjectCounts, Place};
 use super::unclaimed::UnclaimedCells;
 use super::{Classifier, Error, Result, Sighting, slow_pass};
 use crate::engine::Engine;
@@ -74,7 +74,7 @@ struct Counter {
 
 struct ChunkCounts {
     topology: Topology,
-    tally: Tally<Place>,
+    tally: ObjectCounts<Place>,
     active_cells: u64,
     layout: ObjectPlaces,
     /// One cell, as (y, x), from each of the first `LISTED` unnamed clumps in reading order.
@@ -88,7 +88,7 @@ fn widen(bounds: &mut Option<Rect>, by: Option<Rect>) {
 impl ChunkCounts {
     fn new(topology: Topology) -> Self {
         let (active_cells, layout, sites) = Default::default();
-        Self { topology, tally: Tally(Vec::new()), active_cells, layout, sites }
+        Self { topology, tally: ObjectCounts(Vec::new()), active_cells, layout, sites }
     }
 
     #[inline]

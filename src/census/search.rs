@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::identify::RunOutcome;
 use super::soup_runner::SoupRunner;
-use super::tally::{Count, Tally};
+use super::tally::{Count, ObjectCounts};
 use super::watch::CountedRun;
 use super::{Classifier, Error, Haul, MEMORY_PER_THREAD, Result};
 use crate::engine::Engine;
@@ -78,7 +78,7 @@ impl Classifier {
         }));
         let claim = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
         let shared = Mutex::new((haul, at_update));
-        let hand_in = |share: &mut Haul, tally: &mut Tally<u64>| {
+        let hand_in = |share: &mut Haul, tally: &mut ObjectCounts<u64>| {
             share.objects.append(&mut tally.0);
             let (haul, at_update) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
             let sum = std::mem::replace(&mut **haul, blank.clone());
@@ -89,7 +89,7 @@ impl Classifier {
         let work = || {
             let mut runner = SoupRunner::new(self.rule, self.workers.level);
             let (mut share, mut tally, mut since) =
-                (blank.clone(), Tally(Vec::new()), Instant::now());
+                (blank.clone(), ObjectCounts(Vec::new()), Instant::now());
             let mut outcome = Ok(());
             while progress.keep_going()
                 && let Some(batch) = claim()

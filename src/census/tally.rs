@@ -82,9 +82,9 @@ impl<E: Ord> Count<E> {
 }
 
 /// One thread's counts of the specimens of one catalogue.
-pub struct Tally<E>(pub Vec<Count<E>>);
+pub struct ObjectCounts<E>(pub Vec<Count<E>>);
 
-impl<E: Ord> Tally<E> {
+impl<E: Ord> ObjectCounts<E> {
     #[inline]
     pub fn add(&mut self, specimen: &Specimen, example: E) {
         if self.0.len() <= specimen.species {

@@ -9,7 +9,7 @@ use super::global_args::GlobalArgs;
 use super::terminal::{self, Spinner};
 use super::{saving, values};
 use crate::bench::tune::Tuning;
-use crate::bench::{self, BenchPlan, Ceiling, GardenMeasurement, Measurement, Report, Row};
+use crate::bench::{self, BenchPlan, Ceiling, GardenMeasurement, Measurement, Report, ResultRow};
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
 use crate::gpu::AdapterClass;
@@ -173,11 +173,11 @@ fn phase_table(results: &[Measurement]) -> String {
     rates_table(&results[0].phase.title(), results.iter().map(Measurement::row))
 }
 
-fn rates_table<'a>(title: &str, results: impl Iterator<Item = Row<'a>>) -> String {
+fn rates_table<'a>(title: &str, results: impl Iterator<Item = ResultRow<'a>>) -> String {
     let mut rows = vec![
         ["size", "contender", "generations", "median", "spread", "runs"].map(String::from).to_vec(),
     ];
-    rows.extend(results.map(|Row { size, contender, generations, rates }| {
+    rows.extend(results.map(|ResultRow { size, contender, generations, rates }| {
         let mut row = vec![size.into(), contender.into(), grouped(generations)];
         match rates {
             Some(rates) => row.extend([

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::texels::Patch;
 use super::{Engine, Result};
-use crate::formats::frame::Frame;
+use crate::formats::frame::Container;
 use crate::formats::{CellWriter, snapshot};
 use crate::geometry::Rect;
 use crate::gpu::Backup;
@@ -122,7 +122,7 @@ impl Checkpoint {
             Form::Snapshot(bytes) => {
                 engine.clear()?;
                 const SOUND: &str = "this snapshot was written here, and has not left memory";
-                let reader = Frame::of_buffer(bytes.clone()).and_then(snapshot::Reader::new);
+                let reader = Container::of_buffer(bytes.clone()).and_then(snapshot::Reader::new);
                 reader.expect(SOUND).stream(|cells| engine.set(&cells.expect(SOUND), true))
             }
         }

@@ -39,7 +39,7 @@ pub fn begin<W: Write>(
 }
 
 /// A snapshot whose cells are still to be read.
-pub struct Frame {
+pub struct Container {
     pub(crate) version: u32,
     record: Vec<u8>,
     pub(crate) stream: FrameDecoder<Complete>,
@@ -68,7 +68,7 @@ pub(super) fn take<const N: usize>(stream: &mut impl Read) -> Result<[u8; N], Fo
     Ok(bytes)
 }
 
-impl Frame {
+impl Container {
     /// Reads the version and the record from `stream`, which starts just after [`MAGIC`].
     pub(super) fn open(mut stream: Box<dyn BufRead + Send>) -> Result<Self, FormatError> {
         let version = u32::from_le_bytes(take(&mut stream)?);

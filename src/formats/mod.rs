@@ -63,7 +63,7 @@ impl Contents {
 #[expect(clippy::large_enum_variant, reason = "there is only one for each file")]
 pub(crate) enum Stored {
     Life(Contents),
-    Garden(Box<frame::Frame>),
+    Garden(Box<frame::Container>),
 }
 
 /// Reads a Life file in any format. A snapshot is read no further than its header.
@@ -87,7 +87,7 @@ pub(crate) fn read_any(
         .read_to_end(&mut bytes)
         .map_err(FormatError::new)?;
     if bytes == frame::MAGIC {
-        let frame = frame::Frame::open(stream)?;
+        let frame = frame::Container::open(stream)?;
         return Ok(match frame.version {
             frame::GARDEN => Stored::Garden(Box::new(frame)),
             _ => Stored::Life(Contents::Snapshot(Box::new(snapshot::Reader::new(frame)?))),

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use lz4_flex::frame::FrameEncoder;
 use serde::{Deserialize, Serialize};
 
-use super::frame::{self, Frame, damaged, take};
+use super::frame::{self, Container, damaged, take};
 use super::{CellWriter, FormatError};
 use crate::geometry::Rect;
 use crate::pattern::{Cells, CellsBuilder, Generation, Header, Word};
@@ -98,12 +98,12 @@ pub struct Reader {
     pub header: Header,
     /// The box around the live cells. A snapshot never stores cells inverted, even under a B0 rule.
     pub bounds: Rect,
-    frame: Frame,
+    frame: Container,
     has_ended: bool,
 }
 
 impl Reader {
-    pub(crate) fn new(frame: Frame) -> Result<Self, FormatError> {
+    pub(crate) fn new(frame: Container) -> Result<Self, FormatError> {
         let record: Record = frame.record()?;
         let Rulestring { rule, topology, .. } = record.rule.parse().map_err(damaged)?;
         let ([x, y, width, height], generation) = (record.bounds, Generation(record.generation));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::file::Record;
 use super::{Error, Garden, GardenShape};
 use crate::engine::EngineError;
-use crate::formats::frame::Frame;
+use crate::formats::frame::Container;
 use crate::gpu::Backup;
 use crate::memory::{Buffer, Bytes};
 use crate::progress::Progress;
@@ -55,7 +55,7 @@ impl Garden {
     /// Restores the garden from a checkpoint, which must have the same shape.
     pub(crate) fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
         match &checkpoint.form {
-            Form::Snapshot(bytes) => self.reread(Frame::of_buffer(bytes.clone())?),
+            Form::Snapshot(bytes) => self.reread(Container::of_buffer(bytes.clone())?),
             Form::Texels(kept) => {
                 let stepper = self.adopt(&kept.0)?;
                 let bands = stepper.bands();

@@ -8,7 +8,7 @@ use super::cell::Cell;
 use super::stepper::Stepper;
 use super::{Error, Events, Garden, GardenOptions, GardenShape, Rules, Tally};
 use crate::engine::EngineError;
-use crate::formats::frame::{self, Frame};
+use crate::formats::frame::{self, Container};
 use crate::progress::Progress;
 
 #[derive(Serialize, Deserialize)]
@@ -68,21 +68,21 @@ impl Garden {
     }
 
     /// Returns the shape of the garden in a snapshot, without reading its cells.
-    pub(crate) fn shape_of(frame: &Frame) -> Result<GardenShape, Error> {
+    pub(crate) fn shape_of(frame: &Container) -> Result<GardenShape, Error> {
         frame
             .record::<Record>()?
             .size
             .map_or(Ok(GardenShape::Fenced), |size| GardenShape::torus(size.map(i64::from)))
     }
 
-    pub fn read(frame: Frame, options: &GardenOptions) -> Result<Self, Error> {
+    pub fn read(frame: Container, options: &GardenOptions) -> Result<Self, Error> {
         let mut garden = Self::bare(Self::shape_of(&frame)?, Rules::default(), options)?;
         garden.reread(frame)?;
         Ok(garden)
     }
 
     /// Replaces this garden with the one in a snapshot, which must have the same shape.
-    pub(crate) fn reread(&mut self, mut frame: Frame) -> Result<(), Error> {
+    pub(crate) fn reread(&mut self, mut frame: Container) -> Result<(), Error> {
         let record: Record = frame.record()?;
         let (stepper, turn) = (self.adopt(&record)?, record.generation % 2 == 1);
         let mut is_sound = record.generation < Self::LAST_GENERATION && record.lived < 32;

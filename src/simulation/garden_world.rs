@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::{Edit, Error, Settings, WorldKind, weave_world};
 use crate::engine::EngineKind;
-use crate::formats::frame::Frame;
+use crate::formats::frame::Container;
 use crate::formats::{AtomicFile, FileKind, Format};
 use crate::garden::{self, Checkpoint, Garden, GardenShape, Plan};
 use crate::geometry::{Point, Rect};
@@ -42,7 +42,7 @@ pub(super) fn from_plan(
 
 pub(super) fn opened(
     title: String,
-    frame: Frame,
+    frame: Container,
     settings: &Settings,
 ) -> Result<GardenWorld, Error> {
     let named = |error| match error {

@@ -28,24 +28,24 @@ const RECORDS: (&str, u32) = ("adapters.json", 1);
 pub struct KnownAdapters {
     folder: Option<PathBuf>,
     /// Records that are kept in memory because the file could not be written.
-    unsaved: Arc<Mutex<Records>>,
+    unsaved: Arc<Mutex<AdapterRecords>>,
     /// This lock is held during an adapter's trial, so that trials are not repeated and do not overlap.
     trial: Arc<Mutex<()>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Tuning {
+struct StoredTuning {
     shapes: BTreeMap<String, Shape>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Records {
-    adapters: BTreeMap<String, Record>,
+struct AdapterRecords {
+    adapters: BTreeMap<String, AdapterRecord>,
 }
 
 /// The results for one adapter with one driver.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct AdapterRecord {
     /// The fingerprint of the shaders that the other fields were measured with.
     shaders: String,
     /// Whether each set of shaders gave the CPU's results, keyed by its fingerprint.
@@ -92,28 +92,28 @@ impl KnownAdapters {
     }
 
     pub(super) fn tuned_shape(&self, facts: &AdapterFacts) -> Option<Shape> {
-        self.load::<Tuning>(TUNING).shapes.remove(&adapter_key(facts)).filter(Shape::is_valid)
+        self.load::<StoredTuning>(TUNING).shapes.remove(&adapter_key(facts)).filter(Shape::is_valid)
     }
 
     /// Stores the shape that `bench --tune` found, and returns the path of the file.
     pub(crate) fn remember_tuned(&self, facts: &AdapterFacts, shape: Shape) -> io::Result<PathBuf> {
-        let mut tuning: Tuning = self.load(TUNING);
+        let mut tuning: StoredTuning = self.load(TUNING);
         tuning.shapes.insert(adapter_key(facts), shape);
         self.store(TUNING, &tuning)
     }
 
-    pub(super) fn recall(&self, facts: &AdapterFacts) -> Record {
+    pub(super) fn recall(&self, facts: &AdapterFacts) -> AdapterRecord {
         let key = driver_key(facts);
         let unsaved = lock(&self.unsaved).adapters.get(&key).cloned();
-        let record = unsaved.or_else(|| self.load::<Records>(RECORDS).adapters.remove(&key));
+        let record = unsaved.or_else(|| self.load::<AdapterRecords>(RECORDS).adapters.remove(&key));
         record.filter(|record| record.shaders == *OUR_SHADERS).unwrap_or_default()
     }
 
-    pub(crate) fn revise(&self, facts: &AdapterFacts, change: impl FnOnce(&mut Record)) {
+    pub(crate) fn revise(&self, facts: &AdapterFacts, change: impl FnOnce(&mut AdapterRecord)) {
         let mut record = self.recall(facts);
         change(&mut record);
         record.shaders.clone_from(&OUR_SHADERS);
-        let mut records: Records = self.load(RECORDS);
+        let mut records: AdapterRecords = self.load(RECORDS);
         records.adapters.insert(driver_key(facts), record);
         let is_saved = self.store(RECORDS, &records).is_ok();
         let unsaved = &mut lock(&self.unsaved).adapters;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{
     Error, Settings, Simulation, Start, WeaveWorld, World, garden_world, grid_for, read_design,
 };
-use crate::formats::frame::Frame;
+use crate::formats::frame::Container;
 use crate::formats::{self, FileKind, Stored, apgcode};
 use crate::garden::{self, Plan};
 use crate::memory::Bytes;
@@ -58,7 +58,7 @@ impl<T: Into<PathBuf>> From<T> for Source {
 pub enum Origin {
     Life(Start),
     Garden(String, Box<Plan>),
-    SavedGarden(String, Box<Frame>),
+    SavedGarden(String, Box<Container>),
     Weave(String, Design),
     Woven(Box<WeaveWorld>),
 }

@@ -16,7 +16,7 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};
-use crate::weave::{self, Design, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, Tiles};
+use crate::weave::{self, Design, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, TileSet};
 
 /// About how many generations a weave takes, whatever its size.
 const GENERATIONS: usize = 400;
@@ -50,7 +50,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
     let of_picture = |sample: weave::Result<Picture>| overlap.tiles(&sample?);
     let of_file = |bytes: &[u8]| match Picture::is_png(bytes) {
         true => of_picture(Picture::read(bytes)),
-        false => Tiles::parse(bytes, name.parent().unwrap_or(name)),
+        false => TileSet::parse(bytes, name.parent().unwrap_or(name)),
     };
     let tiles = match (built_in, &*formats::extension(name)) {
         (Some((_, bytes)), _) => of_file(bytes),

@@ -1,7 +1,7 @@
 //! Wave function collapse, which fills a grid with tiles that fit their neighbours.
 //!
 //! At first every cell may be any tile. The cell of least entropy is collapsed to one, what that rules out is
-//! propagated, and so on. [`Tiles`] come from a sample, a tile file or a Life rule, and one [`Solver`] weaves
+//! propagated, and so on. [`TileSet`] come from a sample, a tile file or a Life rule, and one [`Solver`] weaves
 //! them all.
 
 mod overlap;
@@ -18,7 +18,7 @@ pub use overlap::Overlap;
 pub use picture::{Colour, Picture};
 pub use solver::Solver;
 pub use still_life::StillLife;
-pub use tiles::{Brush, Tiles};
+pub use tiles::{Brush, TileSet};
 
 use crate::geometry::Point;
 use crate::remedy::{HasRemedy, Remedy};
@@ -35,7 +35,7 @@ const MAX_SIDE: u64 = 1 << 14;
 /// Why a weave could not be set up or finished.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the sample has more than {} different windows, as a photograph would", Tiles::MAX)]
+    #[error("the sample has more than {} different windows, as a photograph would", TileSet::MAX)]
     TooManyWindows,
     #[error("the sample is {}x{}, which is smaller than a window", .0[0], .0[1])]
     SmallSample([usize; 2]),
@@ -104,7 +104,7 @@ pub struct Grid {
 /// What to weave.
 #[derive(Clone)]
 pub enum Design {
-    Tiles(Arc<Tiles>),
+    Tiles(Arc<TileSet>),
     StillLife(StillLife),
 }
 

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tiles::{Side, opposite};
-use super::{Error, Picture, Result, Tiles};
+use super::{Error, Picture, Result, TileSet};
 
 /// The settings for cutting a sample into overlapping windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub(super) fn sides<T: std::hash::Hash + Eq>(
 }
 
 impl Overlap {
-    pub fn tiles(self, sample: &Picture) -> Result<Tiles> {
+    pub fn tiles(self, sample: &Picture) -> Result<TileSet> {
         let size = self.window;
         if !self.wraps && sample.width.min(sample.height) < size {
             return Err(Error::SmallSample([sample.width, sample.height]));
@@ -72,7 +72,7 @@ impl Overlap {
                     windows.push((window.clone(), 0u32));
                 }
                 windows[places[&window]].1 += 1;
-                if windows.len() > Tiles::MAX {
+                if windows.len() > TileSet::MAX {
                     return Err(Error::TooManyWindows);
                 }
             }
@@ -89,6 +89,6 @@ impl Overlap {
                 *count as f32,
             )
         });
-        Ok(Tiles { are_windows: true, ..Tiles::new(tiles.collect(), sides) })
+        Ok(TileSet { are_windows: true, ..TileSet::new(tiles.collect(), sides) })
     }
 }

@@ -4,7 +4,7 @@
 //! digits of 4 or 8 bits, and the sums are tabled for every value of every digit. A set then costs one
 //! look-up for each digit of its words that are not 0.
 
-use super::Tiles;
+use super::TileSet;
 
 /// Entropy is kept in steps of a 32nd of a nat. Rank 0 is for a set of one tile.
 pub const RANKS: usize = 320;
@@ -39,7 +39,7 @@ pub struct Sets {
 }
 
 impl Sets {
-    pub fn new(tiles: &Tiles) -> Self {
+    pub fn new(tiles: &TileSet) -> Self {
         let words = tiles.count().div_ceil(64);
         let blocks = words.div_ceil(2);
         let digit_bits =

@@ -4,7 +4,7 @@
 use font8x8::UnicodeFonts;
 use rustc_hash::FxHashSet;
 
-use super::{Error, Grid, Picture, Result, Solver, Tiles, overlap};
+use super::{Error, Grid, Picture, Result, Solver, TileSet, overlap};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::Rule;
@@ -97,7 +97,7 @@ impl StillLife {
                 1.0,
             )
         });
-        let tiles = Tiles::new(
+        let tiles = TileSet::new(
             tiles.collect(),
             overlap::sides(all.len(), 3, |tile, x, y| all[tile] >> (3 * y + x) & 1),
         );
@@ -146,7 +146,7 @@ impl Solver {
     }
 }
 
-impl Tiles {
+impl TileSet {
     /// Returns whether every tile is a live or a dead cell.
     pub fn is_life(&self) -> bool {
         self.brushes.iter().all(|brush| {

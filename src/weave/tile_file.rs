@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::tiles::{Side, opposite};
-use super::{Colour, Error, Picture, Result, Tiles};
+use super::{Colour, Error, Picture, Result, TileSet};
 
 const VERSION: u32 = 1;
 const LARGEST_TILE: usize = 256;
@@ -92,7 +92,7 @@ impl Entry {
     }
 }
 
-impl Tiles {
+impl TileSet {
     /// Reads a tile file. Its images are in `folder`.
     pub fn parse(bytes: &[u8], folder: &Path) -> Result<Self> {
         let file: File = toml::from_str(&encoding_rs::UTF_8.decode(bytes).0).map_err(fault)?;

@@ -50,7 +50,7 @@ pub struct Brush {
 
 /// The tiles to weave with: their pictures, their weights and which may be neighbours.
 #[derive(Clone, Debug)]
-pub struct Tiles {
+pub struct TileSet {
     pub(super) weights: Vec<f32>,
     pub(super) sides: [Side; 4],
     pub brushes: Vec<Brush>,
@@ -60,7 +60,7 @@ pub struct Tiles {
     pub(super) looks: Vec<u16>,
 }
 
-impl Tiles {
+impl TileSet {
     pub const MAX: usize = 4096;
 
     /// Tiles of the same name have the same picture, and all pictures are squares of one size.

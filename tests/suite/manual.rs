@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 use toruslife::garden::Plan;
-use toruslife::weave::Tiles;
+use toruslife::weave::TileSet;
 
 use crate::needs;
 use crate::support::{files_under, stdout, toruslife};
@@ -94,6 +94,6 @@ fn every_example_in_the_help_works() {
 #[test]
 fn the_files_in_the_docs_are_read() {
     let first = |name| blocks(&page(name), "toml").next().unwrap().as_bytes().to_vec();
-    assert_eq!(Tiles::parse(&first("docs/weave.md"), Path::new("")).unwrap().count(), 5);
+    assert_eq!(TileSet::parse(&first("docs/weave.md"), Path::new("")).unwrap().count(), 5);
     assert_eq!(Plan::parse(&first("docs/garden.md")).unwrap().rules.species[1].flees, 5);
 }

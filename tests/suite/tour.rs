@@ -59,7 +59,7 @@ fn every_message_is_in_both_languages_with_the_same_arguments() {
     let parameters = toruslife::garden::Rules::default()
         .parameters()
         .iter()
-        .map(|parameter| format!("knob-{}", parameter.name.replace('_', "-")))
+        .map(|parameter| format!("parameter-{}", parameter.name.replace('_', "-")))
         .collect::<Vec<_>>();
     assert!(kinds.chain(parameters).all(|name| english.contains_key(&*name)));
 }

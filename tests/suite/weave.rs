@@ -12,7 +12,7 @@ use toruslife::geometry::{Point, Rect};
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation};
 use toruslife::weave::{
-    Colour, Design, Error, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, Tiles,
+    Colour, Design, Error, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, TileSet,
 };
 
 use crate::desk::Desk;
@@ -23,7 +23,7 @@ fn sample(name: &str) -> &'static [u8] {
     SAMPLES.iter().find(|(known, _)| *known == name).unwrap().1
 }
 
-fn woven(tiles: Tiles, grid: Grid, seed: u64) -> Result<Picture, Error> {
+fn woven(tiles: TileSet, grid: Grid, seed: u64) -> Result<Picture, Error> {
     let mut solver = Solver::new(tiles.into(), grid, seed)?;
     solver.finish()?;
     solver.picture()
@@ -111,7 +111,7 @@ fn every_two_tiles_that_touch_are_allowed_to() {
             format!("[[tile]]\nname = '{tile}'\npicture = '{tile}'\neast = {east:?}\nsouth = {south:?}\n")
         });
         let file = format!("[colours]\n{}", String::from_iter(colours.chain(tiles)));
-        let tiles = Tiles::parse(file.as_bytes(), Path::new("")).unwrap();
+        let tiles = TileSet::parse(file.as_bytes(), Path::new("")).unwrap();
         let Ok(picture) = woven(tiles, Grid { width, height, wraps }, seed) else { return };
         made.set(made.get() + 1);
         let tile = |x: usize, y: usize| picture.at(x % width, y % height)[0];
@@ -133,7 +133,7 @@ fn dominoes_that_cannot_cover_a_torus_are_given_up_on() {
     });
     let file = format!("colours.a = '#000000'\n{}", String::from_iter(tiles));
     let dominoes = |side| {
-        let tiles = Tiles::parse(file.as_bytes(), Path::new("")).unwrap();
+        let tiles = TileSet::parse(file.as_bytes(), Path::new("")).unwrap();
         woven(tiles, Grid { width: side, height: side, wraps: true }, 1)
     };
     assert_eq!(dominoes(8).unwrap().width, 8);
@@ -158,7 +158,7 @@ fn assert_roads_and_canals_join(town: &Picture) {
 
 #[test]
 fn a_town_stays_whole_wherever_tiles_are_placed_in_it() {
-    let tiles = std::sync::Arc::new(Tiles::parse(sample("town"), Path::new("")).unwrap());
+    let tiles = std::sync::Arc::new(TileSet::parse(sample("town"), Path::new("")).unwrap());
     let pins = prop::collection::vec(0..tiles.brushes.len(), 4);
     check(24, (pins, any::<u64>()), |(pins, seed)| {
         let mut solver =

@@ -83,7 +83,7 @@ impl GardenPanel {
             };
             egui::CollapsingHeader::new(title).show_unindented(ui, |ui| {
                 for parameter in group {
-                    let name = t!(format!("knob-{}", parameter.name.replace('_', "-")));
+                    let name = t!(format!("parameter-{}", parameter.name.replace('_', "-")));
                     match &mut parameter.value {
                         Value::Whole(value, range) => ui.add(
                             Slider::new(*value, range.clone())

@@ -26,7 +26,7 @@ use selection::MovedSelection;
 use crate::app::opening::Opening;
 use crate::app::pace::RateMeter;
 use crate::app::protocol::{
-    BoardId, Event, Failure, JobId, Needs, Opened, Outbox, Request, SaveOptions, Task,
+    BoardId, Event, Failure, JobId, JobRequest, Needs, Opened, Outbox, SaveOptions, Task,
 };
 use crate::app::series::Series;
 use crate::app::status::ShadedView;
@@ -55,7 +55,7 @@ pub struct Worker {
     board: BoardId,
     outbox: Outbox,
     /// The requests that are still to be done, in order. The first may be waiting for a replay.
-    queue: VecDeque<Request>,
+    queue: VecDeque<JobRequest>,
     last_job: JobId,
     publisher: Publisher,
     /// Whether the board or the view has changed since the last picture.
@@ -125,7 +125,7 @@ impl Worker {
         Ok((worker, opened))
     }
 
-    pub fn receive(&mut self, request: Request) {
+    pub fn receive(&mut self, request: JobRequest) {
         self.last_job = request.job;
         self.has_halted &= matches!(request.task, Task::Show(_));
         match request.task {
@@ -163,7 +163,7 @@ impl Worker {
     /// Whether the next request can be done now. If it must wait, the timeline is left heading for the
     /// generation that it needs.
     fn is_next_request_ready(&mut self) -> bool {
-        let Some(Request { board, task, .. }) = self.queue.front() else { return false };
+        let Some(JobRequest { board, task, .. }) = self.queue.front() else { return false };
         if task.needs() != Needs::ItsGeneration || *board != self.board {
             return true;
         }
@@ -181,7 +181,7 @@ impl Worker {
         })
     }
 
-    fn answer(&mut self, Request { job, board, task }: Request) {
+    fn answer(&mut self, JobRequest { job, board, task }: JobRequest) {
         let outcome = match task.needs() {
             Needs::ItsBoard | Needs::ItsGeneration if board != self.board => {
                 Err(Failure::OtherBoard)
@@ -198,13 +198,13 @@ impl Worker {
 
     /// Refuses the requests that were counting on a replay, which will now not arrive where they expect.
     fn refuse_waiting(&mut self) {
-        let is_waiting = |Request { task, .. }: &Request| {
+        let is_waiting = |JobRequest { task, .. }: &JobRequest| {
             task.needs() == Needs::ItsGeneration
                 || matches!(task, Task::Undo | Task::Redo | Task::Seek(_) | Task::SeekBy(_))
         };
         let (waiting, others) = std::mem::take(&mut self.queue).into_iter().partition(is_waiting);
         self.queue = others;
-        for Request { job, board, .. } in VecDeque::into_iter(waiting) {
+        for JobRequest { job, board, .. } in VecDeque::into_iter(waiting) {
             self.outbox.reply(job, board, Err(Failure::Cancelled));
         }
     }

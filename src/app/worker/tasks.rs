@@ -4,7 +4,7 @@ use super::Worker;
 use crate::app::protocol::{Answer, Task};
 use crate::app::sketch::HeldCells;
 use crate::simulation::{Error, Timeline, WorldKind};
-use crate::{page, record};
+use crate::{bench, record};
 
 impl Worker {
     /// Does a task. The board must already be in the state that the task [needs](Task::needs).

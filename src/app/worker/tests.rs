@@ -39,7 +39,7 @@ impl Harness {
     fn send(&mut self, tasks: impl IntoIterator<Item = Task>) {
         for task in tasks {
             self.jobs += 1;
-            self.worker.receive(Request { job: JobId(self.jobs), board: BoardId(1), task });
+            self.worker.receive(JobRequest { job: JobId(self.jobs), board: BoardId(1), task });
         }
     }
 

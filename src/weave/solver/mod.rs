@@ -13,7 +13,7 @@ use std::sync::Arc;
 use steer::DensityControl;
 use wave::Wave;
 
-use super::{Error, Grid, MAX_BITS, MAX_CELLS, MAX_SIDE, Result, Tiles, sets};
+use super::{Error, Grid, MAX_BITS, MAX_CELLS, MAX_SIDE, Result, TileSet, sets};
 use crate::geometry::{Point, Rect};
 
 /// The solver gives up after undoing `BUDGET[0]` cells for each cell of the grid, plus `BUDGET[1]`.
@@ -24,7 +24,7 @@ const RESET_SQUARE_SIDE: usize = 8;
 /// A weave in progress, which decides its cells one choice at a time.
 #[derive(Clone)]
 pub struct Solver {
-    tiles: Arc<Tiles>,
+    tiles: Arc<TileSet>,
     wave: Wave,
     /// The width of the border round the grid that is woven but not shown.
     margin: usize,
@@ -38,12 +38,12 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn new(tiles: Arc<Tiles>, grid: Grid, seed: u64) -> Result<Self> {
+    pub fn new(tiles: Arc<TileSet>, grid: Grid, seed: u64) -> Result<Self> {
         Self::with_margin(tiles, grid, 0, seed)
     }
 
     pub(super) fn with_margin(
-        tiles: Arc<Tiles>,
+        tiles: Arc<TileSet>,
         grid: Grid,
         margin: usize,
         seed: u64,
@@ -77,7 +77,7 @@ impl Solver {
         })
     }
 
-    pub fn tiles(&self) -> &Arc<Tiles> {
+    pub fn tiles(&self) -> &Arc<TileSet> {
         &self.tiles
     }
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::weave::Tiles;
+use crate::weave::TileSet;
 
 /// Each live cell in a tile multiplies its weight by one factor. `GAIN` is what each missing live cell adds
 /// to the logarithm of that factor, and `LIMIT` bounds the logarithm either way.
@@ -13,7 +13,7 @@ const LIMIT: f64 = 4.0;
 /// Counts the live cells decided so far, and weights the tiles to reach the target density.
 #[derive(Clone)]
 pub struct DensityControl {
-    tiles: Arc<Tiles>,
+    tiles: Arc<TileSet>,
     /// The live cells in each tile.
     alive: Vec<u8>,
     /// Whether each cell of the grid is within the mask.
@@ -26,7 +26,7 @@ pub struct DensityControl {
 }
 
 impl DensityControl {
-    pub fn new(tiles: Arc<Tiles>, alive: Vec<u8>, is_free: Vec<bool>, density: f64) -> Self {
+    pub fn new(tiles: Arc<TileSet>, alive: Vec<u8>, is_free: Vec<bool>, density: f64) -> Self {
         let open = is_free.iter().filter(|&&is_free| is_free).count() as f64;
         Self { tiles, alive, is_free, wanted: density * open, open, pace: None }
     }

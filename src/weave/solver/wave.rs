@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
 use crate::weave::sets::{self, RANKS, SetBlock, Sets};
-use crate::weave::{Grid, Tiles};
+use crate::weave::{Grid, TileSet};
 
 /// The tiles that each cell may still be, with what is needed to propagate and undo changes.
 #[derive(Clone)]
@@ -46,7 +46,7 @@ const UNTOUCHED: u16 = u16::MAX;
 
 impl Wave {
     /// Returns `None` if the tiles cannot fill the grid. The first choice is made at cell `cursor`.
-    pub fn new(tiles: &Tiles, grid: Grid, cursor: u32) -> Option<Self> {
+    pub fn new(tiles: &TileSet, grid: Grid, cursor: u32) -> Option<Self> {
         let (count, sets) = (grid.width * grid.height, Arc::new(Sets::new(tiles)));
         let (everything, mut scratch) = (sets.of(0..tiles.count()), sets.blocks());
         let is_at_rest = sets.support(&everything, &mut scratch).starts_with(&everything.repeat(4));
