@@ -30,7 +30,7 @@ const GARDEN: FullscreenPass = FullscreenPass {
     entry_point: "colourize_garden",
     ..PLAIN
 };
-const COLOUR: FullscreenPass = FullscreenPass { entry_point: "colourize_colour", ..GARDEN };
+const COLOUR: FullscreenPass = FullscreenPass { entry_point: "colourize_picture", ..GARDEN };
 const MARKS: FullscreenPass = FullscreenPass {
     shader: || Shader { name: "mark", text: shader_text!("shared/fullscreen", "mark").into() },
     entry_point: "mark",
