@@ -213,3 +213,17 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 }
+
+#[cfg(all(test, feature = "window"))]
+impl Gpu {
+    /// A device that does no work, for tests that show nothing.
+    pub(crate) fn idle() -> Self {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.backends = wgpu::Backends::NOOP;
+        let limits = Some(wgpu::Limits { max_immediate_size: 128, ..Default::default() });
+        descriptor.backend_options.noop =
+            wgpu::NoopBackendOptions { limits, ..wgpu::NoopBackendOptions::enabled() };
+
+        Self::on(adapters(&wgpu::Instance::new(descriptor)).remove(0)).unwrap()
+    }
+}

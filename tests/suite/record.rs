@@ -7,8 +7,11 @@ use serde_json::Value;
 use tempfile::TempDir;
 use toruslife::geometry::{Point, Rect};
 use toruslife::pattern::Cells;
+use toruslife::progress::Progress;
+use toruslife::record::{self, Medium, Output, Request};
+use toruslife::render::Theme;
 use toruslife::rule::Rule;
-use toruslife::simulation::{Settings, Simulation};
+use toruslife::simulation::{Settings, Simulation, World};
 
 use crate::support::{all_cells, assert_fails, decoded, report, stdout, toruslife};
 use crate::{naive, needs};
@@ -325,4 +328,21 @@ fn the_last_frame_of_a_clip_is_the_still_of_its_generation() {
         let (_, still) = studio.record(&format!("{source} --start 11"), "a.png");
         assert!(frames[11] == still[0] && frames[10] != still[0], "{source}");
     }
+}
+
+#[test]
+fn a_step_of_no_generations_holds_the_board_still_under_a_theme_with_memory() {
+    let (Some(gpu), folder) = (needs::gpu(), tempfile::tempdir().unwrap()) else { return };
+    let output = Output::new(folder.path().join("held.gif"), Medium::Gif, [64, 64], 25.0);
+    let request = Request {
+        step: 0.0,
+        start: Some(5),
+        frames: Some(3),
+        theme: Theme::Trails,
+        ..Request::new(output)
+    };
+    let mut world = World::Life(Simulation::open("glider", &Settings::default()).unwrap());
+    let encoder = request.output.open().unwrap();
+    record::record(&mut world, gpu, &request, encoder, Progress::UNWATCHED).unwrap();
+    assert_eq!(world.generation().0, 5);
 }

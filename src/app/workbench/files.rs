@@ -214,3 +214,30 @@ impl Files {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::gpu::Gpu;
+    use crate::simulation::Settings;
+
+    /// An earlier save may be of a past generation, and so lack the later edits.
+    #[test]
+    fn only_the_save_that_was_made_for_quitting_quits() {
+        let (folder, first) = (tempfile::tempdir().unwrap(), Opening::of("glider"));
+        let link = &mut Link::spawn(&Gpu::idle(), first, Settings::default(), Arc::new(|| {}));
+        let (dialog, notices, mut files) =
+            (&mut None, &mut Notices::default(), Files::new("glider"));
+        let around = &mut FileContext { link, dialog, notices, status: None };
+        files.handle(FileIntent::SaveAs(folder.path().join("earlier.rle")), around);
+        files.handle(FileIntent::SaveAndLeave(Leaving::Quit), around);
+        files.handle(FileIntent::SaveAs(folder.path().join("last.rle")), around);
+        for (job, quits) in [(files.saving[0].0, false), (files.saving[1].0, true)] {
+            let reply = Reply { job, board: BoardId::default(), outcome: Ok(Answer::Done) };
+            assert!(files.handle_reply(reply, around).is_none());
+            assert_eq!(files.wants_to_quit, quits);
+        }
+    }
+}

@@ -22,13 +22,7 @@ impl Harness {
     }
 
     fn on(settings: Settings, source: &str) -> Self {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.backends = wgpu::Backends::NOOP;
-        let limits = Some(wgpu::Limits { max_immediate_size: 128, ..Default::default() });
-        descriptor.backend_options.noop =
-            wgpu::NoopBackendOptions { limits, ..wgpu::NoopBackendOptions::enabled() };
-        let gpu =
-            Gpu::on(crate::gpu::adapters(&wgpu::Instance::new(descriptor)).remove(0)).unwrap();
+        let gpu = Gpu::idle();
         let (messages, inbox) = mpsc::channel();
         let picture = (&gpu, Arc::new(Mutex::new(ShadedView::new(&gpu))));
         let outbox = Outbox { messages, wake: Arc::new(|| {}) };
