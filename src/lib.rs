@@ -43,7 +43,7 @@
 
 #![deny(unsafe_code)]
 // Some of the crate's own items are used only by the faces that such a build leaves out.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 #[cfg(feature = "window")]
 pub mod app;

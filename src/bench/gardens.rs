@@ -75,10 +75,9 @@ fn race_on(
         generations,
         rates,
     };
-    let options = |gpu: Option<Gpu>, workers| {
-        let memory =
-            gpu.as_ref().map_or_else(|| settings.budget(), |gpu| settings.devices.budget_on(gpu));
-        GardenOptions { gpu, workers, memory }
+    let options = |gpu: Option<&Gpu>, workers| GardenOptions {
+        workers,
+        ..settings.devices.garden_options_on(gpu)
     };
     let plant = |options: &GardenOptions| Garden::new(&food_chain, shape, &settings.soup, options);
 
@@ -97,7 +96,7 @@ fn race_on(
 
     let all_threads = (settings.devices.workers.threads() > 1)
         .then(|| options(None, settings.devices.workers.clone()));
-    let on_the_gpu = gpu.map(|gpu| options(Some(gpu.clone()), settings.devices.workers.clone()));
+    let on_the_gpu = gpu.map(|gpu| options(Some(gpu), settings.devices.workers.clone()));
     for options in
         [Some(options(None, Workers::new(Some(1)))), all_threads, on_the_gpu].into_iter().flatten()
     {

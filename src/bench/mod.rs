@@ -14,7 +14,9 @@ pub mod tune;
 use std::time::Instant;
 
 pub use gardens::GardenMeasurement;
+#[cfg(feature = "window")]
 pub use quick_race::quick_race;
+#[cfg(feature = "cli")]
 pub use race::race;
 use serde::Serialize;
 

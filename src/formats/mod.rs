@@ -26,7 +26,9 @@ use std::io::{BufRead, Read};
 pub(crate) use atomic::{AtomicFile, Kept};
 pub(crate) use cell_writer::CellWriter;
 pub use error::FormatError;
-pub(crate) use names::{extension, rescue, rescued_name, unused_name};
+#[cfg(feature = "cli")]
+pub(crate) use names::rescued_name;
+pub(crate) use names::{extension, rescue, unused_name};
 pub(crate) use output::CellSource;
 pub use output::{FileKind, Format, UnknownExtension};
 use text::Fields;

@@ -19,6 +19,7 @@ use caption::Caption;
 pub use encoder::{Encoder, Frame, Medium, Output};
 pub(crate) use frame_writer::FrameWriter;
 pub use path::{Direction, Key};
+#[cfg(feature = "window")]
 pub(crate) use script::zoom_out;
 use script::{CameraMotion, RecordingPlan};
 use serde::Serialize;

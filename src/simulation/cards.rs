@@ -57,13 +57,13 @@ impl Settings {
             return Ok(make(None)?);
         }
         let (first, card) = self.devices.start(task, from, make)?;
-        let settings = self.clone();
+        let devices = self.devices.clone();
         let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
             let Some(gpu) = gpu else {
-                let mut rival = settings.devices.cpu_engine(rule, Topology::Torus(torus))?;
+                let mut rival = devices.cpu_engine(rule, Topology::Torus(torus))?;
                 return rival.restore(&leader.checkpoint()?).map(|()| rival);
             };
-            let mut rival = settings.devices.gpu_engine(gpu, rule, torus)?;
+            let mut rival = devices.gpu_engine(gpu, rule, torus)?;
             rival.copy_from(&mut **leader)?;
             Ok(Box::new(rival) as Box<dyn Engine>)
         };
@@ -110,7 +110,7 @@ impl Settings {
         card: Option<(Gpu, CardSpeed)>,
         copy: impl Fn(Option<&Gpu>, &mut R) -> engine::Result<R> + Clone + Send + 'static,
     ) {
-        let (settings, copy_to_cpu) = (self.clone(), copy.clone());
+        let (devices, copy_to_cpu) = (self.devices.clone(), copy.clone());
         let ready = move |(gpu, speed): (Gpu, CardSpeed)| Card {
             speed,
             copy_to: Box::new(move |leader| copy(Some(&gpu), leader)),
@@ -119,7 +119,7 @@ impl Settings {
             Some(card) => CardState::Ready(ready(card)),
             None => CardState::Unopened {
                 open: Box::new(move |cpu, progress| {
-                    settings.devices.find_card(task, cpu, progress).map(ready)
+                    devices.find_card(task, cpu, progress).map(ready)
                 }),
                 is_open: self.devices.gpu.is_some(),
             },

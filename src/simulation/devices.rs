@@ -78,14 +78,9 @@ impl Devices {
         Ok(Box::new(CpuEngine::new(rule, topology, self.cpu_options())?))
     }
 
-    pub(super) fn garden_options_on(&self, gpu: Option<&Gpu>) -> GardenOptions {
+    pub(crate) fn garden_options_on(&self, gpu: Option<&Gpu>) -> GardenOptions {
         let memory = gpu.map_or_else(|| self.budget(), |gpu| self.budget_on(gpu));
         GardenOptions { gpu: gpu.cloned(), workers: self.workers.clone(), memory }
-    }
-
-    /// Returns a copy without the open GPU.
-    pub(super) fn without_gpu(&self) -> Self {
-        Self { gpu: None, ..self.clone() }
     }
 }
 

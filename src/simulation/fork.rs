@@ -7,6 +7,7 @@ use super::{BAND_CELLS, Edit, Error, Timeline};
 use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
 use crate::pattern::{Cells, Generation, Word};
 use crate::topology::Topology;
+#[cfg(feature = "gpu")]
 use crate::view::View;
 
 #[cfg(feature = "gpu")]

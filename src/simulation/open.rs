@@ -86,12 +86,8 @@ impl Simulation {
 
     /// Copies the board to the CPU with another `topology`, which must hold the live cells.
     pub(super) fn copy_on(&mut self, topology: Topology) -> Result<Self, Error> {
-        let engine = match topology {
-            Topology::Torus(_) => Some(EngineKind::Cpu),
-            Topology::Plane => self.settings.engine.filter(|&engine| engine != EngineKind::Gpu),
-        };
         let header = Header { topology, ..self.header.clone() };
-        let settings = Settings { engine, ..self.settings.clone() };
+        let settings = self.settings.on_the_cpu(topology);
         // A soup is generated from the corner of its torus, so another topology needs the actual cells.
         let cells = if topology == self.header.topology {
             self.checkpoint()?

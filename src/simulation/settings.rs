@@ -12,7 +12,7 @@ use crate::memory::{Budget, Bytes};
 use crate::meta::Rings;
 use crate::rule::Rulestring;
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::{Topology, Torus};
 
 /// Choices that override a source's own. The default overrides nothing.
 #[derive(Clone)]
@@ -103,6 +103,15 @@ impl Settings {
             devices: Devices { memory, ledger, workers, ..Devices::default() },
             ..Self::default()
         }
+    }
+
+    /// These settings with an engine that needs no GPU. On the plane, a choice of tiles or HashLife is kept.
+    pub(super) fn on_the_cpu(&self, topology: Topology) -> Self {
+        let engine = match topology {
+            Topology::Torus(_) => Some(EngineKind::Cpu),
+            Topology::Plane => self.engine.filter(|&engine| engine != EngineKind::Gpu),
+        };
+        Self { engine, ..self.clone() }
     }
 
     /// The torus for a soup of no given size. If a GPU is open, as in the window, the size suits that GPU.

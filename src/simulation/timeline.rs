@@ -413,12 +413,8 @@ impl Timeline {
 
     /// Carries on from the last kept snapshot on the CPU, without touching the engine, which may be lost.
     pub fn fall_back(&mut self) -> Result<(), Error> {
-        let engine = match self.world.topology().torus() {
-            Some(_) => Some(EngineKind::Cpu),
-            None => self.settings.engine.filter(|&engine| engine != EngineKind::Gpu),
-        };
-        let devices = self.settings.devices.without_gpu();
-        let settings = Settings { engine, devices, ..self.settings.clone() };
+        let mut settings = self.settings.on_the_cpu(self.world.topology());
+        settings.devices.gpu = None;
         let goal = self.goal.unwrap_or(self.generation());
         self.marks.extract_if(1.., |mark| mark.snapshot.move_to_host().is_err()).for_each(drop);
         let mark = self.mark_before(goal);

@@ -11,10 +11,12 @@ mod tests;
 use std::any::Any;
 use std::time::Instant;
 
+#[cfg(feature = "gpu")]
 pub(crate) use clock::has_filled_device;
 pub use clock::{Clock, Work};
 use plane::Algorithms;
 pub use processors::CardSpeed;
+#[cfg(any(test, feature = "gpu"))]
 pub(crate) use processors::{Card, CardState, Processors};
 pub(crate) use race::Race;
 pub(crate) use racer::Racer;
