@@ -9,7 +9,7 @@ use toruslife::engine::EngineKind;
 use toruslife::gpu::Gpu;
 use toruslife::simulation::{Settings, Start};
 use toruslife::soup::Soup;
-use toruslife::topology::Torus;
+use toruslife::topology::FiniteGrid;
 
 const FRAMES: u32 = 400;
 
@@ -38,7 +38,7 @@ fn main() -> anyhow::Result<()> {
     });
     println!("{}; milliseconds a frame, median / 99th percentile", gpu.facts.label());
     for (side, density) in [(256, 0.0), (16384, 0.5)] {
-        let (size, soup) = (Some(Torus::new(side, side)?), Soup::new("1", density));
+        let (size, soup) = (Some(FiniteGrid::torus(side, side)?), Soup::new("1", density));
         let settings = Settings { size, soup, engine, ..Settings::default() };
         let window = &mut Offscreen::open(&gpu, Start::soup().into(), settings)?;
         let panning = drag(window, pos2(640.0, 400.0), vec2(300.0, 250.0))?;

@@ -13,7 +13,7 @@ use toruslife::engine::Engine;
 use toruslife::engine::gpu::{GpuEngine, GpuOptions, Shape};
 use toruslife::gpu::Gpu;
 use toruslife::rule::Rule;
-use toruslife::topology::Torus;
+use toruslife::topology::FiniteGrid;
 
 const REPEATS: usize = 15;
 const GENERATIONS: u64 = 8000;
@@ -26,7 +26,7 @@ fn engine(gpu: &Gpu, side: i64, sleep: bool) -> anyhow::Result<GpuEngine> {
         first_batch: Some(1 << 25),
         ..usual
     };
-    Ok(GpuEngine::new(gpu, Rule::LIFE, Torus::new(side, side)?, options)?)
+    Ok(GpuEngine::new(gpu, Rule::LIFE, FiniteGrid::torus(side, side)?, options)?)
 }
 
 fn median(mut time: impl FnMut(Gpu) -> anyhow::Result<Duration>) -> anyhow::Result<f64> {

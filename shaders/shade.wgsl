@@ -12,6 +12,11 @@ fn shade(invocation: Invocation) {
     let number = number_of(invocation);
     let block = vec2(number % span.blocks.x, number / span.blocks.x);
     let cell = (span.first_block + block) << vec2(span.level);
+    let texel = span.texel + block.x * span.east + block.y * span.south;
+    if block.y < span.blocks.y && any(cell >= sheet.board) {
+        textureStore(canvas, texel, vec4(0.0));
+        return;
+    }
     let panels = cell / sheet.panel_size;
     let panel = panels.y * sheet.panels_across + panels.x - sheet.first_panel;
     if block.y >= span.blocks.y || panel >= sheet.panels {
@@ -23,10 +28,10 @@ fn shade(invocation: Invocation) {
     var alive = 0.0;
     if span.level < 4u {
         let wanted = mask(inside.x % COLUMN, inside.x % COLUMN + size.x);
-        let texel = texel_of(panel, inside);
+        let top = texel_of(panel, inside);
         var counts = vec4(0u);
         for (var y = 0u; y < size.y; y++) {
-            counts += countOneBits(textureLoad(source, texel + vec2(0u, y), 0) & wanted);
+            counts += countOneBits(textureLoad(source, top + vec2(0u, y), 0) & wanted);
         }
         alive = f32(total(counts));
     } else if span.level < 7u {
@@ -43,5 +48,5 @@ fn shade(invocation: Invocation) {
             }
         }
     }
-    textureStore(canvas, span.texel + block, vec4(alive / (f32(size.x) * f32(size.y))));
+    textureStore(canvas, texel, vec4(alive / (f32(size.x) * f32(size.y))));
 }

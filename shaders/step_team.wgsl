@@ -2,7 +2,7 @@
 // fill a large card this way, with no more halo than the streaming kernel has.
 //
 // The workgroup is called a team, and each invocation a member. A member keeps four rows of the window in
-// registers. Once a generation it shares the sums of its first and last rows with the members above and
+// registers. Once a generation it shares the spreads of its first and last rows with the members above and
 // below it.
 //
 // DirectX's older compiler allows a barrier only where it can see that all members reach it, so no
@@ -10,11 +10,11 @@
 
 //#constants
 
-// Ones and twos have an array each, so that neighbours' accesses fall in different banks.
-var<workgroup> top_ones: array<vec4u, TEAM>;
-var<workgroup> top_twos: array<vec4u, TEAM>;
-var<workgroup> bottom_ones: array<vec4u, TEAM>;
-var<workgroup> bottom_twos: array<vec4u, TEAM>;
+// The two halves of a spread have an array each, so that neighbours' accesses fall in different banks.
+var<workgroup> top_firsts: array<vec4u, TEAM>;
+var<workgroup> top_seconds: array<vec4u, TEAM>;
+var<workgroup> bottom_firsts: array<vec4u, TEAM>;
+var<workgroup> bottom_seconds: array<vec4u, TEAM>;
 var<workgroup> team_outcome: atomic<u32>;
 
 @compute @workgroup_size(TEAM)
@@ -31,22 +31,25 @@ fn step_tiles(invocation: Invocation) {
         atomicStore(&team_outcome, 0u);
     }
 
-    // The first and last members use their own sums for the missing neighbour, which spoils only the halo.
+    // The first and last members use their own spreads for the missing neighbour, which spoils only the halo.
     let north = max(member, 1u) - 1u;
     let south = min(member + 1u, TEAM - 1u);
+    let walls = walls_of(tile);
     for (var generation = 0u; generation < job.depth; generation++) {
-        let top = sum_of(rows.first.upper);
-        let bottom = sum_of(rows.second.lower);
-        top_ones[member] = top.ones;
-        top_twos[member] = top.twos;
-        bottom_ones[member] = bottom.ones;
-        bottom_twos[member] = bottom.twos;
+        rows.first = within(walls, rows.first, 4u * member, generation);
+        rows.second = within(walls, rows.second, 4u * member + 2u, generation);
+        let top = spread_of(rows.first.upper);
+        let bottom = spread_of(rows.second.lower);
+        top_firsts[member] = top.first;
+        top_seconds[member] = top.second;
+        bottom_firsts[member] = bottom.first;
+        bottom_seconds[member] = bottom.second;
         workgroupBarrier();
-        let above = Sum(bottom_ones[north], bottom_twos[north]);
-        let below = Sum(top_ones[south], top_twos[south]);
+        let above = Spread(bottom_firsts[north], bottom_seconds[north]);
+        let below = Spread(top_firsts[south], top_seconds[south]);
         workgroupBarrier();
-        let second = sum_of(rows.first.lower);
-        let third = sum_of(rows.second.upper);
+        let second = spread_of(rows.first.lower);
+        let third = spread_of(rows.second.upper);
         rows = FourRows(next(above, top, second, third, rows.first), next(second, third, bottom, below, rows.second));
     }
 

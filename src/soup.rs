@@ -1,9 +1,12 @@
 //! Random starting boards. A cell depends on the seed, the density and its place alone, so every engine
 //! makes the same soup; `shaders/soup.wgsl` is the GPU version of `Soup::words`.
 
+use std::ops::Range;
+
 use sha2::{Digest, Sha256};
 
-use crate::pattern::Word;
+use crate::geometry::Rect;
+use crate::pattern::{Cells, Word};
 
 /// Returns the 16 by 16 soup that Catagolue makes of a seed and a number: their SHA-256, two bytes to a
 /// row, highest bit on the left. Its top-left cell is at the origin.
@@ -34,6 +37,21 @@ impl Soup {
     /// Whether the cell `x` east and `y` south of the board's top-left corner starts alive.
     pub fn is_alive(&self, x: u32, y: u32) -> bool {
         self.words::<1>(x / 128 * 4 + x % 4, y)[0] >> (x / 4 % 32) & 1 == 1
+    }
+
+    /// Returns the soup's cells in `rows` of a board with these `bounds`.
+    pub(crate) fn cells(&self, bounds: Rect, rows: Range<i64>) -> Cells {
+        let mut words = Vec::new();
+        for y in rows {
+            for (texel, left) in (0..).zip(bounds.columns().step_by(128)) {
+                let quarters: [u32; 4] = self.words(4 * texel, (y - bounds.y) as u32);
+                let is_alive = |x: usize| u128::from(quarters[x % 4] >> (x / 4) & 1);
+                let cells = (0..128).fold(0, |cells, x| cells | is_alive(x) << x);
+                let halves = [0, 64].map(|x| Word { x: left + x, y, bits: (cells >> x) as u64 });
+                words.extend(halves.map(|word| word.clipped(bounds.columns())));
+            }
+        }
+        words.into_iter().collect()
     }
 
     /// Returns `N` words of 32 cells from row `y`, starting at word `first`. Each four words hold 128

@@ -5,10 +5,10 @@
 
 use std::any::Any;
 
-use crate::geometry::{Point, Rect};
-use crate::topology::Topology;
+use crate::geometry::{Isometry, Point, Rect};
+use crate::topology::{Piece, Topology};
 
-/// A rectangle of blocks of `2^level` by `2^level` cells. On a torus it may cross seams.
+/// A rectangle of blocks of `2^level` by `2^level` cells. It may cross seams and walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
     pub level: u32,
@@ -19,10 +19,12 @@ pub struct View {
 /// Part of a view that lies between seams.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
-    /// The place of its first block in the view's grid.
-    pub texel: Point,
+    /// Its place in the view's grid.
+    pub texels: Rect,
     /// The blocks of the board that it shows.
     pub blocks: Rect,
+    /// The motion that takes each of those blocks to its texel.
+    pub to_texel: Isometry,
 }
 
 impl View {
@@ -31,21 +33,25 @@ impl View {
         Rect::new(x << self.level, y << self.level, width << self.level, height << self.level)
     }
 
-    /// Cuts the view at the seams. Where a side of the torus is not a multiple of the block's, a copy
-    /// beyond the seam shows the board's own blocks, displaced by less than one block.
+    /// Cuts the view at the seams, and leaves out what is beyond a wall. Where a side of the board is not a
+    /// multiple of the block's, a copy beyond the seam shows the board's own blocks, displaced by less than
+    /// one block.
     pub(crate) fn spans(&self, topology: Topology) -> impl Iterator<Item = Span> {
-        let (anchor, level) = (topology.anchor(), self.level);
+        let (anchor, side) = (topology.anchor(), 1 << self.level);
         let cells = self.cells(self.blocks).moved(anchor);
-        topology.sampled_pieces(cells, 1 << level).map(move |piece| {
-            let Point { x, y } = piece.at - cells.corner();
-            let board = piece.board.moved(-anchor);
-            let [left, top, width, height] =
-                [board.x, board.y, board.width, board.height].map(|cells| cells >> level);
-            Span {
-                texel: Point::new(x >> level, y >> level),
-                blocks: Rect::new(left, top, width, height),
-            }
+        topology.sampled_pieces(cells, side).map(move |Piece { unrolled, to_board }| {
+            let texels = unrolled.moved(-cells.corner()).in_grid(side, side);
+            let first = Rect::of_cell(to_board.of(unrolled.corner()) - anchor).in_grid(side, side);
+            let to_block = Isometry::taking(texels.corner(), first.corner(), to_board.orientation);
+            Span { texels, blocks: texels.placed(to_block), to_texel: to_block.inverse() }
         })
+    }
+
+    /// Returns the position in reading order of the texel at which `span` shows a block of the board.
+    #[inline]
+    pub(crate) fn index_of(&self, span: &Span, block: Point) -> usize {
+        let Point { x, y } = span.to_texel.of(block);
+        (y * self.blocks.width + x) as usize
     }
 
     /// Adds `alive` cells to the density of the block that holds a cell, measured from the view's corner.

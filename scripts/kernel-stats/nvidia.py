@@ -1,12 +1,13 @@
 """Counts the instructions in a kernel's loop as NVIDIA's CUDA compiler builds it for an H100.
 
 Needs no GPU: `pip install nvidia-cuda-nvrtc nvidia-cuda-nvdisasm`.
-The loop over scraps is left out, since only tiles at a seam enter it.
-Usage: nvidia.py GATES-DEPTH.wgsl GATES-team.wgsl ...   (from `cargo run --example kernel`)
+The loop over halo segments is left out, since only tiles at a seam enter it.
+Usage: nvidia.py NAME-DEPTH.wgsl NAME-team.wgsl ...   (from `cargo run --example kernel`)
 """
 
 import ctypes
 import re
+import statistics
 import subprocess
 import sys
 import sysconfig
@@ -16,16 +17,23 @@ from pathlib import Path
 
 TOOLS = Path(sysconfig.get_path("purelib")) / "nvidia"
 LOOP = r"^(\.L\w+):(?=(.*BRA `\(\1\)))"
+# How the generated lines of WGSL differ from CUDA.
+SPELLINGS = [
+    (r"let ", "Row "),
+    (r"row\.([xy])([zw])\b", r"vec2(row.\1, row.\2)"),
+    (r"vec4(\(\w+, \w+\))\.xzyw", r"interleaved\1"),
+    (r"(?:Rows|Spread)\((.*)\)", r"{\1}"),
+]
 
 
 def as_cuda(wgsl: str, depth: str) -> str:
     """Puts the shader's generated gates in the CUDA twin of its loop."""
     text = (Path(__file__).parent / "step.cu").read_text()
-    for gap, function in [("sums", "sum_of"), ("next", "next")]:
-        body = wgsl.split(f"fn {function}(")[1].split("\n}")[0]
-        gates = body[body.index("let w0") :].split("return Sum")[0]
-        gates = re.sub(r"Rows\((.*)\)", r"{\1}", gates.replace("let ", "Row "))
-        text = text.replace(f"//#{gap}", gates)
+    for function in ["spread_of", "next"]:
+        gates = wgsl.split(f"fn {function}(")[1].split("\n}")[0].split("{", 1)[1]
+        for pattern, replacement in SPELLINGS:
+            gates = re.sub(pattern, replacement, gates)
+        text = text.replace(f"//#{function}", gates)
     return text if depth == "team" else f"#define DEPTH {depth}\n{text}"
 
 
@@ -61,6 +69,7 @@ def measure(source: str) -> tuple[Counter[str], int]:
 
 
 def main() -> None:
+    counts = []
     for path in map(Path, sys.argv[1:]):
         depth = path.stem.split("-")[1]
         instructions, registers = measure(as_cuda(path.read_text(), depth))
@@ -70,6 +79,8 @@ def main() -> None:
             f"{instructions.total() / words:.2f} instructions a word, "
             f"{registers} registers, {spills} spills"
         )
+        counts.append(instructions["LOP3"] / words)
+    print(f"LOP3 a word: median {statistics.median(counts):.1f}, most {max(counts):.1f}")
 
 
 if __name__ == "__main__":

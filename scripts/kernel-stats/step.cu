@@ -6,19 +6,22 @@ struct Row { u32 x, y, z, w; };
 OP(&) OP(|) OP(^) OP(<<) OP(>>)
 FN Row operator~(Row a) { return {~a.x, ~a.y, ~a.z, ~a.w}; }
 FN u32 any_channel(Row r) { return r.x | r.y | r.z | r.w; }
-struct Sum { Row ones, twos; };
+struct Spread { Row first, second; };
 struct Rows { Row upper, lower; };
-struct Stage { Sum older, newer; Row row; };
+struct Stage { Spread older, newer; Row row; };
 
-FN Sum sum_of(Row row) {
-    Row west = {row.w << 1, row.y}, left = {row.x, row.z};
-    Row right = {row.y, row.w}, east = {row.z, row.x >> 1};
-    //#sums
-    return {{left_ones.x, right_ones.x, left_ones.y, right_ones.y},
-            {left_twos.x, right_twos.x, left_twos.y, right_twos.y}};
+FN Row vec2(u32 x, u32 y) { return {x, y}; }
+FN Row vec4(u32 all) { return {all, all, all, all}; }
+FN Row interleaved(Row left, Row right) { return {left.x, right.x, left.y, right.y}; }
+FN Spread whole(Row row) { return {row, {row.w << 1, row.x >> 1}}; }
+FN Row west_of(Spread row) { return {row.second.x, row.first.x, row.first.y, row.first.z}; }
+FN Row east_of(Spread row) { return {row.first.y, row.first.z, row.first.w, row.second.y}; }
+
+FN Spread spread_of(Row row) {
+    //#spread_of
 }
 
-FN Rows next(Sum above, Sum upper, Sum lower, Sum below, Rows rows) {
+FN Rows next(Spread above, Spread upper, Spread lower, Spread below, Rows rows) {
     //#next
 }
 
@@ -34,9 +37,9 @@ FN Row load_from_panel(unsigned long long texture, int x, int y) {
     return load(texture, x, y) | load(texture, x - 1, y) >> across | load(texture, x + 1, y) << across;
 }
 
-struct __align__(16) Scrap { Row cells; u32 first_row, rows; int offset; u32 is_imported, x, y, tile, zone; };
-struct __align__(16) Tile { Row own; u32 x, y, rows, first_scrap, end_of_scraps; };
-struct Board { unsigned long long source, destination; const Scrap *scraps; const Row *imports; };
+struct __align__(16) Segment { Row cells; u32 first_row, rows; int offset; u32 is_imported, x, y, tile, zone; };
+struct __align__(16) Tile { Row own; u32 x, y, rows, first_segment, end_of_segments; };
+struct Board { unsigned long long source, destination; const Segment *segments; const Row *imports; };
 
 FN Row slide(Row r, int offset) {
     if (offset & 1) r = {r.y, r.z, r.w, r.x};
@@ -49,15 +52,15 @@ FN void load_rows(Board board, Tile tile, u32 y, Row rows[4]) {
     #pragma unroll
     for (u32 n = 0; n < 4; n++) rows[n] = load_from_panel(board.source, tile.x, tile.y + y + n - 8);
     #pragma unroll 1
-    for (u32 i = tile.first_scrap; i < tile.end_of_scraps; i++) {
-        Scrap scrap = board.scraps[i];
-        if (y + 3 - scrap.first_row >= scrap.rows + 3) continue;
+    for (u32 i = tile.first_segment; i < tile.end_of_segments; i++) {
+        Segment segment = board.segments[i];
+        if (y + 3 - segment.first_row >= segment.rows + 3) continue;
         #pragma unroll
         for (u32 n = 0; n < 4; n++) {
-            u32 row = min(y + n - scrap.first_row, scrap.rows - 1);
-            Row cells = scrap.is_imported ? board.imports[scrap.x + row]
-                                          : load(board.source, tile.x + scrap.x, tile.y + scrap.y + row);
-            rows[n] = rows[n] | slide(cells, scrap.offset) & (y + n - scrap.first_row == row ? scrap.cells : Row{});
+            u32 row = min(y + n - segment.first_row, segment.rows - 1);
+            Row cells = segment.is_imported ? board.imports[segment.x + row]
+                                          : load(board.source, tile.x + segment.x, tile.y + segment.y + row);
+            rows[n] = rows[n] | slide(cells, segment.offset) & (y + n - segment.first_row == row ? segment.cells : Row{});
         }
     }
 }
@@ -87,7 +90,7 @@ extern "C" __global__ void step_tiles(Board board, const Tile *tiles, Row *outco
             #pragma unroll
             for (Stage &stage : stages) {
                 Stage old = stage;
-                stage = {sum_of(rows.upper), sum_of(rows.lower), rows.lower};
+                stage = {spread_of(rows.upper), spread_of(rows.lower), rows.lower};
                 rows = next(old.older, old.newer, stage.older, stage.newer, {old.row, rows.upper});
             }
             store(board, tile, y + pair - 8 - DEPTH, rows.upper, changes);
@@ -98,20 +101,20 @@ extern "C" __global__ void step_tiles(Board board, const Tile *tiles, Row *outco
 }
 #else
 extern "C" __global__ void step_tiles(Board board, const Tile *tiles, Row *outcomes, u32 depth) {
-    __shared__ __align__(16) Row top_ones[32], top_twos[32], bottom_ones[32], bottom_twos[32];
+    __shared__ __align__(16) Row top_firsts[32], top_seconds[32], bottom_firsts[32], bottom_seconds[32];
     u32 member = threadIdx.x, north = max(member, 1u) - 1, south = min(member + 1, 31u);
     Tile tile = tiles[blockIdx.x];
     Row rows[4], changes = {};
     load_rows(board, tile, 4 * member, rows);
     #pragma unroll 1
     for (u32 generation = 0; generation < depth; generation++) {
-        Sum top = sum_of(rows[0]), bottom = sum_of(rows[3]);
-        top_ones[member] = top.ones, top_twos[member] = top.twos;
-        bottom_ones[member] = bottom.ones, bottom_twos[member] = bottom.twos;
+        Spread top = spread_of(rows[0]), bottom = spread_of(rows[3]);
+        top_firsts[member] = top.first, top_seconds[member] = top.second;
+        bottom_firsts[member] = bottom.first, bottom_seconds[member] = bottom.second;
         __syncthreads();
-        Sum above = {bottom_ones[north], bottom_twos[north]}, below = {top_ones[south], top_twos[south]};
+        Spread above = {bottom_firsts[north], bottom_seconds[north]}, below = {top_firsts[south], top_seconds[south]};
         __syncthreads();
-        Sum second = sum_of(rows[1]), third = sum_of(rows[2]);
+        Spread second = spread_of(rows[1]), third = spread_of(rows[2]);
         Rows first = next(above, top, second, third, {rows[0], rows[1]});
         Rows last = next(second, third, bottom, below, {rows[2], rows[3]});
         rows[0] = first.upper, rows[1] = first.lower, rows[2] = last.upper, rows[3] = last.lower;

@@ -1,9 +1,10 @@
-// The rule as a circuit over rows of 128 cells. `src/engine/gpu/shaders.rs` fills in the gates.
+// The rule as a circuit over rows of 128 cells. `src/engine/gpu/rule_text.rs` fills in the gates.
 
-// The live count of each cell together with its west and east neighbours, as two binary digits.
-struct Sum {
-    ones: vec4u,
-    twos: vec4u,
+// What a rule needs to know of each cell of a row together with its west and east neighbours. For a rule
+// that only counts, that is the two binary digits of their sum. For any other, see `whole`.
+struct Spread {
+    first: vec4u,
+    second: vec4u,
 }
 
 struct Rows {
@@ -11,16 +12,24 @@ struct Rows {
     lower: vec4u,
 }
 
-fn sum_of(row: vec4u) -> Sum {
-    let west = vec2(row.w << 1u, row.y);
-    let left = row.xz;
-    let right = row.yw;
-    let east = vec2(row.z, row.x >> 1u);
-    //#sums
-    return Sum(vec4(left_ones, right_ones).xzyw, vec4(left_twos, right_twos).xzyw);
+// Returns the row itself, with the only two words of neighbours that are not among its own.
+fn whole(row: vec4u) -> Spread {
+    return Spread(row, vec4(row.w << 1u, row.x >> 1u, 0u, 0u));
 }
 
-// Returns the next state of `rows`, given their sums and those of the rows above and below.
-fn next(above: Sum, upper: Sum, lower: Sum, below: Sum, rows: Rows) -> Rows {
+fn west_of(row: Spread) -> vec4u {
+    return vec4(row.second.x, row.first.xyz);
+}
+
+fn east_of(row: Spread) -> vec4u {
+    return vec4(row.first.yzw, row.second.y);
+}
+
+fn spread_of(row: vec4u) -> Spread {
+    //#spread
+}
+
+// Returns the next state of `rows`, given their spreads and those of the rows above and below.
+fn next(above: Spread, upper: Spread, lower: Spread, below: Spread, rows: Rows) -> Rows {
     //#next
 }

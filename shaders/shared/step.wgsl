@@ -15,6 +15,8 @@ struct Job {
     dispatch: u32,
     first_tile: u32,
     tiles: u32,
+    // A bit for each generation of the pass, which is set if the cells beyond the walls are alive then.
+    live_walls: u32,
 }
 
 const UNLISTED = 2u;

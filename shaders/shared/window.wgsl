@@ -11,14 +11,17 @@ struct HaloSegment {
     first_row: u32,
     rows: u32,
     offset: i32,
+    // The low byte has IS_IMPORTED and the flags of `turns.wgsl`. Above it is the first of those cells.
+    flags: u32,
     // Its first texel is `place` from the tile's or, if it is imported, at `place.x` in `imports`.
-    is_imported: u32,
     place: vec2u,
     // The segment lies in a stack of tiles. This is the number of the first, relative to this tile's number.
     first_tile: u32,
     // The low half counts those tiles. The high half is the zone of this tile that they can see.
     tiles_and_zone: u32,
 }
+
+const IS_IMPORTED = 8u;
 
 // The start and the end of each tile's halo segments.
 @group(0) @binding(3) var<storage, read> segments_of_tiles: array<vec2u>;
@@ -45,15 +48,26 @@ fn slide(row: vec4u, offset: i32) -> vec4u {
     return (turned >> bits) | (turned << ((32u - bits) & vec4(31u)));
 }
 
+// Returns one of the texels that a segment comes from.
+fn load_source(tile: Tile, segment: HaloSegment, row: u32) -> vec4u {
+    var cells: vec4u;
+    if (segment.flags & IS_IMPORTED) != 0u {
+        cells = imports[segment.place.x + row];
+    } else {
+        cells = textureLoad(source, tile.texel + segment.place + vec2(0u, row), 0);
+    }
+    return cells;
+}
+
 fn load_from_segment(tile: Tile, segment: HaloSegment, y: u32) -> vec4u {
     // A row above the halo segment wraps round to a huge number. Such a row is loaded anyway and then
     // masked, which lets four loads overlap.
     let row = min(y - segment.first_row, segment.rows - 1u);
     var cells: vec4u;
-    if segment.is_imported != 0u {
-        cells = imports[segment.place.x + row];
+    if HAS_TURNS {
+        cells = load_reversed(tile, segment, row, segment.rows);
     } else {
-        cells = textureLoad(source, tile.texel + segment.place + vec2(0u, row), 0);
+        cells = load_source(tile, segment, row);
     }
     return slide(cells, segment.offset) & select(vec4(0u), segment.cells, y - segment.first_row == row);
 }
@@ -67,7 +81,12 @@ fn load_rows(tile: Tile, listed: vec2u, y: u32) -> FourRows {
     );
     for (var i = listed.x; i < listed.y; i++) {
         let segment = segments[i];
-        if y + 3u - segment.first_row < segment.rows + 3u {
+        let is_near = y + 3u - segment.first_row < segment.rows + 3u;
+        if HAS_TURNS && is_near && (segment.flags & TRANSPOSES) != 0u {
+            let part = load_transposed(tile, segment, y);
+            rows.first = Rows(rows.first.upper | part.first.upper, rows.first.lower | part.first.lower);
+            rows.second = Rows(rows.second.upper | part.second.upper, rows.second.lower | part.second.lower);
+        } else if is_near {
             rows.first.upper |= load_from_segment(tile, segment, y);
             rows.first.lower |= load_from_segment(tile, segment, y + 1u);
             rows.second.upper |= load_from_segment(tile, segment, y + 2u);

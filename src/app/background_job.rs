@@ -37,7 +37,7 @@ impl BackgroundJob {
 }
 
 fn census(snapshot: &Snapshot, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
-    let engine = snapshot.topology().torus().map(|_| EngineKind::Cpu);
+    let engine = snapshot.topology().finite().map(|_| EngineKind::Cpu);
     // The census has its own threads, or else the running board would have to wait for the shared ones.
     let workers = Workers::new(Some(settings.devices.workers.threads().div_ceil(2)));
     let mut copy =

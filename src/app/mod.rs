@@ -4,6 +4,7 @@ mod actions;
 mod background_job;
 mod capture;
 mod file_dialog;
+mod footprint;
 mod intent;
 mod lab_job;
 mod link;

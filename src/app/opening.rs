@@ -7,7 +7,7 @@ use crate::pattern::{Cells, Pattern};
 use crate::rule::Rulestring;
 use crate::simulation::{Origin, Settings, Source, SourceOptions, Start};
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// A board to open. It is plain data, so the worker can read the board on its own thread.
 pub struct Opening {
@@ -28,7 +28,7 @@ pub enum BoardSource {
 /// Settings that replace the window's own, for one board.
 #[derive(Clone, Copy, Default)]
 pub struct Overrides {
-    pub size: Option<Torus>,
+    pub size: Option<FiniteGrid>,
     pub rule: Option<Rulestring>,
     pub soup: Option<Soup>,
     pub rings: Option<Rings>,

@@ -16,7 +16,7 @@ use crate::app::preferences::Preferences;
 use crate::app::sketch::HeldCells;
 use crate::census::{Census, Finding};
 use crate::engine::EngineKind;
-use crate::geometry::{Orientation, Point, Rect};
+use crate::geometry::{Lattice, Orientation, Point, Rect};
 use crate::gpu::Gpu;
 use crate::lab;
 use crate::pattern::{Generation, Header, LeftOut};
@@ -225,6 +225,7 @@ pub struct Opened {
     pub board: BoardId,
     pub kind: WorldKind,
     pub topology: Topology,
+    pub lattice: Lattice,
     pub live: Option<Rect>,
     pub staging: Option<BoardAnnotations>,
     pub speed: Speed,

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Painter, TextureOptions, pos2, vec2};
+use egui::epaint::Vertex;
+use egui::{Color32, ColorImage, Painter, Stroke, TextureOptions, pos2, vec2};
 
-use crate::geometry::{Orientation, Point, Rect, div_ceil};
+use crate::app::footprint::{Footprint, cell_shape, in_widths};
+use crate::geometry::{Lattice, Orientation, Point, Rect, div_ceil};
 use crate::pattern::Cells;
 
 /// Up to this many cells are drawn one by one.
@@ -15,6 +17,8 @@ const DRAWN_CELLS: u128 = 600;
 pub struct Sketch {
     bounds: Rect,
     form: Form,
+    /// The shape of the cells, where the sketch stands alone.
+    lattice: Lattice,
 }
 
 #[derive(Clone)]
@@ -29,7 +33,11 @@ impl Sketch {
     /// image at most `side` pixels across.
     pub fn new(cells: &Cells, bounds: Rect, side: i64) -> Self {
         if cells.population() <= DRAWN_CELLS && 2 * bounds.width.max(bounds.height) <= side {
-            return Self { bounds, form: Form::Cells(cells.clone().into()) };
+            return Self {
+                bounds,
+                form: Form::Cells(cells.clone().into()),
+                lattice: Lattice::Square,
+            };
         }
         let scale = div_ceil(bounds.width.max(bounds.height), side);
         let size = [bounds.width, bounds.height].map(|cells| div_ceil(cells, scale) as usize);
@@ -49,7 +57,12 @@ impl Sketch {
         Self {
             bounds,
             form: Form::Image(egui::Id::unique((side, bounds, cells.words())), image.into()),
+            lattice: Lattice::Square,
         }
+    }
+
+    pub fn on(self, lattice: Lattice) -> Self {
+        Self { lattice, ..self }
     }
 
     pub fn thumbnail(cells: &Cells) -> Self {
@@ -57,7 +70,7 @@ impl Sketch {
     }
 
     /// Paints the sketch with its bounds stretched over `area`.
-    pub fn paint(&self, painter: &Painter, area: egui::Rect, colour: Color32) {
+    pub fn paint(&self, painter: &Painter, area: Footprint, colour: Color32) {
         match &self.form {
             Form::Image(id, image) => {
                 let options = TextureOptions {
@@ -66,42 +79,57 @@ impl Sketch {
                 };
                 let texture =
                     painter.ctx().load_texture_cached("sketch", *id, image.clone(), options);
-                painter.image(
-                    texture.id(),
-                    area,
-                    egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                    colour,
-                );
+                let mut mesh = egui::Mesh::with_texture(texture.id());
+                let corners = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
+                mesh.vertices.extend(corners.map(|uv| Vertex {
+                    pos: area.at(uv.to_vec2()),
+                    uv,
+                    color: colour,
+                }));
+                mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+                painter.add(mesh);
             }
             Form::Cells(cells) => {
-                let pitch = area.size() / vec2(self.bounds.width as f32, self.bounds.height as f32);
-                let size = (pitch - egui::Vec2::splat(if pitch.x >= 5.0 { 1.0 } else { 0.0 }))
-                    .max(vec2(1.0, 1.0));
-                let mut mesh = egui::Mesh::default();
+                let size = vec2(self.bounds.width as f32, self.bounds.height as f32);
+                let pitch = area.across.x / size.x;
+                let width = (pitch - if pitch >= 5.0 { 1.0 } else { 0.0 }).max(1.0);
+                let mut squares = egui::Mesh::default();
                 for Point { x, y } in cells.points().map(|cell| cell - self.bounds.corner()) {
-                    mesh.add_colored_rect(
-                        egui::Rect::from_min_size(
-                            area.min + pitch * vec2(x as f32, y as f32),
-                            size,
-                        ),
-                        colour,
-                    );
+                    let at =
+                        |within: f32| area.at(vec2(x as f32 + within, y as f32 + within) / size);
+                    match area.lattice {
+                        Lattice::Square => {
+                            squares.add_colored_rect(
+                                egui::Rect::from_min_size(at(0.0), vec2(width, width)),
+                                colour,
+                            );
+                        }
+                        lattice => {
+                            _ = painter.add(cell_shape(
+                                lattice,
+                                at(0.5),
+                                width,
+                                colour,
+                                Stroke::NONE,
+                            ))
+                        }
+                    }
                 }
-                painter.add(mesh);
+                painter.add(squares);
             }
         }
     }
 
     /// Paints the sketch in the middle of `area`, as large as fits, up to `largest` points to a cell.
     pub fn paint_within(&self, painter: &Painter, area: egui::Rect, largest: f32, colour: Color32) {
-        let cells = vec2(self.bounds.width as f32, self.bounds.height as f32);
-        let pitch = (area.size() / cells).min_elem().min(largest);
-        let size = cells * if pitch >= 1.0 { pitch.floor() } else { pitch };
-        self.paint(
-            painter,
-            egui::Rect::from_min_size((area.center() - size / 2.0).round(), size),
-            colour,
-        );
+        let (lattice, Rect { width, height, .. }) = (self.lattice, self.bounds);
+        let [across, down] = [vec2(width as f32, 0.0), vec2(0.0, height as f32)]
+            .map(|side| in_widths(lattice, side));
+        let pitch = (area.size() / (across - down).abs()).min_elem().min(largest);
+        let [across, down] =
+            [across, down].map(|side| side * if pitch >= 1.0 { pitch.floor() } else { pitch });
+        let corner = (area.center() - (across + down) / 2.0).round();
+        self.paint(painter, Footprint { corner, across, down, lattice }, colour);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::app::protocol::{BoardId, JobId};
 use crate::app::series::Series;
 use crate::engine::EngineKind;
 use crate::garden::{Cell, Rules};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Lattice, Point, Rect};
 use crate::gpu::{Canvas, Gpu};
 use crate::meta::Outer;
 use crate::pattern::{Cells, Generation};
@@ -116,6 +116,10 @@ impl ShadedView {
 }
 
 impl Status {
+    pub fn lattice(&self) -> Lattice {
+        self.life().map_or(Lattice::Square, |life| life.rule.lattice())
+    }
+
     pub fn life(&self) -> Option<&LifeDetails> {
         if let Details::Life(life) = &self.details { Some(life) } else { None }
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::figures::grouped;
 use crate::remedy::{HasRemedy, Remedy};
+use crate::topology::GridKind;
 
 /// A language in which the window can be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -104,4 +105,17 @@ pub fn with_advice(error: &impl HasRemedy) -> String {
         _ => return error.to_string(),
     };
     format!("{error}\n{advice}")
+}
+
+pub fn name_of_grid(kind: GridKind) -> String {
+    t!(match kind {
+        GridKind::Plane => "grid-plane",
+        GridKind::WalledPlane => "grid-walled-plane",
+        GridKind::Strip => "grid-strip",
+        GridKind::Tube => "grid-tube",
+        GridKind::Torus => "grid-torus",
+        GridKind::KleinBottle => "grid-klein-bottle",
+        GridKind::CrossSurface => "grid-cross-surface",
+        GridKind::Sphere => "grid-sphere",
+    })
 }

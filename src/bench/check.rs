@@ -13,9 +13,9 @@ use crate::gpu::Gpu;
 use crate::rule::{Rule, Rulestring};
 use crate::simulation::{self, Settings};
 use crate::soup::Soup;
-use crate::topology::{Topology, Torus};
+use crate::topology::FiniteGrid;
 
-const BOARDS: [&str; 10] = [
+const BOARDS: [&str; 16] = [
     "B3/S23:T1,1",
     "B3/S23:T59,44",
     "B3/S23:T113,129",
@@ -26,6 +26,12 @@ const BOARDS: [&str; 10] = [
     "B3/S23:T3,40000",
     "B36/S23:T230,170",
     "B017/S1:T230,170",
+    "B017/S1:P230,170",
+    "B3/S23:K230*+1,170",
+    "B3/S23:S230",
+    "B3/S2-i34q:C230,170",
+    "B2o/S2m34H:K230,170*",
+    "W30:P230,170",
 ];
 
 /// Runs every check, and returns how many comparisons were made. Fails at the first that disagrees.
@@ -48,14 +54,14 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
     {
         progress(&format!("checking {name}"));
         let Rulestring { rule, topology, .. } = name.parse().expect("a valid rule");
-        let torus = topology.torus().expect("a torus");
-        let mut naive = NaiveBoard::new(rule, torus, &soup);
-        let mut engine = GpuEngine::new(gpu, rule, torus, options)?;
+        let grid = topology.finite().expect("a finite grid");
+        let mut naive = NaiveBoard::new(rule, grid, &soup);
+        let mut engine = GpuEngine::new(gpu, rule, grid, options)?;
         engine.fill_with_soup(&soup)?;
         for generations in [0, 1, 24, 13] {
             naive.step(generations);
             engine.step(generations)?;
-            let digests = [engine.survey()?.digest, engine.cells(torus.bounds())?.digest()];
+            let digests = [engine.survey()?.digest, engine.cells(grid.bounds())?.digest()];
             compare(
                 digests == [naive.digest(); 2],
                 &format!("{name}, after a step of {generations}"),
@@ -64,10 +70,9 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
     }
 
     progress("checking sleep");
-    let torus = Torus::shifted(3000, 2000, Point::new(77, 0)).expect("a valid torus");
+    let torus = FiniteGrid::shifted_torus(3000, 2000, Point::new(77, 0)).expect("a valid torus");
     let mut on_gpu = GpuEngine::new(gpu, Rule::LIFE, torus, usual)?;
-    let mut on_cpu =
-        CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.devices.cpu_options())?;
+    let mut on_cpu = CpuEngine::new(Rule::LIFE, torus.topology(), settings.devices.cpu_options())?;
     let agrees = agree(&mut on_gpu, &mut on_cpu, torus, [120, 961, 2003, 1200])?;
     compare(agrees, "settling ash with gliders in it")?;
 

@@ -5,9 +5,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::Error;
-use crate::geometry::Point;
+use crate::geometry::{Lattice, Point};
 use crate::pattern::Digest;
 use crate::progress::Progress;
+use crate::rule::{Rule, Rulestring};
 use crate::simulation::{Settings, Simulation};
 
 fn bgolly() -> Command {
@@ -27,6 +28,15 @@ pub fn version() -> Option<String> {
 pub fn run(settings: &Settings, generations: u64, corner: Point) -> Result<(f64, Digest), Error> {
     let folder = tempfile::tempdir().map_err(Error::Golly)?;
     let (start, end) = (folder.path().join("start.rle"), folder.path().join("end.rle"));
+    // bgolly has no letters for hexagons, but reads any table as a MAP.
+    let as_a_map = |it: Rulestring| match it.rule.lattice() {
+        Lattice::Hexagonal => Rulestring {
+            rule: Rule::from_fn(it.rule.neighbourhood(), |cells| it.rule.next(cells)),
+            ..it
+        },
+        Lattice::Square => it,
+    };
+    let settings = &Settings { rule: settings.rule.map(as_a_map), ..settings.clone() };
     Simulation::open("soup", settings)?.save(&start, Progress::UNWATCHED)?;
     let seconds = time(&start, &end, generations).map_err(Error::Golly)?;
     let found = Simulation::open(end, settings)?.survey()?;

@@ -27,7 +27,7 @@ use crate::gpu::{AdapterClass, AdapterFacts, Gpu};
 use crate::pattern::Digest;
 use crate::remedy::{HasRemedy, Remedy};
 use crate::simulation::{self, Settings};
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// Why a benchmark or a check failed.
 #[derive(Debug, thiserror::Error)]
@@ -171,7 +171,7 @@ fn time(engine: &mut dyn Engine, generations: u64) -> Result<f64, EngineError> {
 /// What to measure, and how long to spend on it.
 pub struct BenchPlan {
     pub settings: Settings,
-    pub sizes: Vec<Torus>,
+    pub sizes: Vec<FiniteGrid>,
     pub repeats: u32,
     /// The settling phase is skipped where it would take longer than this, and repeated only within this
     /// time.

@@ -15,10 +15,10 @@ pub fn quick_race(
     is_life: bool,
     settings: &Settings,
 ) -> Vec<(EngineKind, Result<f64, Error>)> {
-    let rival =
-        if is_life && topology == Topology::Plane { EngineKind::HashLife } else { EngineKind::Gpu };
-    // A run on a torus is kept short, because a soup there would thin out and in the end go to sleep.
-    let longest = if topology == Topology::Plane { 1 << 40 } else { 300 };
+    let on_hashlife = is_life && !topology.is_finite();
+    let rival = if on_hashlife { EngineKind::HashLife } else { EngineKind::Gpu };
+    // A run on a finite board is kept short, because a soup there would thin out and in the end go to sleep.
+    let longest = if topology.is_finite() { 300 } else { 1 << 40 };
     let rate = |engine| {
         let mut world =
             snapshot.to_world(&Settings { engine: Some(engine), ..settings.clone() })?;

@@ -11,9 +11,9 @@ use crate::engine::gpu::GpuEngine;
 use crate::engine::{Engine, EngineError, EngineKind};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
-use crate::rule::Rule;
+use crate::rule::{Rule, Rulestring};
 use crate::simulation::Settings;
-use crate::topology::{Topology, Torus};
+use crate::topology::FiniteGrid;
 
 /// The generations in the fresh phase. No tile of a dense soup has gone to sleep by then.
 const FRESH: u64 = 240;
@@ -53,13 +53,13 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
         skipped,
     };
     let rule = settings.rule.unwrap_or_default().rule;
-    for &torus in &plan.sizes {
+    for &grid in &plan.sizes {
         let mut round =
-            TorusRound { plan, torus, rule, references: Vec::new(), report: &mut report, progress };
+            BoardRound { plan, grid, rule, references: Vec::new(), report: &mut report, progress };
         round.run(gpu.as_ref())?;
     }
     report.results.sort_by_key(|result| result.phase);
-    let for_life = gpu.as_ref().filter(|_| rule == Rule::LIFE);
+    let for_life = gpu.as_ref().filter(|_| rule.plays_as(&Rule::LIFE));
     report.ceiling =
         for_life.and_then(|gpu| ceiling(gpu, &settings.devices.workers, &report.results));
     report.gardens = super::gardens::race(plan, gpu.as_ref(), progress)?;
@@ -73,10 +73,10 @@ fn ceiling(gpu: &Gpu, workers: &Workers, results: &[Measurement]) -> Option<Ceil
     Some(Ceiling { rate, share: best / rate })
 }
 
-/// The part of the benchmark that times every contender on one torus.
-struct TorusRound<'a> {
+/// The part of the benchmark that times every contender on one board.
+struct BoardRound<'a> {
     plan: &'a BenchPlan,
-    torus: Torus,
+    grid: FiniteGrid,
     rule: Rule,
     /// The expected digest after some numbers of generations. The first contender to get there, the CPU, sets
     /// it.
@@ -85,7 +85,7 @@ struct TorusRound<'a> {
     progress: &'a mut dyn FnMut(&str),
 }
 
-impl TorusRound<'_> {
+impl BoardRound<'_> {
     fn run(&mut self, gpu: Option<&Gpu>) -> Result<(), Error> {
         let settings = &self.plan.settings;
         let one = (settings.devices.workers.threads() > 1).then(|| Workers::new(Some(1)));
@@ -94,7 +94,7 @@ impl TorusRound<'_> {
         }
         if let Some(gpu) = gpu {
             let name = &contender(Some(gpu), &settings.devices.workers);
-            match GpuEngine::new(gpu, self.rule, self.torus, settings.devices.gpu_options(gpu)) {
+            match GpuEngine::new(gpu, self.rule, self.grid, settings.devices.gpu_options(gpu)) {
                 Ok(mut engine) => self.engine(name, &mut engine)?,
                 Err(error @ EngineError::TooBig { .. }) => self.skip(name, &error.to_string()),
                 Err(error) => return Err(error.into()),
@@ -105,15 +105,15 @@ impl TorusRound<'_> {
 
     fn cpu(&self, workers: Workers) -> Result<CpuEngine, EngineError> {
         let options = CpuOptions { workers, ..self.plan.settings.devices.cpu_options() };
-        CpuEngine::new(self.rule, Topology::Torus(self.torus), options)
+        CpuEngine::new(self.rule, self.grid.topology(), options)
     }
 
     fn size(&self) -> String {
-        format!("{}x{}", self.torus.width(), self.torus.height())
+        format!("{}x{}", self.grid.width(), self.grid.height())
     }
 
     fn rate(&self, generations: u64, seconds: f64) -> f64 {
-        self.torus.bounds().area() as f64 * generations as f64 / seconds.max(1e-9)
+        self.grid.bounds().area() as f64 * generations as f64 / seconds.max(1e-9)
     }
 
     fn skip(&mut self, what: &str, why: &str) {
@@ -160,13 +160,18 @@ impl TorusRound<'_> {
     }
 
     fn peers(&mut self) -> Result<(), Error> {
-        let cells = self.torus.bounds().area();
+        let cells = self.grid.bounds().area();
         if cells > PEER_CELLS {
             self.skip("The naive stepper and bgolly", "too slow");
             return Ok(());
         }
         let settings = Settings {
-            size: Some(self.torus),
+            size: Some(self.grid),
+            rule: Some(Rulestring {
+                rule: self.rule,
+                topology: self.grid.topology(),
+                history: false,
+            }),
             engine: Some(EngineKind::Cpu),
             ..self.plan.settings.clone()
         };
@@ -178,13 +183,14 @@ impl TorusRound<'_> {
         let expected = reference.survey()?;
         self.references.push((generations, expected.digest));
 
-        let (rule, torus) = (self.rule, self.torus);
+        let (rule, grid) = (self.rule, self.grid);
         self.peer("naive, 1 thread", generations, || {
-            let mut board = NaiveBoard::new(rule, torus, &settings.soup);
+            let mut board = NaiveBoard::new(rule, grid, &settings.soup);
             let start = Instant::now();
             board.step(generations);
             Ok((start.elapsed().as_secs_f64(), board.digest()))
         })?;
+        // Under B0 bgolly would start from another background.
         if self.report.bgolly.is_some() && !rule.has_b0() {
             let corner = expected.bounds.unwrap_or_default().corner();
             self.peer("bgolly", generations, || golly::run(&settings, generations, corner))?;
@@ -244,10 +250,10 @@ mod tests {
         let settings = Settings { engine: Some(EngineKind::Cpu), ..Settings::default() };
         let plan = BenchPlan { settings, sizes: Vec::new(), repeats: 1, time_limit_seconds: 0.0 };
         let mut report = race(&plan, &mut |_| {}).unwrap();
-        let torus = Torus::new(8, 8).unwrap();
-        let mut round = TorusRound {
+        let grid = FiniteGrid::torus(8, 8).unwrap();
+        let mut round = BoardRound {
             plan: &plan,
-            torus,
+            grid,
             rule: Rule::LIFE,
             references: Vec::new(),
             report: &mut report,

@@ -11,7 +11,6 @@ use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::simulation::Settings;
-use crate::topology::Topology;
 
 /// The shapes that were tried, and the best of them.
 #[derive(Clone, Debug, Serialize)]
@@ -42,8 +41,7 @@ pub fn tune(
         true
     })?;
     let Findings { torus, trials, best, speed } = found.expect("findings that were always wanted");
-    let on_cpu =
-        CpuEngine::new(Rule::LIFE, Topology::Torus(torus), settings.devices.cpu_options())?;
+    let on_cpu = CpuEngine::new(Rule::LIFE, torus.topology(), settings.devices.cpu_options())?;
     let expected = tuner.time_soups(Box::new(on_cpu), torus)?.map(|(_, digest)| digest);
     if let Some(Trial { shape, .. }) = trials.iter().find(|trial| trial.digests != expected) {
         return Err(Error::Wrong(format!("a soup with {shape} differs from the CPU's")));

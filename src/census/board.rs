@@ -12,11 +12,12 @@ use super::catalogue::{Catalogue, MEMORY_PER_THREAD, QUICK_PASS, QUICK_SIDE, Spe
 use super::scratch_grid::ScratchGrid;
 use super::tally::{Count, ObjectCounts, Place};
 use super::unclaimed::UnclaimedCells;
-use super::{Classifier, Error, Result, Sighting, slow_pass};
+use super::{Classifier, Error, Result, Sighting, names, slow_pass};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::progress::{Progress, Stopped};
+use crate::rule::{Parity, Rule};
 use crate::topology::Topology;
 
 const MARGIN: i64 = (QUICK_SIDE + QUICK_PASS as i64 + 2 + 7) / 8 * 8;
@@ -39,10 +40,10 @@ pub struct Census {
 }
 
 impl Census {
-    pub(super) fn of(specimens: &[Arc<Specimen>]) -> Self {
-        let mut counts = ChunkCounts::new(Topology::Plane);
+    pub(super) fn of(specimens: &[Arc<Specimen>], rule: &Rule) -> Self {
+        let mut counts = ChunkCounts::new(Topology::PLANE);
         specimens.iter().for_each(|specimen| counts.add(specimen, Point::default()));
-        total([counts].into_iter())
+        total([counts].into_iter(), rule)
     }
 
     /// The number of objects.
@@ -60,7 +61,7 @@ pub(super) struct ObjectPlaces {
     pub active_bounds: Option<Rect>,
     /// The periods of the objects that stay in place.
     pub periods: BTreeSet<u64>,
-    /// The ships. The list is empty on a torus, or if there are too many to track.
+    /// The ships. The list is empty on a bounded grid, or if there are too many to track.
     pub ships: Vec<Sighting>,
     pub ship_count: usize,
 }
@@ -93,10 +94,11 @@ impl ChunkCounts {
 
     #[inline]
     fn add(&mut self, specimen: &Arc<Specimen>, offset: Point) {
-        let corner = specimen.bounds.corner() + offset;
-        let corner = self.topology.torus().map_or(corner, |torus| torus.wrap(corner));
-        self.tally.add(specimen, Place::new(corner, specimen.bounds));
-        if self.topology != Topology::Plane {
+        let bounds = specimen.bounds.moved(offset);
+        let bounds =
+            self.topology.to_board(bounds.corner()).map_or(bounds, |way| bounds.placed(way));
+        self.tally.add(specimen, Place::new(bounds.corner(), bounds));
+        if self.topology.has_edges() {
             return;
         }
         let (layout, motion) = (&mut self.layout, specimen.object.motion);
@@ -114,19 +116,30 @@ impl ChunkCounts {
 
 impl Counter {
     /// Counts the objects of `chunk`. The scratch grid must hold the chunk and its margin, starting at
-    /// the grid's corner.
-    fn count(&mut self, chunk: Rect) {
+    /// the grid's corner. Objects must keep within `open_space`, if there is a limit to that.
+    fn count(&mut self, chunk: Rect, open_space: Option<Rect>) {
         let Self { scratch, catalogue, counts } = self;
         let offset = chunk.grown(MARGIN).corner();
-        let own = chunk.moved(-offset);
+        let (own, topology) = (chunk.moved(-offset), counts.topology);
+        let has_turns = topology.edges().has_turns();
         scratch.clumps(QUICK_PASS, QUICK_SIDE, |clump| {
-            let is_own = own.contains(Rect::of_cell(clump.bounds.corner()));
+            let is_at_a_twist =
+                has_turns && !topology.bounds().contains(clump.bounds.moved(offset));
+            let is_own = match is_at_a_twist {
+                true => has_its_first_cell_in(chunk, &clump.cells().moved(offset), topology),
+                false => own.contains(Rect::of_cell(clump.bounds.corner())),
+            };
             let is_large = clump.is_wider_than(QUICK_SIDE);
             if !is_own && !is_large {
                 return;
             }
-            if let Some(verdict) = catalogue.quick_verdict(clump) {
-                let corner = clump.bounds.corner() + offset;
+            let corner = clump.bounds.corner() + offset;
+            let has_room = |part: &Arc<Specimen>| {
+                open_space.is_none_or(|it| it.contains(part.reach.moved(corner)))
+            };
+            if let Some(verdict) =
+                catalogue.quick_verdict(clump).filter(|it| it.parts.iter().all(has_room))
+            {
                 return verdict.parts.iter().for_each(|part| counts.add(part, corner));
             }
             // Each chunk takes its own part of a large clump.
@@ -153,14 +166,28 @@ impl Counter {
     }
 }
 
+/// Whether a clump that is seen across a twisted seam belongs to `chunk`. Each copy of it has its own top-left
+/// corner, so it goes by the one of its `cells` that comes first on the board.
+fn has_its_first_cell_in(chunk: Rect, cells: &Cells, topology: Topology) -> bool {
+    let on_the_board = cells.points().filter_map(|cell| topology.wrap(cell));
+    let first = on_the_board.min_by_key(|cell| (cell.y, cell.x));
+    first.is_some_and(|first| chunk.contains(Rect::of_cell(first)) && cells.contains(first))
+}
+
 impl UnclaimedCells<'_> {
     fn chunks(&mut self) -> Result<Vec<Rect>> {
-        let chunk = |place: Point| Rect::new(place.x * CHUNK, place.y * CHUNK, CHUNK, CHUNK);
-        if let Some(board) = self.topology.torus().map(|torus| torus.bounds()) {
-            let grid = board.moved(-board.corner()).in_grid(CHUNK, CHUNK).points();
-            return Ok(grid
-                .filter_map(|place| chunk(place).moved(board.corner()).intersection(board))
-                .collect());
+        // Chunks start at the board's first edges, so none is cut short but the last.
+        let board = self.topology.bounds();
+        let [x, y] = self.topology.sides().map(|side| -(side.unwrap_or(0) / 2));
+        let (origin, chunks) =
+            (Point::new(x, y), board.moved(-Point::new(x, y)).in_grid(CHUNK, CHUNK));
+        let chunk = |place: Point| {
+            Rect::new(place.x * CHUNK, place.y * CHUNK, CHUNK, CHUNK)
+                .moved(origin)
+                .intersection(board)
+        };
+        if self.topology.is_finite() {
+            return Ok(chunks.points().filter_map(chunk).collect());
         }
         let population = self.engine.population()?;
         if population > PLANE_CELLS {
@@ -173,16 +200,20 @@ impl UnclaimedCells<'_> {
                 .iter()
                 .filter(|word| word.bits != 0)
                 .map(|word| {
-                    let Rect { x, y, width, .. } = word.bounds();
+                    let Rect { x, y, width, .. } = word.bounds().moved(-origin);
                     Rect::spanning(x - QUICK_SIDE..x + width, y - QUICK_SIDE..y + 1)
                         .in_grid(CHUNK, CHUNK)
                 })
                 .collect();
             near.dedup();
-            places.extend(near.into_iter().flat_map(Rect::points).map(|place| (place.y, place.x)));
+            // Before a tube's first chunk comes its last.
+            let round = |at: i64, first: i64, count: i64| first + (at - first).rem_euclid(count);
+            places.extend(near.into_iter().flat_map(Rect::points).map(|place| {
+                (round(place.y, chunks.y, chunks.height), round(place.x, chunks.x, chunks.width))
+            }));
             Ok(())
         })?;
-        Ok(places.into_iter().map(|(y, x)| chunk(Point::new(x, y))).collect())
+        Ok(places.into_iter().filter_map(|(y, x)| chunk(Point::new(x, y))).collect())
     }
 }
 
@@ -190,15 +221,14 @@ impl Classifier {
     /// Counts the objects on the board as it is.
     pub fn census(&self, engine: &mut dyn Engine, progress: Progress) -> Result<Census> {
         self.check_rule()?;
-        let mut reader =
-            UnclaimedCells { engine, topology: self.topology, claimed: Cells::default() };
+        let mut reader = UnclaimedCells::new(engine, &self.rule, self.topology);
         let chunks = reader.chunks()?;
         let mut counters = self.count_chunks(&mut reader, &chunks, progress)?;
         let sites: BTreeSet<_> =
             counters.iter().flat_map(|counter| counter.counts.sites.iter().copied()).collect();
         if !sites.is_empty() && self.max_period > 0 {
             let sites = sites.into_iter().take(LISTED).map(|(y, x)| Point::new(x, y)).collect();
-            let mut last = self.counter();
+            let mut last = self.counter(reader.engine.parity());
             let found = slow_pass::explain(
                 sites,
                 &mut reader,
@@ -214,15 +244,12 @@ impl Classifier {
                 counters.push(last);
             }
         }
-        Ok(total(counters.into_iter().map(|counter| counter.counts)))
+        Ok(total(counters.into_iter().map(|counter| counter.counts), &self.rule))
     }
 
-    fn counter(&self) -> Counter {
-        Counter {
-            scratch: ScratchGrid::new(self.rule, self.workers.level),
-            catalogue: Catalogue::new(self.rule, self.workers.level),
-            counts: ChunkCounts::new(self.topology),
-        }
+    fn counter(&self, parity: Parity) -> Counter {
+        let (scratch, catalogue) = self.tools(parity);
+        Counter { scratch, catalogue, counts: ChunkCounts::new(self.topology) }
     }
 
     fn count_chunks(
@@ -231,9 +258,10 @@ impl Classifier {
         chunks: &[Rect],
         progress: Progress,
     ) -> Result<Vec<Counter>> {
+        let (parity, open_space) = (reader.engine.parity(), reader.open_space);
         let shared = Mutex::new((reader, chunks.iter()));
         let count = || {
-            let (mut counter, mut words) = (self.counter(), Vec::new());
+            let (mut counter, mut words) = (self.counter(parity), Vec::new());
             while progress.keep_going() {
                 let mut guard = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 let Some(&chunk) = guard.1.next() else { return Ok(counter) };
@@ -241,7 +269,7 @@ impl Classifier {
                 drop(guard);
                 counter.scratch.clear();
                 words.iter().for_each(|&(word, alive)| counter.scratch.paint(word, alive));
-                counter.count(chunk);
+                counter.count(chunk, open_space);
             }
             Err(Stopped.into())
         };
@@ -250,7 +278,7 @@ impl Classifier {
     }
 }
 
-fn total(shares: impl Iterator<Item = ChunkCounts>) -> Census {
+fn total(shares: impl Iterator<Item = ChunkCounts>, rule: &Rule) -> Census {
     let mut census = Census::default();
     for ChunkCounts { tally, active_cells, layout, .. } in shares {
         census.objects.extend(tally.0);
@@ -264,5 +292,8 @@ fn total(shares: impl Iterator<Item = ChunkCounts>) -> Census {
     if census.layout.ship_count > LISTED {
         census.layout.ships.clear();
     }
-    Census { objects: Count::merged(census.objects), ..census }
+    Census {
+        objects: Count::merged(census.objects, names::names_suit(rule.symmetries())),
+        ..census
+    }
 }

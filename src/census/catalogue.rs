@@ -6,12 +6,12 @@ use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 
 use super::object::{Motion, Object};
+use super::plane_rule::PlaneRule;
 use super::scratch_grid::{Clump, ClumpCells, ScratchGrid};
 use super::separate;
 use crate::geometry::{Point, Rect};
 use crate::memory::Bytes;
 use crate::pattern::Cells;
-use crate::rule::Rule;
 
 /// The number of generations for which the quick pass follows a clump, to see what it touches.
 pub const QUICK_PASS: u64 = 6;
@@ -54,7 +54,7 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(rule: Rule, level: Level) -> Self {
+    pub fn new(rule: PlaneRule, level: Level) -> Self {
         let (shape, known, verdicts, species) = Default::default();
         Self { scratch: ScratchGrid::new(rule, level), shape, known, verdicts, species }
     }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::Classifier;
+use super::names::names_suit;
 use super::tally::Count;
+use crate::rule::Rule;
 
 /// The outcome of a search, or of several put together. As JSON it is a file that can be merged.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,7 +110,8 @@ impl Haul {
                 _ => ranges.push(range),
             }
         }
-        let objects = Count::merged(self.objects.into_iter().chain(other.objects));
+        let has_names = self.rule.parse().is_ok_and(|rule: Rule| names_suit(rule.symmetries()));
+        let objects = Count::merged(self.objects.into_iter().chain(other.objects), has_names);
         Ok(Self { ranges, objects, ..self })
     }
 }

@@ -1,10 +1,8 @@
 //! Runs a pattern until it is clear what it is.
 
 use super::board::Census;
-use super::catalogue::Catalogue;
 use super::growth::Growth;
 use super::object::{Motion, Object};
-use super::scratch_grid::ScratchGrid;
 use super::settle::{KeptBoards, Settled, seen_by};
 use super::watch::{CountedRun, SteadyState, Watch};
 use super::{Classifier, Result, names};
@@ -12,7 +10,6 @@ use super::{GrowthKind, PatternKind};
 use crate::geometry::Rect;
 use crate::library::Entry;
 use crate::rule::Rule;
-use crate::topology::Topology;
 
 /// The budget for one search for a period, as the sum of the populations of the generations that it steps.
 const EFFORT: u128 = 1 << 29;
@@ -78,28 +75,33 @@ impl Classifier {
     /// Identifies the whole board as one pattern, stepping it at most about `limit` generations.
     pub fn identify(&self, run: &mut CountedRun, limit: u64) -> Result<Identity> {
         self.check_rule()?;
-        let is_plane = self.topology == Topology::Plane;
+        let is_plane = !self.topology.has_edges();
         let population = run.engine.population()?;
         let is_small = is_plane && population <= NAMED_CELLS;
         let cells = is_small.then(|| run.engine.cells(Rect::EVERYWHERE)).transpose()?;
         let progress = run.progress;
 
         let start = run.engine.checkpoint()?;
-        let motion = Motion::of(run.engine, is_plane, (self.max_period, EFFORT), progress)?;
+        let motion = Motion::of(
+            run.engine,
+            (&self.rule, self.topology),
+            (self.max_period, EFFORT),
+            progress,
+        )?;
         if let Some(motion) = motion.filter(|_| population > 0) {
-            let mut scratch = ScratchGrid::new(self.rule, self.workers.level);
+            let (mut scratch, mut catalogue) = self.tools(run.engine.parity());
             let object =
                 cells.as_ref().and_then(|cells| Object::of(cells, motion.period, &mut scratch));
             let apgcode =
                 object.map_or_else(|| motion.oversized_code(population), |object| object.apgcode());
-            let mut catalogue = Catalogue::new(self.rule, self.workers.level);
             let parts = match cells.and_then(|cells| catalogue.study(&cells, motion.period)) {
-                Some(verdict) => Census::of(&verdict.parts),
+                Some(verdict) => Census::of(&verdict.parts, &self.rule),
                 None => self.census(run.engine, progress)?,
             };
             let parts = Some(parts).filter(|parts| parts.total() > 1 && parts.active_cells == 0);
             return Ok(Identity {
-                entry: names::entry_of(&apgcode),
+                entry: names::entry_of(&apgcode)
+                    .filter(|_| names::names_suit(self.rule.symmetries())),
                 behaviour: Behaviour::Repeats { motion, apgcode, parts },
             });
         }
@@ -124,7 +126,7 @@ impl Classifier {
         let period =
             if let Behaviour::Grows(growth) = behaviour { Some(growth.period) } else { None };
         let entry = cells
-            .filter(|_| self.rule == Rule::LIFE)
+            .filter(|_| self.rule.plays_as(&Rule::LIFE))
             .and_then(|cells| names::entry_like(&cells, period));
         Ok(Identity { behaviour, entry })
     }
@@ -146,7 +148,7 @@ impl Classifier {
             let population = run.engine.population()?;
             let affordable = (EFFORT / population.max(1)) as u64;
             let generations = (stage / 2).max(256).min(4 * self.max_period).min(affordable);
-            if self.topology == Topology::Plane
+            if !self.topology.has_edges()
                 && population > before
                 && generations >= 128
                 && let Some(growth) = self.growth(run, generations)?

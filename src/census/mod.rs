@@ -11,6 +11,7 @@ mod haul;
 mod identify;
 mod names;
 mod object;
+mod plane_rule;
 mod scratch_grid;
 mod search;
 mod separate;
@@ -27,7 +28,7 @@ pub use catalogue::{Sighting, Specimen};
 pub use growth::{Growth, GrowthKind};
 pub use haul::{Haul, HaulError};
 pub use identify::{Behaviour, Identity};
-pub use names::{entry_of, name_of};
+pub use names::{entry_of, name_of, names_suit};
 pub use object::{Motion, Object, PatternKind};
 pub use settle::Settled;
 pub use slow_pass::Finding;
@@ -40,15 +41,20 @@ use crate::engine::cpu::{CpuOptions, Workers};
 use crate::memory::Budget;
 use crate::progress::Stopped;
 use crate::remedy::{HasRemedy, Remedy};
-use crate::rule::Rule;
+use crate::rule::{Parity, Rule};
 use crate::topology::Topology;
+use catalogue::Catalogue;
+use plane_rule::PlaneRule;
+use scratch_grid::ScratchGrid;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a census, an identification or a soup search failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("under {0} empty space comes alive, so there are no objects to tell apart")]
+    #[error(
+        "under {0} empty space comes alive, so a finite board has no objects to tell apart; the unbounded plane has"
+    )]
     B0(Rule),
     #[error("{0} live cells are too many to count one by one; the limit on the plane is 2^33")]
     TooManyCells(u128),
@@ -81,7 +87,7 @@ impl Classifier {
     /// that are known last about half as long.
     pub const DEFAULT_LIMIT: u64 = 100_000;
 
-    /// Accepts any rule. A board under a B0 rule can be watched until it settles, but has no objects.
+    /// Accepts any rule. A finite board under a B0 rule can be watched until it settles, but has no objects.
     pub fn new(
         rule: Rule,
         topology: Topology,
@@ -91,6 +97,13 @@ impl Classifier {
     }
 
     pub(crate) fn check_rule(&self) -> Result<()> {
-        if self.rule.has_b0() { Err(Error::B0(self.rule)) } else { Ok(()) }
+        let is_refused = self.rule.has_b0() && self.topology.is_finite();
+        if is_refused { Err(Error::B0(self.rule)) } else { Ok(()) }
+    }
+
+    /// Returns a scratch grid and a catalogue for the cells of a generation of this `parity`.
+    fn tools(&self, parity: Parity) -> (ScratchGrid, Catalogue) {
+        let (rule, level) = (PlaneRule::new(self.rule, parity), self.workers.level);
+        (ScratchGrid::new(rule.clone(), level), Catalogue::new(rule, level))
     }
 }

@@ -10,7 +10,7 @@ use super::scratch_grid::ScratchGrid;
 use crate::formats::apgcode::canonical_strips;
 use crate::library::{self, Entry};
 use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::rule::{Rule, Symmetries};
 
 /// The codes and names of the growing patterns that arise naturally in soups.
 const ENGINES: [(&str, &str); 2] = [
@@ -48,6 +48,12 @@ pub fn entry_of(apgcode: &str) -> Option<&'static Entry> {
     LIBRARY.iter().find(|known| known.is(apgcode, &mut scratch)).map(|known| &known.entry)
 }
 
+/// Whether the library's names can be those of objects under a rule with these `symmetries`. They are Life's, and with other
+/// symmetries the same apgcode is another shape.
+pub fn names_suit(symmetries: Symmetries) -> bool {
+    symmetries == Symmetries::OF_A_SQUARE
+}
+
 pub fn name_of(apgcode: &str) -> Option<&'static str> {
     let engine = ENGINES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name);
     engine.or_else(|| Some(entry_of(apgcode)?.name))
@@ -57,7 +63,7 @@ pub fn name_of(apgcode: &str) -> Option<&'static str> {
 /// a period, such as a gun, is recognised in every generation of its first two periods.
 pub(super) fn entry_like(cells: &Cells, period: Option<u64>) -> Option<&'static Entry> {
     let mut scratch = ScratchGrid::new(Rule::LIFE, Level::new());
-    let strips = |cells: &Cells| canonical_strips(std::slice::from_ref(cells));
+    let strips = |cells: &Cells| canonical_strips([cells], Symmetries::OF_A_SQUARE);
     let is_alike =
         |other: &Cells| other.population() == cells.population() && strips(other) == strips(cells);
     let mut entries = LIBRARY.iter().map(|known| &known.entry);

@@ -4,12 +4,15 @@ use std::fmt;
 
 use num_integer::gcd;
 
+use super::plane_rule::PlaneRule;
 use super::scratch_grid::ScratchGrid;
 use crate::engine::{Engine, Result};
 use crate::formats::apgcode;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Lattice, Point, Rect};
 use crate::pattern::{Cells, Digest};
 use crate::progress::Progress;
+use crate::rule::{Parity, Rule, Symmetries};
+use crate::topology::Topology;
 use serde::Serialize;
 
 /// The most live cells, summed over all its phases, that an object may have and get a full apgcode.
@@ -52,10 +55,11 @@ impl Motion {
     }
 
     /// Steps `engine` until its pattern repeats. Gives up after `limit` generations, or once their
-    /// populations add up to `effort`. A pattern that has moved counts as a repeat only on the plane.
+    /// populations add up to `effort`. A pattern that has moved counts as a repeat only if that was along an
+    /// infinite axis.
     pub fn of(
         engine: &mut dyn Engine,
-        is_plane: bool,
+        (rule, topology): (&Rule, Topology),
         (limit, mut effort): (u64, u128),
         progress: Progress,
     ) -> Result<Option<Self>> {
@@ -63,11 +67,14 @@ impl Motion {
         for period in 1..=limit {
             engine.step(1)?;
             let population = engine.population()?;
-            if population == first.population {
+            if population == first.population
+                && (period % 2 == 0 || !rule.depends_on_parity(topology))
+            {
                 let now = engine.survey()?;
-                let corner =
-                    |bounds: Option<Rect>| bounds.filter(|_| is_plane).unwrap_or_default().corner();
-                let shift = corner(now.bounds) - corner(first.bounds);
+                let corner = |bounds: Option<Rect>| bounds.unwrap_or_default().corner();
+                let (Point { x, y }, [width, height]) =
+                    (corner(now.bounds) - corner(first.bounds), topology.sides());
+                let shift = Point::new(width.map_or(x, |_| 0), height.map_or(y, |_| 0));
                 if now.digest == first.digest * Digest::of_cell(shift) {
                     return Ok(Some(Self { period, shift }));
                 }
@@ -79,6 +86,23 @@ impl Motion {
             }
         }
         Ok(None)
+    }
+
+    /// Writes the speed of a ship: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`. On hexagons a ship
+    /// is orthogonal if it heads for a neighbour, and diagonal if it heads midway between two.
+    pub fn speed(self, lattice: Lattice) -> String {
+        // Turned and mirrored, every heading lies between east and the diagonal after it.
+        let headings = lattice.orientations().map(|way| way.of(self.shift)).filter(|it| it.y >= 0);
+        let Point { x, y } = headings.max_by_key(|it| (it.x, -it.y)).unwrap_or_default();
+        let factor = gcd(gcd(x, y) as u64, self.period);
+        let [far, near, period] = [x as u64, y as u64, self.period].map(|number| number / factor);
+        let diagonal = if lattice == Lattice::Square { near } else { 2 * near };
+        let (cells, way) = match far {
+            _ if near != 0 && far != diagonal => (format!("({far},{near})"), "oblique"),
+            1 => (String::new(), if near == 0 { "orthogonal" } else { "diagonal" }),
+            _ => (far.to_string(), if near == 0 { "orthogonal" } else { "diagonal" }),
+        };
+        if period == 1 { format!("{cells}c {way}") } else { format!("{cells}c/{period} {way}") }
     }
 
     /// Returns the start of the apgcode without its `x`: `s4`, `p2` or `q4`.
@@ -96,18 +120,10 @@ impl Motion {
     }
 }
 
-/// Writes the speed of a ship: `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+/// Writes the speed of a ship on squares. See [`Motion::speed`].
 impl fmt::Display for Motion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (x, y) = (self.shift.x.unsigned_abs(), self.shift.y.unsigned_abs());
-        let factor = gcd(gcd(x, y), self.period);
-        let [far, near, period] = [x.max(y), x.min(y), self.period].map(|number| number / factor);
-        let (cells, way) = match (far, near) {
-            _ if near != 0 && near != far => (format!("({far},{near})"), "oblique"),
-            (1, _) => (String::new(), if near == 0 { "orthogonal" } else { "diagonal" }),
-            _ => (far.to_string(), if near == 0 { "orthogonal" } else { "diagonal" }),
-        };
-        if period == 1 { write!(f, "{cells}c {way}") } else { write!(f, "{cells}c/{period} {way}") }
+        f.write_str(&self.speed(Lattice::Square))
     }
 }
 
@@ -117,6 +133,10 @@ pub struct Object {
     pub motion: Motion,
     /// The cells in each generation of the period, at their position in that generation.
     pub phases: Vec<Cells>,
+    /// The orientations in which it is the same object.
+    pub symmetries: Symmetries,
+    /// If its rule strobes, the parity of its first phase.
+    strobe: Option<Parity>,
 }
 
 impl Object {
@@ -130,7 +150,7 @@ impl Object {
             if scratch.has_reached_edge() {
                 return None;
             }
-            if scratch.population() == population {
+            if scratch.population() == population && scratch.rule().repeats_after(period) {
                 let now = scratch.cells();
                 let moved = now.bounds()?.corner() - corner;
                 if now == cells.moved(moved) {
@@ -148,12 +168,18 @@ impl Object {
             scratch.pass(1);
             phase
         });
-        Some(Self { motion, phases: phases.collect() }).filter(|_| !scratch.has_reached_edge())
+        let (phases, PlaneRule { symmetries, strobe, .. }) = (phases.collect(), scratch.rule());
+        Some(Self { motion, phases, symmetries: *symmetries, strobe: *strobe })
+            .filter(|_| !scratch.has_reached_edge())
     }
 
+    /// Returns the object's code, which is the same in each of its rule's orientations. Under a rule that
+    /// strobes it spells an even generation, as a pattern file starts at.
     pub fn apgcode(&self) -> String {
         let prefix = self.motion.prefix(self.phases[0].population());
-        format!("x{prefix}_{}", apgcode::canonical_strips(&self.phases))
+        let (first, step) = self.strobe.map_or((0, 1), |parity| (parity as usize, 2));
+        let phases = self.phases[first..].iter().step_by(step);
+        format!("x{prefix}_{}", apgcode::canonical_strips(phases, self.symmetries))
     }
 
     /// Returns the bounding box of all the phases together.
@@ -184,6 +210,14 @@ mod tests {
             (1, 0, 1, "c orthogonal"),
         ] {
             assert_eq!(Motion { period, shift: Point::new(x, y) }.to_string(), speed);
+        }
+        for (x, y, speed) in
+            [(1, 1, "c/5 orthogonal"), (-1, 1, "2c/5 diagonal"), (-2, -3, "(3,1)c/5 oblique")]
+        {
+            assert_eq!(
+                Motion { period: 5, shift: Point::new(x, y) }.speed(Lattice::Hexagonal),
+                speed
+            );
         }
     }
 }

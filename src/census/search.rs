@@ -131,10 +131,10 @@ impl Classifier {
     ) -> Result<Vec<Count<u64>>> {
         let (seed, limit) = (&search.seed, search.generations);
         let workers = Workers::new(Some(1));
-        let alone = Self { workers: workers.clone(), topology: Topology::Plane, ..self.clone() };
+        let alone = Self { workers: workers.clone(), topology: Topology::PLANE, ..self.clone() };
         let mut engine = CpuEngine::new(
             self.rule,
-            Topology::Plane,
+            Topology::PLANE,
             CpuOptions { workers, memory: self.memory.clone(), sleep: true },
         )?;
         engine.set(&soup::numbered(seed, number).collect(), true)?;

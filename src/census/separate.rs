@@ -7,15 +7,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::object::Object;
-use crate::geometry::{Point, Rect};
+use super::plane_rule::PlaneRule;
+use crate::geometry::Point;
 use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::rule::Configuration;
 
 /// The most groupings of islands that are tried. If an object needs more, the best one so far is used.
 const EFFORT: u32 = 1 << 12;
 
 /// Splits `object` into independent parts, and returns the first phase of each.
-pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
+pub fn parts(object: &Object, rule: &PlaneRule) -> Vec<Cells> {
     let number =
         |cells: &Cells, first: usize| cells.points().zip(first..).collect::<FxHashMap<_, _>>();
     let first = number(&object.phases[0], 0);
@@ -27,13 +28,19 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
             None => first.iter().map(|(&cell, &id)| (cell + object.motion.shift, id)).collect(),
         };
         islands.0.extend(islands.0.len()..islands.0.len() + next.len());
-        let near: FxHashSet<Point> = now.keys().flat_map(|&cell| around(cell)).collect();
+        let seen = rule.table_after(0).neighbourhood().neighbours().with_centre(true);
+        let near: FxHashSet<Point> =
+            now.keys().flat_map(|&cell| seen.cells().map(move |by| cell + by)).collect();
         for cell in near {
-            let neighbours: Vec<usize> =
-                around(cell).filter_map(|cell| now.get(&cell).copied()).collect();
+            let live = seen
+                .cells()
+                .filter_map(|by| Some((*now.get(&(cell + by))?, Configuration::of_cell(by))));
+            let neighbours = Vec::from_iter(live);
             match next.get(&cell).or(now.get(&cell)) {
-                Some(&own) => neighbours.iter().for_each(|&other| islands.join(own, other)),
-                None if neighbours.len() > 1 => shared_dead_cells.push(neighbours),
+                Some(&own) => neighbours.iter().for_each(|&(other, _)| islands.join(own, other)),
+                None if neighbours.len() > 1 => {
+                    shared_dead_cells.push(SharedCell { table: (generation - 1) % 2, neighbours });
+                }
                 None => {}
             }
         }
@@ -47,11 +54,11 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
         *numbers.entry(islands.find(id)).or_insert(count)
     };
     let cells: Vec<_> = object.phases[0].points().zip((0..).map(&mut island_of)).collect();
-    for truce in &mut shared_dead_cells {
-        truce.iter_mut().for_each(|id| *id = island_of(*id));
-        truce.sort_unstable();
+    for SharedCell { neighbours, .. } in &mut shared_dead_cells {
+        neighbours.iter_mut().for_each(|(id, _)| *id = island_of(*id));
     }
-    shared_dead_cells.retain(|truce| truce.first() != truce.last());
+    shared_dead_cells.retain(|cell| cell.neighbours.iter().any(|it| it.0 != cell.neighbours[0].0));
+    shared_dead_cells.iter_mut().for_each(|cell| cell.neighbours.sort_unstable());
     shared_dead_cells.sort_unstable();
     shared_dead_cells.dedup();
 
@@ -68,9 +75,13 @@ pub fn parts(object: &Object, rule: Rule) -> Vec<Cells> {
     parts.into_iter().filter(|part| !part.is_empty()).map(Cells::from_iter).collect()
 }
 
-/// Yields a cell and its eight neighbours.
-fn around(cell: Point) -> impl Iterator<Item = Point> {
-    Rect::of_cell(cell).grown(1).points()
+/// A dead cell between islands.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SharedCell {
+    /// The island of each live neighbour, and its place.
+    neighbours: Vec<(usize, Configuration)>,
+    /// The number of generations after which the rule has the table that keeps the cell dead.
+    table: u64,
 }
 
 /// A union-find forest.
@@ -92,22 +103,21 @@ impl Groups {
     }
 }
 
-struct SplitSearch {
-    rule: Rule,
-    /// For each dead cell between islands, the island of each live neighbour.
-    shared_dead_cells: Vec<Vec<usize>>,
+struct SplitSearch<'a> {
+    rule: &'a PlaneRule,
+    shared_dead_cells: Vec<SharedCell>,
     effort: u32,
     best: Groups,
     /// The number of groups in `best`.
     most: usize,
 }
 
-impl SplitSearch {
+impl SplitSearch<'_> {
     fn descend(&mut self, mut groups: Groups) {
         let choice = loop {
             let (mut choice, mut was_forced) = (None, false);
-            for truce in &self.shared_dead_cells {
-                match broken(truce, &mut groups, self.rule) {
+            for cell in &self.shared_dead_cells {
+                match fertile_group(cell, &mut groups, self.rule) {
                     Some((group, others)) if others.len() == 1 => {
                         groups.join(group, others[0]);
                         was_forced = true;
@@ -137,14 +147,21 @@ impl SplitSearch {
     }
 }
 
-/// Finds a group that alone would cause a birth at the dead cell `truce`. Returns it and the other
-/// groups next to that cell, one of which it must join.
-fn broken(truce: &[usize], groups: &mut Groups, rule: Rule) -> Option<(usize, Vec<usize>)> {
-    let mut present: Vec<usize> = truce.iter().map(|&island| groups.find(island)).collect();
+/// Finds a group that alone would cause a birth at `cell`. Returns it and the other groups next to that
+/// cell, one of which it must join.
+fn fertile_group(
+    cell: &SharedCell,
+    groups: &mut Groups,
+    rule: &PlaneRule,
+) -> Option<(usize, Vec<usize>)> {
+    let mut present =
+        Vec::from_iter(cell.neighbours.iter().map(|&(island, place)| (groups.find(island), place)));
     present.sort_unstable();
-    let fertile =
-        present.chunk_by(|a, b| a == b).find(|cells| rule.next(false, cells.len() as u32))?[0];
-    present.dedup();
-    present.retain(|&group| group != fertile);
-    Some((fertile, present))
+    let by_group = || present.chunk_by(|a, b| a.0 == b.0);
+    let gives_birth = |cells: &&[(usize, Configuration)]| {
+        rule.table_after(cell.table)
+            .next(Configuration(cells.iter().map(|(_, place)| place.0).sum()))
+    };
+    let fertile = by_group().find(gives_birth)?[0].0;
+    Some((fertile, by_group().map(|cells| cells[0].0).filter(|&group| group != fertile).collect()))
 }

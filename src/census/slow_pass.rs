@@ -65,7 +65,7 @@ pub fn explain(
 }
 
 fn is_claimed(reader: &UnclaimedCells, site: Point) -> bool {
-    reader.claimed.contains(reader.topology.torus().map_or(site, |torus| torus.wrap(site)))
+    reader.topology.wrap(site).is_some_and(|site| reader.claimed.contains(site))
 }
 
 /// Returns the live cell at `site` and all the cells that it will touch within `horizon` generations,
@@ -99,15 +99,18 @@ fn examine(
         }
     });
     let limit = horizon.max(QUICK_PERIOD);
-    if let Some(verdict) = catalogue.study(&cells, limit) {
+    let mut study = |cells: &Cells| {
+        let verdict = catalogue.study(cells, limit);
+        verdict.filter(|verdict| verdict.parts.iter().all(|part| reader.has_room_for(part.reach)))
+    };
+    if let Some(verdict) = study(&cells) {
         return Ok((cells, Some(verdict)));
     }
     // A ship may have shed sparks that will touch nothing more, and it repeats only if they are included.
     let near = cells.bounds().unwrap_or_default().grown(SPARK_RANGE);
     sparks.retain(|spark| spark.bounds().is_some_and(|bounds| near.intersection(bounds).is_some()));
     let whole = sparks.iter().fold(cells.clone(), |whole, spark| whole.union(spark));
-    let verdict =
-        (whole != cells && !cells.is_empty()).then(|| catalogue.study(&whole, limit)).flatten();
+    let verdict = (whole != cells && !cells.is_empty()).then(|| study(&whole)).flatten();
     Ok((if verdict.is_some() { whole } else { cells }, verdict))
 }
 
@@ -129,16 +132,14 @@ impl Classifier {
         slack: i64,
     ) -> Result<Option<Finding>> {
         self.check_rule()?;
-        let mut reader =
-            UnclaimedCells { engine, topology: self.topology, claimed: Cells::default() };
+        let mut reader = UnclaimedCells::new(engine, &self.rule, self.topology);
         let (region, mut words) = (Rect::of_cell(point).grown(slack), Vec::new());
         reader.read(region, &mut words)?;
         let cells = words.iter().flat_map(|(word, _)| word.moved(region.corner()).points());
         let distance = |cell: &Point| (cell.x - point.x).pow(2) + (cell.y - point.y).pow(2);
         let Some(site) = cells.min_by_key(distance) else { return Ok(None) };
 
-        let mut scratch = ScratchGrid::new(self.rule, self.workers.level);
-        let mut catalogue = Catalogue::new(self.rule, self.workers.level);
+        let (mut scratch, mut catalogue) = self.tools(reader.engine.parity());
         let mut best = None;
         // The longest horizon that finds an object wins, because a block may be part of a shuttle.
         for horizon in [QUICK_PASS].into_iter().chain(horizons(self.max_period.min(512))) {

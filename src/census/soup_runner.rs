@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::catalogue::{Catalogue, QUICK_PASS, QUICK_SIDE, Specimen, Verdict};
 use super::flight::Course;
 use super::object::Object;
+use super::plane_rule::PlaneRule;
 use super::scratch_grid::{ChangedBlocks, Clump, ScratchGrid};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
@@ -53,9 +54,9 @@ pub struct SoupRunner {
 
 impl SoupRunner {
     pub fn new(rule: Rule, level: Level) -> Self {
-        let (all_escaped, clump, found) = Default::default();
+        let (rule, (all_escaped, clump, found)) = (PlaneRule::from(rule), Default::default());
         Self {
-            scratch: ScratchGrid::new(rule, level),
+            scratch: ScratchGrid::new(rule.clone(), level),
             catalogue: Catalogue::new(rule, level),
             all_escaped,
             clump,

@@ -63,8 +63,9 @@ impl<E: Ord> Count<E> {
         }
     }
 
-    /// Adds up counts of the same kind and names them. Sorts the commonest first, and ties by fewest cells.
-    pub(super) fn merged(counts: impl IntoIterator<Item = Self>) -> Vec<Self> {
+    /// Adds up counts of the same kind, and names them if they are to have `names`.
+    /// Sorts the commonest first, and ties by fewest cells.
+    pub(super) fn merged(counts: impl IntoIterator<Item = Self>, names: bool) -> Vec<Self> {
         let mut kinds = BTreeMap::new();
         for Self { apgcode, count, cells, examples, .. } in counts {
             let sum = kinds.entry(apgcode).or_insert_with_key(|apgcode| Self::none(apgcode));
@@ -75,6 +76,7 @@ impl<E: Ord> Count<E> {
         let mut counts: Vec<Self> = kinds.into_values().filter(|kind| kind.count > 0).collect();
         counts
             .iter_mut()
+            .filter(|_| names)
             .for_each(|kind| kind.name = names::name_of(&kind.apgcode).map(str::to_owned));
         counts.sort_by_key(|kind| (std::cmp::Reverse(kind.count), kind.cells));
         counts

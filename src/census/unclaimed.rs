@@ -4,6 +4,7 @@ use super::Result;
 use crate::engine::Engine;
 use crate::geometry::Rect;
 use crate::pattern::{Cells, Word};
+use crate::rule::Rule;
 use crate::topology::Topology;
 
 /// The cells of a board, except those that the slow pass has already assigned to an object.
@@ -11,23 +12,43 @@ pub(super) struct UnclaimedCells<'a> {
     pub engine: &'a mut dyn Engine,
     pub topology: Topology,
     pub claimed: Cells,
+    /// The region in which a pattern does what it would do on the plane. It ends at walls, and at twisted seams
+    /// if the rule lacks their symmetry.
+    pub open_space: Option<Rect>,
 }
 
-impl UnclaimedCells<'_> {
+impl<'a> UnclaimedCells<'a> {
+    pub fn new(engine: &'a mut dyn Engine, rule: &Rule, topology: Topology) -> Self {
+        let has_bounds = topology.has_walls() || !rule.looks_the_same_across(topology.edges());
+        Self {
+            engine,
+            topology,
+            claimed: Cells::default(),
+            open_space: has_bounds.then(|| topology.bounds()),
+        }
+    }
+
+    /// Whether an object whose phases have this `reach` would be one on this board.
+    pub fn has_room_for(&self, reach: Rect) -> bool {
+        self.open_space.is_none_or(|space| space.contains(reach))
+    }
+
     /// Fills `words` with the cells of `region`, relative to its corner. The region may cross seams.
     /// Live words come with `true`, to be set, and claimed words follow with `false`, to be cleared.
     pub fn read(&mut self, region: Rect, words: &mut Vec<(Word, bool)>) -> Result<()> {
         words.clear();
         for piece in self.topology.pieces(region) {
-            let offset = piece.offset() - region.corner();
-            self.engine.read(piece.board, &mut |live| {
-                words.extend(live.iter().map(|word| (word.moved(offset), true)));
+            let (board, to_region) = (piece.board(), piece.to_unrolled().moved(-region.corner()));
+            let mut add =
+                |word: Word, is_live| words.extend(word.placed(to_region).map(|it| (it, is_live)));
+            self.engine.read(board, &mut |live| {
+                live.iter().for_each(|&word| add(word, true));
                 Ok(())
             })?;
-            let claimed = self.claimed.rows(piece.board.rows()).iter();
-            words.extend(
-                claimed.map(|word| (word.clipped(piece.board.columns()).moved(offset), false)),
-            );
+            self.claimed
+                .rows(board.rows())
+                .iter()
+                .for_each(|word| add(word.clipped(board.columns()), false));
         }
         Ok(())
     }

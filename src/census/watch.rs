@@ -1,6 +1,6 @@
 //! Notices that a running board has settled.
 //!
-//! A torus has settled when all of it repeats. The plane has settled when it holds nothing but objects,
+//! A board with edges has settled when all of it repeats. The plane has settled when it holds nothing but objects,
 //! and its ships will never meet anything.
 
 use std::collections::{HashMap, HashSet};
@@ -15,7 +15,6 @@ use super::{Classifier, Result};
 use crate::engine::{Engine, STRIDE};
 use crate::pattern::Digest;
 use crate::progress::Progress;
-use crate::topology::Topology;
 
 /// The least and the most generations between two looks at the board; the interval grows over time.
 /// Both are whole strides, so that no engine has to wake its sleeping tiles.
@@ -55,7 +54,7 @@ pub struct SteadyState {
     pub seen_at: u64,
     /// A number of generations after which everything except the ships repeats.
     pub cycle: u64,
-    /// The census at `seen_at`. It is `None` on a torus, where settling is detected without one.
+    /// The census at `seen_at`. It is `None` on a board with edges, where settling is detected without one.
     pub census: Option<Census>,
 }
 
@@ -115,7 +114,7 @@ impl Watch {
             (self.populations, self.digests) = Default::default();
         }
         let is_familiar = !self.populations.insert(self.recent);
-        if classifier.topology != Topology::Plane {
+        if classifier.topology.has_edges() {
             let then =
                 if is_familiar { self.digests.insert(engine.survey()?.digest, now) } else { None };
             return Ok(then.map(|then| SteadyState {

@@ -89,7 +89,7 @@ impl Cli {
             (Some(command), _) if self.theme.is_some() && !matches!(command, Command::Tour) => {
                 Some("--theme is for the window, `tour`, `record` and `bench --svg`".into())
             }
-            _ => self.shared.settings().torus().err().map(|error| error.to_string()),
+            _ => self.shared.settings().topology().err().map(|error| error.to_string()),
         }
     }
 }

@@ -10,18 +10,20 @@ use super::terminal::{self, Spinner};
 use super::{saving, values};
 use crate::bench::tune::Tuning;
 use crate::bench::{self, BenchPlan, Ceiling, GardenMeasurement, Measurement, Report, ResultRow};
+use crate::engine::EngineError;
 use crate::engine::EngineKind;
 use crate::figures::{grouped, metric};
 use crate::gpu::AdapterClass;
 use crate::render::Theme;
 use crate::simulation::Settings;
-use crate::topology::Torus;
+use crate::topology::Edges;
+use crate::topology::FiniteGrid;
 
 #[derive(clap::Args)]
 pub struct BenchArgs {
     /// The tori to measure [default: 1024,4096,16384, or --size]
     #[arg(long, value_name = "N|WxH,...", value_delimiter = ',')]
-    sizes: Vec<Torus>,
+    sizes: Vec<FiniteGrid>,
     /// Timings of each case
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
@@ -105,12 +107,19 @@ pub fn run(args: &BenchArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
 }
 
 fn plan(args: &BenchArgs, settings: Settings) -> anyhow::Result<BenchPlan> {
-    let named: Vec<Torus> = args.sizes.iter().copied().chain(settings.size).collect();
+    // A grid in the rule is timed itself, and gives its edges to the other sizes.
+    let own = settings
+        .topology()?
+        .map(|asked| asked.finite().ok_or(EngineError::NeedsFiniteGrid("a benchmark")));
+    let own = own.transpose()?;
+    let edges = own.map_or(Edges::TORUS, FiniteGrid::edges);
+    let sized = args.sizes.iter().map(|size| FiniteGrid::new(size.width(), size.height(), edges));
+    let named: Vec<FiniteGrid> = sized.chain(own.map(Ok)).collect::<Result<_, _>>()?;
     let is_large_gpu =
         settings.devices.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == AdapterClass::Discrete);
     let usual = [1024, 4096, 16384].into_iter().chain(is_large_gpu.then_some(65536));
     let (sizes, time_limit_seconds) = match named.is_empty() {
-        true => (usual.map(|side| Torus::new(side, side)).collect::<Result<_, _>>()?, 4.0),
+        true => (usual.map(|side| FiniteGrid::torus(side, side)).collect::<Result<_, _>>()?, 4.0),
         false => (named, f64::MAX),
     };
     Ok(BenchPlan { settings, sizes, repeats: args.repeats, time_limit_seconds })

@@ -15,17 +15,17 @@ use crate::meta::Rings;
 use crate::rule::Rulestring;
 use crate::simulation::{Devices, Settings, SourceOptions};
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 pub const SOURCE_HELP: &str = "A pattern file, `-` for standard input, a library name, an apgcode, `soup`, soup:SEED:NUMBER, meta:SOURCE, garden:PRESET or weave:SAMPLE";
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
 pub struct GlobalArgs {
-    /// Run on a torus of this size
+    /// Run on a torus of this size, or give the source's own walls or twisted seams this size
     #[arg(long, global = true, value_name = "N|WxH")]
-    pub size: Option<Torus>,
-    /// A birth/survival rule such as B36/S23, which may name a torus: B3/S23:T30+5,20
+    pub size: Option<FiniteGrid>,
+    /// A two-state rule such as B36/S23, B2-a/S12, B2/S34H or tlife. A grid may follow: B3/S23:P64,48
     #[arg(long, global = true)]
     pub rule: Option<Rulestring>,
     /// What steps the board

@@ -10,6 +10,7 @@ use crate::census::PatternKind;
 use crate::census::{self, Behaviour, Classifier, Count, Growth, GrowthKind, Identity, Place};
 use crate::engine::EngineKind;
 use crate::figures::{counted, grouped, parse_count};
+use crate::geometry::Lattice;
 use crate::progress::Progress;
 use crate::simulation::Simulation;
 
@@ -56,7 +57,7 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
         population: simulation.population()?,
         ..Report::default()
     };
-    let (summary, heading) = report.fill(behaviour);
+    let (summary, heading) = report.fill(behaviour, simulation.header().rule.lattice());
     let credit = entry.and_then(|entry| Some(format!("{}, {}", entry.discoverer?, entry.year?)));
     let lines = [
         ("name", report.name.map(str::to_owned)),
@@ -77,7 +78,7 @@ pub fn run(args: &IdentifyArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
 impl Report {
     /// Fills in the report from `behaviour`. Returns a summary in words, and a heading for the table of
     /// objects.
-    fn fill(&mut self, behaviour: Behaviour) -> (String, &'static str) {
+    fn fill(&mut self, behaviour: Behaviour, lattice: Lattice) -> (String, &'static str) {
         match behaviour {
             Behaviour::Repeats { motion, apgcode, parts } => {
                 let (period, shift) = (grouped(motion.period), motion.shift);
@@ -85,11 +86,13 @@ impl Report {
                 self.dx = Some(shift.x);
                 self.dy = Some(shift.y);
                 (self.apgcode, self.objects) = (Some(apgcode), parts.unwrap_or_default().objects);
-                self.speed = motion.is_ship().then(|| motion.to_string());
+                self.speed = motion.is_ship().then(|| motion.speed(lattice));
                 let summary = match self.kind {
                     PatternKind::Spaceship => format!(
-                        "spaceship, {motion}: ({}, {}) every {period} generations",
-                        shift.x, shift.y
+                        "spaceship, {}: ({}, {}) every {period} generations",
+                        motion.speed(lattice),
+                        shift.x,
+                        shift.y
                     ),
                     PatternKind::StillLife => "still life".into(),
                     _ => format!("oscillator, period {period}"),

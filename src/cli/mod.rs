@@ -105,7 +105,7 @@ fn open_for(
 ) -> anyhow::Result<Simulation> {
     let horizon = Some(generations).filter(|_| !until_settled);
     anyhow::ensure!(
-        !until_settled || settings.engine != Some(EngineKind::Gpu) || start.is_on_a_torus(settings),
+        !until_settled || settings.engine != Some(EngineKind::Gpu) || start.has_edges(settings),
         "on the GPU the plane needs a number of generations; give --size for a torus, or use --engine auto"
     );
     Ok(Simulation::new(start, &Settings { horizon, ..settings.clone() })?)

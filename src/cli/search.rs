@@ -57,11 +57,11 @@ pub fn run(
 ) -> anyhow::Result<()> {
     let (settings, rule) = (shared.settings(), shared.rule.unwrap_or_default());
     anyhow::ensure!(
-        rule.topology == Topology::Plane,
+        !rule.topology.has_edges(),
         "Catagolue's soups run on the plane; leave the torus out of --rule"
     );
     let mut classifier =
-        Classifier::new(rule.rule, Topology::Plane, settings.devices.cpu_options());
+        Classifier::new(rule.rule, Topology::PLANE, settings.devices.cpu_options());
     classifier.max_period = settings.max_period;
     let blank = classifier.empty_haul(&shared.seed, gens.unwrap_or(Classifier::DEFAULT_LIMIT));
     let (soups, guarded) = (numbers.end - numbers.start, output.filter(|_| !saving.force));

@@ -99,7 +99,7 @@ impl Given {
         if start.contents.is_some() {
             self.refuse(&["seed", "density"], "is for a soup, and this source has its own cells")?;
         }
-        match start.is_on_a_torus(settings) {
+        match start.has_edges(settings) {
             true => self.refuse(&["ring"], "is for the plane; a torus is all metapixels"),
             false if settings.engine == Some(EngineKind::Gpu) => Ok(()),
             false => self.refuse(&["no_sleep"], "is for a torus"),

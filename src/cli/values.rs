@@ -9,7 +9,7 @@ use crate::figures::parse_count;
 use crate::formats::{self, FileKind};
 use crate::geometry::Rect;
 use crate::record::Output;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 pub fn density(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
@@ -38,7 +38,7 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn resolution(text: &str) -> Result<[u32; 2], &'static str> {
     let size = text
-        .parse::<Torus>()
+        .parse::<FiniteGrid>()
         .ok()
         .map(|size| [size.width(), size.height()].map(|side| side as u32));
     size.filter(|size| size.iter().all(|side| (16..=Output::MAX_SIDE).contains(side)))

@@ -11,13 +11,17 @@ use crate::geometry::Rect;
 use crate::gpu::Backup;
 use crate::memory::{Buffer, Bytes, Reservation};
 use crate::pattern::{Cells, Header, Tree};
+use crate::rule::Parity;
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// A board's saved cells, shared between clones. The GPU's stay on its device until they are [moved to
 /// the host](Self::move_to_host).
 #[derive(Clone)]
-pub struct Checkpoint(Form);
+pub struct Checkpoint {
+    form: Form,
+    parity: Parity,
+}
 
 /// How the cells are stored. Each engine uses the form that is nearest to its own.
 #[derive(Clone)]
@@ -28,7 +32,7 @@ enum Form {
     Soup(Soup),
 }
 
-/// The texels of a whole torus, in bands from top to bottom.
+/// The texels of a whole board, in bands from top to bottom.
 pub(super) type TexelBands<'a> = Box<dyn Iterator<Item = Result<Vec<Patch>>> + 'a>;
 
 /// Cells in the layout of one engine, which can take them back faster than as a stream.
@@ -44,26 +48,31 @@ pub(super) trait NativeCells: Any + Send + Sync {
         None
     }
 
-    /// The texels, if they are kept as texels and are those of `torus`.
-    fn texels(&self, _torus: Torus) -> Option<TexelBands<'_>> {
+    /// The texels, if they are kept as texels and are those of `grid`.
+    fn texels(&self, _grid: FiniteGrid) -> Option<TexelBands<'_>> {
         None
     }
 }
 
 impl Checkpoint {
-    pub(super) fn of(cells: Arc<impl NativeCells>) -> Self {
-        Self(Form::Native(cells))
+    pub(super) fn of(cells: Arc<impl NativeCells>, parity: Parity) -> Self {
+        Self { form: Form::Native(cells), parity }
+    }
+
+    /// See [`Engine::parity`].
+    pub(super) fn parity(&self) -> Parity {
+        self.parity
     }
 
     /// The cells, if they are kept as a `T`.
     pub(super) fn native<T: NativeCells>(&self) -> Option<Arc<T>> {
-        let Form::Native(cells) = &self.0 else { return None };
+        let Form::Native(cells) = &self.form else { return None };
         (cells.clone() as Arc<dyn Any + Send + Sync>).downcast().ok()
     }
 
     /// See [`NativeCells::texels`].
-    pub(super) fn texels(&self, torus: Torus) -> Option<TexelBands<'_>> {
-        if let Form::Native(cells) = &self.0 { cells.texels(torus) } else { None }
+    pub(super) fn texels(&self, grid: FiniteGrid) -> Option<TexelBands<'_>> {
+        if let Form::Native(cells) = &self.form { cells.texels(grid) } else { None }
     }
 
     pub(super) fn packed(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
@@ -72,7 +81,7 @@ impl Checkpoint {
             engine.read(Rect::EVERYWHERE, &mut |words| Ok(writer.write(words)?))?;
             Ok(writer.finish()?)
         });
-        Ok(Self(Form::Snapshot(buffer??.into())))
+        Ok(Self { form: Form::Snapshot(buffer??.into()), parity: engine.parity() })
     }
 
     /// Saves the board as a quadtree, for a board that may have too many cells to list.
@@ -82,12 +91,12 @@ impl Checkpoint {
             tree.push(branch).expect("quarters come first");
             Ok(reservation.resize(Bytes(tree.bytes()))?)
         })?;
-        Ok(Self(Form::Tree(Arc::new((tree, reservation)))))
+        Ok(Self { form: Form::Tree(Arc::new((tree, reservation))), parity: engine.parity() })
     }
 
     /// Makes the checkpoint of a fresh soup, which takes no memory.
     pub(crate) fn of_soup(soup: Soup) -> Self {
-        Self(Form::Soup(soup))
+        Self { form: Form::Soup(soup), parity: Parity::Even }
     }
 
     /// Waits until the cells are in the host's memory, where they outlast a lost device.
@@ -97,12 +106,12 @@ impl Checkpoint {
 
     /// Returns the copy of the textures, if the GPU engine made this checkpoint.
     pub(crate) fn backup(&self) -> Option<&Backup> {
-        if let Form::Native(cells) = &self.0 { cells.backup() } else { None }
+        if let Form::Native(cells) = &self.form { cells.backup() } else { None }
     }
 
     /// Returns the most host memory that the checkpoint takes.
     pub fn size(&self) -> Bytes {
-        Bytes(match &self.0 {
+        Bytes(match &self.form {
             Form::Snapshot(bytes) => (**bytes).as_ref().len() as u64,
             Form::Native(cells) => cells.size().0,
             Form::Tree(tree) => tree.1.size().0,
@@ -112,7 +121,8 @@ impl Checkpoint {
 
     /// Implements [`Engine::restore`] for any form on any engine.
     pub(super) fn stream_into(&self, engine: &mut (impl Engine + ?Sized)) -> Result<()> {
-        match &self.0 {
+        engine.set_parity(self.parity)?;
+        match &self.form {
             Form::Soup(soup) => engine.fill_with_soup(soup),
             Form::Tree(tree) => engine.clear().and_then(|()| engine.load_tree(&tree.0)),
             Form::Native(native) => {

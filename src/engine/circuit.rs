@@ -1,16 +1,14 @@
-//! The rule as logic gates, each of which works on a whole word of cells at once.
+//! Life as logic gates, each of which works on a whole word of cells at once.
 //!
 //! A circuit is written once, over any [`Wire`]: the CPU runs it on vectors, and the GPU engine
 //! runs it on symbols to print it as WGSL. It works in two steps, so that neighbours share gates:
 //! add each cell to the cells west and east of it, then add three such sums, one above the other.
 //!
-//! The Life circuits came from a simulated-annealing search over gate networks that charged half
+//! These circuits came from a simulated-annealing search over gate networks that charged half
 //! for a gate which two rows can share. Their inner wires are whatever the search found; the test
 //! below tries every input.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
-
-use crate::rule::Rule;
 
 /// A word of independent bits.
 pub trait Wire:
@@ -41,8 +39,8 @@ pub struct Sum<W> {
     pub twos: W,
 }
 
-/// A network of gates that computes a rule's next generation.
-pub trait RuleCircuit: Copy {
+/// A network of gates that computes Life's next generation.
+pub trait LifeCircuit: Copy {
     /// The sums around the middle two of four cells side by side.
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
@@ -77,7 +75,7 @@ pub trait RuleCircuit: Copy {
 #[derive(Clone, Copy)]
 pub struct BinaryLife;
 
-impl RuleCircuit for BinaryLife {
+impl LifeCircuit for BinaryLife {
     #[inline(always)]
     fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
         let ones = a.ones ^ b.ones;
@@ -96,7 +94,7 @@ impl RuleCircuit for BinaryLife {
 #[derive(Clone, Copy)]
 pub struct TernaryLife;
 
-impl RuleCircuit for TernaryLife {
+impl LifeCircuit for TernaryLife {
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
         [[west, left, right], [left, right, east]].map(|[a, b, c]| Sum {
@@ -124,7 +122,7 @@ impl RuleCircuit for TernaryLife {
 #[derive(Clone, Copy)]
 pub struct OverwritingLife;
 
-impl RuleCircuit for OverwritingLife {
+impl LifeCircuit for OverwritingLife {
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
         let one = left ^ right;
@@ -144,7 +142,7 @@ impl RuleCircuit for OverwritingLife {
 #[derive(Clone, Copy)]
 pub struct AndOrLife;
 
-impl RuleCircuit for AndOrLife {
+impl LifeCircuit for AndOrLife {
     const OWN_ROW_FIRST: bool = true;
 
     #[inline(always)]
@@ -162,7 +160,7 @@ impl RuleCircuit for AndOrLife {
 #[derive(Clone, Copy)]
 pub struct SelectLife;
 
-impl RuleCircuit for SelectLife {
+impl LifeCircuit for SelectLife {
     #[inline(always)]
     fn sums<W: Wire>(self, [west, left, right, east]: [W; 4]) -> [Sum<W>; 2] {
         let one = left ^ right;
@@ -186,47 +184,6 @@ impl RuleCircuit for SelectLife {
     }
 }
 
-/// The circuit for any rule adds up all nine cells, and picks the answer for that total.
-impl RuleCircuit for Rule {
-    #[inline(always)]
-    fn next<W: Wire>(self, [a, b]: [Sum<W>; 2], outer: Sum<W>, cell: W) -> W {
-        let (pair_ones, carry) = (a.ones ^ b.ones, a.ones & b.ones);
-        let (pair_twos, pair_fours) = add(a.twos, b.twos, carry);
-        let ones = pair_ones ^ outer.ones;
-        let (twos, carry) = add(pair_twos, outer.twos, pair_ones & outer.ones);
-        let (fours, eights) = (pair_fours ^ carry, pair_fours & carry);
-
-        let low =
-            twos.select(self.next_for_totals(2, ones, cell), self.next_for_totals(0, ones, cell));
-        let high =
-            twos.select(self.next_for_totals(6, ones, cell), self.next_for_totals(4, ones, cell));
-        eights.select(self.next_for_totals(8, ones, cell), fours.select(high, low))
-    }
-}
-
-impl Rule {
-    /// The next state of `cell` where nine cells add up to `even + ones`.
-    #[inline(always)]
-    fn next_for_totals<W: Wire>(self, even: u32, ones: W, cell: W) -> W {
-        ones.select(self.next_for_total(even + 1, cell), self.next_for_total(even, cell))
-    }
-
-    #[inline(always)]
-    fn next_for_total<W: Wire>(self, total: u32, cell: W) -> W {
-        let born = cell.constant(self.next(false, total));
-        match total {
-            0 => born,
-            9 => cell.constant(self.next(true, 8)),
-            _ => cell.select(cell.constant(self.next(true, total - 1)), born),
-        }
-    }
-}
-
-#[inline(always)]
-fn add<W: Wire>(a: W, b: W, carry: W) -> (W, W) {
-    (a ^ b ^ carry, (a ^ b).select(carry, a))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -238,14 +195,14 @@ mod tests {
     }
 
     /// Tries every block of 4 by 4 cells.
-    fn assert_plays(circuit: impl RuleCircuit, rule: Rule) {
+    fn assert_plays_life(circuit: impl LifeCircuit) {
         for block in 0..1u32 << 16 {
             let cell = |x: usize, y: usize| block >> (4 * y + x) & 1 == 1;
             let rows = [0, 1, 2, 3].map(|y| circuit.sums([0, 1, 2, 3].map(|x| cell(x, y))));
             for x in [1, 2] {
                 let expected = [1, 2].map(|y| {
-                    let neighbours = block & 0x757 << (4 * (y - 1) + x - 1);
-                    rule.next(cell(x, y), neighbours.count_ones())
+                    let neighbours = (block & 0x757 << (4 * (y - 1) + x - 1)).count_ones();
+                    neighbours == 3 || neighbours == 2 && cell(x, y)
                 });
                 let next = circuit.next_pair(rows.map(|row| row[x - 1]), [cell(x, 1), cell(x, 2)]);
                 assert_eq!(next, expected, "{block:#x}");
@@ -255,17 +212,10 @@ mod tests {
 
     #[test]
     fn every_life_circuit_is_life() {
-        assert_plays(BinaryLife, Rule::LIFE);
-        assert_plays(TernaryLife, Rule::LIFE);
-        assert_plays(OverwritingLife, Rule::LIFE);
-        assert_plays(AndOrLife, Rule::LIFE);
-        assert_plays(SelectLife, Rule::LIFE);
-    }
-
-    #[test]
-    fn the_general_circuit_plays_each_count_alone() {
-        for rule in (0..9).flat_map(|n| [Rule::new(1 << n, 0), Rule::new(0, 1 << n)]) {
-            assert_plays(rule, rule);
-        }
+        assert_plays_life(BinaryLife);
+        assert_plays_life(TernaryLife);
+        assert_plays_life(OverwritingLife);
+        assert_plays_life(AndOrLife);
+        assert_plays_life(SelectLife);
     }
 }

@@ -18,7 +18,7 @@ fn in_bands(
     let (mut part, mut band) = (CellsBuilder::default(), 0);
     read(&mut |words| {
         for &word in words {
-            let last = std::mem::replace(&mut band, (word.y - Topology::Plane.anchor().y) >> 6);
+            let last = std::mem::replace(&mut band, (word.y - Topology::PLANE.anchor().y) >> 6);
             if last != band && part.bytes() >= PART_BYTES {
                 take(std::mem::take(&mut part).finish())?;
             }
@@ -29,8 +29,9 @@ fn in_bands(
     take(part.finish())
 }
 
-/// Brings the live cells of one engine to life on another.
+/// Copies the board of one engine to another, which must be empty.
 pub fn copy_cells(from: &mut dyn Engine, to: &mut dyn Engine) -> Result<()> {
+    to.set_parity(from.parity())?;
     in_bands(|sink| from.read(Rect::EVERYWHERE, sink), |cells| to.set(&cells, true))
 }
 
@@ -43,7 +44,7 @@ pub fn branches_of(
 ) -> Result<()> {
     let (mut builder, mut squares) = (TreeBuilder::within(cache.0), Vec::new());
     in_bands(read, |cells| {
-        squares.extend(builder.word_squares(&cells, Topology::Plane.anchor().y));
+        squares.extend(builder.word_squares(&cells, Topology::PLANE.anchor().y));
         builder.drain().try_for_each(&mut *sink)
     })?;
     builder.join_at_the_anchor(squares, 6);

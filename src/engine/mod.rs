@@ -3,12 +3,14 @@
 pub mod auto;
 mod checkpoint;
 pub(crate) mod circuit;
+pub mod compiler;
 mod copying;
 pub mod cpu;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 pub mod hashlife;
 mod interleave;
+mod inverted;
 mod texels;
 pub(crate) mod vector;
 
@@ -18,6 +20,7 @@ use std::time::{Duration, Instant};
 
 pub use checkpoint::Checkpoint;
 pub(crate) use copying::{branches_of, copy_cells, with_cells_of};
+pub(crate) use inverted::Inverted;
 use serde::Serialize;
 
 use crate::geometry::{Point, Rect};
@@ -26,8 +29,9 @@ use crate::memory::{Budget, Bytes, OverBudget, Reservation};
 use crate::pattern::{Branch, Cells, CellsBuilder, Digest, Tree, Word};
 use crate::progress::Stopped;
 use crate::remedy::{HasRemedy, Remedy};
+use crate::rule::{Parity, Rule};
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::{Edges, FiniteGrid, Topology};
 use crate::view::{Channels, ShadeTarget, View};
 
 /// A result whose error is an `EngineError` by default.
@@ -45,7 +49,8 @@ pub type BranchSink<'a> = dyn FnMut(Branch) -> Result<()> + 'a;
 
 /// A board under one rule, and a way to step it.
 ///
-/// Coordinates are Golly's: a torus is centred on the origin. Cells are literal under every rule.
+/// Coordinates are Golly's: a bounded grid is centred on the origin. Under B0 the "live" cells of an
+/// infinite grid are those that differ from the background; see [`Rule::is_background_alive`].
 pub trait Engine: Send {
     fn kind(&self) -> EngineKind;
 
@@ -67,12 +72,19 @@ pub trait Engine: Send {
         0
     }
 
+    /// Whether the board is at an even or an odd generation, which some B0 rules need to know. A new
+    /// engine's is even, and a checkpoint carries it along.
+    fn parity(&self) -> Parity;
+
+    /// Sets the parity. The cells must be replaced afterwards.
+    fn set_parity(&mut self, parity: Parity) -> Result<()>;
+
     /// Steps at most `generations`, stopping soon after `deadline`, and returns how many were
     /// taken. That may be none: a pass that outlasts the deadline is carried on by the next call.
     /// Every other method sees the last whole generation.
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
 
-    /// Replaces every cell of a torus.
+    /// Replaces every cell of a finite grid.
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()>;
 
     /// Kills every cell.
@@ -204,19 +216,16 @@ impl Survey {
 /// The ways in which an engine can fail.
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
-    #[error(
-        "a {}x{} torus needs {needed}, but the budget leaves {budget}",
-        .torus.width(), .torus.height(),
-    )]
-    TooBig { torus: Torus, needed: Bytes, budget: Bytes, fits: i64 },
+    #[error("a {grid} needs {needed}, but the budget leaves {budget}")]
+    TooBig { grid: FiniteGrid, needed: Bytes, budget: Bytes, fits: i64 },
     #[error("the pattern has outgrown the memory budget of {0}")]
     Outgrown(Bytes),
     #[error("{0} cells are too many to lay out in memory")]
     TooManyCells(u128),
     #[error("the pattern has reached the edge of the plane, 2^60 cells from the origin")]
     EdgeOfPlane,
-    #[error("{0} needs a torus")]
-    NeedsTorus(&'static str),
+    #[error("{0} needs a torus or another finite grid")]
+    NeedsFiniteGrid(&'static str),
     #[error("threads could not be started: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
@@ -234,7 +243,7 @@ impl HasRemedy for EngineError {
             Self::TooBig { fits: 0, .. } | Self::Outgrown(_) => Some(Remedy::MoreMemory),
             Self::TooBig { fits, .. } => Some(Remedy::SmallerTorusOrMoreMemory(*fits)),
             Self::TooManyCells(_) => Some(Remedy::UseHashLife),
-            Self::NeedsTorus(_) => Some(Remedy::UseTorus),
+            Self::NeedsFiniteGrid(_) => Some(Remedy::UseTorus),
             Self::Gpu(cause) => cause.remedy(),
             _ => None,
         }
@@ -247,23 +256,30 @@ impl From<OverBudget> for EngineError {
     }
 }
 
-/// Reserves the `cost` of a torus, or refuses it and names the largest square that would fit.
+/// Reserves the `cost` of a grid, or refuses it and names the largest square that would fit.
 fn reserve_for(
-    torus: Torus,
+    grid: FiniteGrid,
     budget: &Budget,
-    cost: impl Fn(Torus) -> Bytes,
+    cost: impl Fn(FiniteGrid) -> Bytes,
 ) -> Result<Reservation> {
-    let needed = cost(torus);
+    let needed = cost(grid);
     if let Ok(reservation) = budget.reserve(needed) {
         return Ok(reservation);
     }
     let budget = budget.available();
-    let fits = (0..Torus::MAX_SIDE.ilog2()).rev().fold(0i64, |side, bit| {
+    let fits = (0..Topology::MAX_SIDE.ilog2()).rev().fold(0i64, |side, bit| {
         let larger = side | 1 << bit;
         let is_round = larger >> larger.trailing_zeros() < 64;
-        let fits =
-            is_round && Torus::new(larger, larger).is_ok_and(|square| cost(square) <= budget);
+        let fits = is_round
+            && FiniteGrid::torus(larger, larger).is_ok_and(|square| cost(square) <= budget);
         if fits { larger } else { side }
     });
-    Err(EngineError::TooBig { torus, needed, budget, fits })
+    Err(EngineError::TooBig { grid, needed, budget, fits })
+}
+
+/// Returns how many generations a halo that was copied across the seams stays right for, up to `most`.
+/// Beyond a twisted seam a pattern is turned or mirrored, so there a halo steps as its original does only
+/// if the rule has that symmetry.
+pub(crate) fn halo_lifetime(rule: &Rule, edges: Edges, most: u64) -> u64 {
+    if rule.looks_the_same_across(edges) { most } else { 1 }
 }

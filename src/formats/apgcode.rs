@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use super::FormatError;
 use super::text::Fields;
-use crate::geometry::{Orientation, Point};
+use crate::geometry::Point;
 use crate::pattern::{Body, Cells, Pattern};
+use crate::rule::Symmetries;
 
 /// Returns the part of `text` that holds the cells, if it starts like an apgcode.
 pub fn strips(text: &str) -> Option<&str> {
@@ -25,10 +26,14 @@ pub fn cells(code: &str) -> Option<Cells> {
 }
 
 /// Returns the strips that Catagolue would pick for an object with these `phases`: the shortest over all
-/// phases and orientations, with ties broken alphabetically.
-pub fn canonical_strips(phases: &[Cells]) -> String {
-    let all =
-        phases.iter().flat_map(|phase| Orientation::all().map(|way| write(&phase.oriented(way))));
+/// phases and over the orientations of its rule's `symmetries`, with ties broken alphabetically.
+pub fn canonical_strips<'a>(
+    phases: impl IntoIterator<Item = &'a Cells>,
+    symmetries: Symmetries,
+) -> String {
+    let all = phases
+        .into_iter()
+        .flat_map(|phase| symmetries.iter().map(|way| write(&phase.oriented(way))));
     all.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
 }
 

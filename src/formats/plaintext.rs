@@ -108,12 +108,15 @@ pub fn read(fields: Fields) -> Result<Option<Pattern>, FormatError> {
 }
 
 fn rule_in(note: &str) -> Option<&str> {
-    // After any label but `RULE_NOTE`, words that are not a known rule are only a comment.
+    // After any label but `RULE_NOTE`, words that do not look like a rule are only a comment.
     let labelled = ["Rule:", "rule:", "R ", "r "]
         .iter()
         .find_map(|label| note.trim_start().strip_prefix(label));
-    let labelled =
-        labelled.filter(|rule| !matches!(rule.parse::<Rulestring>(), Err(RuleError::Unknown(_))));
+    let labelled = labelled.filter(|rule| match rule.parse::<Rulestring>() {
+        Err(RuleError::Unknown { .. }) => false,
+        Err(RuleError::Misspelt { .. }) => rule.contains('/') && !rule.trim().contains(' '),
+        _ => true,
+    });
     note.strip_prefix(RULE_NOTE).or(labelled)
 }
 

@@ -4,7 +4,7 @@ use super::FormatError;
 use crate::geometry::{COORDINATE_LIMIT, Point};
 use crate::memory::{Bytes, OverBudget};
 use crate::pattern::{Generation, Header, LeftOut};
-use crate::rule::Rulestring;
+use crate::rule::{RuleError, Rulestring};
 
 /// Splits `text` into lines, each a slice of it. LF, CRLF and a lone CR each end a line.
 pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -124,7 +124,12 @@ impl<'a> Fields<'a> {
 
     /// Reads a rule and its topology into `header`.
     pub fn rule(self, field: &str, header: &mut Header) -> Result<Rulestring, FormatError> {
-        let spelled: Rulestring = field.parse().map_err(|cause| self.error(field.trim(), cause))?;
+        let spelled: Rulestring = field.parse().map_err(|cause| {
+            let field = field.trim();
+            let column = if let RuleError::Misspelt { column, .. } = cause { column } else { 1 };
+            let fault = field.char_indices().nth(column - 1).filter(|_| column > 1);
+            self.error(fault.map_or(field, |(at, it)| &field[at..at + it.len_utf8()]), cause)
+        })?;
         (header.rule, header.topology) = (spelled.rule, spelled.topology);
         header.left_out.extend(spelled.history.then_some(LeftOut::HistoryMarks));
         Ok(spelled)
@@ -145,7 +150,7 @@ pub fn hash_line(line: &str) -> Option<(char, &str)> {
     })
 }
 
-/// Returns the rule with its torus, or `None` for Life on the plane, which a file need not state.
+/// Returns the rule with its grid, or `None` for Life on the plane, which a file need not state.
 pub fn unusual_rule(header: &Header) -> Option<Rulestring> {
     Some(header.rulestring()).filter(|rule| *rule != Rulestring::default())
 }

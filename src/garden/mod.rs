@@ -268,11 +268,11 @@ impl Garden {
         let mut cells = vec![Cell::new(PlantStage::Rock, 0); region.area() as usize];
         let (topology, bounds) = (self.shape().topology(), self.shape().bounds());
         for piece in topology.pieces(region) {
-            let Some(part) = piece.board.intersection(bounds) else { continue };
+            let Some(part) = piece.board().intersection(bounds) else { continue };
             for (place, cell) in
                 part.points().zip(self.race.inspect().backend.read(part.moved(-topology.anchor()))?)
             {
-                let Point { x, y } = place + piece.offset() - region.corner();
+                let Point { x, y } = piece.to_unrolled().of(place) - region.corner();
                 cells[(y * region.width + x) as usize] = cell;
             }
         }

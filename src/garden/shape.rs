@@ -2,7 +2,7 @@
 
 use super::Error;
 use crate::geometry::Rect;
-use crate::topology::{Topology, Torus};
+use crate::topology::{FiniteGrid, Topology};
 
 /// The side of the tiles in which animals take their turns in order.
 pub const TILE: u32 = 8;
@@ -56,8 +56,8 @@ impl GardenShape {
 
     /// A garden's top-left cell is at its topology's anchor.
     pub fn topology(self) -> Topology {
-        let torus = Torus::new(self.size()[0].into(), self.size()[1].into()).ok();
-        torus.filter(|_| self != Self::Fenced).map_or(Topology::Plane, Topology::Torus)
+        let torus = FiniteGrid::torus(self.size()[0].into(), self.size()[1].into()).ok();
+        torus.filter(|_| self != Self::Fenced).map_or(Topology::PLANE, Topology::from)
     }
 
     /// The cells that anything can live in.

@@ -16,17 +16,20 @@ pub(crate) struct SpanJob {
     texel: [u32; 2],
     first_block: [u32; 2],
     blocks: [u32; 2],
+    east: [u32; 2],
+    south: [u32; 2],
     level: u32,
     padding: u32,
 }
 
 impl Span {
     pub(crate) fn job(&self, view: &View) -> SpanJob {
-        let (Point { x, y }, blocks) = (self.texel, self.blocks);
-        let [texel, first_block, blocks] =
-            [[x, y], [blocks.x, blocks.y], [blocks.width, blocks.height]]
-                .map(|it| it.map(|n| n as u32));
-        SpanJob { texel, first_block, blocks, level: view.level, padding: 0 }
+        let (blocks, way) = (self.blocks, self.to_texel.orientation);
+        let size = Point::new(blocks.width, blocks.height);
+        let [texel, first_block, blocks, east, south] =
+            [self.to_texel.of(blocks.corner()), blocks.corner(), size, way.east(), way.south()]
+                .map(|Point { x, y }| [x as u32, y as u32]);
+        SpanJob { texel, first_block, blocks, east, south, level: view.level, padding: 0 }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::census::{Classifier, Count, Place};
 use crate::formats::apgcode::canonical_strips;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::rule::{Rule, Symmetries};
 use crate::topology::Topology;
 
 /// If two gliders touch at all, they do so within this many generations of when their paths would cross.
@@ -115,10 +115,10 @@ impl Lab {
             });
         };
         let cells = Glider::all_at(&gliders, contact);
-        let outcome = Classifier::new(Rule::LIFE, Topology::Plane, self.0.clone())
+        let outcome = Classifier::new(Rule::LIFE, Topology::PLANE, self.0.clone())
             .outcome(&mut self.board(&cells)?)?;
         let (settled, census) = outcome.ok_or(Error::NotFound("end to a collision"))?;
-        let contact = Some((contact, canonical_strips(&[cells])));
+        let contact = Some((contact, canonical_strips([&cells], Symmetries::OF_A_SQUARE)));
         Ok(Collision {
             meeting,
             generations: Some(settled.generation),

@@ -81,7 +81,7 @@ impl Lab {
     }
 
     fn board(&self, cells: &Cells) -> Result<CpuEngine> {
-        let mut engine = CpuEngine::new(Rule::LIFE, Topology::Plane, self.0.clone())?;
+        let mut engine = CpuEngine::new(Rule::LIFE, Topology::PLANE, self.0.clone())?;
         engine.set(cells, true)?;
         Ok(engine)
     }

@@ -79,9 +79,9 @@ impl Field {
             remembered: cells.digest(),
         };
         Self {
-            first: topology.torus().map_or_else(around, |torus| torus.bounds()),
+            first: topology.finite().map_or_else(around, |torus| torus.bounds()),
             growth: Vec::new(),
-            forecast: (topology == Topology::Plane).then_some(forecast),
+            forecast: (!topology.has_edges()).then_some(forecast),
             reached_edge_at: None,
         }
     }
@@ -110,7 +110,7 @@ impl Field {
         let Some(mut forecast) = self.forecast.clone().filter(|it| it.generation < wanted) else {
             return Ok(());
         };
-        let mut engine = CpuEngine::new(forecast.rule, Topology::Plane, options.clone())?;
+        let mut engine = CpuEngine::new(forecast.rule, Topology::PLANE, options.clone())?;
         engine.set(&forecast.cells, true)?;
         let (mut grid, mut growth) = (self.grid_at(Generation(u128::MAX)), Vec::new());
         let goal = wanted.max(forecast.generation + LOOK_AHEAD[0]);

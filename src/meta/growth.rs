@@ -37,7 +37,7 @@ fn like(place: Point, grid: Rect) -> Point {
 impl DeadField {
     fn after(generations: u64, machine: &Machine, options: &CpuOptions) -> Result<Self> {
         let mut engine = HashLife::new(Rule::LIFE, options)?;
-        engine.load_tree(&machine.build(&Cells::default(), Topology::Plane, SAMPLE))?;
+        engine.load_tree(&machine.build(&Cells::default(), Topology::PLANE, SAMPLE))?;
         engine.step(generations)?;
         let squares = SAMPLE.grown(2).points().map(|place| {
             Ok((place, engine.cells(cells_of(place))?.moved(-cells_of(place).corner())))
@@ -69,7 +69,7 @@ impl Machine {
     /// grow needs its rim as it was built.
     pub fn outlasts_edit(&self, region: Rect, now: Generation) -> bool {
         let within_the_rim = self.field.grid_at(now).grown(-1);
-        let squares = region.moved(-Topology::Plane.anchor()).in_grid(PITCH, PITCH);
+        let squares = region.moved(-Topology::PLANE.anchor()).in_grid(PITCH, PITCH);
         !self.field.may_grow(now) || within_the_rim.contains(squares)
     }
 

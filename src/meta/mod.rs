@@ -15,7 +15,7 @@ use crate::engine::{self, Engine};
 use crate::formats;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Body, Cells, Generation, Tree, TreeBuilder};
-use crate::rule::Rule;
+use crate::rule::{Neighbourhood, Rule};
 use crate::topology::Topology;
 
 /// The distance in cells from one metapixel to the next. Each reaches five cells into its neighbours.
@@ -40,7 +40,7 @@ const RULE_ROWS: [i64; 9] = [0, 10, 20, 46, 56, 66, 92, 102, 112];
 
 /// Returns the square of the metapixel for an outer cell. Squares line up with the nodes of a quadtree.
 pub fn cells_of(outer: Point) -> Rect {
-    Rect::new(outer.x * PITCH, outer.y * PITCH, PITCH, PITCH).moved(Topology::Plane.anchor())
+    Rect::new(outer.x * PITCH, outer.y * PITCH, PITCH, PITCH).moved(Topology::PLANE.anchor())
 }
 
 /// Returns the cells of one metapixel programmed with `rule`, relative to its own corner.
@@ -54,7 +54,9 @@ fn metapixel(alive: bool, rule: Rule) -> Cells {
         unreachable!("the files are RLE")
     };
     let settings = [false, true].into_iter().zip(RULE_TABLE).flat_map(|(survival, first)| {
-        let set = (0..).zip(RULE_ROWS).filter(move |&(count, _)| rule.next(survival, count));
+        let set = (0..).zip(RULE_ROWS).filter(move |&(count, _)| {
+            Neighbourhood::Moore.classes_of(count).all(|class| rule.next_for(survival, class))
+        });
         set.map(move |(_, up)| first - Point::new(0, up))
     });
     blank.points().chain(settings).collect()
@@ -96,12 +98,12 @@ impl Machine {
     /// Builds the metapixels for `grid`, which must contain `cells` and, on a torus, be the whole board.
     pub fn build(&self, cells: &Cells, topology: Topology, grid: Rect) -> Tree {
         let pixels = &self.pixels;
-        let is_built = |place| topology != Topology::Plane || grid.contains(Rect::of_cell(place));
+        let is_built = |place| topology.has_edges() || grid.contains(Rect::of_cell(place));
         let square = Rect::new(0, 0, PITCH, PITCH);
         let live: HashSet<Point> = cells.points().collect();
         let (mut builder, mut known) = (TreeBuilder::default(), HashMap::new());
         // What a metapixel leaves in its neighbours' squares is the same whether it is on or off.
-        let frame = if topology == Topology::Plane { grid.grown(1) } else { grid };
+        let frame = if topology.has_edges() { grid } else { grid.grown(1) };
         let squares = frame.points().map(|place| {
             let around = Rect::new(-1, -1, 3, 3).points();
             let present: Vec<Point> = around.filter(|&by| is_built(place + by)).collect();
@@ -148,7 +150,7 @@ impl Machine {
         let mut live = Vec::new();
         for place in grid.points() {
             let pieces = topology.pieces(DISPLAY.moved(cells_of(place).corner()));
-            let counts = pieces.map(|piece| Ok(engine.cells(piece.board)?.population()));
+            let counts = pieces.map(|piece| Ok(engine.cells(piece.board())?.population()));
             live.extend(
                 (counts.sum::<engine::Result<u128>>()? > DISPLAY_CELLS / 2).then_some(place),
             );

@@ -29,7 +29,7 @@ impl Cells {
 
     /// Splits the cells into sets of at most `words` words, keeping nearby cells in the same set.
     pub fn in_parts(&self, words: usize) -> impl Iterator<Item = Self> {
-        let band_of = |word: &Word| (word.y - Topology::Plane.anchor().y) >> 6;
+        let band_of = |word: &Word| (word.y - Topology::PLANE.anchor().y) >> 6;
         let mut in_order =
             self.words.chunk_by(move |a, b| band_of(a) == band_of(b)).flat_map(|band| {
                 let mut band = Vec::from_iter(band);
@@ -83,14 +83,14 @@ impl Cells {
         self.points().map(|cell| orientation.of(cell)).collect()
     }
 
-    /// Returns the cells moved by `offset`, and then wrapped into the board's bounds.
+    /// Returns the cells moved by `offset`, and then wrapped into the board's bounds. Those beyond a wall
+    /// are left out.
     pub fn wrapped(&self, offset: Point, topology: Topology) -> Self {
         let mut moved = CellsBuilder::default();
         for word in self.words.iter().map(|word| word.moved(offset)) {
-            let pieces = topology.pieces(word.bounds());
-            moved.extend(
-                pieces.map(|piece| word.moved(-piece.offset()).clipped(piece.board.columns())),
-            );
+            for piece in topology.pieces(word.bounds()) {
+                moved.extend(word.clipped(piece.unrolled.columns()).placed(piece.to_board));
+            }
         }
         moved.finish()
     }

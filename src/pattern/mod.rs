@@ -17,8 +17,8 @@ pub use word::Word;
 pub(crate) use word::low_bits;
 
 use crate::geometry::{Point, Rect};
-use crate::rule::{Rule, Rulestring};
-use crate::topology::{Topology, Torus};
+use crate::rule::{Parity, Rule, Rulestring};
+use crate::topology::Topology;
 
 /// How many steps a board has taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -27,6 +27,10 @@ pub struct Generation(pub u128);
 impl Generation {
     /// The latest generation a file may name. It leaves room for more steps than can be taken.
     pub const LIMIT: Self = Self(10u128.pow(36));
+
+    pub fn parity(self) -> Parity {
+        Parity::Even.after(self.0 as u64)
+    }
 }
 
 impl std::ops::Add<u64> for Generation {
@@ -88,8 +92,8 @@ impl fmt::Display for LeftOut {
     }
 }
 
-/// A pattern as a file holds it. Under a B0 rule the cells may be the dead ones: see
-/// [`Rule::is_stored_inverted`].
+/// A pattern as a file holds it. Under a B0 rule the cells may be the dead ones: they are
+/// those that differ from the background, as [`Rule::is_background_alive`] has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
     pub header: Header,
@@ -151,40 +155,50 @@ impl Pattern {
         Self { body: Body::Cells(cells), ..Self::default() }
     }
 
-    /// Makes a Life pattern whose cells start at the origin, and are centred when laid on a torus.
+    /// Makes a Life pattern whose cells start at the origin, and are centred when laid on a bounded grid.
     pub fn floating(cells: Cells) -> Self {
         let extent = cells.bounds().unwrap_or_default();
         let placement = Placement::Floating { width: extent.right(), height: extent.bottom() };
         Self { placement, ..Self::fixed(cells) }
     }
 
-    /// Returns how far the cells move when the pattern is laid on `torus`, following Golly.
-    pub fn offset_on(&self, torus: Torus) -> Point {
-        let Placement::Floating { width, height } = self.placement else {
-            return Point::default();
-        };
-        if (1..=torus.width()).contains(&width) && (1..=torus.height()).contains(&height) {
-            Point::new(-(width / 2), -(height / 2))
-        } else if self.header.topology == Topology::Plane {
-            // The torus is not the file's own, so Golly's corner would only split the pattern's growth.
-            let tight = self.body.bounds().unwrap_or_default();
-            -Point::new(tight.x + tight.width / 2, tight.y + tight.height / 2)
-        } else {
-            torus.bounds().corner()
+    /// Returns how far the cells move when the pattern is laid on a board of `topology`, following Golly.
+    pub fn offset_on(&self, topology: Topology) -> Point {
+        let (board, is_own) = (topology.bounds(), self.header.topology.has_edges());
+        match self.placement {
+            _ if !topology.has_edges() => Point::default(),
+            Placement::Fixed => self.header.offset_of_fixed_cells(self.body.bounds(), topology),
+            Placement::Floating { width, height }
+                if (1..=board.width).contains(&width) && (1..=board.height).contains(&height) =>
+            {
+                Point::new(-(width / 2), -(height / 2))
+            }
+            // The grid is not the file's own, so Golly's corner would only split the pattern's growth.
+            Placement::Floating { .. } if !is_own => {
+                -self.body.bounds().unwrap_or_default().centre()
+            }
+            Placement::Floating { .. } => {
+                let [x, y] = topology.sides().map(|side| -(side.unwrap_or(0) / 2));
+                Point::new(x, y)
+            }
         }
     }
 }
 
-impl Rule {
-    /// Whether a pattern file lists the dead cells instead of the live ones. Golly keeps the
-    /// background out of its files that way: under B0 it is alive at odd generations, and under B0
-    /// with S8 at all of them.
-    pub const fn is_stored_inverted(self, generation: Generation) -> bool {
-        self.has_b0() && (self.next(true, 8) || generation.0 % 2 == 1)
-    }
-}
-
 impl Header {
+    /// Whether empty space is alive at this generation, as it can be under B0.
+    pub fn is_background_alive(&self) -> bool {
+        self.rule.is_background_alive(self.generation.parity())
+    }
+
+    /// Returns how far cells that have a position and these `bounds` move on a board of `topology`. They stay
+    /// where they are, unless that is beyond walls that this header does not name.
+    pub fn offset_of_fixed_cells(&self, bounds: Option<Rect>, topology: Topology) -> Point {
+        let has_new_walls = topology.has_walls() && topology != self.topology;
+        let beyond = bounds.filter(|&bounds| has_new_walls && !topology.bounds().contains(bounds));
+        -beyond.unwrap_or_default().centre()
+    }
+
     pub fn rulestring(&self) -> Rulestring {
         Rulestring { rule: self.rule, topology: self.topology, history: false }
     }

@@ -82,7 +82,7 @@ impl Tree {
 
     fn corner(&self) -> Point {
         let half = self.branches.last().map_or(0, |root| 1 << (root.level() - 1));
-        Topology::Plane.anchor() - Point::new(half, half)
+        Topology::PLANE.anchor() - Point::new(half, half)
     }
 
     /// Returns the most words that [`Self::expand`] would hold at once.

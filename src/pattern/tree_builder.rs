@@ -135,7 +135,7 @@ impl TreeBuilder {
 impl From<&Cells> for Tree {
     fn from(cells: &Cells) -> Self {
         let mut builder = TreeBuilder::default();
-        let squares = builder.word_squares(cells, Topology::Plane.anchor().y);
+        let squares = builder.word_squares(cells, Topology::PLANE.anchor().y);
         builder.join_at_the_anchor(squares, 6);
         builder.finish()
     }

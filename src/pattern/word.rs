@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Isometry, Point, Rect};
 
 /// 64 cells side by side. Bit i is the cell at (`x + i`, `y`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,6 +26,25 @@ impl Word {
     #[inline]
     pub fn moved(self, by: Point) -> Self {
         Self { x: self.x + by.x, y: self.y + by.y, bits: self.bits }
+    }
+
+    /// Yields the cells to which `isometry` takes these: in one word, unless it turns rows into columns.
+    #[inline]
+    pub fn placed(self, isometry: Isometry) -> impl Iterator<Item = Self> {
+        let mut left = self.bits;
+        std::iter::from_fn(move || {
+            let lowest = (left != 0).then(|| left.trailing_zeros())?;
+            let (first, bits) = match isometry.orientation.east() {
+                Point { x: 1, y: 0 } => (0, std::mem::take(&mut left)),
+                Point { x: -1, y: 0 } => (63, std::mem::take(&mut left).reverse_bits()),
+                _ => {
+                    left &= left - 1;
+                    (lowest, 1)
+                }
+            };
+            let Point { x, y } = isometry.of(Point::new(self.x + i64::from(first), self.y));
+            Some(Self { x, y, bits })
+        })
     }
 
     /// Returns the same cells in two words that start at multiples of 64. Either may be empty.

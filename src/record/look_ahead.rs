@@ -52,7 +52,7 @@ fn is_small(simulation: &mut Simulation) -> Result<bool, Error> {
     Ok(simulation.population()? < EFFORT / 200)
 }
 
-/// Returns how the whole pattern repeats, if it does from now on. On a torus only a whole lap counts, because
+/// Returns how the whole pattern repeats, if it does from now on. Across a seam only a whole lap counts, because
 /// a moving camera would see the seams go by.
 pub fn own_motion(simulation: &mut Simulation) -> Result<Option<Motion>, Error> {
     if !is_small(simulation)? {
@@ -87,9 +87,9 @@ pub fn extent(
     progress: Progress,
 ) -> Result<Option<Rect>, Error> {
     let mut whole = simulation.bounds()?;
-    let fills_the_torus =
+    let fills_the_board =
         |live: Rect| 2 * live.area() > simulation.header().topology.bounds().area();
-    if generations == 0 || whole.is_some_and(fills_the_torus) {
+    if generations == 0 || whole.is_some_and(fills_the_board) {
         return Ok(whole);
     }
     let (mut copy, mut taken) = (World::Life(simulation.copy()?), 0);
@@ -110,8 +110,7 @@ pub fn extent(
 
 /// Returns a box around the pattern and the first stretch of whatever it emits, such as a gun's gliders.
 pub fn with_some_stream(simulation: &mut Simulation) -> Result<Option<Rect>, Error> {
-    let Some(gun) = simulation.bounds()?.filter(|_| simulation.header().topology.torus().is_none())
-    else {
+    let Some(gun) = simulation.bounds()?.filter(|_| !simulation.topology().has_edges()) else {
         return Ok(None);
     };
     if !is_small(simulation)? {
@@ -161,8 +160,12 @@ pub fn lone_glider(
     Ok(None)
 }
 
-/// Returns the cells that a picture of `region` may show. On a torus that is all of them, because the picture
-/// can run over a seam.
+/// Returns the cells that a picture of `region` may show. Along a finite axis that is all of them, because the
+/// picture can run over a seam.
 pub fn cells_behind(simulation: &Simulation, region: Rect) -> Rect {
-    simulation.header().topology.torus().map_or(region, |torus| torus.bounds())
+    let (board, [width, height]) = (simulation.topology().bounds(), simulation.topology().sides());
+    Rect::spanning(
+        width.map_or(region, |_| board).columns(),
+        height.map_or(region, |_| board).rows(),
+    )
 }

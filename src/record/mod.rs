@@ -278,12 +278,15 @@ impl Recorder<'_> {
             }
             CameraMotion::Keys(keys) => {
                 let key = Key::between(keys, frame as f64 / output.fps, *step);
-                (key.camera(output.size.map(f64::from)), key.step.unwrap_or(*step))
+                (
+                    key.camera(output.size.map(f64::from)).with_lattice(world.lattice()),
+                    key.step.unwrap_or(*step),
+                )
             }
         })
     }
 
-    /// Returns the live cells in the picture (on a torus, all of them), measured from that region's corner.
+    /// Returns the live cells in the picture (on a finite board, all of them), measured from that region's corner.
     fn cells_seen(&self, world: &mut World, camera: Camera) -> Result<Cells, Error> {
         let Some(life) = world.life() else { return Ok(Cells::default()) };
         let region = look_ahead::cells_behind(

@@ -3,7 +3,7 @@
 use super::look_ahead::{self, Cycle};
 use super::path::{Direction, Key};
 use super::{Error, Medium, Request};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Lattice, Point, Rect};
 use crate::meta;
 use crate::progress::Progress;
 use crate::render::{Camera, Pixels};
@@ -62,9 +62,15 @@ impl RecordingPlan {
                     let region = if let Direction::Region(region) = *direction {
                         region
                     } else {
-                        whole.grown(i64::from(topology.torus().is_none()))
+                        whole.grown(i64::from(!topology.is_finite()))
                     };
-                    (CameraMotion::Pan(Camera::framing(region, size, 1.0), [0.0; 2]), None)
+                    (
+                        CameraMotion::Pan(
+                            Camera::framing(region, Lattice::Square, size, 1.0),
+                            [0.0; 2],
+                        ),
+                        None,
+                    )
                 }
             },
         };
@@ -105,14 +111,16 @@ fn aim(
     generations: u64,
     progress: Progress,
 ) -> Result<(CameraMotion, Option<Cycle>), Error> {
-    let topology = simulation.header().topology;
-    let frame = |live: Option<Rect>| match (live, topology.torus()) {
-        (Some(live), None) => Camera::framing(live.grown(2), size, FRAMED_SHARE).on_whole_pixels(),
-        _ => Camera::fitting(live, topology, size, 1.0),
+    let (topology, lattice) = (simulation.topology(), simulation.header().rule.lattice());
+    let frame = |live: Option<Rect>| match (live, topology.finite()) {
+        (Some(live), None) => {
+            Camera::framing(live.grown(2), lattice, size, FRAMED_SHARE).on_whole_pixels()
+        }
+        _ => Camera::fitting(live, (topology, lattice), size, 1.0),
     };
     let still = |camera| CameraMotion::Pan(camera, [0.0; 2]);
     if let Direction::Region(region) = request.direction {
-        let camera = Camera::framing(region, size, 1.0);
+        let camera = Camera::framing(region, lattice, size, 1.0);
         let cycle = look_ahead::cycle_in(simulation, camera.cells_seen(size))?;
         return Ok((still(camera), cycle.map(|(cycle, _)| cycle).filter(|cycle| cycle.period > 1)));
     }

@@ -4,7 +4,7 @@
 //! that is close to the cells, nearly all of a frame is as it was.
 
 use super::{Camera, Pixels, PlacedBuffer, Theme};
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Lattice, Point, Rect};
 use crate::gpu::GpuError;
 use crate::view::View;
 
@@ -48,9 +48,12 @@ impl Damage {
             let cells = view
                 .cells(Rect::spanning(first..last + 1, y..y + 1))
                 .moved(colouring.topology.anchor());
-            let [[left, top], [right, bottom]] =
-                [cells.corner(), Point::new(cells.right(), cells.bottom())]
-                    .map(|cell| camera.pixel_of(cell, size).map(|pixel| pixel.round() as i64));
+            // Hexagons slant to the left, and their tips stand out of their row.
+            let cells = cells.grown(i64::from(camera.lattice() == Lattice::Hexagonal));
+            let pixel =
+                |x, y| camera.pixel_of(Point::new(x, y), size).map(|pixel| pixel.round() as i64);
+            let ([left, bottom], [right, top]) =
+                (pixel(cells.x, cells.bottom()), pixel(cells.right(), cells.y));
             // A pixel on an edge is a mixture of the blocks on both sides.
             Some(Rect::spanning(left..right, top..bottom).grown(2))
         });

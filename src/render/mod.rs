@@ -17,22 +17,19 @@ pub use theme::Theme;
 use theme::rgba;
 
 use crate::background::Background;
-use crate::geometry::Rect;
+use crate::geometry::{Lattice, Rect};
 use crate::gpu::{AdapterClass, Gpu, Shader, shader_text};
 use crate::view::Channels;
 
-/// Returns the passes that draw a colour buffer on a target: as the plane, as a torus, and as a garden's
-/// sprites.
-fn present_passes(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 3] {
+/// Returns the passes that draw a colour buffer on a target: as the plane, as a torus, as any other grid,
+/// and as a garden's sprites.
+fn present_passes(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 4] {
     let shader = || Shader {
         name: "present",
         text: shader_text!("shared/fullscreen", "shared/sprites", "present").into(),
     };
-    ["paint_plane", "paint_torus", "paint_sprites"].map(|entry_point| FullscreenPass {
-        shader,
-        entry_point,
-        formats,
-    })
+    ["paint_plane", "paint_torus", "paint_any_grid", "paint_sprites"]
+        .map(|entry_point| FullscreenPass { shader, entry_point, formats })
 }
 
 pub fn shaders() -> Vec<Shader> {
@@ -163,11 +160,13 @@ impl Renderer {
         gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
         let is_close = view.level == 0 && placed.camera.scale() > 6.0;
         let formats = [self.format];
-        let [plane, torus, sprites] = present_passes(&formats);
-        let fullscreen = match colouring.topology.torus() {
+        let [plane, torus, any_grid, sprites] = present_passes(&formats);
+        let topology = colouring.topology;
+        let fullscreen = match placed.camera.lattice() {
             _ if is_close && placed.colour_buffer.channels == Channels::Garden => sprites,
-            Some(_) => torus,
-            None => plane,
+            Lattice::Square if !topology.has_edges() => plane,
+            Lattice::Square if topology.edges().only_wrap() => torus,
+            _ => any_grid,
         };
         let patches = patches.iter().filter_map(|patch| patch.intersection(pixels));
         fullscreen.draw(

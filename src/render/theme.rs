@@ -25,6 +25,8 @@ pub(super) struct Palette {
     pub young: u32,
     pub trail: u32,
     pub grid: u32,
+    /// The colour of a twisted seam.
+    pub twist: u32,
 }
 
 const NIGHT: Palette = Palette {
@@ -32,6 +34,7 @@ const NIGHT: Palette = Palette {
     young: 0,
     trail: 0,
     grid: 0x161d2aff,
+    twist: 0xd98f4bff,
 };
 
 impl Theme {

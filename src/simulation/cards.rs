@@ -3,14 +3,14 @@
 use super::vetting::GpuUse;
 use super::{Devices, Error, Settings};
 use crate::engine::auto::{AutoEngine, Card, CardSpeed, CardState, Processors, Race, Racer};
-use crate::engine::gpu::{GpuEngine, GpuOptions};
+use crate::engine::gpu::{GpuEngine, GpuOptions, Variant};
 use crate::engine::{self, Engine, EngineError};
 use crate::garden::{self, Garden, GardenOptions, GardenShape, Stepper};
 use crate::gpu::{self, AdapterClass, AdapterFacts, Backup, Gpu};
 use crate::memory::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::topology::{Topology, Torus};
+use crate::topology::FiniteGrid;
 
 /// Rough costs of a kind of board, used only to decide when a race is worth holding.
 struct Costs {
@@ -30,28 +30,28 @@ const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_s
 const DRIVER_MEMORY: Bytes = Bytes(256 << 20);
 
 impl Settings {
-    pub(super) fn torus_on_gpu(
+    pub(super) fn on_the_gpu(
         &self,
         rule: Rule,
-        torus: Torus,
+        grid: FiniteGrid,
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        let gpu = self.devices.vetted_gpu(GpuUse::Life(rule), from)?;
-        Ok(Box::new(self.devices.gpu_engine(&gpu, rule, torus)?))
+        let gpu =
+            self.devices.vetted_gpu(GpuUse::Life(Variant { rule, edges: grid.edges() }), from)?;
+        Ok(Box::new(self.devices.gpu_engine(&gpu, rule, grid)?))
     }
 
-    pub(super) fn auto_on_a_torus(
+    pub(super) fn on_either_processor(
         &self,
         rule: Rule,
-        torus: Torus,
+        grid: FiniteGrid,
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        let (task, cells) = (GpuUse::Life(rule), torus.bounds().area());
+        let (task, cells) =
+            (GpuUse::Life(Variant { rule, edges: grid.edges() }), grid.bounds().area());
         let make = |gpu: Option<&Gpu>| match gpu {
-            Some(gpu) => {
-                Ok(Box::new(self.devices.gpu_engine(gpu, rule, torus)?) as Box<dyn Engine>)
-            }
-            None => self.devices.cpu_engine(rule, Topology::Torus(torus)),
+            Some(gpu) => Ok(Box::new(self.devices.gpu_engine(gpu, rule, grid)?) as Box<dyn Engine>),
+            None => self.devices.cpu_engine(rule, grid.topology()),
         };
         if cells < LIFE.least_cells {
             return Ok(make(None)?);
@@ -60,16 +60,16 @@ impl Settings {
         let devices = self.devices.clone();
         let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
             let Some(gpu) = gpu else {
-                let mut rival = devices.cpu_engine(rule, Topology::Torus(torus))?;
+                let mut rival = devices.cpu_engine(rule, grid.topology())?;
                 return rival.restore(&leader.checkpoint()?).map(|()| rival);
             };
-            let mut rival = devices.gpu_engine(gpu, rule, torus)?;
+            let mut rival = devices.gpu_engine(gpu, rule, grid)?;
             rival.copy_from(&mut **leader)?;
             Ok(Box::new(rival) as Box<dyn Engine>)
         };
         let mut race = Race::new(first);
         self.admit(&mut race, task, (&LIFE, cells), card, copy);
-        Ok(Box::new(AutoEngine::on_a_torus(race)))
+        Ok(Box::new(AutoEngine::of_a_race(race)))
     }
 
     pub(super) fn garden_on_gpu(
@@ -137,8 +137,8 @@ impl Settings {
 
 impl Devices {
     /// Returns a torus size for a soup that suits the open GPU, or `None` if no GPU is open.
-    pub(super) fn torus_for_open_gpu(&self) -> Option<Torus> {
-        let square = |side| Torus::new(side, side).expect("a side within range");
+    pub(super) fn torus_for_open_gpu(&self) -> Option<FiniteGrid> {
+        let square = |side| FiniteGrid::torus(side, side).expect("a side within range");
         let gpu = self.gpu.as_ref()?;
         let largest = match gpu.facts.class {
             AdapterClass::Discrete => 32768,
@@ -148,14 +148,14 @@ impl Devices {
         let options = self.gpu_options(gpu);
         let mut sizes = (0..8).map(|halvings| square(largest >> halvings));
         sizes
-            .find(|&torus| options.memory_for(torus) <= options.memory.available())
+            .find(|&grid| options.memory_for(grid) <= options.memory.available())
             .or(Some(square(64)))
     }
 
-    fn gpu_engine(&self, gpu: &Gpu, rule: Rule, torus: Torus) -> engine::Result<GpuEngine> {
+    fn gpu_engine(&self, gpu: &Gpu, rule: Rule, grid: FiniteGrid) -> engine::Result<GpuEngine> {
         // A software adapter would step on the very cores that are compiling.
         let starts_early = gpu.facts.class != AdapterClass::Software;
-        GpuEngine::new(gpu, rule, torus, GpuOptions { starts_early, ..self.gpu_options(gpu) })
+        GpuEngine::new(gpu, rule, grid, GpuOptions { starts_early, ..self.gpu_options(gpu) })
     }
 
     /// Returns the GPU to use when the GPU engine was asked for, once it has passed its check.

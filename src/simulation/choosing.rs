@@ -19,18 +19,20 @@ impl Settings {
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
         let (options, is_open_ended) = (|| self.devices.cpu_options(), self.horizon.is_none());
-        Ok(match (self.engine, topology) {
-            (_, Topology::Plane) if rule.has_b0() => return Err(Error::B0OnThePlane(rule)),
+        Ok(match (self.engine, topology.finite()) {
             (Some(EngineKind::Cpu), _) => self.devices.cpu_engine(rule, topology)?,
-            (Some(EngineKind::HashLife), Topology::Torus(_)) => return Err(Error::HashLifeOnTorus),
-            (Some(EngineKind::HashLife), _) => Box::new(HashLife::new(rule, &options())?),
-            (Some(EngineKind::Gpu), Topology::Torus(torus)) => {
-                self.torus_on_gpu(rule, torus, from)?
+            (Some(EngineKind::HashLife), _) => HashLife::on(topology, rule, &options())?,
+            (Some(EngineKind::Gpu), Some(grid)) => self.on_the_gpu(rule, grid, from)?,
+            (Some(EngineKind::Gpu), None) if topology.has_edges() => {
+                return Err(Error::HalfInfiniteOnGpu(topology));
             }
-            (Some(EngineKind::Gpu), _) => return Err(EngineError::NeedsTorus("the GPU").into()),
-            (None, Topology::Torus(torus)) => self.auto_on_a_torus(rule, torus, from)?,
-            (None, Topology::Plane) => Box::new(AutoEngine::on_the_plane(
+            (Some(EngineKind::Gpu), None) => {
+                return Err(EngineError::NeedsFiniteGrid("the GPU").into());
+            }
+            (None, Some(grid)) => self.on_either_processor(rule, grid, from)?,
+            (None, None) => Box::new(AutoEngine::on_tiles_or_hashlife(
                 rule,
+                topology,
                 options(),
                 self.devices.clock.clone(),
                 is_open_ended,

@@ -4,7 +4,8 @@ use super::{BoardInUse, Error, Horizon, Simulation};
 use crate::census::{
     self, AtLook, Census, Classifier, CountedRun, Finding, Identity, Motion, Settled, Watch,
 };
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
+use crate::pattern::Header;
 use crate::progress::Progress;
 use crate::topology::Topology;
 
@@ -98,12 +99,14 @@ impl Simulation {
     }
 
     /// Identifies the pattern by running a copy alone for at most about `limit` generations. A pattern on a
-    /// torus is run on the plane, unless it reaches around the torus.
+    /// bounded grid is run on the plane, unless it touches an edge or, on a torus or a tube, itself.
     pub fn identify(&mut self, limit: u64, progress: Progress) -> Result<Identity, Error> {
-        let (board, live) = (self.header.topology.bounds(), self.bounds()?.unwrap_or_default());
-        let is_clear_of_seams =
-            |live: Rect| live.width + 2 <= board.width && live.height + 2 <= board.height;
-        let topology = if is_clear_of_seams(live) { Topology::Plane } else { self.header.topology };
+        let (own, seen) = (self.header.topology, self.bounds()?.unwrap_or_default().grown(1));
+        let is_clear_of_edges = match own.edges().only_wrap() {
+            true => seen.width <= own.bounds().width && seen.height <= own.bounds().height,
+            false => own.bounds().contains(seen),
+        };
+        let topology = if is_clear_of_edges { Topology::PLANE } else { own };
         self.check_rule_has_objects()?;
         self.copy_on(topology)?
             .with_engine(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
@@ -115,7 +118,7 @@ impl Simulation {
         limits: (u64, u128),
         progress: Progress,
     ) -> Result<Option<Motion>, Error> {
-        let is_plane = self.header.topology == Topology::Plane;
-        Ok(Motion::of(&mut *self.copy()?.engine, is_plane, limits, progress)?)
+        let Header { rule, topology, .. } = self.header;
+        Ok(Motion::of(&mut *self.copy()?.engine, (&rule, topology), limits, progress)?)
     }
 }

@@ -17,7 +17,7 @@ const EDIT_MEMORY_LIMITS: [u64; 2] = [12 << 20, 400 << 20];
 /// The most cells that an edit fills.
 const FILLED_CELLS: u128 = 1 << 34;
 
-/// One change to a world. Its coordinates may lie beyond the seams of a torus.
+/// One change to a world. Its coordinates may lie beyond a seam, and what lies beyond a wall is left out.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     /// Brings cells to life, or kills them.
@@ -46,8 +46,9 @@ impl Simulation {
         let room = (self.engine.budget().available().0 / 4)
             .clamp(EDIT_MEMORY_LIMITS[0], EDIT_MEMORY_LIMITS[1]);
         for piece in self.header.topology.pieces(region) {
-            let outcome = self.engine.read(piece.board, &mut |words| {
-                cells.extend(words.iter().map(|word| word.moved(piece.offset())));
+            let to_unrolled = piece.to_unrolled();
+            let outcome = self.engine.read(piece.board(), &mut |words| {
+                cells.extend(words.iter().flat_map(|word| word.placed(to_unrolled)));
                 if cells.bytes() > room { Err(Stopped.into()) } else { Ok(()) }
             });
             match outcome {
@@ -119,7 +120,9 @@ impl Simulation {
         Ok(match bounds {
             None => Ok(()),
             Some(bounds) if topology.bounds().contains(bounds) => self.engine.set(cells, alive),
-            Some(_) if topology.torus().is_none() => Err(EngineError::EdgeOfPlane),
+            Some(bounds) if !topology.is_finite() && !Rect::EVERYWHERE.contains(bounds) => {
+                Err(EngineError::EdgeOfPlane)
+            }
             Some(_) => self.engine.set(&cells.wrapped(Point::default(), topology), alive),
         }?)
     }
@@ -128,12 +131,12 @@ impl Simulation {
         if self.bounds()?.is_none_or(|live| region.contains(live)) {
             return Ok(self.engine.clear()?);
         }
-        // On a torus, working in bands limits the memory used. The plane is sparse, and may be too tall to
+        // On a finite board, working in bands limits the memory used. An infinite one is sparse, and may be too tall to
         // split into bands.
         let bands = self
             .header
             .topology
-            .torus()
+            .finite()
             .map_or(vec![region], |_| region.bands(BAND_CELLS).collect());
         bands.into_iter().try_for_each(|band| {
             let cells = self.cells_across(band)?;

@@ -13,8 +13,7 @@ use crate::gpu::GpuError;
 use crate::memory::OverBudget;
 use crate::pattern::{Generation, LeftOut};
 use crate::remedy::{HasRemedy, Remedy};
-use crate::rule::Rule;
-use crate::topology::Torus;
+use crate::topology::{Topology, TopologyError};
 
 /// An error in opening, stepping, editing or saving a world.
 #[derive(Debug, thiserror::Error)]
@@ -34,17 +33,18 @@ pub enum Error {
     Panicked(String),
     #[error(transparent)]
     Memory(#[from] OverBudget),
-    #[error(
-        "the pattern is {}x{} and does not fit a {}x{} torus",
-        .pattern.width, .pattern.height, .torus.width(), .torus.height()
-    )]
-    DoesNotFit { pattern: Rect, torus: Torus },
-    #[error("the size and the rule's torus disagree")]
+    #[error("the pattern is {}x{} and does not fit a {topology}", .pattern.width, .pattern.height)]
+    DoesNotFit { pattern: Rect, topology: Topology },
+    #[error("the pattern has live cells beyond the walls of its {0}")]
+    BeyondTheWalls(Topology),
+    #[error("the size and the rule's grid disagree")]
     TwoSizes,
-    #[error("{0} is a B0 rule, which would fill the unbounded plane")]
-    B0OnThePlane(Rule),
-    #[error("HashLife runs on the unbounded plane only")]
-    HashLifeOnTorus,
+    #[error(transparent)]
+    Grid(#[from] TopologyError),
+    #[error("the GPU cannot run a {0}, which is infinite one way")]
+    HalfInfiniteOnGpu(Topology),
+    #[error("this snapshot of a finite board lists a live background, which a {0} cannot hold")]
+    LiveBackground(Topology),
     #[error("the GPU would need a torus {0} cells wide to keep this pattern from wrapping")]
     TooWideForGpu(u128),
     #[error("the board was sized for a run to generation {0}, and might wrap after it")]
@@ -85,9 +85,8 @@ impl HasRemedy for Error {
     fn remedy(&self) -> Option<Remedy> {
         match self {
             Self::Unknown { suggestion: None, .. } => Some(Remedy::ListPatterns),
-            Self::DoesNotFit { .. } => Some(Remedy::LargerBoard),
-            Self::B0OnThePlane(_) => Some(Remedy::UseTorus),
-            Self::HashLifeOnTorus => Some(Remedy::UseCpu),
+            Self::DoesNotFit { .. } | Self::BeyondTheWalls(_) => Some(Remedy::LargerBoard),
+            Self::HalfInfiniteOnGpu(_) => Some(Remedy::UseCpu),
             Self::TooWideForGpu(_) | Self::FieldOutgrewGpu => Some(Remedy::UseAnyEngine),
             Self::TooManyMetapixels(_) | Self::FieldMustGrow => Some(Remedy::FixedField),
             Self::Memory(_) => Some(Remedy::MoreMemory),

@@ -74,9 +74,9 @@ impl Fork {
         let boxes =
             if is_large { ours.engine.boxes_of_differences(&*theirs.engine)? } else { None };
         let boxes = boxes.unwrap_or(vec![region]);
-        let bands = match topology {
-            Topology::Torus(_) => boxes.iter().flat_map(|part| part.bands(BAND_CELLS)).collect(),
-            Topology::Plane => boxes,
+        let bands = match topology.is_finite() {
+            true => boxes.iter().flat_map(|part| part.bands(BAND_CELLS)).collect(),
+            false => boxes,
         };
         let mut parts: [Vec<Word>; 2] = Default::default();
         for band in bands {
@@ -121,11 +121,9 @@ impl Fork {
                     .iter()
                     .flat_map(|word| word.clipped(shown.columns()).points())
                 {
-                    let Point { x, y } = cell - shown.corner();
-                    let texel = (span.texel.y + (y >> view.level)) * view.blocks.width
-                        + span.texel.x
-                        + (x >> view.level);
-                    marks[texel as usize][kind] = u8::MAX;
+                    let Point { x, y } = cell - topology.anchor();
+                    let texel = view.index_of(&span, Point::new(x >> view.level, y >> view.level));
+                    marks[texel][kind] = u8::MAX;
                 }
             }
         }

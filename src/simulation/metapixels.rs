@@ -4,13 +4,31 @@
 use super::{Error, Settings, Simulation, Start};
 use crate::engine::EngineKind;
 use crate::formats::Contents;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::meta::{self, Field, FieldGrowth, Machine, Outer};
 use crate::pattern::{Body, Generation, Header, Pattern};
-use crate::topology::{Topology, Torus};
+use crate::rule::{Neighbourhood, Rule};
+use crate::topology::GridKind;
+use crate::topology::{FiniteGrid, Topology};
 
 fn check_size(grid: Rect) -> Result<(), Error> {
     meta::is_buildable(grid).then_some(()).ok_or(Error::TooManyMetapixels(grid))
+}
+
+/// Fails unless metapixels can play this rule on this grid. They count eight neighbours, and all face one way.
+fn check_playable(rule: &Rule, topology: Topology) -> Result<(), Error> {
+    let refused = match (rule.neighbourhood(), topology.kind()) {
+        _ if rule.has_b0() => "a B0 rule".into(),
+        (Neighbourhood::Hexagonal, _) => "a hexagonal rule".into(),
+        (Neighbourhood::VonNeumann, _) => "a von Neumann rule".into(),
+        _ if rule.counts().is_none() && rule.is_isotropic() => {
+            "an isotropic non-totalistic rule".into()
+        }
+        _ if rule.counts().is_none() => "a rule that does more than count neighbours".into(),
+        (_, GridKind::Plane | GridKind::Torus) => return Ok(()),
+        (_, kind) => format!("on a {kind}"),
+    };
+    Err(Error::Meta(format!("metapixels cannot play {refused}")))
 }
 
 impl Simulation {
@@ -20,10 +38,10 @@ impl Simulation {
         let plain = Settings { engine: Some(EngineKind::Cpu), size, ..settings.clone() };
         let mut outer = Self::new(Start { is_meta: false, ..start }, &plain)?;
         let Header { rule, topology, .. } = outer.header;
-        if rule.has_b0() {
-            return Err(Error::Meta("metapixels cannot play a B0 rule".into()));
-        }
-        check_size(topology.torus().map_or(outer.bounds()?.unwrap_or_default(), Torus::bounds))?;
+        check_playable(&rule, topology)?;
+        check_size(
+            topology.finite().map_or(outer.bounds()?.unwrap_or_default(), FiniteGrid::bounds),
+        )?;
         let cells = outer.cells(Rect::EVERYWHERE)?;
         let mut field = Field::new(&cells, rule, topology, settings.source_options.rings);
         let horizon = settings.horizon.unwrap_or(0).max(1);
@@ -34,18 +52,22 @@ impl Simulation {
         let machine = Machine::new(rule, field);
         let tree = machine.build(&cells, topology, grid);
 
-        let scaled = |torus: Torus| {
-            let shift = Point::new(torus.shift().x * meta::PITCH, torus.shift().y * meta::PITCH);
-            Torus::shifted(torus.width() * meta::PITCH, torus.height() * meta::PITCH, shift)
-                .map(Topology::Torus)
+        let scaled = |torus: FiniteGrid| {
+            let shift = torus.edges().shift() * meta::PITCH;
+            FiniteGrid::shifted_torus(
+                torus.width() * meta::PITCH,
+                torus.height() * meta::PITCH,
+                shift,
+            )
+            .map(Topology::from)
         };
         let header = Header {
             name: Some(title.clone()),
             comments: vec![format!("OTCA metapixels, by Brice Due, playing {rule}.")],
             left_out: outer.header.left_out.clone(),
             topology: topology
-                .torus()
-                .map_or(Ok(Topology::Plane), scaled)
+                .finite()
+                .map_or(Ok(Topology::PLANE), scaled)
                 .map_err(|cause| Error::Meta(cause.to_string()))?,
             ..Header::default()
         };

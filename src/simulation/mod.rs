@@ -13,6 +13,7 @@ mod garden_world;
 mod kinds;
 #[cfg(feature = "gpu")]
 mod known_adapters;
+mod laying_out;
 mod metapixels;
 #[cfg(not(feature = "gpu"))]
 mod no_cards;
@@ -60,7 +61,7 @@ use crate::view::{ShadeTarget, View};
 #[cfg(feature = "gpu")]
 pub use known_adapters::KnownAdapters;
 
-/// The cells of a torus that are held at once, to be inverted, edited or compared.
+/// The cells of a finite board that are held at once, to be inverted, edited or compared.
 const BAND_CELLS: i64 = 1 << 24;
 
 /// A board with its rule, its generation and the engine that steps it.

@@ -6,25 +6,25 @@ use crate::garden::{self, Garden, GardenOptions, GardenShape};
 use crate::gpu::{Backup, Gpu, GpuError};
 use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::topology::{Topology, Torus};
+use crate::topology::FiniteGrid;
 
 impl Settings {
-    pub(super) fn torus_on_gpu(
+    pub(super) fn on_the_gpu(
         &self,
         _: Rule,
-        _: Torus,
+        _: FiniteGrid,
         _: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
         Err(EngineError::Gpu(GpuError::NotBuilt).into())
     }
 
-    pub(super) fn auto_on_a_torus(
+    pub(super) fn on_either_processor(
         &self,
         rule: Rule,
-        torus: Torus,
+        grid: FiniteGrid,
         _: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        Ok(self.devices.cpu_engine(rule, Topology::Torus(torus))?)
+        Ok(self.devices.cpu_engine(rule, grid.topology())?)
     }
 
     pub(super) fn garden_on_gpu(
@@ -46,7 +46,7 @@ impl Settings {
 }
 
 impl Devices {
-    pub(super) fn torus_for_open_gpu(&self) -> Option<Torus> {
+    pub(super) fn torus_for_open_gpu(&self) -> Option<FiniteGrid> {
         None
     }
 

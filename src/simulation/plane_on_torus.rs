@@ -3,17 +3,18 @@
 use std::time::Instant;
 
 use super::{Error, Settings, Simulation};
-use crate::engine::{self, Engine, EngineError, EngineKind, Result, Survey, WordSink};
+use crate::engine::{self, Engine, EngineError, EngineKind, Inverted, Result, Survey, WordSink};
 use crate::geometry::{Point, Rect};
 use crate::memory::Budget;
 use crate::pattern::{Cells, Digest, Generation, Word};
+use crate::rule::Parity;
 use crate::rule::Rule;
 use crate::soup::Soup;
-use crate::topology::{Topology, Torus};
+use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;
 
 /// Returns a torus with room to spare around a pattern, for a run of unknown length.
-pub fn roomy_torus(pattern: Rect, settings: &Settings) -> Result<Torus, Error> {
+pub fn roomy_torus(pattern: Rect, settings: &Settings) -> Result<FiniteGrid, Error> {
     let least = settings.default_torus();
     torus_of(
         least.width().max(2 * pattern.width) as u128,
@@ -21,9 +22,10 @@ pub fn roomy_torus(pattern: Rect, settings: &Settings) -> Result<Torus, Error> {
     )
 }
 
-fn torus_of(width: u128, height: u128) -> Result<Torus, Error> {
+fn torus_of(width: u128, height: u128) -> Result<FiniteGrid, Error> {
     let clamp = |side: u128| side.min(i64::MAX as u128) as i64;
-    Torus::new(clamp(width), clamp(height)).map_err(|_| Error::TooWideForGpu(width.max(height)))
+    FiniteGrid::torus(clamp(width), clamp(height))
+        .map_err(|_| Error::TooWideForGpu(width.max(height)))
 }
 
 /// The generation and the region up to which a torus is sure to agree with the plane.
@@ -42,7 +44,7 @@ pub fn reach(pattern: Rect, rule: Rule, generations: u64) -> Result<Rect, Error>
         // more than half that speed, and a pattern's corners are within `across / 2` of two such lines.
         let life = generations / 2 + across as u128 / 2 + 2;
         along as u128
-            + 2 * (2 + if rule == Rule::LIFE { life.min(generations) } else { generations })
+            + 2 * (2 + if rule.plays_as(&Rule::LIFE) { life.min(generations) } else { generations })
     };
     let torus = torus_of(side(pattern.width, pattern.height), side(pattern.height, pattern.width))?;
     Ok(torus.bounds().moved(pattern.centre()))
@@ -59,7 +61,8 @@ impl PlaneOnTorus {
     pub fn new(region: Rect, rule: Rule, settings: &Settings) -> Result<Self, Error> {
         let torus = torus_of(region.width as u128, region.height as u128)?;
         let centre = region.corner() - torus.bounds().corner();
-        Ok(Self { torus: settings.engine_for(rule, Topology::Torus(torus), None)?, centre })
+        let engine = settings.engine_for(rule, torus.topology(), None)?;
+        Ok(Self { torus: Inverted::around(engine, rule, torus)?, centre })
     }
 }
 
@@ -94,12 +97,20 @@ impl Engine for PlaneOnTorus {
         self.torus.budget()
     }
 
+    fn parity(&self) -> Parity {
+        self.torus.parity()
+    }
+
+    fn set_parity(&mut self, parity: Parity) -> Result<()> {
+        self.torus.set_parity(parity)
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         self.torus.advance(generations, deadline)
     }
 
     fn fill_with_soup(&mut self, _: &Soup) -> Result<()> {
-        Err(EngineError::NeedsTorus("a soup"))
+        Err(EngineError::NeedsFiniteGrid("a soup"))
     }
 
     fn clear(&mut self) -> Result<()> {
@@ -127,7 +138,7 @@ impl Engine for PlaneOnTorus {
 
     /// The torus's blocks do not line up with the plane's, so the cells are counted here.
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
-        let region = view.cells(view.blocks).moved(Topology::Plane.anchor());
+        let region = view.cells(view.blocks).moved(Topology::PLANE.anchor());
         let mut densities = vec![0.0; view.blocks.area() as usize];
         for cell in self.cells(region)?.points() {
             view.add(&mut densities, cell - region.corner(), 1.0);

@@ -10,6 +10,7 @@ use crate::formats::{CellSource, CellWriter, FileKind, Format};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Branch, Generation, Header, LeftOut, Word};
 use crate::progress::Progress;
+use crate::rule::Parity;
 
 impl Simulation {
     /// Saves the board in the format that the extension names. If it is stopped, or
@@ -52,12 +53,11 @@ impl Simulation {
         if !format.keeps_generation() && self.generation() > Generation(0) {
             left_out.insert(LeftOut::Generation);
         }
-        // A picture is read back with its corner at the origin, or in the middle of its torus.
+        // A picture is read back with its corner at the origin, or in the middle of its grid.
         if format == Format::Plaintext
             && let Some(live) = self.bounds()?
         {
-            let kept =
-                if self.header.topology.torus().is_some() { live.centre() } else { live.corner() };
+            let kept = if self.header.topology.has_edges() { live.centre() } else { live.corner() };
             left_out.extend((kept != Point::default()).then_some(LeftOut::Position));
         }
         Ok(left_out)
@@ -93,6 +93,15 @@ impl BoardInUse<'_> {
     pub fn save(&mut self, path: &Path, progress: Progress) -> Result<(), Error> {
         let (failed, header) = (Error::saving(path), self.header);
         let kind = FileKind::of(path).map_err(|cause| failed(io::Error::other(cause)))?;
+        let is_odd = header.generation.parity() == Parity::Odd;
+        if is_odd
+            && header.rule.depends_on_parity(header.topology)
+            && !kind.format.keeps_generation()
+        {
+            let cause = "under this rule odd generations step differently, and this format cannot say that \
+                         this is one; step once, or save as .rle";
+            return Err(failed(io::Error::other(cause)));
+        }
         match kind.save(path, header, &mut self.stored_as(kind.format, progress)) {
             Err(EngineError::Write(cause)) => Err(failed(cause)),
             outcome => Ok(outcome?),
@@ -107,8 +116,10 @@ impl BoardInUse<'_> {
     fn stored_as<'a>(&'a mut self, format: Format, progress: Progress<'a>) -> StoredCells<'a> {
         let generation =
             if format.keeps_generation() { self.header.generation } else { Generation(0) };
-        let is_inverted =
-            format != Format::Snapshot && self.header.rule.is_stored_inverted(generation);
+        let Header { rule, topology, .. } = self.header;
+        let is_inverted = format != Format::Snapshot
+            && topology.is_finite()
+            && rule.is_background_alive(generation.parity());
         let inverted = is_inverted.then(|| self.header.topology.bounds());
         StoredCells { engine: &mut *self.engine, inverted, progress }
     }
@@ -116,7 +127,7 @@ impl BoardInUse<'_> {
 
 struct StoredCells<'a> {
     engine: &'a mut dyn Engine,
-    /// The whole torus, if the file lists its dead cells.
+    /// The whole board, if the file lists its dead cells.
     inverted: Option<Rect>,
     progress: Progress<'a>,
 }

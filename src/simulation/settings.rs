@@ -12,12 +12,14 @@ use crate::memory::{Budget, Bytes};
 use crate::meta::Rings;
 use crate::rule::Rulestring;
 use crate::soup::Soup;
-use crate::topology::{Topology, Torus};
+use crate::topology::Edges;
+use crate::topology::{FiniteGrid, Topology};
 
 /// Choices that override a source's own. The default overrides nothing.
 #[derive(Clone)]
 pub struct Settings {
-    pub size: Option<Torus>,
+    /// The size of the board. It is a torus, unless the rule or the source names other edges.
+    pub size: Option<FiniteGrid>,
     pub rule: Option<Rulestring>,
     /// The seed and density of a soup. A garden and a weave take their seed from this too.
     pub soup: Soup,
@@ -105,26 +107,38 @@ impl Settings {
         }
     }
 
-    /// These settings with an engine that needs no GPU. On the plane, a choice of tiles or HashLife is kept.
+    /// These settings with an engine that needs no GPU. A choice of tiles or HashLife is kept.
     pub(super) fn on_the_cpu(&self, topology: Topology) -> Self {
-        let engine = match topology {
-            Topology::Torus(_) => Some(EngineKind::Cpu),
-            Topology::Plane => self.engine.filter(|&engine| engine != EngineKind::Gpu),
-        };
-        Self { engine, ..self.clone() }
+        let chosen = self.engine.filter(|&engine| engine != EngineKind::Gpu);
+        Self { engine: chosen.or(topology.is_finite().then_some(EngineKind::Cpu)), ..self.clone() }
     }
 
     /// The torus for a soup of no given size. If a GPU is open, as in the window, the size suits that GPU.
-    pub(super) fn default_torus(&self) -> Torus {
-        let usual = Torus::new(4096, 4096).expect("a side within range");
+    pub(super) fn default_torus(&self) -> FiniteGrid {
+        let usual = FiniteGrid::torus(4096, 4096).expect("a side within range");
         self.devices.torus_for_open_gpu().unwrap_or(usual)
     }
 
-    /// The torus that the user asked for, with `--size` or in the rule.
-    pub fn torus(&self) -> Result<Option<Torus>, Error> {
-        match (self.size, self.rule.and_then(|rule| rule.topology.torus())) {
-            (Some(size), Some(named)) if size.bounds() != named.bounds() => Err(Error::TwoSizes),
+    /// The grid that the user asked for, with `--size` or in the rule.
+    pub fn topology(&self) -> Result<Option<Topology>, Error> {
+        let named = self.rule.map(|rule| rule.topology).filter(|named| named.has_edges());
+        match (self.size.map(Topology::from), named) {
+            (Some(size), Some(named)) if size.sides() != named.sides() => Err(Error::TwoSizes),
             (size, named) => Ok(named.or(size)),
         }
+    }
+
+    /// The grid for a source whose own is `own`. A size alone makes a torus, unless the source has walls or
+    /// twisted seams, which it keeps.
+    pub(super) fn topology_for(&self, own: Topology) -> Result<Topology, Error> {
+        let is_named = self.rule.is_some_and(|rule| rule.topology.has_edges());
+        Ok(match self.topology()? {
+            Some(sized)
+                if !is_named && !own.edges().only_wrap() && sized.edges() == Edges::TORUS =>
+            {
+                Topology::new(sized.sides(), own.edges())?
+            }
+            asked => asked.unwrap_or(own),
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::Settings;
 use crate::formats::Contents;
 use crate::pattern::Pattern;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// A source that has been read, and not yet put on a board.
 pub struct Start {
@@ -24,15 +24,15 @@ impl Start {
         Self { title: "soup".into(), contents: None, is_meta: false }
     }
 
-    /// Whether the source runs on a torus: it is a soup, it names a torus, or `settings` give it one.
-    pub(crate) fn is_on_a_torus(&self, settings: &Settings) -> bool {
-        let own = |contents: &Contents| contents.header().topology.torus().is_some();
-        self.contents.as_ref().is_none_or(own) || matches!(settings.torus(), Ok(Some(_)))
+    /// Whether the source runs on a grid with edges: it is a soup, it names one, or `settings` give it one.
+    pub(crate) fn has_edges(&self, settings: &Settings) -> bool {
+        let own = |contents: &Contents| contents.header().topology.has_edges();
+        self.contents.as_ref().is_none_or(own) || matches!(settings.topology(), Ok(Some(_)))
     }
 
     /// Returns the size in `settings`, or `usual` if this is a soup and nothing else gives it a size.
-    pub(crate) fn size_or(&self, settings: &Settings, usual: [i64; 2]) -> Option<Torus> {
-        let is_unsized = self.contents.is_none() && matches!(settings.torus(), Ok(None));
-        settings.size.or(Torus::new(usual[0], usual[1]).ok().filter(|_| is_unsized))
+    pub(crate) fn size_or(&self, settings: &Settings, usual: [i64; 2]) -> Option<FiniteGrid> {
+        let is_unsized = self.contents.is_none() && matches!(settings.topology(), Ok(None));
+        settings.size.or(FiniteGrid::torus(usual[0], usual[1]).ok().filter(|_| is_unsized))
     }
 }

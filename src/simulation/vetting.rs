@@ -8,23 +8,22 @@ use super::{Devices, Error};
 use crate::engine::EngineError;
 use crate::engine::auto::CardSpeed;
 use crate::engine::gpu::trial::{Effort, Tuner};
-use crate::engine::gpu::{self, GpuOptions, Shape};
+use crate::engine::gpu::{self, GpuOptions, Shape, Variant};
 use crate::garden;
 use crate::gpu::{AdapterFacts, Gpu, GpuError, Shader};
 use crate::progress::Progress;
-use crate::rule::Rule;
 
 /// What a GPU is wanted for.
 #[derive(Clone, Copy)]
 pub(super) enum GpuUse {
-    Life(Rule),
+    Life(Variant),
     Garden,
 }
 
 impl GpuUse {
     pub fn shaders(self, shape: Shape) -> Vec<Shader> {
         match self {
-            Self::Life(rule) => gpu::shaders::all(rule, shape),
+            Self::Life(variant) => gpu::shaders::all(variant, shape),
             Self::Garden => garden::shaders().into(),
         }
     }
@@ -39,7 +38,7 @@ impl GpuUse {
 
     fn passes_check(self, gpu: &Gpu, shape: Shape) -> Result<bool, Error> {
         Ok(match self {
-            Self::Life(rule) => gpu::check::passes_check(gpu, rule, shape)?,
+            Self::Life(variant) => gpu::check::passes_check(gpu, variant, shape)?,
             Self::Garden => garden::trial::passes_check(gpu)?,
         })
     }

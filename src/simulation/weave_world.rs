@@ -9,12 +9,13 @@ use super::{Edit, Error, Settings, Simulation, Start, WorldKind};
 use crate::engine::EngineKind;
 use crate::formats::{self, AtomicFile};
 use crate::garden::Terrain;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Generation, Header, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::topology::Topology;
+use crate::topology::{Edges, GridKind};
 use crate::view::{ShadeTarget, View};
 use crate::weave::{self, Design, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, TileSet};
 
@@ -72,13 +73,16 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
 
 /// The grid that `--size` or a rule's torus asks for, or else one that suits `design`.
 pub fn grid_for(design: &Design, wraps: bool, settings: &Settings) -> Result<Grid, Error> {
-    let torus = settings.torus()?;
-    if torus.is_some_and(|torus| torus.shift() != Point::default()) {
-        return Err(weave::Error::Shifted.into());
+    let asked = settings.topology()?;
+    let torus = asked.and_then(Topology::finite).filter(|grid| grid.edges() == Edges::TORUS);
+    match asked.filter(|_| torus.is_none()).map(Topology::kind) {
+        None => {}
+        Some(GridKind::Torus) => return Err(weave::Error::Shifted.into()),
+        Some(kind) => return Err(weave::Error::OtherGrid(kind).into()),
     }
     let [width, height] = torus
         .map_or([design.usual_side(); 2], |size| [size.width() as usize, size.height() as usize]);
-    let wraps = wraps || settings.rule.is_some_and(|rule| rule.topology != Topology::Plane);
+    let wraps = wraps || settings.rule.is_some_and(|rule| rule.topology.has_edges());
     Ok(Grid { width, height, wraps })
 }
 
@@ -144,8 +148,7 @@ impl WeaveWorld {
             return Ok(None);
         }
         let (topology, cells) = (self.solver.topology(), self.solver.cells()?);
-        let cells =
-            if topology == Topology::Plane { cells } else { cells.moved(topology.anchor()) };
+        let cells = if topology.has_edges() { cells.moved(topology.anchor()) } else { cells };
         let header = Header { rule: self.rule, topology, ..Header::default() };
         Ok(Some(Start::of(&self.title, Pattern { header, ..Pattern::fixed(cells) })))
     }

@@ -7,6 +7,7 @@ use super::{ByKind, Edit, Error, GardenWorld, Simulation, WeaveWorld, run_in_sli
 use crate::engine::EngineKind;
 use crate::formats;
 use crate::garden::{Garden, Tally};
+use crate::geometry::Lattice;
 use crate::geometry::Rect;
 use crate::pattern::Generation;
 use crate::progress::Progress;
@@ -42,6 +43,11 @@ impl World {
 
     pub fn title(&self) -> &str {
         of_any_kind!(self, it => it.title())
+    }
+
+    /// The shape of the cells in a picture of the world.
+    pub fn lattice(&self) -> Lattice {
+        if let Self::Life(life) = self { life.header().rule.lattice() } else { Lattice::Square }
     }
 
     pub fn topology(&self) -> Topology {

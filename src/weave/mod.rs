@@ -69,6 +69,8 @@ pub enum Error {
     NoRoomForText([usize; 2]),
     #[error("a weave cannot wrap with a shift")]
     Shifted,
+    #[error("a weave lies on the plane or on a torus, not on a {0}")]
+    OtherGrid(crate::topology::GridKind),
     #[error("it is not finished yet")]
     Unfinished,
 }

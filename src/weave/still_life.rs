@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Error, Grid, Picture, Result, Solver, TileSet, overlap};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::rule::{Configuration, Rule};
 
 const MIDDLE: u16 = 1 << 4;
 /// A chain of live cells seldom ends by chance, so a sparser still life is made with clearings.
@@ -29,10 +29,10 @@ pub struct StillLife {
 impl StillLife {
     /// Returns the 3 by 3 neighbourhoods whose middle cell is stable. Bit `3y + x` is the cell at (x, y).
     pub fn neighbourhoods(rule: Rule) -> Vec<u16> {
-        let is_stable = |&cells: &u16| {
-            rule.next(cells & MIDDLE != 0, (cells & !MIDDLE).count_ones()) == (cells & MIDDLE != 0)
-        };
-        (0..512).filter(is_stable).collect()
+        Configuration::all()
+            .filter(|&cells| rule.next(cells) == cells.is_alive())
+            .map(|it| it.0)
+            .collect()
     }
 
     /// Draws lines of text as a mask. Fails if `grid` is too small for them, or a letter is not in the font.

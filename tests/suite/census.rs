@@ -13,7 +13,7 @@ use toruslife::pattern::{Cells, Header, Pattern};
 use toruslife::progress::Progress;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
-use toruslife::topology::{Topology, Torus};
+use toruslife::topology::{FiniteGrid, Topology};
 
 use crate::naive::{self, drawn};
 use crate::needs;
@@ -68,7 +68,7 @@ fn only_what_needs_its_neighbour_counts_with_it() {
         ("oo.. oo.. . oooo o..o", "block on table", 1),
         (".o...... ..o..... ooo..... ......o. .......o .....ooo", "glider", 2),
     ] {
-        let census = census(drawn(picture, 0, 0), Topology::Plane);
+        let census = census(drawn(picture, 0, 0), Topology::PLANE);
         assert_eq!(
             (counts(&census.objects), census.active_cells),
             ([(name, count)].into(), 0),
@@ -77,7 +77,7 @@ fn only_what_needs_its_neighbour_counts_with_it() {
     }
     // Too long to be looked at whole.
     let row = (0..700).map(|n| drawn("ooo", 4 * n, 0)).reduce(|a, b| a.union(&b)).unwrap();
-    assert_eq!(counts(&census(row, Topology::Plane).objects), [("blinker", 700)].into());
+    assert_eq!(counts(&census(row, Topology::PLANE).objects), [("blinker", 700)].into());
 }
 
 #[test]
@@ -95,35 +95,45 @@ fn scattered_objects_are_found_across_seams_and_chunks() {
         "eater 2",
     ];
     let things = prop::collection::vec((0..names.len(), 0..8usize, 0..30u64), 1..40);
-    check(12, (things, 0..3usize, -2000..2000i64, -2000..2000i64), |(things, kind, x, y)| {
-        let shifted = Torus::shifted(8 * PITCH, 9 * PITCH, Point::new(3 * PITCH, 0)).unwrap();
-        let topology = [
-            Topology::Plane,
-            Topology::Torus(Torus::new(15 * PITCH + 3, 8 * PITCH).unwrap()),
-            Topology::Torus(shifted),
-        ][kind];
-        let (mut cells, mut expected) = (Cells::default(), BTreeMap::new());
-        for (slot, (name, way, phase)) in (0..).zip(things) {
-            let thing = library::find(names[name])
-                .unwrap()
-                .cells()
-                .oriented(Orientation::all().nth(way).unwrap());
-            let thing = naive::step(&thing, Rule::LIFE, Topology::Plane, phase).at_origin();
-            cells = cells.union(
-                &thing.wrapped(Point::new(x + slot % 8 * PITCH, y + slot / 8 * PITCH), topology),
-            );
-            *expected.entry(names[name]).or_default() += 1;
-        }
-        let census = census(cells, topology);
-        assert_eq!((counts(&census.objects), census.active_cells), (expected, 0));
-    });
+    let [three, eight, nine, long] = [3 * PITCH, 8 * PITCH, 9 * PITCH, 15 * PITCH + 3];
+    let grids = [
+        String::new(),
+        format!("T{long},{eight}"),
+        format!("T{eight}+{three},{nine}"),
+        format!("K{eight}*+1,{nine}"),
+        format!("K{long},{eight}*"),
+        format!("T0,{eight}"),
+        format!("T{long},0"),
+    ];
+    check(
+        28,
+        (things, prop::sample::select(grids.to_vec()), -2000..2000i64, -2000..2000i64),
+        |(things, grid, x, y)| {
+            let topology: Topology = grid.parse().unwrap();
+            let (mut cells, mut expected) = (Cells::default(), BTreeMap::new());
+            for (slot, (name, way, phase)) in (0..).zip(things) {
+                let thing = library::find(names[name])
+                    .unwrap()
+                    .cells()
+                    .oriented(Orientation::all().nth(way).unwrap());
+                let thing = naive::step(&thing, Rule::LIFE, Topology::PLANE, phase).at_origin();
+                cells = cells.union(
+                    &thing
+                        .wrapped(Point::new(x + slot % 8 * PITCH, y + slot / 8 * PITCH), topology),
+                );
+                *expected.entry(names[name]).or_default() += 1;
+            }
+            let census = census(cells, topology);
+            assert_eq!((counts(&census.objects), census.active_cells), (expected, 0));
+        },
+    );
 }
 
 #[test]
 fn every_library_pattern_that_repeats_is_counted_whole() {
     let kinds = ["still life", "eater", "oscillator", "spaceship"];
     for entry in library::entries().filter(|entry| kinds.contains(&entry.kind)) {
-        let census = census(entry.cells(), Topology::Plane);
+        let census = census(entry.cells(), Topology::PLANE);
         let expected = match entry.name {
             // Its loaf takes part only when it eats.
             "eater 3" => [("loaf", 1), ("xs24_xo81v04a4z3iai21zw1", 1)].into(),
@@ -135,7 +145,7 @@ fn every_library_pattern_that_repeats_is_counted_whole() {
 
 #[test]
 fn every_cell_of_a_soup_is_counted_once_on_every_engine() {
-    let size = Some(Torus::new(1900, 1000).unwrap());
+    let size = Some(FiniteGrid::torus(1900, 1000).unwrap());
     for generations in [0, 60, 1500] {
         let engines = [Some(EngineKind::Cpu), needs::gpu().map(|_| EngineKind::Gpu)];
         let counted = engines.into_iter().flatten().zip([1, 3]).map(|(engine, threads)| {
@@ -158,7 +168,7 @@ fn every_cell_of_a_soup_is_counted_once_on_every_engine() {
 fn a_settled_soup_has_nothing_active_and_its_examples_are_where_it_says() {
     let mut soup = Simulation::open(
         "soup",
-        &Settings { size: Some(Torus::new(1000, 1000).unwrap()), ..Settings::default() },
+        &Settings { size: Some(FiniteGrid::torus(1000, 1000).unwrap()), ..Settings::default() },
     )
     .unwrap();
     assert!(soup.run_until_steady(100_000, Progress::UNWATCHED).unwrap());
@@ -173,12 +183,12 @@ fn a_settled_soup_has_nothing_active_and_its_examples_are_where_it_says() {
 
 #[test]
 fn a_fire_is_active_and_a_block_in_a_shuttle_is_the_shuttle() {
-    let fire = census(library::find("r-pentomino").unwrap().cells(), Topology::Plane);
+    let fire = census(library::find("r-pentomino").unwrap().cells(), Topology::PLANE);
     assert_eq!((fire.total(), fire.active_cells), (0, 5));
     let shuttle = library::find("queen bee shuttle").unwrap().cells();
     for cell in shuttle.points() {
         let Some(Finding::Object(seen)) =
-            board(shuttle.clone(), Topology::Plane).object_at(cell, 0).unwrap()
+            board(shuttle.clone(), Topology::PLANE).object_at(cell, 0).unwrap()
         else {
             panic!()
         };
@@ -188,7 +198,7 @@ fn a_fire_is_active_and_a_block_in_a_shuttle_is_the_shuttle() {
 
 fn search(rule: Rule, seed: &str, numbers: std::ops::Range<u64>, workers: Workers) -> Haul {
     let classifier =
-        Classifier::new(rule, Topology::Plane, CpuOptions { workers, ..CpuOptions::default() });
+        Classifier::new(rule, Topology::PLANE, CpuOptions { workers, ..CpuOptions::default() });
     classifier.search(seed, numbers, Classifier::DEFAULT_LIMIT, Progress::UNWATCHED).unwrap()
 }
 
@@ -298,7 +308,7 @@ fn ctrl_c_prints_the_soups_that_were_done() {
 
 #[test]
 fn searches_of_different_patience_are_not_merged() {
-    let classifier = Classifier::new(Rule::LIFE, Topology::Plane, CpuOptions::default());
+    let classifier = Classifier::new(Rule::LIFE, Topology::PLANE, CpuOptions::default());
     let haul = |soups, limit| classifier.search("abc", soups, limit, Progress::UNWATCHED).unwrap();
     assert_eq!(haul(0..2, 5000).merge(haul(2..4, 5000)).unwrap().soups(), 4);
     assert!(haul(0..2, 5000).merge(haul(2..4, 10)).is_err());

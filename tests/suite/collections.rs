@@ -4,9 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::process::Command;
 
-use toruslife::simulation::{Settings, Simulation};
+use sha2::{Digest, Sha256};
+use toruslife::engine::EngineKind;
+use toruslife::geometry::Rect;
+use toruslife::simulation::{Error, Settings, Simulation};
 
 use crate::needs;
+use crate::support::on;
 
 fn table(path: &Path) -> Vec<HashMap<String, String>> {
     let text = std::fs::read_to_string(path).unwrap();
@@ -36,6 +40,54 @@ fn fault(folder: &Path, row: &HashMap<String, String>, generations: u64) -> Opti
         .into_iter()
         .find(|(column, value)| !["-", &value.to_string()].contains(&&*row[column]))?;
     Some(format!("{}: {column} is {value}, not {}", row["file"], row[&column]))
+}
+
+/// What is wrong with a file of Golly's collection on one engine, if anything.
+fn golly_fault(
+    folder: &Path,
+    row: &HashMap<String, String>,
+    settings: &Settings,
+) -> Result<Option<String>, Error> {
+    let mut simulation = Simulation::open(folder.join(&row["file"]), settings)?;
+    let mut found = vec![
+        ("rule", simulation.header().rulestring().to_string()),
+        ("generation", simulation.generation().to_string()),
+        ("cells", simulation.population()?.to_string()),
+    ];
+    simulation.step(100)?;
+    found.push(("cells_after_100", simulation.population()?.to_string()));
+    if row["fingerprint_after_100"] != "-" {
+        let cells = simulation.cells(Rect::EVERYWHERE)?.at_origin();
+        let lines =
+            String::from_iter(cells.points().map(|cell| format!("{} {} 1\n", cell.x, cell.y)));
+        let bytes = Sha256::digest(lines);
+        found.push((
+            "fingerprint_after_100",
+            bytes[..8].iter().map(|byte| format!("{byte:02x}")).collect(),
+        ));
+    }
+    let wrong = found.into_iter().find(|(column, value)| row[*column] != *value);
+    Ok(wrong.map(|(column, value)| format!("{column} is {value}, not {}", row[column])))
+}
+
+#[test]
+fn every_two_state_file_of_golly_holds_cell_for_cell() {
+    let Some(folder) = needs::collection("golly") else { return };
+    let mut rows = table(&folder.join("expected.tsv"));
+    rows.retain(|row| ["totalistic", "two-state"].contains(&&*row["family"]));
+    let mut faults = Vec::new();
+    for row in &rows {
+        let is_huge = row["fingerprint_after_100"] == "-" || row["file"].starts_with("HashLife");
+        for engine in
+            [EngineKind::HashLife, EngineKind::Cpu].into_iter().take(if is_huge { 1 } else { 2 })
+        {
+            let fault = golly_fault(&folder.join("patterns"), row, &on(engine));
+            let fault = fault.unwrap_or_else(|error| Some(error.to_string()));
+            faults.extend(fault.map(|fault| format!("{} on {engine}: {fault}", row["file"])));
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+    assert!(rows.len() > 300, "{}", rows.len());
 }
 
 fn refusal_fault(folder: &Path, file: &str, causes: &str) -> Option<String> {
@@ -75,10 +127,6 @@ fn every_lifewiki_file_holds() {
     let faults =
         table(&source.join("expected.tsv")).into_iter().filter_map(
             |row| match &*row["rule_family"] {
-                "isotropic" => refusal_fault(folder.path(), &row["file"], "isotropic"),
-                "life+other-topology" => {
-                    refusal_fault(folder.path(), &row["file"], "tube|klein|sphere|surface|walled")
-                }
                 "history" if row["population_after_100"] == "-" => {
                     refusal_fault(folder.path(), &row["file"], "state 6")
                 }

@@ -289,7 +289,7 @@ fn a_version_1_snapshot_opens() {
         (header.name.as_deref(), &header.comments[..]),
         (Some("Kept"), &["for good".to_owned()][..])
     );
-    assert_eq!(header.topology.torus().unwrap().suffix(), ":T300+5,20");
+    assert_eq!(header.topology.suffix(), ":T300+5,20");
     assert_eq!((header.rule.to_string(), header.generation), ("B36/S23".into(), Generation(1205)));
     assert_eq!(all_cells(&mut simulation), drawn(GLIDER, 63, -2));
 }

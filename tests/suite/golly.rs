@@ -7,8 +7,10 @@ use toruslife::pattern::LeftOut;
 use toruslife::progress::Progress;
 use toruslife::simulation::{Settings, Simulation};
 
+use crate::boards::{grids, map_rules};
 use crate::needs;
-use crate::support::{all_cells, files_under, open};
+use crate::support::{all_cells, check, files_under, open};
+use proptest::prelude::*;
 
 /// The last population that bgolly prints.
 fn bgolly(file: &Path, arguments: &[&str]) -> Option<u128> {
@@ -48,13 +50,21 @@ fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
                 // bgolly counts the cells that a file lists, in any state.
                 let header = simulation.header().clone();
                 let mut ours = simulation.population().unwrap();
-                if header.rule.is_stored_inverted(header.generation) {
+                if header.is_background_alive() && header.topology.is_finite() {
                     ours = header.topology.bounds().area() - ours;
                 }
                 let has_marks = header.left_out.contains(&LeftOut::HistoryMarks);
                 let plain =
                     if has_marks { without_marks(&file, scratch.path()) } else { file.clone() };
-                let theirs = bgolly(&plain, &["-a", "HashLife", "-m", "0"]);
+                let theirs = bgolly(
+                    &plain,
+                    &[
+                        "-a",
+                        if header.rule.strobes() { "QuickLife" } else { "HashLife" },
+                        "-m",
+                        "0",
+                    ],
+                );
                 opened += 1;
                 faults.extend(
                     (theirs != Some(ours)).then(|| format!("{file:?}: {ours}, {theirs:?}")),
@@ -62,8 +72,9 @@ fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
             }
             Err(error) => {
                 let message = error.to_string();
-                let is_named =
-                    ["supported", "B0 rule", "state 6"].iter().any(|cause| message.contains(cause));
+                let is_named = ["supported", "unknown rule", "state 6"]
+                    .iter()
+                    .any(|cause| message.contains(cause));
                 faults.extend((!is_named).then_some(message));
             }
         }
@@ -131,4 +142,69 @@ fn b0_boards_agree_with_golly_at_odd_and_even_generations() {
         let listed = if rule.ends_with('8') || end % 2 == 1 { 1200 - alive } else { alive };
         assert_eq!(bgolly(&file, &["-m", &end.to_string()]), Some(listed), "{rule} at {end}");
     }
+}
+
+/// The text of a rule in each of the notations that QuickLife reads, as a person might type it.
+fn spellings() -> impl Strategy<Value = String> {
+    const LETTERS: [&str; 9] =
+        ["", "ce", "ceaikn", "ceaiknjqry", "ceaiknjqrytwz", "ceaiknjqry", "ceaikn", "ce", ""];
+    let item = |count: usize| {
+        let letters = prop::sample::subsequence(
+            Vec::from_iter(LETTERS[count].chars()),
+            0..=LETTERS[count].len(),
+        );
+        (prop::bool::weighted(if count == 0 { 0.2 } else { 0.55 }), any::<bool>(), letters)
+            .prop_map(move |(is_listed, has_minus, letters)| {
+                let minus = if has_minus && !letters.is_empty() { "-" } else { "" };
+                if is_listed {
+                    format!("{count}{minus}{}", String::from_iter(letters))
+                } else {
+                    String::new()
+                }
+            })
+    };
+    let list = || Vec::from_iter((0..9).map(item)).prop_map(|items| items.concat());
+    let counts = |most| {
+        prop::sample::subsequence(Vec::from_iter('0'..=most), 0..4).prop_map(String::from_iter)
+    };
+    prop_oneof![
+        4 => (list(), list()).prop_map(|(birth, survival)| format!("b{birth}s{survival}")),
+        1 => (counts('6'), counts('6')).prop_map(|(birth, survival)| format!("{survival}/{birth}H")),
+        1 => (counts('4'), counts('4')).prop_map(|(birth, survival)| format!("B{birth}/S{survival}v")),
+        1 => (0..128u8).prop_map(|half| format!("W{}", 2 * half)),
+        3 => map_rules().prop_map(|rule| rule.to_string()),
+    ]
+}
+
+#[test]
+fn random_rules_on_random_grids_are_written_and_stepped_as_golly_does() {
+    let Some(_) = needs::program("bgolly") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let [start, theirs, ours] =
+        ["start.rle", "theirs.rle", "ours.rle"].map(|name| folder.path().join(name));
+    let shapes = &[
+        "P0", "Tw,h", "Tw+3,h", "Tw,h-2", "Pw,h", "Pw,0", "T0,h", "Kw*,h", "Kw,h*", "Kw*+1,h",
+        "Kw,h*+1", "Cw,h", "Sw",
+    ];
+    let rows = prop::collection::vec("[bo]{8}", 8);
+    check(
+        300,
+        (spellings(), grids(shapes, (8..24i64, 8..24i64)), rows, 1..30u64),
+        |(rule, grid, rows, generations)| {
+            let text =
+                format!("x = 8, y = 8, rule = {rule}{}\n{}!\n", grid.suffix(), rows.join("$"));
+            std::fs::write(&start, &text).unwrap();
+            bgolly(&start, &["-m", &generations.to_string(), "-o", theirs.to_str().unwrap()]);
+            let mut board = open(text);
+            board.step(generations).unwrap();
+            board.save(&ours, Progress::UNWATCHED).unwrap();
+            // bgolly saves no position, so both files are compared from their header lines on.
+            let [ours, theirs] = [&ours, &theirs].map(|file| {
+                let text = std::fs::read_to_string(file).unwrap();
+                let (header, cells) = text[text.find("x = ").unwrap()..].split_once('\n').unwrap();
+                (header.to_owned(), cells.replace('\n', ""))
+            });
+            assert_eq!(ours, theirs);
+        },
+    );
 }

@@ -12,7 +12,7 @@ use toruslife::pattern::Generation;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Edit, Fork, Settings, Source, Timeline};
 use toruslife::soup::Soup;
-use toruslife::topology::{Topology, Torus};
+use toruslife::topology::FiniteGrid;
 use toruslife::view::View;
 
 use crate::idle_card::idle_card;
@@ -24,15 +24,14 @@ fn assert_lost<T: std::fmt::Debug>(outcome: Result<T, EngineError>) {
     assert!(matches!(outcome, Err(EngineError::Gpu(GpuError::Lost(_)))), "{outcome:?}");
 }
 
-fn torus(width: i64, height: i64) -> Torus {
-    Torus::new(width, height).unwrap()
+fn torus(width: i64, height: i64) -> FiniteGrid {
+    FiniteGrid::torus(width, height).unwrap()
 }
 
-fn soups(gpu: &Gpu, torus: Torus) -> (GpuEngine, CpuEngine) {
+fn soups(gpu: &Gpu, torus: FiniteGrid) -> (GpuEngine, CpuEngine) {
     let options = GpuOptions { first_batch: Some(1), ..GpuOptions::for_device(gpu) };
     let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
-    let mut twin =
-        CpuEngine::new(Rule::LIFE, Topology::Torus(torus), CpuOptions::default()).unwrap();
+    let mut twin = CpuEngine::new(Rule::LIFE, torus.topology(), CpuOptions::default()).unwrap();
     engine.fill_with_soup(&Soup::new("1", 0.37)).unwrap();
     twin.fill_with_soup(&Soup::new("1", 0.37)).unwrap();
     (engine, twin)
@@ -154,7 +153,7 @@ fn a_pass_is_one_dispatch_while_all_is_awake_and_otherwise_two() {
         limits: Limits { texture_side: 300, ..usual.limits },
         ..usual
     };
-    let torus = Torus::shifted(1000, 700, Point::new(33, 0)).unwrap();
+    let torus = FiniteGrid::shifted_torus(1000, 700, Point::new(33, 0)).unwrap();
     let mut engine = GpuEngine::new(gpu, Rule::LIFE, torus, options).unwrap();
     engine.fill_with_soup(&Soup::new("1", 0.5)).unwrap();
     engine.step(80).unwrap();

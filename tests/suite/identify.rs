@@ -8,7 +8,7 @@ use toruslife::pattern::{Cells, Pattern};
 use toruslife::progress::Progress;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation, Start};
-use toruslife::topology::{Topology, Torus};
+use toruslife::topology::{FiniteGrid, Topology};
 
 use crate::naive::{self, GLIDER, drawn};
 use crate::needs;
@@ -26,7 +26,7 @@ fn guises(entry: &library::Entry, most: u32) -> impl Iterator<Item = Cells> {
     let count = period.clamp(8, most);
     let stride = if entry.period.is_some() { period.div_ceil(count) } else { 0 };
     let next =
-        move |cells: &Cells| Some(naive::step(cells, Rule::LIFE, Topology::Plane, stride.into()));
+        move |cells: &Cells| Some(naive::step(cells, Rule::LIFE, Topology::PLANE, stride.into()));
     let phases = std::iter::successors(Some(entry.cells()), next).take(count as usize);
     phases
         .zip(Orientation::all().collect::<Vec<_>>().into_iter().cycle())
@@ -148,13 +148,13 @@ fn the_command_reports_each_kind() {
 }
 
 /// The first generation that comes back, and after how long, by remembering them all.
-fn first_repeat(mut cells: Cells, torus: Torus) -> (u64, u64) {
+fn first_repeat(mut cells: Cells, torus: FiniteGrid) -> (u64, u64) {
     let mut seen = std::collections::HashMap::new();
     for now in 0.. {
         if let Some(then) = seen.insert(cells.clone(), now) {
             return (then, now - then);
         }
-        cells = naive::step(&cells, Rule::LIFE, Topology::Torus(torus), 1);
+        cells = naive::step(&cells, Rule::LIFE, torus.topology(), 1);
     }
     unreachable!()
 }
@@ -168,7 +168,7 @@ fn a_torus_stops_at_the_first_generation_that_comes_back() {
         if engine == EngineKind::Gpu && seed > 1 {
             continue;
         }
-        let torus = Torus::new(20 + seed, 24).unwrap();
+        let torus = FiniteGrid::torus(20 + seed, 24).unwrap();
         let soup = toruslife::soup::Soup::new(&seed.to_string(), 0.4);
         let mut simulation =
             Simulation::open("soup", &Settings { size: Some(torus), soup, ..on(engine) }).unwrap();
@@ -179,7 +179,7 @@ fn a_torus_stops_at_the_first_generation_that_comes_back() {
         assert_eq!(simulation.generation().0, generation.into());
         assert_eq!(
             all_cells(&mut simulation),
-            naive::step(&first, Rule::LIFE, Topology::Torus(torus), generation)
+            naive::step(&first, Rule::LIFE, torus.topology(), generation)
         );
     }
 }

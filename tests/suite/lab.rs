@@ -16,7 +16,7 @@ use crate::support::{all_cells, assert_fails, check, on, open, report, toruslife
 use crate::{naive, needs};
 
 fn later(cells: &Cells, generations: u64) -> Cells {
-    naive::step(cells, Rule::LIFE, Topology::Plane, generations)
+    naive::step(cells, Rule::LIFE, Topology::PLANE, generations)
 }
 
 fn engine_with(cells: Cells, settings: &Settings) -> Box<dyn Engine> {

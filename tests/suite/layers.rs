@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::support::files_under;
 use syn::UseTree;
@@ -20,7 +20,7 @@ fn no_module_uses_one_of_a_higher_layer() {
         .collect();
 
     let mut imports = 0;
-    for file in files_under(&root.join("src")) {
+    for file in sources_under(&root.join("src")) {
         let inner = file.strip_prefix(root.join("src")).unwrap().with_extension("");
         let module = inner.iter().next().unwrap().to_str().unwrap();
         if ["lib", "main"].contains(&module) {
@@ -108,7 +108,7 @@ fn in_circles(modules: &BTreeMap<Name, Vec<Name>>) -> BTreeSet<String> {
 fn no_files_of_a_folder_import_each_other_in_a_circle() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = BTreeMap::new();
-    for file in files_under(&root) {
+    for file in sources_under(&root) {
         let inner = file.strip_prefix(&root).unwrap().with_extension("");
         let parts = inner.iter().map(|part| part.to_str().unwrap().to_owned());
         let module: Name = parts.filter(|part| part != "mod" && part != "lib").collect();
@@ -120,4 +120,8 @@ fn no_files_of_a_folder_import_each_other_in_a_circle() {
     let digest = ["pattern", "digest"].map(String::from).to_vec();
     modules.insert(digest.clone(), imports_of(&digest, "use super::Cells;"));
     assert!(in_circles(&modules).contains("pattern/digest"));
+}
+
+fn sources_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_under(folder).into_iter().filter(|file| file.extension().is_some_and(|it| it == "rs"))
 }

@@ -15,7 +15,7 @@ fn first_return(start: &Cells) -> Option<(u32, bool)> {
     let shape = |cells: &Cells| cells.moved(-cells.bounds().unwrap_or_default().corner());
     let mut cells = start.clone();
     (1..=400).find_map(|generation| {
-        cells = naive::step(&cells, Rule::LIFE, Topology::Plane, 1);
+        cells = naive::step(&cells, Rule::LIFE, Topology::PLANE, 1);
         (shape(&cells) == shape(start)).then(|| (generation, cells != *start))
     })
 }

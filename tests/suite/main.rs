@@ -6,6 +6,7 @@
 mod auto;
 mod back_ends;
 mod bad_files;
+mod boards;
 mod census;
 mod cli;
 mod collections;

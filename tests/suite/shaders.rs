@@ -2,14 +2,21 @@
 
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use toruslife::engine::gpu::{Gates, Shape, shaders};
+use toruslife::engine::gpu::{Gates, Shape, Variant, shaders};
 use toruslife::gpu::Shader;
 use toruslife::rule::Rule;
+use toruslife::topology::Edges;
 
 pub fn every_shader() -> Vec<Shader> {
     let shape =
         |depth, strip_rows, gates| Shape { depth, strip_rows, min_tiles: 0, workgroup: 256, gates };
-    let mut all = shaders::all("B0136/S238".parse().unwrap(), shape(8, 112, Gates::Binary));
+    let mut all =
+        shaders::all(Rule::totalistic(0b100_1011, 0b1_0000_1100), shape(8, 112, Gates::Binary));
+    for (rule, edges) in [("B02-a/S12", Edges::Walls), ("B2o/S2m34H", Edges::Sphere)] {
+        let (variant, shape) =
+            (Variant { rule: rule.parse().unwrap(), edges }, shape(8, 112, Gates::Ternary));
+        all.extend([shaders::streaming(variant, shape), shaders::team(variant, shape)]);
+    }
     for ((depth, rows), gates) in
         [(1, 16), (4, 112), (6, 240), (8, 512)].into_iter().zip(Gates::ALL)
     {

@@ -13,7 +13,7 @@ use toruslife::pattern::{Cells, Generation};
 use toruslife::rule::Rule;
 use toruslife::simulation::{Edit, Fork, Settings, Simulation, Source, Timeline};
 use toruslife::soup::Soup;
-use toruslife::topology::{Topology, Torus};
+use toruslife::topology::{FiniteGrid, Topology};
 
 use crate::naive::{self, drawn};
 use crate::needs;
@@ -72,7 +72,7 @@ fn records() -> impl Strategy<Value = Vec<EditRecord>> {
 
 /// What an edit does, a cell at a time.
 fn edited((cells, rule): &Board, edit: &Edit, topology: Topology) -> Board {
-    let wrap = |cell| topology.torus().map_or(cell, |torus| torus.wrap(cell));
+    let wrap = |cell| topology.wrap(cell).unwrap();
     let (mut live, mut rule): (std::collections::HashSet<_>, _) = (cells.points().collect(), *rule);
     match edit {
         Edit::Paint(cells, true) => live.extend(cells.points().map(wrap)),
@@ -152,7 +152,7 @@ fn play(records: Vec<EditRecord>, source: &str, settings: Settings) {
 
 #[test]
 fn scrubbing_and_undo_restore_the_boards_that_were_seen() {
-    let size = Some(Torus::shifted(50, 37, Point::new(7, 0)).unwrap());
+    let size = Some(FiniteGrid::shifted_torus(50, 37, Point::new(7, 0)).unwrap());
     check(40, records(), |records| play(records, "soup", Settings { size, ..on(EngineKind::Cpu) }));
     for engine in [None, Some(EngineKind::HashLife)] {
         check(15, records(), |records| {
@@ -164,7 +164,8 @@ fn scrubbing_and_undo_restore_the_boards_that_were_seen() {
 #[test]
 fn scrubbing_and_undo_restore_the_boards_that_were_seen_on_the_gpu() {
     let Some(gpu) = needs::gpu() else { return };
-    let settings = Settings { size: Torus::new(130, 45).ok(), ..on(EngineKind::Gpu) }.with_gpu(gpu);
+    let settings =
+        Settings { size: FiniteGrid::torus(130, 45).ok(), ..on(EngineKind::Gpu) }.with_gpu(gpu);
     check(6, records(), |records| play(records, "soup", settings.clone()));
 }
 
@@ -173,7 +174,8 @@ fn the_past_stays_within_its_budget_and_all_of_it_can_be_reached() {
     let memory = Bytes(3 << 20);
     let mut timeline = timeline(
         "soup",
-        Settings { size: Torus::new(1500, 1500).ok(), ..on(EngineKind::Cpu) }.with_memory(memory),
+        Settings { size: FiniteGrid::torus(1500, 1500).ok(), ..on(EngineKind::Cpu) }
+            .with_memory(memory),
     );
     let mut seen = BTreeMap::new();
     for generation in (0..1200).step_by(100) {
@@ -202,7 +204,6 @@ fn a_stroke_over_many_generations_is_one_undo_and_a_failed_edit_is_none() {
             .edit(Edit::Fill(Rect::new(0, 0, 1 << 20, 1 << 20), Soup::new("", 0.5)), false)
             .is_err()
     );
-    assert!(timeline.edit(Edit::Rule("B0/S".parse().unwrap()), false).is_err());
     assert_eq!(board(&mut timeline), last);
     timeline.undo();
     assert_eq!((board(&mut timeline), timeline.status().can_undo), (first, false));
@@ -222,8 +223,8 @@ fn a_fill_stays_in_its_region_and_has_its_density() {
 
 #[test]
 fn a_fork_counts_the_cells_that_differ_across_seams_and_back_in_time() {
-    let torus = Torus::new(90, 70).unwrap();
-    let (topology, cell) = (Topology::Torus(torus), Point::new(44, -35));
+    let torus = FiniteGrid::torus(90, 70).unwrap();
+    let (topology, cell) = (torus.topology(), Point::new(44, -35));
     let mut first = timeline("soup", Settings { size: Some(torus), ..Settings::default() });
     go(&mut first, 5);
     let (ours, flip) = (board(&mut first).0, [cell].into_iter().collect::<Cells>());
@@ -251,7 +252,7 @@ fn a_board_moves_between_engines_with_its_past() {
     {
         timeline.switch_engine(on(engine)).unwrap();
         go(&mut timeline, generation);
-        let expected = naive::step(&first, Rule::LIFE, Topology::Plane, generation as u64);
+        let expected = naive::step(&first, Rule::LIFE, Topology::PLANE, generation as u64);
         assert_eq!((timeline.world().engine_kind(), board(&mut timeline).0), (engine, expected));
     }
     assert!(timeline.switch_engine(on(EngineKind::Gpu)).is_err());

@@ -10,7 +10,7 @@ use toruslife::gpu::Gpu;
 use toruslife::pattern::Cells;
 use toruslife::rule::Rule;
 use toruslife::simulation::Settings;
-use toruslife::topology::{Topology, Torus};
+use toruslife::topology::{FiniteGrid, Topology};
 
 use crate::desk::Desk;
 use crate::naive::{self, GLIDER, drawn};
@@ -86,9 +86,9 @@ fn the_timeline_goes_back_and_forth_by_key_slider_and_number() {
     desk.type_in("2^8");
     desk.press(&[Key::Enter]);
     desk.press(&[Key::ArrowLeft, Key::ArrowLeft]);
-    assert_eq!(desk.cells(), naive::step(&acorn, Rule::LIFE, Topology::Plane, 254));
+    assert_eq!(desk.cells(), naive::step(&acorn, Rule::LIFE, Topology::PLANE, 254));
     desk.click("Timeline");
-    assert_eq!(desk.cells(), naive::step(&acorn, Rule::LIFE, Topology::Plane, 128));
+    assert_eq!(desk.cells(), naive::step(&acorn, Rule::LIFE, Topology::PLANE, 128));
     desk.click("Back to the start");
     assert_eq!(desk.cells(), acorn);
 }
@@ -126,7 +126,7 @@ fn a_new_board_and_a_new_rule_are_what_their_dialogs_say() {
     desk.click("Seeds");
     desk.click("Change");
     desk.press(&[Key::ArrowRight]);
-    assert_eq!(desk.cells(), naive::step(&glider(), "B2/S".parse().unwrap(), Topology::Plane, 1));
+    assert_eq!(desk.cells(), naive::step(&glider(), "B2/S".parse().unwrap(), Topology::PLANE, 1));
     desk.ctrl(Key::Z);
     desk.ctrl(Key::N);
     desk.click("16384");
@@ -134,7 +134,7 @@ fn a_new_board_and_a_new_rule_are_what_their_dialogs_say() {
     desk.click("64");
     desk.click("Fill it with a random soup");
     desk.click("Create");
-    assert!(desk.shows("B3/S23 · 64×64 torus") && desk.cells().is_empty());
+    assert!(desk.shows("B3/S23 · 64×64 Torus") && desk.cells().is_empty());
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn a_dropped_file_opens_and_a_bad_one_leaves_the_board() {
 #[test]
 fn a_cell_is_explained_named_and_forked() {
     let Some(mut desk) = Desk::open("glider") else { return };
-    let next = naive::step(&glider(), Rule::LIFE, Topology::Plane, 1);
+    let next = naive::step(&glider(), Rule::LIFE, Topology::PLANE, 1);
     let born = next.without(&glider()).points().next().unwrap();
     let dies = glider().without(&next).points().next().unwrap();
     for (cell, fate) in [(born, "So it will be born."), (dies, "So it will die.")] {
@@ -240,7 +240,7 @@ fn preferences_last_and_a_damaged_file_is_set_aside() {
 #[test]
 fn the_engine_is_changed_in_mid_run_and_a_lost_device_loses_nothing() {
     let (Some(shared), Ok(doomed)) = (needs::gpu(), Gpu::open(None)) else { return };
-    let torus = Torus::new(64, 64).unwrap();
+    let torus = FiniteGrid::torus(64, 64).unwrap();
     let mut desk =
         Desk::on(&doomed, "glider", Settings { size: Some(torus), ..on(EngineKind::Cpu) }, None);
     desk.press(&[Key::Tab, Key::E]);
@@ -254,13 +254,13 @@ fn the_engine_is_changed_in_mid_run_and_a_lost_device_loses_nothing() {
     doomed.device.destroy();
     desk.0.state_mut().switch_device(shared);
     desk.wait_for("carries on on the CPU");
-    assert_eq!(desk.cells(), naive::step(&edited, Rule::LIFE, Topology::Torus(torus), 100));
+    assert_eq!(desk.cells(), naive::step(&edited, Rule::LIFE, torus.topology(), 100));
 }
 
 #[test]
 fn a_census_that_is_under_way_gives_way_to_that_of_the_next_board() {
     let Some(gpu) = needs::gpu() else { return };
-    let size = Some(Torus::new(4096, 4096).unwrap());
+    let size = Some(FiniteGrid::torus(4096, 4096).unwrap());
     let mut desk = Desk::on(gpu, "soup", Settings { size, ..on(EngineKind::Cpu) }, None);
     desk.0.key_press(Key::C);
     desk.0.step();

@@ -10,12 +10,13 @@ use crate::app::opening::{BoardAnnotations, Opening};
 use crate::app::pace::Speed;
 use crate::app::protocol::JobId;
 use crate::app::sketch::Sketch;
+use crate::app::status::Status;
 use crate::app::text::t;
 use crate::census::{self, Census};
 use crate::formats::apgcode;
 use crate::geometry::Rect;
 use crate::pattern::Generation;
-use crate::simulation::{Source, WorldKind};
+use crate::simulation::Source;
 
 /// The commonest objects of 16 by 16 soups, in order.
 const COMMON: [&str; 25] = [
@@ -71,8 +72,8 @@ pub struct CensusPanel {
 }
 
 impl CensusPanel {
-    pub fn show(&mut self, ui: &mut Ui, kind: WorldKind, intents: &mut Vec<Intent>) {
-        if kind != WorldKind::LIFE {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, intents: &mut Vec<Intent>) {
+        if status.life().is_none() {
             widgets::quiet(ui, t!("census-needs-life"));
             return;
         }
@@ -95,7 +96,7 @@ impl CensusPanel {
             let detail = format!("{} · {share}", count(kind.count.into()));
             let row = widgets::entry(
                 ui,
-                || self.sketches.of(&kind.apgcode),
+                || self.sketches.of(&kind.apgcode).on(status.lattice()),
                 kind.name.as_ref().unwrap_or(&kind.apgcode),
                 &detail,
                 0.0,

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Key, RichText, Ui};
 
-use super::new_board::{NewBoard, rule_field, show_error};
-use super::widgets::{self, ACCENT};
+use super::new_board::NewBoard;
+use super::rule_field::RuleField;
+use super::widgets::{self, ACCENT, show_error};
 use crate::app::actions::Action;
 use crate::app::intent::{FileIntent, Intent, Leaving};
 use crate::app::opening::Opening;
@@ -19,7 +20,7 @@ use crate::simulation::Edit;
 /// A modal dialog, with what has been entered in it.
 pub enum Dialog {
     NewBoard(NewBoard),
-    Rule(String),
+    Rule(RuleField),
     /// The text that has been typed, and the earliest generation that can be gone to.
     GoTo(String, Generation),
     Path {
@@ -53,7 +54,7 @@ impl Dialog {
     }
 
     pub fn rule(status: &Status) -> Self {
-        Self::Rule(rule_of(status).to_string())
+        Self::Rule(RuleField::new(rule_of(status), true))
     }
 
     pub fn go_to(first: Generation) -> Self {
@@ -102,10 +103,9 @@ impl Dialog {
     fn contents(&mut self, ui: &mut Ui) -> (&'static str, Option<Intent>) {
         match self {
             Self::NewBoard(board) => ("new-create", board.show(ui).map(Intent::open)),
-            Self::Rule(text) => (
-                "rule-change",
-                rule_field(ui, text, true).map(|rule| Intent::edit(Edit::Rule(rule))),
-            ),
+            Self::Rule(field) => {
+                ("rule-change", field.show(ui).map(|rule| Intent::edit(Edit::Rule(rule))))
+            }
             Self::GoTo(text, first) => {
                 only_field(ui, text, t!("go-to-hint"));
                 let generation = parse_count(text.trim()).map(|count| Generation(count.into()));

@@ -3,10 +3,11 @@
 use egui::{Align2, Color32, FontId, RichText, Stroke, StrokeKind, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, TEXT, WARNING};
+use crate::app::footprint::{Footprint, cell_shape};
 use crate::app::text::t;
 use crate::garden::{Cell, LastAction, Rules};
-use crate::geometry::{Point, Rect};
-use crate::rule::Rule;
+use crate::geometry::{Orientation, Point};
+use crate::rule::{Configuration, Neighbourhood, Rule};
 
 /// Shows a card beside `area`, on whichever side has more room.
 fn beside(ui: &Ui, area: egui::Rect, contents: impl FnOnce(&mut Ui)) {
@@ -28,53 +29,64 @@ fn beside(ui: &Ui, area: egui::Rect, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// Marks and counts the neighbours of the cell in `area`, and highlights the part of the rule that decides
-/// its next state. Nothing is shown for a dead cell with no live neighbours.
-pub fn explain_rule(ui: &Ui, rule: Rule, area: egui::Rect, is_alive_at: impl Fn(Point) -> bool) {
-    let around =
-        Rect::new(-1, -1, 3, 3).points().filter(|&by| by != Point::default() && is_alive_at(by));
-    let (neighbours, is_alive): (Vec<_>, _) = (around.collect(), is_alive_at(Point::default()));
-    if neighbours.is_empty() && !is_alive {
+/// its next state. The cells are as they are `shown`, and `to_board` turns them as the rule sees them. Nothing
+/// is shown for a dead cell that stays dead with no live neighbours.
+pub fn explain_rule(
+    ui: &Ui,
+    rule: &Rule,
+    area: Footprint,
+    (shown, to_board): (Configuration, Orientation),
+) {
+    let (cells, neighbourhood) = (shown.oriented(to_board), rule.neighbourhood());
+    let (class, is_alive, lives) =
+        (neighbourhood.class_of(cells), cells.is_alive(), rule.next(cells));
+    if class.count == 0 && !is_alive && !lives {
         return;
     }
-    let (painter, block) = (ui.painter(), area.expand2(area.size()));
-    painter.rect_stroke(block, 3.0, Stroke::new(1.0, QUIET), StrokeKind::Outside);
-    for (number, by) in (1..).zip(&neighbours) {
-        let centre = area.center() + area.size() * vec2(by.x as f32, by.y as f32);
-        painter.circle_filled(centre, 0.4 * area.width(), Color32::from_rgb(0x12, 0x5e, 0x62));
-        painter.text(
-            centre,
-            Align2::CENTER_CENTER,
-            number,
-            FontId::proportional((0.55 * area.width()).clamp(9.0, 40.0).round()),
-            TEXT,
-        );
+    let (painter, pitch) = (ui.painter(), area.across.x);
+    let centre_of = |by: Point| area.at(vec2(by.x as f32 + 0.5, by.y as f32 + 0.5));
+    let outline =
+        |by, stroke| cell_shape(area.lattice, centre_of(by), pitch, Color32::TRANSPARENT, stroke);
+    let neighbours = neighbourhood.neighbours().oriented(to_board.inverse());
+    let block =
+        egui::Rect::from_center_size(centre_of(Point::default()), egui::Vec2::splat(3.0 * pitch));
+    match neighbourhood {
+        Neighbourhood::Moore => {
+            _ = painter.rect_stroke(block, 3.0, Stroke::new(1.0, QUIET), StrokeKind::Outside)
+        }
+        _ => painter.extend(neighbours.cells().map(|by| outline(by, Stroke::new(1.0, QUIET)))),
     }
-    painter.rect_stroke(area, 2.0, Stroke::new(2.0, WARNING), StrokeKind::Inside);
+    for (number, by) in (1..).zip(Configuration(shown.0 & neighbours.0).cells()) {
+        painter.circle_filled(centre_of(by), 0.4 * pitch, Color32::from_rgb(0x12, 0x5e, 0x62));
+        let font = FontId::proportional((0.55 * pitch).clamp(9.0, 40.0).round());
+        painter.text(centre_of(by), Align2::CENTER_CENTER, number, font, TEXT);
+    }
+    painter.add(outline(Point::default(), Stroke::new(2.0, WARNING)));
 
-    let lives = rule.next(is_alive, neighbours.len() as u32);
-    let counts = |alive| {
-        let counts: Vec<_> = (0..=8)
-            .filter(|&count| rule.next(alive, count))
-            .map(|count| count.to_string())
-            .collect();
-        if counts.is_empty() { "–".into() } else { counts.join(&t!("explain-or")) }
+    let listed = |alive| {
+        let items = Vec::from_iter(rule.listed(alive));
+        if items.is_empty() { "–".into() } else { items.join(&t!("explain-or")) }
     };
+    let has_letters =
+        [false, true].into_iter().flat_map(|alive| rule.listed(alive)).any(|item| item.len() > 1);
     beside(ui, block, |ui| {
-        ui.label(t!(
-            if is_alive { "explain-alive" } else { "explain-dead" },
-            count = neighbours.len()
-        ));
-        let lines = [
-            (t!("explain-birth", counts = counts(false)), lives && !is_alive),
-            (t!("explain-survival", counts = counts(true)), lives && is_alive),
-            (t!("explain-otherwise"), !lives),
-        ];
+        ui.set_max_width(300.0);
+        ui.label(t!(if is_alive { "explain-alive" } else { "explain-dead" }, count = class.count));
+        let lines = if rule.is_isotropic() {
+            if has_letters && class.letter.is_some() {
+                ui.label(t!("explain-class", class = class));
+            }
+            vec![
+                (t!("explain-birth", counts = listed(false)), lives && !is_alive),
+                (t!("explain-survival", counts = listed(true)), lives && is_alive),
+                (t!("explain-otherwise"), !lives),
+            ]
+        } else {
+            vec![(t!("explain-table"), true)]
+        };
         for (line, decides) in lines {
-            ui.label(RichText::new(line).size(12.0).color(if decides {
-                ACCENT
-            } else {
-                QUIET.gamma_multiply(0.7)
-            }));
+            let colour = if decides { ACCENT } else { QUIET.gamma_multiply(0.7) };
+            ui.add(egui::Label::new(RichText::new(line).size(12.0).color(colour)).wrap());
         }
         let fate = [["explain-stays-dead", "explain-born"], ["explain-dies", "explain-survives"]]
             [usize::from(is_alive)][usize::from(lives)];

@@ -7,6 +7,7 @@ use super::widgets::{self, ACCENT, QUIET, TEXT, WARNING, count, line};
 use crate::app::intent::Intent;
 use crate::app::series::Series;
 use crate::app::status::{Details, ForkStatus, LifeDetails, Status};
+use crate::app::text::name_of_grid;
 use crate::app::text::{counted, t};
 use crate::engine::EngineKind;
 use crate::figures::metric;
@@ -24,6 +25,9 @@ const GARDEN_COLOURS: [Color32; 5] = [
     Color32::from_rgb(247, 120, 50),
 ];
 
+/// The most characters of a rule that the card shows. The rest are in its tooltip.
+const LONGEST_RULE: usize = 26;
+
 /// The card that shows the board's title, generation, population and speed.
 pub struct Figures<'a> {
     pub title: &'a str,
@@ -37,20 +41,36 @@ impl Figures<'_> {
     pub fn show(&self, ui: &mut Ui) {
         let status = self.status;
         ui.add(egui::Label::new(RichText::new(self.title).size(16.0).color(ACCENT)).truncate());
-        let board = match (status.topology.torus(), &status.details) {
-            (Some(torus), _) => t!("torus", width = torus.width(), height = torus.height()),
-            (None, Details::Life(_)) => t!("plane"),
-            (None, Details::Weave(_)) => t!("woven"),
-            (None, Details::Garden(_)) => t!("fenced"),
+        let [width, height] =
+            status.topology.sides().map(|side| side.map_or("∞".into(), |it| it.to_string()));
+        let board = match &status.details {
+            _ if status.topology.has_edges() => {
+                t!(
+                    "sized-grid",
+                    width = width,
+                    height = height,
+                    kind = name_of_grid(status.topology.kind())
+                )
+            }
+            Details::Life(_) => t!("plane"),
+            Details::Weave(_) => t!("woven"),
+            Details::Garden(_) => t!("fenced"),
         };
-        widgets::quiet(
-            ui,
-            if let Some(LifeDetails { rule, .. }) = status.life() {
-                format!("{rule} · {board}")
-            } else {
-                board
-            },
-        );
+        match status.life() {
+            Some(LifeDetails { rule, .. }) => {
+                let spelling = rule.to_string();
+                let start =
+                    spelling.get(..LONGEST_RULE).filter(|start| start.len() < spelling.len());
+                let shown = start.map_or(spelling.clone(), |start| format!("{start}…"));
+                let in_full =
+                    rule.name().map_or(spelling.clone(), |name| format!("{name}: {spelling}"));
+                widgets::quiet(ui, format!("{shown} · {board}")).on_hover_text(in_full);
+                if !status.topology.is_finite() && rule.has_b0() {
+                    widgets::fine_print(ui, t!("against-the-background"));
+                }
+            }
+            None => _ = widgets::quiet(ui, board),
+        }
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.add_space(4.0);
         line(ui, t!("generation"), count(status.generation.0));
@@ -68,8 +88,8 @@ impl Figures<'_> {
             );
         }
         line(ui, t!("generations-a-second"), measured(status.rate));
-        if let (Some(torus), Details::Life(_)) = (status.topology.torus(), &status.details) {
-            line(ui, t!("updates-a-second"), measured(status.rate * torus.bounds().area() as f64))
+        if let (Some(grid), Details::Life(_)) = (status.topology.finite(), &status.details) {
+            line(ui, t!("updates-a-second"), measured(status.rate * grid.bounds().area() as f64))
                 .on_hover_text(t!("updates-hint"));
         }
         if let Some(outer) = status.life().and_then(|life| life.outer.as_ref()) {

@@ -10,7 +10,7 @@ use crate::app::status::{Details, GardenDetails, Status};
 use crate::app::text::t;
 use crate::garden::{Plan, Rules, Value};
 use crate::simulation::{Edit, Source};
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// The sides of the gardens on offer. A side of 0 stands for the fenced plot.
 const SIDES: [i64; 5] = [0, 64, 256, 1024, 4096];
@@ -30,7 +30,7 @@ impl GardenPanel {
         if self.board != status.board {
             self.board = status.board;
             if let Details::Garden(_) = status.details {
-                self.side = status.topology.torus().map_or(0, Torus::width);
+                self.side = status.topology.finite().map_or(0, FiniteGrid::width);
             }
         }
         widgets::fine_print(ui, t!("garden-choose"));
@@ -46,7 +46,7 @@ impl GardenPanel {
         });
         ui.horizontal_wrapped(|ui| {
             for preset in Plan::presets() {
-                let size = Torus::new(self.side, self.side).ok();
+                let size = FiniteGrid::torus(self.side, self.side).ok();
                 let hint = t!(format!("preset-{preset}-hint"));
                 if ui.button(t!(format!("preset-{preset}"))).on_hover_text(hint).clicked() {
                     let opening = Opening::of(Source::Garden(preset.into()));

@@ -10,6 +10,7 @@ mod garden;
 mod lab;
 mod library;
 mod new_board;
+mod rule_field;
 mod specimen;
 mod staging;
 mod tour;

@@ -12,7 +12,7 @@ use crate::app::status::Status;
 use crate::app::text::t;
 use crate::census::PatternKind;
 use crate::census::{self, Finding, Motion};
-use crate::geometry::Rect;
+use crate::geometry::{Lattice, Rect};
 use crate::library::Entry;
 
 /// How long each phase is shown, in seconds. Objects with long periods are shown faster.
@@ -25,10 +25,10 @@ pub struct SpecimenPanel {
 }
 
 /// Describes an object in a few words: a still life, an oscillator or a spaceship.
-pub fn behaviour(motion: Motion) -> String {
+pub fn behaviour(motion: Motion, lattice: Lattice) -> String {
     match motion.kind() {
         PatternKind::Spaceship => {
-            t!("spaceship", speed = motion.to_string().split(' ').next().unwrap_or_default())
+            t!("spaceship", speed = motion.speed(lattice).split(' ').next().unwrap_or_default())
         }
         PatternKind::StillLife => t!("still-life"),
         _ => t!("oscillator", period = motion.period),
@@ -39,6 +39,7 @@ impl SpecimenPanel {
     pub fn of(finding: Finding) -> Self {
         let entry = if let Finding::Object(sighting) = &finding {
             census::entry_of(&sighting.specimen.apgcode)
+                .filter(|_| census::names_suit(sighting.specimen.object.symmetries))
         } else {
             None
         };
@@ -69,12 +70,17 @@ impl SpecimenPanel {
             let phase = &specimen.object.phases
                 [(ui.input(|input| input.time) / beat) as usize % specimen.object.phases.len()];
             let (area, _) = ui.allocate_exact_size(vec2(76.0, 76.0), Sense::hover());
-            widgets::tile(ui, area, &Sketch::new(phase, specimen.reach, 76), TEXT);
+            widgets::tile(
+                ui,
+                area,
+                &Sketch::new(phase, specimen.reach, 76).on(status.lattice()),
+                TEXT,
+            );
             if motion.period > 1 {
                 ui.ctx().request_repaint_after(Duration::from_secs_f64(beat));
             }
             ui.vertical(|ui| {
-                ui.label(behaviour(motion));
+                ui.label(behaviour(motion, status.lattice()));
                 ui.add(
                     egui::Label::new(
                         egui::RichText::new(&*specimen.apgcode)

@@ -256,3 +256,7 @@ pub fn focus_if_free(mut field: egui::text_edit::TextEditOutput, ui: &Ui) {
         field.state.store(ui.ctx(), field.response.id);
     }
 }
+
+pub fn show_error(ui: &mut Ui, text: impl ToString) {
+    ui.label(RichText::new(text.to_string()).size(12.0).color(WARNING));
+}

@@ -64,9 +64,9 @@ impl Workbench {
                 let soup = Soup::new(&format!("{:?}", std::time::SystemTime::now()), 0.5);
                 self.edit_selection(|region| Edit::Fill(region, soup), context);
             }
-            Action::Rotate => self.turn(Orientation::CLOCKWISE),
-            Action::FlipAcross => self.turn(Orientation::LEFT_TO_RIGHT),
-            Action::FlipDown => self.turn(Orientation::TOP_TO_BOTTOM),
+            Action::Rotate => self.turn(status.lattice().clockwise()),
+            Action::FlipAcross => self.turn(status.lattice().left_to_right()),
+            Action::FlipDown => self.turn(status.lattice().top_to_bottom()),
             Action::Clear => self.dispatch(Intent::edit(Edit::Clear), context),
             Action::Cancel => self.cancel(status, context),
             // During a seek beyond the furthest generation so far, Play stops the seek where it is.

@@ -62,6 +62,7 @@ impl BoardDisplay {
             averaged_with: None,
         };
         if std::mem::take(&mut picture.is_unseen) || is_new_theme {
+            viewport.set_lattice(status.lattice());
             if let Some(followed) = status.followed.filter(|_| viewport.follows) {
                 viewport.camera = viewport.camera.centred_on(followed);
             }

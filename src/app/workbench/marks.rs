@@ -3,6 +3,7 @@
 use egui::{Color32, Painter, Stroke, StrokeKind, Ui, vec2};
 
 use crate::app::actions::Panel;
+use crate::app::footprint::cell_shape;
 use crate::app::panels::{self, ACCENT, FORK_COLOURS, SpecimenPanel, WARNING};
 use crate::app::status::{Details, GardenDetails, LifeDetails};
 use crate::app::tool::Tool;
@@ -11,6 +12,7 @@ use crate::app::workbench::pointer::Gesture;
 use crate::app::workbench::scene::Scene;
 use crate::geometry::{Point, Rect};
 use crate::render::Theme;
+use crate::rule::Configuration;
 
 /// At this many points to a cell or more, the rule is explained for the cell under the pointer.
 const EXPLAINED_PITCH: f32 = 14.0;
@@ -35,7 +37,8 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
             vec2(pane.width as f32, pane.height as f32) * points,
         );
         let painter = &ui.painter().with_clip_rect(clip);
-        let area_of = |cells| viewport.area_of(cells).translate(offset);
+        let footprint_of = |cells| viewport.footprint_of(cells).moved(offset);
+        let area_of = |cells| footprint_of(cells).bounds();
         if pane.x > 0 {
             painter.vline(offset.x + 1.0, clip.y_range(), Stroke::new(2.0, panels::QUIET));
         }
@@ -43,36 +46,35 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
             if let Some(Gesture::Move { by, held, .. }) = &scene.pointer.gesture {
                 selection = selection.moved(*by);
                 held.iter().for_each(|held| {
-                    held.sketch.paint(painter, area_of(selection), accent.gamma_multiply(0.8))
+                    held.sketch.paint(painter, footprint_of(selection), accent.gamma_multiply(0.8))
                 });
             }
-            painter.rect(
-                area_of(selection),
-                0.0,
+            footprint_of(selection).paint(
+                painter,
                 accent.gamma_multiply(0.12),
                 Stroke::new(1.0, accent),
-                StrokeKind::Outside,
             );
         }
         if let (Some(held), Some(cell)) = (&scene.pointer.held, cell) {
-            let area = area_of(held.around(cell));
-            painter.rect(
-                area,
-                0.0,
+            let area = footprint_of(held.around(cell));
+            area.paint(
+                painter,
                 WARNING.gamma_multiply(0.08),
                 Stroke::new(1.0, WARNING.gamma_multiply(0.6)),
-                StrokeKind::Outside,
             );
             held.sketch.paint(painter, area, WARNING.gamma_multiply(0.85));
         } else if let Some(cell) = cell.filter(|_| {
             !matches!(scene.pointer.tool, Tool::Look | Tool::Select) && viewport.pitch() >= 5.0
         }) {
-            painter.rect_stroke(
-                area_of(Rect::of_cell(cell)),
-                0.0,
-                Stroke::new(1.0, accent),
-                StrokeKind::Inside,
-            );
+            let (centre, stroke) =
+                (area_of(Rect::of_cell(cell)).center(), Stroke::new(1.0, accent));
+            painter.add(cell_shape(
+                viewport.lattice(),
+                centre,
+                viewport.pitch(),
+                Color32::TRANSPARENT,
+                stroke,
+            ));
         }
         if overlay.is_hidden {
             continue;
@@ -114,16 +116,29 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
                 && viewport.pitch() >= EXPLAINED_PITCH
                 && viewport.panes == 1 =>
         {
-            panels::explain_rule(ui, *rule, viewport.area_of(Rect::of_cell(cell)), |by| {
-                cells.contains(cell + by)
-            });
+            let (topology, parity) = (status.topology, status.generation.parity());
+            let beyond_a_wall = topology.is_finite() && rule.is_background_alive(parity);
+            let is_alive = |&by: &Point| {
+                topology.wrap(cell + by).map_or(beyond_a_wall, |_| cells.contains(cell + by))
+            };
+            // Beyond a twisted seam the rule sees the cells as they lie on the board.
+            if let Some(to_board) = topology.to_board(cell) {
+                let around = Configuration::FULL.cells().filter(is_alive).collect();
+                let area = viewport.footprint_of(Rect::of_cell(cell));
+                panels::explain_rule(
+                    ui,
+                    rule.on(topology).at(parity),
+                    area,
+                    (around, to_board.orientation),
+                );
+            }
         }
         Details::Garden(GardenDetails { rules, cells }) => {
             let Point { x, y } = cell - region.corner();
             panels::explain_animal(
                 ui,
                 rules,
-                viewport.area_of(Rect::of_cell(cell)),
+                viewport.footprint_of(Rect::of_cell(cell)).bounds(),
                 cells[(y * region.width + x) as usize],
             );
         }

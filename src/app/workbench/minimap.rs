@@ -2,6 +2,7 @@
 
 use egui::{Align2, Context, Sense, Stroke, StrokeKind, vec2};
 
+use crate::app::footprint::in_widths;
 use crate::app::intent::Intent;
 use crate::app::panels::{self, EDGE, QUIET, WARNING};
 use crate::app::status::Details;
@@ -24,9 +25,11 @@ pub fn show(
     intents: &mut Vec<Intent>,
 ) -> Option<Pixels> {
     let seen = scene.viewport.cells_seen();
-    let board = scene.viewport.topology.torus().map(|torus| torus.bounds());
+    let board = scene.viewport.topology.finite().map(|grid| grid.bounds());
     let pixels_per_point = context.pixels_per_point();
-    let shape = board.map_or(vec2(4.0, 3.0), |board| vec2(board.width as f32, board.height as f32));
+    let shape = board.map_or(vec2(4.0, 3.0), |board| {
+        in_widths(scene.viewport.lattice(), vec2(board.width as f32, -board.height as f32)).abs()
+    });
     let size =
         ((shape * MINIMAP / shape.max_elem()).max(vec2(12.0, 12.0)) * pixels_per_point).round();
     let has_room = room.width() > MINIMAP + EDGE && room.height() > MINIMAP + 5.0 * EDGE;
@@ -54,12 +57,16 @@ pub fn show(
             display.minimap_pixels =
                 Some(Rect::new(corner.x as i64, corner.y as i64, size.x as i64, size.y as i64));
             ui.painter().rect_stroke(area, 0.0, Stroke::new(1.0, QUIET), StrokeKind::Outside);
-            let middle = seen.centre();
-            let seen = seen.moved(
-                scene.viewport.topology.torus().map_or(middle, |torus| torus.wrap(middle)) - middle,
-            );
-            let frame = super::viewport::area_of(seen, camera, pixels, pixels_per_point)
-                .translate(area.min.to_vec2());
+            let seen = scene
+                .viewport
+                .topology
+                .to_board(seen.centre())
+                .map_or(seen, |way| seen.placed(way));
+            let seen = super::viewport::footprint_of(seen, camera, pixels, pixels_per_point)
+                .moved(area.min.to_vec2());
+            // On hexagons the picture is the upright rectangle within the slanted cells that it shows.
+            let [top_left, _, bottom_right, _] = seen.corners();
+            let frame = egui::Rect::from_two_pos(top_left, bottom_right);
             let frame = egui::Rect::from_center_size(
                 area.clamp(frame.center()),
                 frame.size().max(vec2(7.0, 7.0)),

@@ -133,7 +133,7 @@ impl Overlay {
         panels::column(context, "column", Align2::RIGHT_TOP, |ui| {
             side_panel.show(ui, intents, |ui, intents| match panel {
                 Panel::Library => shown.library.show(ui, status.details.kind(), intents),
-                Panel::Census => shown.census.show(ui, status.details.kind(), intents),
+                Panel::Census => shown.census.show(ui, status, intents),
                 Panel::Collection => shown.collection.show(ui, caught, intents),
                 Panel::Garden => shown.garden.show(ui, status, intents),
                 Panel::Engines => shown.engines.show(ui, status, intents),

@@ -204,7 +204,7 @@ impl Pointer {
             Some(Gesture::Select { from, pressed_at })
                 if self.selection.is_some() || place.distance(*pressed_at) >= CLICK_SLOP =>
             {
-                // A selection may cross the edge of a torus, but must not overlap itself.
+                // A selection may cross a seam, but must not overlap itself.
                 let (board, way) = (around.viewport.topology.bounds(), cell - *from);
                 let way = Point::new(
                     way.x.clamp(1 - board.width, board.width - 1),

@@ -110,13 +110,15 @@ impl Workbench {
     }
 
     fn begin_board(&mut self, opened: Opened, context: &Context) {
-        let Opened { board, kind, topology, live, staging, speed, is_playing, left_out } = opened;
+        let Opened { board, kind, topology, lattice, live, staging, speed, is_playing, left_out } =
+            opened;
         let is_first = self.link.board().is_none();
         self.link.switch_to(board);
         if !left_out.is_empty() {
             self.notices.say(t!("left-out", what = LeftOut::list(&left_out)));
         }
         (self.viewport.topology, self.viewport.follows, self.viewport.panes) = (topology, false, 1);
+        self.viewport.set_lattice(lattice);
         match &staging {
             Some(staging) => self.viewport.frame_between_panels(staging.frame),
             None => self.viewport.fit(live),

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Pos2, pos2};
 
-use crate::geometry::{Point, Rect};
+use crate::app::footprint::Footprint;
+use crate::geometry::{COORDINATE_LIMIT, Lattice, Point, Rect};
 use crate::render::{Camera, Pixels};
 use crate::topology::Topology;
 
@@ -29,7 +30,7 @@ pub struct Viewport {
 impl Viewport {
     pub fn new() -> Self {
         Self {
-            topology: Topology::Plane,
+            topology: Topology::PLANE,
             camera: Camera::at([0.0; 2], 1.0),
             flight: None,
             follows: false,
@@ -82,16 +83,38 @@ impl Viewport {
         self.camera.cells_seen(self.pane_size())
     }
 
-    /// Where some cells are in the first pane.
-    pub fn area_of(&self, cells: Rect) -> egui::Rect {
-        area_of(cells, self.camera, self.pane_size(), self.pixels_per_point)
+    pub fn lattice(&self) -> Lattice {
+        self.camera.lattice()
     }
 
-    /// Returns the copy of `cells` that is nearest to the middle of the picture, since a torus repeats.
+    /// Shows the cells in another shape, if they are not in it already.
+    pub fn set_lattice(&mut self, lattice: Lattice) {
+        if lattice != self.lattice() {
+            *self.stop_animation() = self.camera.with_lattice(lattice);
+        }
+    }
+
+    /// Where some cells are in the first pane.
+    pub fn footprint_of(&self, cells: Rect) -> Footprint {
+        footprint_of(cells, self.camera, self.pane_size(), self.pixels_per_point)
+    }
+
+    /// Returns the copy of `cells` that is nearest to the middle of the picture, since a board with seams
+    /// repeats.
     pub fn nearest(&self, cells: Rect) -> Rect {
-        let middle = self.cells_seen().centre();
-        let away = cells.centre() - middle;
-        cells.moved(self.topology.torus().map_or(away, |torus| torus.wrap(away)) - away)
+        let (middle, topology) = (self.cells_seen().centre(), self.topology);
+        let cells = topology.to_board(cells.centre()).map_or(cells, |way| cells.placed(way));
+        let [width, height] = topology.sides().map(|side| side.unwrap_or(0));
+        let around = Rect::new(-1, -1, 3, 3)
+            .points()
+            .map(|it| middle + Point::new(it.x * width, it.y * height));
+        let copies =
+            around.filter_map(|place| Some(cells.placed(topology.to_board(place)?.inverse())));
+        let distance = |copy: &Rect| {
+            let Point { x, y } = copy.centre() - middle;
+            (x as f64).hypot(y as f64)
+        };
+        copies.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(cells)
     }
 
     /// Stops any animated move, and returns the camera so that it can be set directly.
@@ -124,7 +147,7 @@ impl Viewport {
         let pixels_per_point = f64::from(self.pixels_per_point);
         let camera = Camera::fitting(
             live,
-            self.topology,
+            (self.topology, self.lattice()),
             self.pane_size().map(|side| side / pixels_per_point),
             0.94,
         );
@@ -137,7 +160,7 @@ impl Viewport {
 
     pub fn aim(&mut self, camera: Camera) {
         self.follows = false;
-        *self.stop_animation() = camera;
+        *self.stop_animation() = camera.with_lattice(self.lattice());
     }
 
     /// Shows `cells` in the room that the panels leave.
@@ -146,7 +169,7 @@ impl Viewport {
             (self.size[axis] - PANELS[axis] * f64::from(self.pixels_per_point))
                 .max(self.size[axis] / 3.0)
         });
-        self.aim(Camera::framing(cells, room, 1.0));
+        self.aim(Camera::framing(cells, self.lattice(), room, 1.0));
     }
 
     pub fn look_at(&mut self, cells: Rect) {
@@ -161,12 +184,19 @@ impl Viewport {
 
 /// Returns where some cells are in a picture of `size` pixels, in points. Coordinates that are far out of
 /// sight are clamped, so that floats can hold them.
-pub fn area_of(cells: Rect, camera: Camera, size: Pixels, pixels_per_point: f32) -> egui::Rect {
-    let corners = [cells.corner(), Point::new(cells.right(), cells.bottom())].map(|cell| {
-        let [x, y] = camera
-            .pixel_of(cell, size)
-            .map(|pixels| pixels.clamp(-1e6, 1e6) as f32 / pixels_per_point);
-        pos2(x, y)
-    });
-    egui::Rect::from_min_max(corners[0], corners[1])
+pub fn footprint_of(cells: Rect, camera: Camera, size: Pixels, pixels_per_point: f32) -> Footprint {
+    let reach = (1e6 / camera.scale()).min(COORDINATE_LIMIT as f64) as i64;
+    let near = camera.cells_seen(size).grown(reach);
+    let [corner, top_right, bottom_left] =
+        [(cells.x, cells.y), (cells.right(), cells.y), (cells.x, cells.bottom())].map(|(x, y)| {
+            let cell = Point::new(x.clamp(near.x, near.right()), y.clamp(near.y, near.bottom()));
+            let [x, y] = camera.pixel_of(cell, size).map(|pixels| pixels as f32 / pixels_per_point);
+            pos2(x, y)
+        });
+    Footprint {
+        corner,
+        across: top_right - corner,
+        down: bottom_left - corner,
+        lattice: camera.lattice(),
+    }
 }

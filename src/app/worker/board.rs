@@ -38,6 +38,7 @@ pub(super) fn open(
         board,
         kind: world.kind(),
         topology: world.topology(),
+        lattice: world.lattice(),
         live: world.bounds()?,
         staging,
         speed: speed.unwrap_or(Speed::FOR_PATTERNS),

@@ -181,10 +181,15 @@ impl Worker {
         }
         if started >= self.publisher.next_minimap {
             let world = self.timeline.world();
-            let topology = world.topology();
-            let camera = match topology.torus() {
-                Some(torus) => Camera::framing(torus.bounds(), size, 1.0),
-                None => Camera::framing(world.bounds()?.unwrap_or_default().grown(8), size, 0.85),
+            let (topology, lattice) = (world.topology(), world.lattice());
+            let camera = match topology.finite() {
+                Some(grid) => Camera::framing(grid.bounds(), lattice, size, 1.0),
+                None => Camera::framing(
+                    world.bounds()?.unwrap_or_default().grown(8),
+                    lattice,
+                    size,
+                    0.85,
+                ),
             };
             world.shade(&camera.view(size, topology), &mut self.publisher.spare.minimap)?;
             let mut picture =

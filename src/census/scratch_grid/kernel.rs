@@ -8,8 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
 use super::STRIDE;
-use crate::engine::circuit::{RuleCircuit, Sum};
-use crate::engine::vector::Vector;
+use crate::engine::vector::{RowStepper, Vector};
 
 /// The side, in blocks, of the part of a window whose result is kept. One ring of blocks around it is
 /// the halo.
@@ -18,13 +17,15 @@ pub const INNER: usize = 6;
 pub const SPAN: usize = 7 * STRIDE + 8;
 
 type Window<S> = [u64x8<S>; 8];
+/// Eight rows of 64 cells, as the steppers take them.
+pub type Rows<S> = Vector<S, u64x8<S>>;
 
 /// Steps the window at the start of `from` into `to`, and adds every cell that lived on the way to
-/// `trace`. Returns the blocks that changed: bit j of byte i for block j of column i.
+/// `trace`. The two `steppers` take turns. Returns the blocks that changed: bit j of byte i for block j of column i.
 #[inline(always)]
 pub fn step<S: Simd>(
     simd: S,
-    circuit: impl RuleCircuit,
+    steppers: [impl RowStepper<Rows<S>>; 2],
     depth: u64,
     from: &[u64; SPAN],
     to: &mut [u64; SPAN],
@@ -36,8 +37,8 @@ pub fn step<S: Simd>(
     }
     rows = transposed(rows);
     let mut lived = rows;
-    for _ in 0..depth {
-        rows = generation(simd, circuit, rows);
+    for taken in 0..depth {
+        rows = generation(simd, steppers[taken as usize % 2], rows);
         if trace.is_some() {
             for k in 0..8 {
                 lived[k] |= rows[k];
@@ -91,30 +92,32 @@ fn swapped<S: Simd, const BYTES: usize>(mut window: Window<S>, low: u64) -> Wind
 
 /// Steps the window one generation. Cells at its edges see wrong neighbours, but the errors stay in the halo.
 #[inline(always)]
-fn generation<S: Simd>(simd: S, circuit: impl RuleCircuit, rows: Window<S>) -> Window<S> {
-    let mut sums = [sum(simd, circuit, rows[0]); 10];
+fn generation<S: Simd>(simd: S, stepper: impl RowStepper<Rows<S>>, rows: Window<S>) -> Window<S> {
+    let mut spreads = [spread(simd, stepper, rows[0]); 10];
     for k in 1..8 {
-        sums[k + 1] = sum(simd, circuit, rows[k]);
+        spreads[k + 1] = spread(simd, stepper, rows[k]);
     }
-    let (first, last) = (sums[1], sums[8]);
-    sums[0].ones.1 = last.ones.1.rotate_elements_right::<1>();
-    sums[0].twos.1 = last.twos.1.rotate_elements_right::<1>();
-    sums[9].ones.1 = first.ones.1.rotate_elements_left::<1>();
-    sums[9].twos.1 = first.twos.1.rotate_elements_left::<1>();
+    (spreads[0], spreads[9]) = (spreads[8], spreads[1]);
+    for above in spreads[0].as_mut() {
+        above.1 = above.1.rotate_elements_right::<1>();
+    }
+    for below in spreads[9].as_mut() {
+        below.1 = below.1.rotate_elements_left::<1>();
+    }
     let mut next = rows;
     for k in [0, 2, 4, 6] {
-        let around = [sums[k], sums[k + 1], sums[k + 2], sums[k + 3]];
+        let around = [spreads[k], spreads[k + 1], spreads[k + 2], spreads[k + 3]];
         let [upper, lower] =
-            circuit.next_pair(around, [Vector(simd, rows[k]), Vector(simd, rows[k + 1])]);
+            stepper.step_pair(around, [Vector(simd, rows[k]), Vector(simd, rows[k + 1])]);
         (next[k], next[k + 1]) = (upper.1, lower.1);
     }
     next
 }
 
 #[inline(always)]
-fn sum<S: Simd>(simd: S, circuit: impl RuleCircuit, row: u64x8<S>) -> Sum<Vector<S, u64x8<S>>> {
+fn spread<S: Simd, R: RowStepper<Rows<S>>>(simd: S, stepper: R, row: u64x8<S>) -> R::Spread {
     let west = Vector(simd, row << 1u32);
     let own = Vector(simd, row);
     let east = Vector(simd, row >> 1u32);
-    circuit.sums([west, own, east, own])[0]
+    stepper.spreads([west, own, east, own])[0]
 }

@@ -11,14 +11,13 @@ use std::hash::Hasher;
 use std::ops::Range;
 
 pub use clumps::{Clump, ClumpCells};
-use fearless_simd::{Level, Simd, dispatch};
-use kernel::{INNER, SPAN};
+use fearless_simd::{Level, Simd, dispatch, u64x8};
+use kernel::{INNER, Rows, SPAN};
 
-use crate::engine::circuit::RuleCircuit;
-use crate::engine::vector::with_circuit;
+use super::plane_rule::PlaneRule;
+use crate::engine::vector::{RowStepper, is_ternary, with_steppers};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
-use crate::rule::Rule;
 
 /// The number of blocks along a side. A block is 8 by 8 cells in one word: cell (x, y) is bit x of byte y.
 const SIDE: usize = u128::BITS as usize;
@@ -57,7 +56,9 @@ impl ChangedBlocks {
 
 /// A grid of 1024 by 1024 cells that steps only the blocks near a change.
 pub struct ScratchGrid {
-    rule: Rule,
+    rule: PlaneRule,
+    /// The generations since the grid was cleared.
+    generations: u64,
     level: Level,
     now: Plane,
     /// The cells before the last pass. A sleeping block is the same here as in `now`.
@@ -72,8 +73,8 @@ pub struct ScratchGrid {
     awake_columns: u128,
     /// Masks of the columns and the rows of blocks that have been used.
     used: [u128; 2],
-    /// The number of generations in the last pass, or 0 after an edit. Blocks stay asleep only between
-    /// passes of the same depth.
+    /// The number of generations in the last pass, or 0 after an edit or a pass that the next cannot be like.
+    /// Blocks stay asleep only between passes of the same depth.
     depth: u64,
     changes: Vec<ChangedBlocks>,
 }
@@ -84,16 +85,30 @@ impl ScratchGrid {
     /// The most generations in a pass.
     pub const DEPTH: u64 = 8;
 
-    /// Creates an empty grid. `rule` must not have B0.
-    pub fn new(rule: Rule, level: Level) -> Self {
+    /// Creates an empty grid.
+    pub fn new(rule: impl Into<PlaneRule>, level: Level) -> Self {
         let [now, before, start, trace] = [(); 4].map(|()| vec![0; (SIDE + 2) * STRIDE].into());
         let awake = [(); 2].map(|()| Box::new([0; SIDE + 2]));
-        let (awake_columns, used, depth, changes) = Default::default();
-        Self { rule, level, now, before, start, trace, awake, awake_columns, used, depth, changes }
+        let (generations, awake_columns, used, depth, changes) = Default::default();
+        let rule = rule.into();
+        Self {
+            rule,
+            generations,
+            level,
+            now,
+            before,
+            start,
+            trace,
+            awake,
+            awake_columns,
+            used,
+            depth,
+            changes,
+        }
     }
 
-    pub fn rule(&self) -> Rule {
-        self.rule
+    pub fn rule(&self) -> &PlaneRule {
+        &self.rule
     }
 
     /// A box around every block that has been used since the scratch grid was cleared.
@@ -109,7 +124,7 @@ impl ScratchGrid {
             }
         }
         self.awake[0].fill(0);
-        (self.awake_columns, self.used, self.depth) = Default::default();
+        (self.generations, self.awake_columns, self.used, self.depth) = Default::default();
     }
 
     /// Clears the scratch grid and lays `cells` in the middle. Returns how far they moved, if they fit.
@@ -234,8 +249,18 @@ impl ScratchGrid {
         if std::mem::replace(&mut self.depth, depth) != depth {
             self.wake_all();
         }
-        dispatch!(self.level, simd => {
-            with_circuit!(simd, self.rule, circuit => self.step_awake::<_, TRACES>(simd, circuit))
+        dispatch!(self.level, simd => self.step_by_the_rule::<_, TRACES>(simd));
+        self.generations += depth;
+        if !self.rule.repeats_after(depth) {
+            self.depth = 0;
+        }
+    }
+
+    #[inline(always)]
+    fn step_by_the_rule<S: Simd, const TRACES: bool>(&mut self, simd: S) {
+        let (vectors, first) = (self.rule.vectors.clone(), self.generations as usize % 2);
+        with_steppers!(is_ternary::<S, u64x8<S>>(), &*vectors, steppers => {
+            self.step_awake::<_, TRACES>(simd, [steppers[first], steppers[1 - first]])
         });
     }
 
@@ -253,7 +278,11 @@ impl ScratchGrid {
     }
 
     #[inline(always)]
-    fn step_awake<S: Simd, const TRACES: bool>(&mut self, simd: S, circuit: impl RuleCircuit) {
+    fn step_awake<S: Simd, const TRACES: bool>(
+        &mut self,
+        simd: S,
+        steppers: [impl RowStepper<Rows<S>>; 2],
+    ) {
         const RUN: u128 = (1 << INNER) - 1;
         let [awake, next] = &mut self.awake;
         let mut columns = std::mem::take(&mut self.awake_columns);
@@ -279,7 +308,7 @@ impl ScratchGrid {
             let from = self.now[at..].first_chunk::<SPAN>().expect("a border");
             let to = self.before[at..].first_chunk_mut().expect("a border");
             let trace = self.trace[at..].first_chunk_mut().filter(|_| TRACES);
-            let changed = kernel::step(simd, circuit, self.depth, from, to, trace);
+            let changed = kernel::step(simd, steppers, self.depth, from, to, trace);
             if changed != 0 {
                 self.changes.push(ChangedBlocks { corner, changed });
             }

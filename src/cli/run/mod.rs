@@ -48,6 +48,9 @@ struct Report {
     generation: Generation,
     #[serde(flatten)]
     survey: Survey,
+    /// Whether the survey is of the dead cells, because the rest of an infinite grid is alive.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    background: bool,
     rule: String,
     /// The rule with its torus, as a file would name them.
     rulestring: String,
@@ -163,6 +166,7 @@ pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let report = Report {
         generation: header.generation,
         survey: simulation.survey()?,
+        background: header.is_background_alive() && !header.topology.is_finite(),
         rule: header.rule.to_string(),
         rulestring: header.rulestring().to_string(),
         engine,
@@ -219,10 +223,10 @@ impl Report {
         if self.steps > 0 && self.seconds > 0.0 {
             let rate = self.steps as f64 / self.seconds;
             time += &format!(", {} generations/s", metric(rate));
-            if let Some(torus) = topology.torus() {
+            if let Some(grid) = topology.finite() {
                 time += &format!(
                     ", {} effective cell updates/s",
-                    metric(rate * torus.bounds().area() as f64)
+                    metric(rate * grid.bounds().area() as f64)
                 );
             }
         }
@@ -231,7 +235,11 @@ impl Report {
                 "generation",
                 grouped(self.generation.0) + if self.interrupted { " (interrupted)" } else { "" },
             ),
-            ("population", grouped(self.survey.population)),
+            (
+                "population",
+                grouped(self.survey.population)
+                    + if self.background { " dead cells on a live background" } else { "" },
+            ),
             ("bounds", bounds),
             ("digest", self.survey.digest.to_string()),
             ("board", format!("{rule}, {topology}")),

@@ -27,8 +27,10 @@ use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, WordSin
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::{Cells, Tree};
+use crate::rule::Parity;
 use crate::rule::Rule;
 use crate::soup::Soup;
+use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};
 
 /// An engine that races two others and keeps its board on the faster.
@@ -39,21 +41,22 @@ pub struct AutoEngine {
 }
 
 impl AutoEngine {
-    /// Creates an empty plane that runs on tiles or HashLife. A run `is_open_ended` if each request is
-    /// only its next few steps, as in a window.
-    pub fn on_the_plane(
+    /// Creates an empty board that runs on tiles or HashLife, which suits an infinite grid. A run
+    /// `is_open_ended` if each request is only its next few steps, as in a window.
+    pub fn on_tiles_or_hashlife(
         rule: Rule,
+        topology: Topology,
         options: CpuOptions,
         clock: Clock,
         is_open_ended: bool,
     ) -> Result<Self> {
-        let algorithms = Algorithms { rule, options };
+        let algorithms = Algorithms { rule, topology, options };
         let mut race = Race::new(algorithms.tiles()?);
         race.admit(algorithms.clone(), clock, is_open_ended);
         Ok(Self { race, plane: Some(algorithms) })
     }
 
-    pub(crate) fn on_a_torus(race: Race<Box<dyn Engine>>) -> Self {
+    pub(crate) fn of_a_race(race: Race<Box<dyn Engine>>) -> Self {
         Self { race, plane: None }
     }
 
@@ -85,6 +88,14 @@ impl Engine for AutoEngine {
 
     fn busy_cells(&self) -> u64 {
         self.leader().busy_cells()
+    }
+
+    fn parity(&self) -> Parity {
+        self.leader().parity()
+    }
+
+    fn set_parity(&mut self, parity: Parity) -> Result<()> {
+        self.race.edit().set_parity(parity)
     }
 
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {

@@ -1,4 +1,4 @@
-//! The rivals on the plane: tiles and HashLife.
+//! The rivals on an infinite grid: tiles and HashLife.
 
 use super::race::{Prospect, Rivals, RunProgress};
 use crate::engine::cpu::{CpuEngine, CpuOptions};
@@ -13,26 +13,27 @@ const COPY_SECONDS: f64 = 40e-9;
 /// The seconds that tiles spend on a live cell in a generation, in a typical machine or soup.
 const TILE_SECONDS: f64 = 0.2e-9;
 
-/// The rule and options from which either engine of the plane is made.
+/// The rule, grid and options from which either engine is made.
 #[derive(Clone)]
 pub struct Algorithms {
     pub rule: Rule,
+    pub topology: Topology,
     pub options: CpuOptions,
 }
 
 impl Algorithms {
     pub fn tiles(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(CpuEngine::new(self.rule, Topology::Plane, self.options.clone())?))
+        Ok(Box::new(CpuEngine::new(self.rule, self.topology, self.options.clone())?))
     }
 
     fn hashlife(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(HashLife::new(self.rule, &self.options)?))
+        HashLife::on(self.topology, self.rule, &self.options)
     }
 
     /// Whether tiles would waste memory on `cells`. A long thin line or a few scattered cells would
     /// take a tile for every few words.
     pub fn is_too_thin_for_tiles(&self, cells: &Cells) -> bool {
-        let tiles = CpuEngine::memory_on_the_plane(cells).0;
+        let tiles = CpuEngine::memory_for_cells(cells, self.topology).0;
         tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64)
     }
 }

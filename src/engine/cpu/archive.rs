@@ -121,7 +121,7 @@ impl CpuEngine {
         Ok(archive)
     }
 
-    /// Replaces every cell with the texels in `bands`, which must be of this torus.
+    /// Replaces every cell with the texels in `bands`, which must be of this board.
     pub(super) fn copy_texels(&mut self, bands: TexelBands) -> Result<()> {
         // The next pass is of a new depth, which wakes every tile with live cells.
         self.clear()?;
@@ -144,7 +144,7 @@ impl CpuEngine {
     pub(super) fn unpack(&mut self, archive: &Arc<Archive>) -> Result<()> {
         // The next pass is of a new depth, which wakes every tile with live cells.
         self.clear()?;
-        if archive.topology == Topology::Plane {
+        if self.is_infinite() {
             self.reservation.resize(self.memory_with(archive.tiles.len()))?;
             self.tiles.make_rows_for(1 + archive.tiles.len());
         }

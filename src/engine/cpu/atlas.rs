@@ -1,11 +1,11 @@
 //! Which tile holds which cells, and which tiles are neighbours.
 //!
-//! A torus has a fixed grid of tiles. The plane has a hash map of the tiles in use. Either way a
+//! A finite board has a fixed grid of tiles. An infinite one has a hash map of the tiles in use. Either way a
 //! tile is known by its *slot*, and cells are measured from the topology's anchor.
 
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Point, Rect, div_ceil};
+use crate::geometry::{Isometry, Orientation, Point, Rect, div_ceil};
 use crate::topology::Topology;
 
 /// How far a tile sees beyond itself, and the generations in a full pass. Still lifes and
@@ -17,15 +17,15 @@ pub const HEIGHT: i64 = 128;
 
 /// The index of a tile in the atlas and in the buffers of rows.
 pub type Slot = u32;
-/// The slot of a tile that is always empty. It stands for every tile that the plane lacks.
+/// The slot of a tile that is always empty. It stands for every tile that an infinite board lacks.
 pub const VOID: Slot = 0;
 /// A tile and those around it, in reading order.
-pub type Neighbourhood = [Slot; 9];
+pub type TilesAround = [Slot; 9];
 
 /// Where the cells of a tile's window, the tile and its halo, are kept.
 pub enum HaloMap {
-    Grid(Neighbourhood),
-    /// The parts of a window that a seam puts out of line with the grid. Each row's westmost segment
+    Grid(TilesAround),
+    /// The parts of a window that a seam or a wall puts out of line with the grid. Each row's westmost segment
     /// comes before its others.
     Segments(Box<[HaloSegment]>),
 }
@@ -33,11 +33,14 @@ pub enum HaloMap {
 /// The part of a window that lies in one tile.
 #[derive(Clone, Copy)]
 pub struct HaloSegment {
+    /// The slot of the tile that holds the cells, and that tile's place from the window's.
     pub slot: Slot,
+    holder: [i32; 2],
     /// The segment's x, y, width and height, from the corner of the tile whose window this is.
     cells: [i16; 4],
-    /// The offset from those coordinates to the cells' place in `slot`.
+    /// The motion from those coordinates to the cells' place in `slot`.
     offset: [i16; 2],
+    east_and_south: [i8; 4],
 }
 
 impl HaloSegment {
@@ -47,9 +50,18 @@ impl HaloSegment {
         Rect { x, y, width, height }
     }
 
+    /// The offset, in tiles, from the window's tile to the one that holds the cells.
+    pub fn holder(self) -> Point {
+        Point::new(self.holder[0].into(), self.holder[1].into())
+    }
+
     #[inline]
-    pub fn offset(self) -> Point {
-        Point::new(self.offset[0].into(), self.offset[1].into())
+    pub fn to_holder(self) -> Isometry {
+        let [a, b, c, d] = self.east_and_south.map(i64::from);
+        Isometry {
+            orientation: Orientation::pointing(Point::new(a, b), Point::new(c, d)),
+            offset: Point::new(self.offset[0].into(), self.offset[1].into()),
+        }
     }
 }
 
@@ -63,7 +75,8 @@ pub struct Atlas {
     /// The column and band of the tile in each slot.
     places: Vec<Point>,
     halo_map: Vec<HaloMap>,
-    plane: FxHashMap<Point, Slot>,
+    /// The slot at each place, if the board is infinite.
+    in_use: FxHashMap<Point, Slot>,
     vacant: Vec<Slot>,
 }
 
@@ -74,10 +87,10 @@ impl Atlas {
             board: topology.bounds().moved(-topology.anchor()),
             places: vec![Point::default()],
             halo_map: vec![NOWHERE],
-            plane: FxHashMap::default(),
+            in_use: FxHashMap::default(),
             vacant: Vec::new(),
         };
-        if topology.torus().is_some() {
+        if topology.is_finite() {
             for place in atlas.board.in_grid(WIDTH, HEIGHT).points() {
                 atlas.halo_map.push(atlas.find_halo_map(place));
                 atlas.places.push(place);
@@ -96,8 +109,10 @@ impl Atlas {
         self.slots() + more.saturating_sub(self.vacant.len())
     }
 
-    pub fn has_tile_at(&self, place: Point) -> bool {
-        self.slot_at(place) != VOID
+    /// Whether `place` is on the board, and has no tile yet.
+    pub fn lacks_a_tile_at(&self, place: Point) -> bool {
+        self.board.in_grid(WIDTH, HEIGHT).contains(Rect::of_cell(place))
+            && self.slot_at(place) == VOID
     }
 
     /// Returns the number of rows that a slot holds.
@@ -115,33 +130,42 @@ impl Atlas {
         &self.halo_map[slot as usize]
     }
 
-    /// The cells of a tile. On a torus the last column and band are cut short.
+    /// The cells of a tile. The last column and band before an edge are cut short.
     #[inline]
     pub fn cells_at(&self, place: Point) -> Rect {
-        let (x, y) = (place.x * WIDTH, place.y * HEIGHT);
-        match self.topology {
-            Topology::Plane => Rect::new(x, y, WIDTH, HEIGHT),
-            Topology::Torus(torus) => {
-                Rect::new(x, y, WIDTH.min(torus.width() - x), HEIGHT.min(torus.height() - y))
-            }
-        }
+        let (x, y, [width, height]) = (place.x * WIDTH, place.y * HEIGHT, self.topology.sides());
+        let cut = |full: i64, from: i64, side: Option<i64>| {
+            side.map_or(full, |side| full.min(side - from))
+        };
+        Rect::new(x, y, cut(WIDTH, x, width), cut(HEIGHT, y, height))
     }
 
     #[inline]
     fn slot_at(&self, place: Point) -> Slot {
-        match self.topology {
-            Topology::Plane => self.plane.get(&place).copied().unwrap_or(VOID),
-            Topology::Torus(torus) => {
-                (1 + place.y * div_ceil(torus.width(), WIDTH) + place.x) as Slot
-            }
+        match self.topology.sides() {
+            [Some(width), Some(_)] => (1 + place.y * div_ceil(width, WIDTH) + place.x) as Slot,
+            _ => self.in_use.get(&place).copied().unwrap_or(VOID),
         }
+    }
+
+    /// Yields the lines of cells just beyond the board's walls, if it has any.
+    pub fn walls(&self) -> impl Iterator<Item = Rect> {
+        let frame = self.board.grown(1);
+        let sides = [frame.x, frame.right() - 1].map(|x| Rect { x, width: 1, ..frame });
+        let ends = [frame.y, frame.bottom() - 1].map(|y| Rect { y, height: 1, ..frame });
+        let walled = self.topology.sides().map(|side| side.is_some() && self.topology.has_walls());
+        [sides, ends]
+            .into_iter()
+            .zip(walled)
+            .filter(|&(_, is_walled)| is_walled)
+            .flat_map(|it| it.0)
     }
 
     /// Returns the tiles that `cells` touches, in reading order. The rectangle does not wrap.
     pub fn slots_under(&self, cells: Rect) -> Vec<Slot> {
         let Some(cells) = cells.intersection(self.board) else { return Vec::new() };
         let grid = cells.in_grid(WIDTH, HEIGHT);
-        if self.topology != Topology::Plane || grid.area() <= self.plane.len() as u128 {
+        if self.topology.is_finite() || grid.area() <= self.in_use.len() as u128 {
             return grid
                 .points()
                 .map(|place| self.slot_at(place))
@@ -151,48 +175,57 @@ impl Atlas {
         let inside =
             |place: &Point| grid.columns().contains(&place.x) && grid.rows().contains(&place.y);
         let mut found: Vec<_> =
-            self.plane.iter().filter(|(place, _)| inside(place)).map(|(_, &slot)| slot).collect();
+            self.in_use.iter().filter(|(place, _)| inside(place)).map(|(_, &slot)| slot).collect();
         found.sort_unstable_by_key(|&slot| (self.place(slot).y, self.place(slot).x));
         found
     }
 
     fn find_halo_map(&self, place: Point) -> HaloMap {
         let (tile, anchor) = (self.cells_at(place), self.topology.anchor());
-        let is_whole = (tile.width, tile.height) == (WIDTH, HEIGHT);
-        let around = |segments: &[HaloSegment]| {
-            segments.iter().try_fold([VOID; 9], |mut neighbourhood, segment| {
-                let index = (0..9).find(|&index| {
-                    -segment.offset()
-                        == Point::new(direction(index).x * WIDTH, direction(index).y * HEIGHT)
-                });
-                neighbourhood[index?] = segment.slot;
-                is_whole.then_some(neighbourhood)
-            })
-        };
-        if is_whole && self.board.contains(tile.grown(HALO)) {
+        if !self.topology.has_edges() || self.board.contains(tile.grown(HALO)) {
             return HaloMap::Grid(std::array::from_fn(|index| {
                 self.slot_at(place + direction(index))
             }));
         }
         let mut segments = Vec::new();
         for piece in self.topology.pieces(tile.grown(HALO).moved(anchor)) {
-            let board = piece.board.moved(-anchor);
+            let (board, way) = (piece.board().moved(-anchor), piece.to_board.orientation);
+            let corner = piece.to_board.of(tile.corner() + anchor) - anchor;
             for holder in board.in_grid(WIDTH, HEIGHT).points() {
                 let held = self.cells_at(holder);
                 let part = held.intersection(board).expect("a tile under the piece");
-                let Rect { x, y, width, height } = part.moved(piece.offset() - tile.corner());
-                let offset = tile.corner() - piece.offset() - held.corner();
+                let to_holder = Isometry { orientation: way, offset: corner - held.corner() };
+                let Rect { x, y, width, height } =
+                    part.moved(-held.corner()).placed(to_holder.inverse());
                 segments.push(HaloSegment {
                     slot: self.slot_at(holder),
+                    holder: [holder.x - place.x, holder.y - place.y].map(|n| n as i32),
                     cells: [x, y, width, height].map(|n| n as i16),
-                    offset: [offset.x, offset.y].map(|n| n as i16),
+                    offset: [to_holder.offset.x, to_holder.offset.y].map(|n| n as i16),
+                    east_and_south: [way.east().x, way.east().y, way.south().x, way.south().y]
+                        .map(|n| n as i8),
                 });
             }
         }
-        around(&segments).map_or_else(|| HaloMap::Segments(segments.into()), HaloMap::Grid)
+        self.as_a_grid(tile, &segments)
+            .map_or_else(|| HaloMap::Segments(segments.into()), HaloMap::Grid)
     }
 
-    /// The tile at `place`, which the plane adds if it has none.
+    /// Returns the tiles around one at a seam, if the seam leaves them in line with it.
+    fn as_a_grid(&self, tile: Rect, segments: &[HaloSegment]) -> Option<TilesAround> {
+        let is_plain = self.topology.is_finite() && self.topology.edges().only_wrap();
+        (is_plain && (tile.width, tile.height) == (WIDTH, HEIGHT)).then_some(())?;
+        segments.iter().try_fold([VOID; 9], |mut around, segment| {
+            let Point { x, y } = -segment.to_holder().offset;
+            let is_there = |index: &usize| {
+                (x, y) == (direction(*index).x * WIDTH, direction(*index).y * HEIGHT)
+            };
+            around[(0..9).find(is_there)?] = segment.slot;
+            Some(around)
+        })
+    }
+
+    /// The tile at `place`, which an infinite board adds if it has none.
     pub fn claim(&mut self, place: Point) -> Slot {
         let found = self.slot_at(place);
         if found != VOID {
@@ -203,35 +236,45 @@ impl Atlas {
             self.halo_map.push(NOWHERE);
             (self.places.len() - 1) as Slot
         });
-        self.plane.insert(place, slot);
+        self.in_use.insert(place, slot);
         self.places[slot as usize] = place;
-        self.halo_map[slot as usize] =
-            HaloMap::Grid(std::array::from_fn(|index| self.slot_at(place + direction(index))));
+        self.halo_map[slot as usize] = self.find_halo_map(place);
         self.link_neighbours(slot, slot);
         slot
     }
 
-    /// Gives up an empty tile of the plane.
+    /// Gives up an empty tile of an infinite board.
     pub fn release(&mut self, slot: Slot) {
-        self.plane.remove(&self.place(slot));
+        self.in_use.remove(&self.place(slot));
         self.link_neighbours(slot, VOID);
         self.vacant.push(slot);
     }
 
     /// Makes the neighbours of `slot` refer to its place as `name`.
     fn link_neighbours(&mut self, slot: Slot, name: Slot) {
-        let HaloMap::Grid(neighbourhood) = *self.halo_map(slot) else { return };
-        for (index, neighbour) in
-            neighbourhood.into_iter().enumerate().filter(|&(_, slot)| slot != VOID)
-        {
-            if let HaloMap::Grid(theirs) = &mut self.halo_map[neighbour as usize] {
-                theirs[8 - index] = name;
+        // A tile is seen by exactly the tiles that it sees.
+        match *self.halo_map(slot) {
+            HaloMap::Grid(around) => around.into_iter().for_each(|it| self.link(it, slot, name)),
+            HaloMap::Segments(ref segments) => {
+                segments.clone().into_iter().for_each(|it| self.link(it.slot, slot, name));
+            }
+        }
+    }
+
+    /// Makes the tile in slot `from` refer to the place of the tile in slot `to` as `name`.
+    fn link(&mut self, from: Slot, to: Slot, name: Slot) {
+        let way = self.place(to) - self.place(from);
+        match &mut self.halo_map[from as usize] {
+            _ if from == VOID => {}
+            HaloMap::Grid(around) => around[(3 * way.y + way.x + 4) as usize] = name,
+            HaloMap::Segments(segments) => {
+                segments.iter_mut().filter(|it| it.holder() == way).for_each(|it| it.slot = name);
             }
         }
     }
 }
 
-/// Returns the offset, in tiles, of a member of a [`Neighbourhood`] from its centre.
+/// Returns the offset, in tiles, of a member of a [`TilesAround`] from its centre.
 #[inline]
 pub fn direction(index: usize) -> Point {
     Point::new(index as i64 % 3 - 1, index as i64 / 3 - 1)

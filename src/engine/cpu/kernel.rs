@@ -4,13 +4,15 @@
 //! tiles can share a batch, and a cell's neighbours are always in whole vectors. Errors creep in
 //! from a window's edges at one cell a generation, and never get past its halo.
 
+use std::ops::Range;
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use crate::engine::circuit::{RuleCircuit, Sum};
 use crate::engine::interleave::Row;
-use crate::engine::vector::{Vector, with_circuit};
-use crate::rule::Rule;
+use crate::engine::vector::{RowStepper, Vector, VectorRule, is_ternary, with_steppers};
+use crate::rule::{Parity, Rule};
 
 /// Returns the number of windows in a batch.
 #[inline(always)]
@@ -22,14 +24,34 @@ pub fn lanes<S: Simd>(_: S) -> usize {
 /// generation fetches one entry's into cache as it goes, so that memory works while we compute.
 pub type PrefetchList = [[usize; 2]; 12];
 
-/// Steps `windows`, in which row y of window w is at `y * lanes + w`, by `depth` generations. The
-/// number of rows must be even. Each generation loses the first and last, and the rest move up.
+/// What one pass does to every window.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub rule: &'a Rule,
+    pub vector_rule: &'a VectorRule,
+    /// Whether the cells beyond a wall are alive when the background is, as they are on a finite grid.
+    pub is_finite: bool,
+    /// The parity of the first generation, and the number of generations.
+    pub parity: Parity,
+    pub depth: i64,
+}
+
+/// Some cells of a window that lie just beyond a wall: the same bits of one word in several rows.
+pub struct Wall {
+    pub lane: usize,
+    pub word: usize,
+    pub bits: u64,
+    pub rows: Range<usize>,
+}
+
+/// Steps `windows`, in which row y of window w is at `y * lanes + w`. The number of rows must be even. Each
+/// generation loses the first and last, and the rest move up.
 #[inline(always)]
 pub fn step<S: Simd>(
     simd: S,
-    rule: Rule,
+    task: Task,
     windows: &mut [Row],
-    depth: usize,
+    walls: &[Wall],
     upcoming: &PrefetchList,
 ) {
     // A local that must be aligned makes the compiler align the stack, and so its spilled vectors.
@@ -42,11 +64,17 @@ pub fn step<S: Simd>(
         store_row(simd, &[w0, w1, w2, w3], row);
     }
     let mut len = words.len();
-    for &fetch in &upcoming[..depth] {
-        let words = &mut words[..len];
-        with_circuit!(simd, rule, circuit => generation(simd, circuit, words, fetch));
-        len -= 2 * row_words;
-    }
+    with_steppers!(is_ternary::<S, S::u64s>(), task.vector_rule, steppers => {
+        for (taken, &fetch) in upcoming[..task.depth as usize].iter().enumerate() {
+            let (words, parity) = (&mut words[..len], task.parity.after(taken as u64));
+            for wall in walls {
+                let is_alive = task.is_finite && task.rule.is_background_alive(parity);
+                wall.build(words, lanes(simd), taken, is_alive);
+            }
+            generation(simd, steppers[parity as usize], words, fetch);
+            len -= 2 * row_words;
+        }
+    });
     for row in words[..len].chunks_exact_mut(row_words) {
         let [w0, w1, w2, w3] = load(simd, row);
         let ((ab_even, cd_even), (ab_odd, cd_odd)) = (w0.1.interleave(w2.1), w1.1.interleave(w3.1));
@@ -55,49 +83,72 @@ pub fn step<S: Simd>(
     }
 }
 
+impl Wall {
+    /// Puts the wall's cells back as they must be, in windows whose rows have moved up `taken` times. What
+    /// lies further out never reaches the board.
+    #[inline(always)]
+    fn build(&self, words: &mut [u64], lanes: usize, taken: usize, is_alive: bool) {
+        let cells = if is_alive { self.bits } else { 0 };
+        let [start, end] = [self.rows.start, self.rows.end]
+            .map(|y| (y.saturating_sub(taken) * 4 * lanes).min(words.len()));
+        let place = (self.word * lanes + self.lane) % (4 * lanes);
+        for row in words[start..end].chunks_exact_mut(4 * lanes) {
+            row[place] = row[place] & !self.bits | cells;
+        }
+    }
+}
+
 /// Steps one generation in place, two rows at a time: rows 1 and 2 of every four replace rows 0 and 1.
 #[inline(always)]
-fn generation<S: Simd>(
+fn generation<S: Simd, R: RowStepper<Vector<S>>>(
     simd: S,
-    circuit: impl RuleCircuit,
+    stepper: R,
     words: &mut [u64],
     mut fetch: [usize; 2],
 ) {
     let row_words = 4 * lanes(simd);
     let mut pairs = words.chunks_exact_mut(2 * row_words).map(|pair| pair.split_at_mut(row_words));
     let Some(mut last) = pairs.next() else { return };
-    let mut west = [sums::<S, 0>(simd, circuit, last.0), sums::<S, 0>(simd, circuit, last.1)];
-    let mut east = [sums::<S, 2>(simd, circuit, last.0), sums::<S, 2>(simd, circuit, last.1)];
+    let mut west =
+        [spreads::<S, R, 0>(simd, stepper, last.0), spreads::<S, R, 0>(simd, stepper, last.1)];
+    let mut east =
+        [spreads::<S, R, 2>(simd, stepper, last.0), spreads::<S, R, 2>(simd, stepper, last.1)];
     for pair in pairs {
         for address in &mut fetch {
             prefetch(simd, *address);
             *address += 2 * size_of::<Row>();
         }
         // Half a row at a time needs half the registers.
-        west = step_half::<S, 0>(simd, circuit, west, &mut last, &pair);
-        east = step_half::<S, 2>(simd, circuit, east, &mut last, &pair);
+        west = step_half::<S, R, 0>(simd, stepper, west, &mut last, &pair);
+        if !is_ternary::<S, S::u64s>() {
+            // This makes the compiler load the rows again. With 16 registers it would otherwise spill them.
+            compiler_fence(Ordering::SeqCst);
+        }
+        east = step_half::<S, R, 2>(simd, stepper, east, &mut last, &pair);
         last = pair;
     }
 }
 
-/// The sums of two neighbouring words in each of two rows.
-type Sums<S> = [[Sum<Vector<S>>; 2]; 2];
+/// The spreads of two neighbouring words in each of two rows.
+type Spreads<S, R> = [[<R as RowStepper<Vector<S>>>::Spread; 2]; 2];
 type RowPair<'a> = (&'a mut [u64], &'a mut [u64]);
 
-/// Steps words `FIRST` and `FIRST + 1`. Takes their sums in `last`, and returns those in `pair`.
+/// Steps words `FIRST` and `FIRST + 1`. Takes their spreads in `last`, and returns those in `pair`.
 #[inline(always)]
-fn step_half<S: Simd, const FIRST: usize>(
+fn step_half<S: Simd, R: RowStepper<Vector<S>>, const FIRST: usize>(
     simd: S,
-    circuit: impl RuleCircuit,
-    [above, upper]: Sums<S>,
+    stepper: R,
+    [above, upper]: Spreads<S, R>,
     last: &mut RowPair,
     pair: &RowPair,
-) -> Sums<S> {
-    let (lower, below) =
-        (sums::<S, FIRST>(simd, circuit, pair.0), sums::<S, FIRST>(simd, circuit, pair.1));
+) -> Spreads<S, R> {
+    let (lower, below) = (
+        spreads::<S, R, FIRST>(simd, stepper, pair.0),
+        spreads::<S, R, FIRST>(simd, stepper, pair.1),
+    );
     for k in 0..2 {
         let cells = [load(simd, last.1)[FIRST + k], load(simd, pair.0)[FIRST + k]];
-        let next = circuit.next_pair([above[k], upper[k], lower[k], below[k]], cells);
+        let next = stepper.step_pair([above[k], upper[k], lower[k], below[k]], cells);
         store(next[0], last.0, FIRST + k);
         store(next[1], last.1, FIRST + k);
     }
@@ -124,13 +175,13 @@ pub fn prefetch<S: Simd>(simd: S, address: usize) {
 pub fn prefetch<S: Simd>(_: S, _: usize) {}
 
 #[inline(always)]
-fn sums<S: Simd, const FIRST: usize>(
+fn spreads<S: Simd, R: RowStepper<Vector<S>>, const FIRST: usize>(
     simd: S,
-    circuit: impl RuleCircuit,
+    stepper: R,
     row: &[u64],
-) -> [Sum<Vector<S>>; 2] {
+) -> [R::Spread; 2] {
     let [a, b, c, d] = load(simd, row);
-    circuit.sums(if FIRST == 0 {
+    stepper.spreads(if FIRST == 0 {
         [Vector(simd, d.1 << 1), a, b, c]
     } else {
         [b, c, d, Vector(simd, a.1 >> 1)]

@@ -1,5 +1,5 @@
 //! The CPU engine: bit-sliced tiles, stepped 12 generations at a time while they are in cache, on
-//! a torus or on the unbounded plane.
+//! any grid.
 
 mod archive;
 mod atlas;
@@ -31,13 +31,17 @@ pub use workers::Workers;
 use super::checkpoint::Checkpoint;
 use super::interleave::{self, Row};
 use super::texels::Patch;
-use super::{Engine, EngineError, EngineKind, Result, Survey, WordSink, reserve_for};
+use super::vector::VectorRule;
+use super::{
+    Engine, EngineError, EngineKind, Result, Survey, WordSink, halo_lifetime, reserve_for,
+};
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, Word};
+use crate::rule::Parity;
 use crate::rule::Rule;
 use crate::soup::Soup;
-use crate::topology::{Topology, Torus};
+use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;
 
 /// How a [`CpuEngine`] goes about its work. None of it changes a result.
@@ -45,7 +49,7 @@ use crate::view::View;
 pub struct CpuOptions {
     pub workers: Workers,
     pub memory: Budget,
-    /// Whether the rows of a torus that have stopped changing are skipped.
+    /// Whether the rows of a finite board that have stopped changing are skipped.
     pub sleep: bool,
 }
 
@@ -55,9 +59,13 @@ impl Default for CpuOptions {
     }
 }
 
-/// The engine that steps tiles on the CPU, on a torus or on the plane.
+/// The engine that steps tiles on the CPU.
 pub struct CpuEngine {
     rule: Rule,
+    vector_rule: VectorRule,
+    /// The generations in a full pass.
+    full_depth: u64,
+    parity: Parity,
     options: CpuOptions,
     tiles: Tiles,
     pass: Pass,
@@ -70,36 +78,46 @@ pub struct CpuEngine {
 impl CpuEngine {
     /// Creates an empty board.
     pub fn new(rule: Rule, topology: Topology, options: CpuOptions) -> Result<Self> {
-        let reservation = match topology {
-            Topology::Torus(torus) => reserve_for(torus, &options.memory, Self::memory_for)?,
-            Topology::Plane if rule.has_b0() => return Err(EngineError::NeedsTorus("a B0 rule")),
-            Topology::Plane => options.memory.empty_reservation(),
+        let reservation = match topology.finite() {
+            Some(grid) => reserve_for(grid, &options.memory, Self::memory_for)?,
+            None => options.memory.empty_reservation(),
         };
-        let (tiles, (pass, blocks, last_archive)) = (Tiles::new(topology), Default::default());
-        Ok(Self { rule, options, tiles, pass, blocks, last_archive, reservation })
+        Ok(Self {
+            rule,
+            vector_rule: VectorRule::new(rule.on(topology)),
+            full_depth: halo_lifetime(&rule, topology.edges(), HALO as u64),
+            parity: Parity::Even,
+            options,
+            tiles: Tiles::new(topology),
+            pass: Pass::default(),
+            blocks: BlockCache::default(),
+            last_archive: Weak::new(),
+            reservation,
+        })
     }
 
-    pub fn memory_for(torus: Torus) -> Bytes {
-        let (width, height) = (torus.width(), torus.height());
-        let grid = Rect::new(0, 0, width, height).in_grid(WIDTH, HEIGHT);
-        // Tiles at a seam list the halo segments of their windows, and a thin board has many.
-        let segments =
-            2 * (grid.width + grid.height) * (2 * HALO / width + 2) * (2 * HALO / height + 2);
-        let tiles = memory_of(grid.area() as u64, height.min(HEIGHT));
-        Bytes(tiles.0 + segments as u64 * size_of::<atlas::HaloSegment>() as u64)
+    pub fn memory_for(grid: FiniteGrid) -> Bytes {
+        let tiles = Rect::new(0, 0, grid.width(), grid.height()).in_grid(WIDTH, HEIGHT);
+        memory_of(grid.topology(), tiles.area() as u64, 2 * (tiles.width + tiles.height) as u64)
     }
 
-    /// Estimates the memory that `cells` would take on the plane.
-    pub(crate) fn memory_on_the_plane(cells: &Cells) -> Bytes {
-        memory_of(tiles_under(cells) as u64, HEIGHT)
+    fn is_infinite(&self) -> bool {
+        !self.tiles.atlas.topology.is_finite()
     }
 
-    /// Returns the memory that the plane would take with `more` extra tiles in use.
+    /// Estimates the memory that `cells` would take on an infinite grid.
+    pub(crate) fn memory_for_cells(cells: &Cells, topology: Topology) -> Bytes {
+        memory_of(topology, tiles_under(cells) as u64, 0)
+    }
+
+    /// Returns the memory that an infinite board would take with `more` extra tiles in use.
     fn memory_with(&self, more: usize) -> Bytes {
-        memory_of(self.tiles.atlas.slots_with(more) as u64, HEIGHT)
+        let (topology, tiles) =
+            (self.tiles.atlas.topology, self.tiles.atlas.slots_with(more) as u64);
+        memory_of(topology, tiles, if topology.has_edges() { tiles } else { 0 })
     }
 
-    /// Reserves the `missing` tiles that the plane must add as it is stepped.
+    /// Reserves the `missing` tiles that an infinite board must add as it is stepped.
     fn make_room_to_grow(&mut self, missing: usize) -> Result<()> {
         let needed = self.memory_with(missing);
         if needed <= self.reservation.size() {
@@ -111,9 +129,9 @@ impl CpuEngine {
         }
     }
 
-    /// Reserves the tiles that the plane must add for `cells`, and those that editing them wakes.
+    /// Reserves the tiles that an infinite board must add for `cells`, and those that editing them wakes.
     fn make_room_for(&mut self, cells: &Cells) -> Result<()> {
-        let (anchor, mut missing) = (Topology::Plane.anchor(), FxHashSet::default());
+        let (anchor, mut missing) = (self.tiles.atlas.topology.anchor(), FxHashSet::default());
         let band_of = |word: &Word| (word.y - anchor.y).div_euclid(HEIGHT);
         for band in cells.words().chunk_by(|a, b| band_of(a) == band_of(b)) {
             let mut edited: FxHashMap<i64, Rect> = FxHashMap::default();
@@ -127,7 +145,7 @@ impl CpuEngine {
                     cells.grown(HALO).in_grid(WIDTH, HEIGHT),
                 );
                 let places = Rect::spanning(columns.columns(), bands.rows()).points();
-                missing.extend(places.filter(|&place| !self.tiles.atlas.has_tile_at(place)));
+                missing.extend(places.filter(|&place| self.tiles.atlas.lacks_a_tile_at(place)));
             }
             self.reservation.resize(self.memory_with(missing.len())).inspect_err(|_| {
                 self.reservation.record(self.memory_with(0));
@@ -153,7 +171,7 @@ impl CpuEngine {
         Ok(())
     }
 
-    /// Returns a rectangle of a torus's cells as GPU texels.
+    /// Returns a rectangle of a finite board's cells as GPU texels.
     pub(super) fn patch(&self, cells: Rect) -> Patch {
         let (source, mut patch) = (self.tiles.source(), Patch::blank(cells));
         for (tile, rows) in source.atlas.slots_under(cells).into_iter().map(|it| source.tile(it)) {
@@ -173,8 +191,14 @@ fn tiles_under(cells: &Cells) -> usize {
         .sum()
 }
 
-fn memory_of(tiles: u64, rows: i64) -> Bytes {
-    Bytes(tiles * (2 * rows as u64 * size_of::<Row>() as u64 + Tiles::OVERHEAD_BYTES))
+/// Returns the memory of some `tiles`, of which some are `at_an_edge`.
+fn memory_of(topology: Topology, tiles: u64, at_an_edge: u64) -> Bytes {
+    let Rect { width, height, .. } = topology.bounds();
+    let rows = 2 * height.min(HEIGHT) as u64 * size_of::<Row>() as u64;
+    // Tiles at an edge list the halo segments of their windows, and a thin board has many.
+    let segments = ((2 * HALO / width + 3) * (2 * HALO / height + 3)) as u64;
+    let lists = at_an_edge * segments * size_of::<atlas::HaloSegment>() as u64;
+    Bytes(tiles * (rows + Tiles::OVERHEAD_BYTES) + lists)
 }
 
 impl Engine for CpuEngine {
@@ -198,6 +222,16 @@ impl Engine for CpuEngine {
         Some(self)
     }
 
+    fn parity(&self) -> Parity {
+        self.parity
+    }
+
+    fn set_parity(&mut self, parity: Parity) -> Result<()> {
+        self.abandon_pass();
+        self.parity = parity;
+        Ok(())
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         // Staying on the pool between passes keeps its threads from going to sleep. Entering the pool
         // takes as long as a generation of some hundred tiles.
@@ -207,7 +241,7 @@ impl Engine for CpuEngine {
     }
 
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
-        self.tiles.atlas.topology.torus().ok_or(EngineError::NeedsTorus("a soup"))?;
+        self.tiles.atlas.topology.finite().ok_or(EngineError::NeedsFiniteGrid("a soup"))?;
         self.abandon_pass();
         self.tiles.wake_all();
         self.tiles.touch_back_pages();
@@ -222,7 +256,7 @@ impl Engine for CpuEngine {
     fn clear(&mut self) -> Result<()> {
         (self.pass, self.blocks, self.last_archive) = Default::default();
         self.tiles = Tiles::new(self.tiles.atlas.topology);
-        if self.tiles.atlas.topology == Topology::Plane {
+        if self.is_infinite() {
             self.reservation.record(Bytes(0));
         }
         Ok(())
@@ -231,7 +265,7 @@ impl Engine for CpuEngine {
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
         self.abandon_pass();
         let topology = self.tiles.atlas.topology;
-        if topology == Topology::Plane {
+        if self.is_infinite() {
             self.make_room_for(cells)?;
         }
         let (anchor, bounds) = (topology.anchor(), topology.bounds());
@@ -262,12 +296,13 @@ impl Engine for CpuEngine {
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        Ok(Checkpoint::of(self.archive()?))
+        Ok(Checkpoint::of(self.archive()?, self.parity))
     }
 
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
         let topology = self.tiles.atlas.topology;
-        match (cells.native::<Archive>(), topology.torus().and_then(|it| cells.texels(it))) {
+        self.set_parity(cells.parity())?;
+        match (cells.native::<Archive>(), topology.finite().and_then(|it| cells.texels(it))) {
             (Some(tiles), _) if tiles.topology == topology => self.unpack(&tiles),
             (_, Some(bands)) => self.copy_texels(bands),
             _ => cells.stream_into(self),

@@ -7,7 +7,7 @@ use super::CpuEngine;
 use super::atlas::Slot;
 use super::measure::block_counts;
 use crate::engine::Result;
-use crate::geometry::Point;
+use crate::geometry::{Orientation, Point};
 use crate::view::View;
 
 /// The block counts of the tiles in the last view.
@@ -31,7 +31,7 @@ impl CpuEngine {
         self.recount(view.level, visible)?;
 
         let atlas = &self.tiles.atlas;
-        let (side, width) = (1 << view.level, view.blocks.width);
+        let side = 1 << view.level;
         let board = atlas.topology.bounds().moved(-atlas.topology.anchor());
         // A block at the board's edge may be cut short.
         let share = |block: i64, end: i64| 1.0 / (end - block * side).clamp(1, side) as f32;
@@ -43,15 +43,22 @@ impl CpuEngine {
                 let blocks = atlas.cells_at(atlas.place(slot)).in_grid(side, side);
                 let Some(shown) = blocks.intersection(span.blocks) else { continue };
                 for y in shown.rows() {
-                    let Point { x: column, y: row } = Point::new(shown.x, y) - span.blocks.corner();
-                    let texels = &mut densities
-                        [((span.texel.y + row) * width + span.texel.x + column) as usize..];
                     let counts =
                         &counts[((y - blocks.y) * blocks.width + shown.x - blocks.x) as usize..];
-                    let across = &across[column as usize..][..shown.width as usize];
+                    let across =
+                        &across[(shown.x - span.blocks.x) as usize..][..shown.width as usize];
                     let down = share(y, board.bottom());
-                    for ((texel, &count), across) in texels.iter_mut().zip(counts).zip(across) {
-                        *texel += f32::from(count) * across * down;
+                    let shares = counts
+                        .iter()
+                        .zip(across)
+                        .map(|(&it, across)| f32::from(it) * across * down);
+                    if span.to_texel.orientation == Orientation::IDENTITY {
+                        let texels = &mut densities[view.index_of(&span, Point::new(shown.x, y))..];
+                        texels.iter_mut().zip(shares).for_each(|(texel, share)| *texel += share);
+                    } else {
+                        for (x, share) in shown.columns().zip(shares) {
+                            densities[view.index_of(&span, Point::new(x, y))] += share;
+                        }
                     }
                 }
             }

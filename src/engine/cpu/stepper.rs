@@ -6,16 +6,15 @@ use std::time::Instant;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::atlas::{HALO, Slot, WIDTH};
-use super::kernel::PrefetchList;
+use super::atlas::{Slot, WIDTH};
+use super::kernel::{PrefetchList, Task};
 use super::rows::Rows;
 use super::tiles::{CurrentTiles, RowsToStep, StepTarget};
 use super::window::{self, SCRATCH_ROWS};
 use super::{CpuEngine, Workers};
 use crate::engine::{EngineError, Result};
 use crate::geometry::Rect;
-use crate::rule::Rule;
-use crate::topology::Topology;
+use crate::rule::Parity;
 
 /// The tiles that a thread steps between looks at the clock: some milliseconds' worth.
 const SLICE: usize = 8192;
@@ -31,6 +30,8 @@ thread_local! {
 pub struct Pass {
     /// The depth of this pass or, between passes, of the last.
     depth: u64,
+    /// The parity at which that pass began, if what it did depends on that.
+    parity: Option<Parity>,
     /// The rows that this pass steps. The list is empty between passes.
     jobs: Vec<RowsToStep>,
     done: usize,
@@ -47,14 +48,15 @@ impl CpuEngine {
         while remaining > 0 {
             if self.pass.jobs.is_empty() {
                 // Generations already taken are reported before any error.
-                match self.begin_pass(remaining.min(HALO as u64)) {
+                match self.begin_pass(remaining.min(self.full_depth)) {
                     Err(_) if remaining < generations => break,
                     outcome => outcome?,
                 }
             }
             if self.pass.jobs.is_empty() {
                 // Nothing is awake, so no pass of this depth will change anything.
-                remaining %= self.pass.depth;
+                let skipped = remaining - remaining % self.pass.depth;
+                (remaining, self.parity) = (remaining - skipped, self.parity.after(skipped));
                 continue;
             }
             self.run_slice();
@@ -64,6 +66,7 @@ impl CpuEngine {
                     outcome => outcome?,
                 }
                 remaining -= self.pass.depth;
+                self.parity = self.parity.after(self.pass.depth);
             }
             if Instant::now() >= deadline {
                 break;
@@ -72,9 +75,9 @@ impl CpuEngine {
         Ok(generations - remaining)
     }
 
-    /// Makes a finished pass the current generation, unless the plane has no room for what it wakes.
+    /// Makes a finished pass the current generation, unless an infinite board has no room for what it wakes.
     fn end_pass(&mut self) -> Result<()> {
-        if self.tiles.atlas.topology == Topology::Plane {
+        if self.is_infinite() {
             let changes = self.pass.jobs.iter().filter_map(|job| Some((job.slot, job.change?)));
             let missing = changes.map(|(slot, cells)| self.tiles.missing_around(slot, cells)).sum();
             self.make_room_to_grow(missing).inspect_err(|_| self.abandon_pass())?;
@@ -91,23 +94,25 @@ impl CpuEngine {
         }
     }
 
-    /// Whether unchanged rows sleep. On the plane they always do, as it finds new tiles by waking them.
+    /// Whether unchanged rows sleep. On an infinite board they always do, as it finds new tiles by waking them.
     fn sleeps(&self) -> bool {
-        self.options.sleep || self.tiles.atlas.topology == Topology::Plane
+        self.options.sleep || self.is_infinite()
     }
 
     fn begin_pass(&mut self, depth: u64) -> Result<()> {
-        let is_new_depth = depth != self.pass.depth;
-        if !self.sleeps() || is_new_depth && self.rule.has_b0() {
+        let topology = self.tiles.atlas.topology;
+        let parity = Some(self.parity).filter(|_| self.rule.depends_on_parity(topology));
+        let is_unlike_the_last = (depth, parity) != (self.pass.depth, self.pass.parity);
+        if !self.sleeps() || is_unlike_the_last && self.rule.has_b0() && topology.is_finite() {
             self.tiles.wake_all();
-        } else if is_new_depth {
-            // Rows that slept at one depth may change at another, except in empty space.
+        } else if is_unlike_the_last {
+            // Rows that slept through one kind of pass may change in another, except in empty space.
             self.summarise()?;
             for slot in 1..self.tiles.states.len() {
                 if let Some(live) =
                     self.tiles.states[slot].summary.and_then(|summary| summary.bounds())
                 {
-                    if self.tiles.atlas.topology == Topology::Plane {
+                    if self.is_infinite() {
                         self.make_room_to_grow(self.tiles.missing_around(slot as Slot, live))?;
                     }
                     self.tiles.wake_around(slot as Slot, live);
@@ -115,7 +120,7 @@ impl CpuEngine {
             }
         }
         self.tiles.take_awake(&mut self.pass.jobs);
-        (self.pass.depth, self.pass.done) = (depth, 0);
+        (self.pass.depth, self.pass.parity, self.pass.done) = (depth, parity, 0);
 
         let rows: i64 = self.pass.jobs.iter().map(|job| job.rows.end - job.rows.start).sum();
         self.pass.busy_cells = (rows * WIDTH) as u64;
@@ -130,7 +135,7 @@ impl CpuEngine {
         let is_on_the_plane = |job: &RowsToStep| {
             Rect::EVERYWHERE.contains(atlas.cells_at(atlas.place(job.slot)).grown(1))
         };
-        if atlas.topology == Topology::Plane && !self.pass.jobs.iter().all(is_on_the_plane) {
+        if !topology.is_finite() && !self.pass.jobs.iter().all(is_on_the_plane) {
             self.abandon_pass();
             return Err(EngineError::EdgeOfPlane);
         }
@@ -145,7 +150,9 @@ impl CpuEngine {
         // A batch takes as long as its tallest window.
         targets.sort_by_key(|(job, _)| -((job.height + 7) / 8));
 
-        let (task, lanes) = ((self.rule, *depth as i64), workers.lanes());
+        let (is_finite, lanes) = (source.atlas.topology.is_finite(), workers.lanes());
+        let (rule, vector_rule) = (&self.rule, &self.vector_rule);
+        let task = Task { rule, vector_rule, is_finite, parity: self.parity, depth: *depth as i64 };
         let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();
         let shares =
             if workers.is_on_pool() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
@@ -155,12 +162,7 @@ impl CpuEngine {
     }
 }
 
-fn step_share(
-    workers: &Workers,
-    source: CurrentTiles,
-    mut targets: &mut [StepTarget],
-    task: (Rule, i64),
-) {
+fn step_share(workers: &Workers, source: CurrentTiles, mut targets: &mut [StepTarget], task: Task) {
     let lanes = workers.lanes();
     SCRATCH.with_borrow_mut(|scratch| {
         while let Some(batch) =

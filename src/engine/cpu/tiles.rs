@@ -158,7 +158,7 @@ impl Tiles {
         );
     }
 
-    /// The tile at `place`, which the plane adds if it has none.
+    /// The tile at `place`, which an infinite board adds if it has none.
     pub fn claim(&mut self, place: Point) -> Slot {
         let slot = self.atlas.claim(place);
         if slot as usize == self.states.len() {
@@ -179,7 +179,7 @@ impl Tiles {
         wake(&mut self.states, &mut self.awake, slot, rows);
     }
 
-    /// Wakes every tile of a torus.
+    /// Wakes every tile of a finite board.
     pub fn wake_all(&mut self) {
         for slot in 1..self.atlas.slots() as Slot {
             self.wake(slot, 0..self.atlas.cells_at(self.atlas.place(slot)).height);
@@ -190,14 +190,22 @@ impl Tiles {
     #[inline]
     pub fn wake_around(&mut self, slot: Slot, cells: Rect) {
         let (place, seen) = (self.atlas.place(slot), cells.grown(HALO));
-        let neighbourhood = match self.atlas.halo_map(slot) {
-            HaloMap::Grid(neighbourhood) => *neighbourhood,
+        let around = match self.atlas.halo_map(slot) {
+            HaloMap::Grid(around) => *around,
             HaloMap::Segments(segments) => {
+                let mut missing = Vec::new();
                 for segment in segments {
                     if let Some(part) = segment.cells().intersection(seen) {
-                        let rows = part.moved(segment.offset()).rows();
-                        wake(&mut self.states, &mut self.awake, segment.slot, rows);
+                        let rows = part.placed(segment.to_holder()).rows();
+                        match segment.slot {
+                            VOID => missing.push((place + segment.holder(), rows)),
+                            holder => wake(&mut self.states, &mut self.awake, holder, rows),
+                        }
                     }
+                }
+                for (place, rows) in missing {
+                    let holder = self.claim(place);
+                    self.wake(holder, rows);
                 }
                 return;
             }
@@ -208,7 +216,7 @@ impl Tiles {
             for index in
                 columns.clone().map(|column| 3 * band + column).filter(|_| !rows.is_empty())
             {
-                let neighbour = match neighbourhood[index] {
+                let neighbour = match around[index] {
                     VOID => self.claim(place + direction(index)),
                     neighbour => neighbour,
                 };
@@ -217,13 +225,18 @@ impl Tiles {
         }
     }
 
-    /// How many tiles of the plane [`Self::wake_around`] would add.
+    /// Returns at least the number of tiles that [`Self::wake_around`] would add.
     #[inline]
     pub fn missing_around(&self, slot: Slot, cells: Rect) -> usize {
-        let HaloMap::Grid(neighbourhood) = self.atlas.halo_map(slot) else { return 0 };
         let seen = cells.grown(HALO);
-        let in_band =
-            |band: usize| &neighbourhood[3 * band..][neighbours_under(seen.columns(), WIDTH)];
+        let around = match self.atlas.halo_map(slot) {
+            HaloMap::Grid(around) => around,
+            HaloMap::Segments(segments) => {
+                let missing = segments.iter().filter(|segment| segment.slot == VOID);
+                return missing.filter_map(|segment| segment.cells().intersection(seen)).count();
+            }
+        };
+        let in_band = |band: usize| &around[3 * band..][neighbours_under(seen.columns(), WIDTH)];
         neighbours_under(seen.rows(), HEIGHT).flat_map(in_band).filter(|&&it| it == VOID).count()
     }
 
@@ -251,7 +264,7 @@ impl Tiles {
                 }
             }
         }
-        if self.atlas.topology == Topology::Plane {
+        if !self.atlas.topology.is_finite() {
             for slot in jobs.chunk_by(|a, b| a.slot == b.slot).map(|jobs| jobs[0].slot) {
                 let is_asleep = self.states[slot as usize].awake == TileState::ASLEEP;
                 if is_asleep && self.source().tile(slot).1.iter().all(|row| *row == [0; 4]) {

@@ -5,12 +5,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
-use super::atlas::{Atlas, HALO, HEIGHT, HaloMap, HaloSegment, Neighbourhood, Slot, WIDTH};
-use super::kernel::{self, PrefetchList, vector};
+use super::atlas::{Atlas, HALO, HEIGHT, HaloMap, HaloSegment, Slot, TilesAround, WIDTH};
+use super::kernel::{self, PrefetchList, Task, Wall, vector};
 use super::tiles::{CurrentTiles, RowsToStep, StepTarget};
 use crate::engine::interleave::{Row, mask};
-use crate::geometry::{Point, Rect, div_ceil};
-use crate::rule::Rule;
+use crate::geometry::{Orientation, Point, Rect, div_ceil};
 
 /// The rows of scratch space that the largest batch needs.
 pub const SCRATCH_ROWS: usize = 8 * (HEIGHT + 2 * HALO) as usize;
@@ -41,16 +40,17 @@ impl RowsToStep {
     }
 }
 
-/// Steps each job's rows by `depth` generations.
+/// Steps each job's rows.
 #[inline(always)]
 pub fn step_batch<S: Simd>(
     simd: S,
     source: CurrentTiles,
     batch: &mut [StepTarget],
-    (rule, depth): (Rule, i64),
+    task: Task,
     scratch: &mut [Row],
     upcoming: &PrefetchList,
 ) {
+    let (depth, mut walls) = (task.depth, Vec::new());
     let tallest = batch.iter().map(|(job, _)| job.height).max().unwrap_or(0);
     let height = ((tallest + 2 * depth) as usize).next_multiple_of(2);
     let windows = &mut scratch[..height * kernel::lanes(simd)];
@@ -58,20 +58,48 @@ pub fn step_batch<S: Simd>(
         let rows = job.rows.start - depth..job.rows.end + depth;
         let mut window = Window { simd, rows: windows, lane };
         match source.atlas.halo_map(job.slot) {
-            HaloMap::Grid(neighbourhood) => window.load_from_grid(source, neighbourhood, rows),
+            HaloMap::Grid(around) => window.load_from_grid(source, around, rows),
             HaloMap::Segments(segments) => {
+                if !source.atlas.topology.edges().only_wrap() {
+                    window.rows_from(0).for_each(|row| *row = [0; 4]);
+                }
+                let tile = source.atlas.cells_at(source.atlas.place(job.slot));
                 let fold = job.rows.start + job.height;
-                window.load_segments(source, segments, rows.start..fold + depth, 0);
-                if fold < job.rows.end {
-                    window.load_segments(source, segments, fold - depth..rows.end, FOLD);
+                let halves = [(job.rows.start..fold, 0), (fold..job.rows.end, FOLD)];
+                for (rows, east) in halves.into_iter().filter(|(rows, _)| !rows.is_empty()) {
+                    let seen = Rect::spanning(0..tile.width, rows).grown(depth);
+                    window.load_segments(source, segments, seen, east);
+                    walls.extend(walls_within(source.atlas, tile, seen, east, lane));
                 }
             }
         }
     }
-    kernel::step(simd, rule, windows, depth as usize, upcoming);
+    kernel::step(simd, task, windows, &walls, upcoming);
     for (lane, (job, next)) in batch.iter_mut().enumerate() {
         job.change = Window { simd, rows: windows, lane }.store(source, job, next);
     }
+}
+
+/// Yields the walls among the cells that a window has `seen`, which are measured from its `tile` and stand
+/// `east` of their usual place.
+fn walls_within(
+    atlas: &Atlas,
+    tile: Rect,
+    seen: Rect,
+    east: i64,
+    lane: usize,
+) -> impl Iterator<Item = Wall> {
+    let parts = atlas.walls().filter_map(move |wall| wall.moved(-tile.corner()).intersection(seen));
+    parts.flat_map(move |part| {
+        let part = part.moved(Point::new(HALO + east, -seen.y));
+        let words = mask(part.columns()).into_iter().enumerate().filter(|&(_, bits)| bits != 0);
+        words.map(move |(word, bits)| Wall {
+            lane,
+            word,
+            bits,
+            rows: part.y as usize..part.bottom() as usize,
+        })
+    })
 }
 
 /// Starts fetching the rows below a job that its window will need, if they are another tile's.
@@ -102,15 +130,10 @@ impl<S: Simd> Window<'_, S> {
     }
 
     #[inline(always)]
-    fn load_from_grid(
-        &mut self,
-        source: CurrentTiles,
-        neighbourhood: &Neighbourhood,
-        rows: Range<i64>,
-    ) {
+    fn load_from_grid(&mut self, source: CurrentTiles, around: &TilesAround, rows: Range<i64>) {
         const ACROSS: u32 = WIDTH as u32 / 4;
         let simd = self.simd;
-        for (top, slots) in [-HEIGHT, 0, HEIGHT].into_iter().zip(neighbourhood.as_chunks::<3>().0) {
+        for (top, slots) in [-HEIGHT, 0, HEIGHT].into_iter().zip(around.as_chunks::<3>().0) {
             let (start, end) = (rows.start.max(top), rows.end.min(top + HEIGHT));
             if start >= end {
                 continue;
@@ -127,17 +150,24 @@ impl<S: Simd> Window<'_, S> {
         }
     }
 
+    /// Loads the cells that the window must have `seen`, which are measured from its tile, `east` of their
+    /// usual place.
     #[inline(always)]
     fn load_segments(
         &mut self,
         source: CurrentTiles,
         segments: &[HaloSegment],
-        rows: Range<i64>,
+        seen: Rect,
         east: i64,
     ) {
-        let east = Point::new(east, 0);
+        let (east, rows) = (Point::new(east, 0), seen.rows());
         for segment in segments {
-            let (cells, offset) = (segment.cells().moved(east), segment.offset() - east);
+            let to_holder = segment.to_holder();
+            if to_holder.orientation != Orientation::IDENTITY {
+                self.add_turned_segment(source, segment, seen, east);
+                continue;
+            }
+            let (cells, offset) = (segment.cells().moved(east), to_holder.offset - east);
             let (start, end) = (cells.y.max(rows.start), cells.bottom().min(rows.end));
             if start < end {
                 let from = source.rows(segment.slot, start + offset.y..end + offset.y);
@@ -147,6 +177,33 @@ impl<S: Simd> Window<'_, S> {
                     1 => self.add_segment::<1>(from, offset.x, first, columns),
                     2 => self.add_segment::<2>(from, offset.x, first, columns),
                     _ => self.add_segment::<3>(from, offset.x, first, columns),
+                }
+            }
+        }
+    }
+
+    /// Adds a segment from beyond a twisted seam, one live cell at a time.
+    #[inline(always)]
+    fn add_turned_segment(
+        &mut self,
+        source: CurrentTiles,
+        segment: &HaloSegment,
+        seen: Rect,
+        east: Point,
+    ) {
+        let Some(part) = segment.cells().intersection(seen) else { return };
+        let (held, lanes) = (part.placed(segment.to_holder()), kernel::lanes(self.simd));
+        let to_window = segment.to_holder().inverse().moved(east + Point::new(HALO, -seen.y));
+        let (wanted, along) =
+            (mask(HALO + held.x..HALO + held.right()), to_window.orientation.east());
+        for (y, cells) in held.rows().zip(source.rows(segment.slot, held.rows())) {
+            for word in 0..4 {
+                let first = to_window.of(Point::new(word as i64 - HALO, y));
+                let mut bits = cells[word] & wanted[word];
+                while bits != 0 {
+                    let Point { x, y } = first + along * i64::from(4 * bits.trailing_zeros());
+                    self.rows[y as usize * lanes + self.lane][x as usize % 4] |= 1 << (x >> 2);
+                    bits &= bits - 1;
                 }
             }
         }

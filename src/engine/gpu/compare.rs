@@ -15,7 +15,7 @@ impl GpuEngine {
         if !gpu.is(&theirs.gpu) || !ours.layout.has_the_texels_of(&theirs.layout) {
             return Ok(None);
         }
-        let (kernel, bounds) = (gpu.kernel(&shaders::compare())?, ours.layout.torus.bounds());
+        let (kernel, bounds) = (gpu.kernel(&shaders::compare())?, ours.layout.grid.bounds());
         let boxes = gpu.buffer("boxes", 16 * BANDS as u64, wgpu::BufferUsages::empty());
         let band_rows = div_ceil(bounds.height, BANDS) as u32;
         for (sheet, other_cells) in ours.sheets.iter().zip(theirs.cells()) {

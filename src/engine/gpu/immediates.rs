@@ -12,6 +12,7 @@ pub struct StepJob {
     pub dispatch: u32,
     pub first_tile: u32,
     pub tiles: u32,
+    pub live_walls: u32,
 }
 
 /// The immediates of `plan.wgsl`.

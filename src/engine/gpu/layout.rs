@@ -18,7 +18,7 @@ use crate::engine::texels::{COLUMN, HALO};
 use crate::geometry::{Point, Rect, div_ceil};
 use crate::gpu::Region;
 use crate::memory::Bytes;
-use crate::topology::Torus;
+use crate::topology::{Edges, FiniteGrid};
 
 const TEXEL_BYTES: i64 = 16;
 /// Panels start at multiples of 64 cells, so that no block of up to that size straddles two.
@@ -56,15 +56,15 @@ impl Limits {
     }
 }
 
-/// The division of a torus into sheets, panels and tiles.
+/// The division of a board into sheets, panels and tiles.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
-    pub torus: Torus,
+    pub grid: FiniteGrid,
     pub strip_rows: i64,
     /// The columns and rows in a full panel.
     panel: Point,
     /// The panels across and down the board.
-    grid: Point,
+    panels: Point,
     panels_per_sheet: i64,
     /// The offset from the first texel of one panel to the first of the next.
     pitch: Point,
@@ -79,12 +79,12 @@ pub struct Address {
 }
 
 impl Layout {
-    pub fn new(torus: Torus, strip_rows: i64, limits: Limits) -> Self {
+    pub fn new(grid: FiniteGrid, strip_rows: i64, limits: Limits) -> Self {
         let texels = limits.texture_bytes / TEXEL_BYTES;
         let widest = limits.texture_side.min(texels / (PANEL_GRAIN.y + MARGIN.y)) - MARGIN.x;
-        let (columns, across) = share(div_ceil(torus.width(), COLUMN), widest, PANEL_GRAIN.x);
+        let (columns, across) = share(div_ceil(grid.width(), COLUMN), widest, PANEL_GRAIN.x);
         let tallest = limits.texture_side.min(texels / (columns + MARGIN.x)) - MARGIN.y;
-        let (rows, down) = share(torus.height(), tallest, PANEL_GRAIN.y);
+        let (rows, down) = share(grid.height(), tallest, PANEL_GRAIN.y);
 
         let panel = Point::new(columns, rows);
         let slot = panel + MARGIN;
@@ -94,42 +94,42 @@ impl Layout {
         };
         let panels_per_sheet = fold
             .min(texels / (slot.x * slot.y))
-            .min(limits.binding_bytes / (most_imports(torus, panel) * IMPORT_BYTES))
+            .min(limits.binding_bytes / (most_imports(grid, panel) * IMPORT_BYTES))
             .max(1);
-        Self { torus, strip_rows, panel, grid: Point::new(across, down), panels_per_sheet, pitch }
+        Self { grid, strip_rows, panel, panels: Point::new(across, down), panels_per_sheet, pitch }
     }
 
     pub fn board(&self) -> Rect {
-        Rect::new(0, 0, self.torus.width(), self.torus.height())
+        Rect::new(0, 0, self.grid.width(), self.grid.height())
     }
 
     pub fn sheets(&self) -> usize {
-        div_ceil(self.grid.x * self.grid.y, self.panels_per_sheet) as usize
+        div_ceil(self.panels.x * self.panels.y, self.panels_per_sheet) as usize
     }
 
     /// The numbers of a sheet's panels. Panels are numbered in reading order.
     pub fn panels_of(&self, sheet: usize) -> Range<i64> {
         let first = sheet as i64 * self.panels_per_sheet;
-        first..(first + self.panels_per_sheet).min(self.grid.x * self.grid.y)
+        first..(first + self.panels_per_sheet).min(self.panels.x * self.panels.y)
     }
 
     pub fn cells_of(&self, panel: i64) -> Rect {
         let (width, height) = (self.panel.x * COLUMN, self.panel.y);
-        let (x, y) = (panel % self.grid.x * width, panel / self.grid.x * height);
-        Rect::new(x, y, width.min(self.torus.width() - x), height.min(self.torus.height() - y))
+        let (x, y) = (panel % self.panels.x * width, panel / self.panels.x * height);
+        Rect::new(x, y, width.min(self.grid.width() - x), height.min(self.grid.height() - y))
     }
 
     /// Cuts cells of the board at the edges of panels.
     pub fn by_panel(&self, cells: Rect) -> impl Iterator<Item = Rect> + use<> {
         let layout = *self;
         cells.in_grid(self.panel.x * COLUMN, self.panel.y).points().filter_map(move |place| {
-            layout.cells_of(place.y * layout.grid.x + place.x).intersection(cells)
+            layout.cells_of(place.y * layout.panels.x + place.x).intersection(cells)
         })
     }
 
     pub fn address(&self, cell: Point) -> Address {
         let (column, row) = (cell.x / COLUMN, cell.y);
-        let number = row / self.panel.y * self.grid.x + column / self.panel.x;
+        let number = row / self.panel.y * self.panels.x + column / self.panel.x;
         let (column, row) = (column % self.panel.x, row % self.panel.y);
         let slot = number % self.panels_per_sheet;
         Address {
@@ -159,11 +159,12 @@ impl Layout {
     /// The cells of each tile of `panel` that can see beyond it.
     pub fn tiles_at_the_edge(&self, panel: Rect) -> impl Iterator<Item = Rect> + use<> {
         let rows = self.strip_rows;
-        let grid = Rect::new(0, 0, panel.width, panel.height).in_grid(COLUMN, rows);
+        let tiles = Rect::new(0, 0, panel.width, panel.height).in_grid(COLUMN, rows);
         // The last column and the last strip may be thinner than a halo.
         let is_near = |at: i64, count: i64| at == 0 || at >= count - 2;
-        let places = grid.points();
-        let near = places.filter(move |it| is_near(it.x, grid.width) || is_near(it.y, grid.height));
+        let places = tiles.points();
+        let near =
+            places.filter(move |it| is_near(it.x, tiles.width) || is_near(it.y, tiles.height));
         let tiles = near.filter_map(move |Point { x, y }| {
             Rect::new(x * COLUMN, y * rows, COLUMN, rows).moved(panel.corner()).intersection(panel)
         });
@@ -179,7 +180,7 @@ impl Layout {
 
     /// Whether each cell has the same texel in both layouts.
     pub fn has_the_texels_of(&self, other: &Self) -> bool {
-        let texels = |it: &Self| (it.torus, it.panel, it.panels_per_sheet);
+        let texels = |it: &Self| (it.grid, it.panel, it.panels_per_sheet);
         texels(self) == texels(other)
     }
 
@@ -229,13 +230,13 @@ impl Layout {
     /// The `Sheet` of `shaders/shared/board.wgsl`.
     pub fn uniform(&self, sheet: usize) -> [u32; 16] {
         let fields = [
-            self.torus.width(),
-            self.torus.height(),
+            self.grid.width(),
+            self.grid.height(),
             self.panel.x * COLUMN,
             self.panel.y,
             self.pitch.x,
             self.pitch.y,
-            self.grid.x,
+            self.panels.x,
             self.panels_of(sheet).start,
             self.panel_count(sheet),
             self.panel.x,
@@ -252,7 +253,7 @@ impl Layout {
         let of_sheet = |sheet| {
             let [width, height] = self.texture_size(sheet).map(u64::from);
             let importers = if self.sheets() > 1 { self.panel_count(sheet) } else { 0 };
-            let imports = importers * most_imports(self.torus, self.panel) * (TEXEL_BYTES + 4);
+            let imports = importers * most_imports(self.grid, self.panel) * (TEXEL_BYTES + 4);
             2 * width * height * TEXEL_BYTES as u64
                 + self.fine_bytes(sheet)
                 + 13 * u64::from(self.tiles(sheet))
@@ -274,16 +275,19 @@ fn share(total: i64, most: i64, grain: i64) -> (i64, i64) {
 }
 
 /// The most texels that the tiles of a panel can see beyond its edge.
-fn most_imports(torus: Torus, panel: Point) -> i64 {
+fn most_imports(grid: FiniteGrid, panel: Point) -> i64 {
     // Beside a tile are up to two columns on each side, and more copies of a very narrow board.
-    let beside = 4 + 2 * HALO / torus.width();
+    let beside = 4 + 2 * HALO / grid.width();
     // The windows of the shortest strips are twice as tall as they are.
-    beside * 2 * (panel.y + HALO) + 2 * HALO * (4 * panel.x + beside)
+    let joined = beside * 2 * (panel.y + HALO) + 2 * HALO * (4 * panel.x + beside);
+    // Above and below a sphere, each cell along the edge comes from a row of its own, in up to two columns.
+    joined + if grid.edges() == Edges::Sphere { 4 * (COLUMN + 2 * HALO) * panel.x } else { 0 }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::topology::Topology;
 
     const TYPICAL: Limits =
         Limits { texture_side: 16384, texture_bytes: 1 << 30, binding_bytes: 128 << 20 };
@@ -291,7 +295,7 @@ mod tests {
     #[test]
     fn giant_boards_take_under_two_and_a_half_bits_a_cell() {
         for side in [16384, 65536, 100_003, 131_072, 1 << 20] {
-            let layout = Layout::new(Torus::new(side, side).unwrap(), 128, TYPICAL);
+            let layout = Layout::new(FiniteGrid::torus(side, side).unwrap(), 128, TYPICAL);
             let bits = layout.memory().0 as f64 * 8.0 / (side * side) as f64;
             assert!((2.28..2.5).contains(&bits), "{side}: {bits}");
         }
@@ -299,9 +303,9 @@ mod tests {
 
     #[test]
     fn no_sheet_breaks_a_limit() {
-        let sides = [1, 3, 59, 16_367, 16_368, 65_537, 2_000_000, Torus::MAX_SIDE];
+        let sides = [1, 3, 59, 16_367, 16_368, 65_537, 2_000_000, Topology::MAX_SIDE];
         for (width, height) in sides.into_iter().flat_map(|w| sides.map(|h| (w, h))) {
-            let layout = Layout::new(Torus::new(width, height).unwrap(), 16, TYPICAL);
+            let layout = Layout::new(FiniteGrid::torus(width, height).unwrap(), 16, TYPICAL);
             let [x, y] = layout.texture_size(0).map(i64::from);
             assert!(
                 x.max(y) <= TYPICAL.texture_side && x * y * TEXEL_BYTES <= TYPICAL.texture_bytes

@@ -4,8 +4,10 @@ pub(crate) mod check;
 mod compare;
 mod immediates;
 mod layout;
+mod listing;
 mod passes;
 mod pyramid;
+mod rule_text;
 mod seams;
 pub mod shaders;
 mod shape;
@@ -13,6 +15,7 @@ mod sheet;
 mod submitter;
 mod transfer;
 pub(crate) mod trial;
+mod variant;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -27,6 +30,7 @@ pub use shape::{Gates, Shape};
 use sheet::GpuBoard;
 use submitter::PassSubmitter;
 use transfer::TexelCopy;
+pub use variant::Variant;
 
 use super::checkpoint::Checkpoint;
 use super::cpu::{Archive, CpuEngine};
@@ -36,9 +40,10 @@ use crate::geometry::Rect;
 use crate::gpu::{Canvas, Gpu, Kernel};
 use crate::memory::{Budget, Bytes, Ledger, Reservation};
 use crate::pattern::{Cells, Digest};
+use crate::rule::Parity;
 use crate::rule::Rule;
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 use crate::view::{ShadeTarget, View};
 
 /// How a [`GpuEngine`] goes about its work. None of it changes a result.
@@ -72,17 +77,17 @@ impl GpuOptions {
         }
     }
 
-    fn layout(&self, torus: Torus) -> Layout {
-        Layout::new(torus, self.shape.strip_rows.into(), self.limits)
+    fn layout(&self, grid: FiniteGrid) -> Layout {
+        Layout::new(grid, self.shape.strip_rows.into(), self.limits)
     }
 
-    /// Returns the device memory that a torus would take.
-    pub fn memory_for(&self, torus: Torus) -> Bytes {
-        self.layout(torus).memory()
+    /// Returns the device memory that a board would take.
+    pub fn memory_for(&self, grid: FiniteGrid) -> Bytes {
+        self.layout(grid).memory()
     }
 }
 
-/// The engine that steps a torus on a graphics device.
+/// The engine that steps a finite board on a graphics device.
 pub struct GpuEngine {
     board: GpuBoard,
     submitter: PassSubmitter,
@@ -98,10 +103,10 @@ impl GpuEngine {
     ///
     /// # Panics
     /// If the shape is not [valid](Shape::is_valid).
-    pub fn new(gpu: &Gpu, rule: Rule, torus: Torus, options: GpuOptions) -> Result<Self> {
+    pub fn new(gpu: &Gpu, rule: Rule, grid: FiniteGrid, options: GpuOptions) -> Result<Self> {
         assert!(options.shape.is_valid(), "{:?} is out of range", options.shape);
-        let _reservation = reserve_for(torus, &options.memory, |torus| options.memory_for(torus))?;
-        let board = GpuBoard::new(gpu, options.layout(torus))?;
+        let _reservation = reserve_for(grid, &options.memory, |grid| options.memory_for(grid))?;
+        let board = GpuBoard::new(gpu, options.layout(grid))?;
         let submitter = PassSubmitter::new(&board, rule, &options)?;
         Ok(Self { board, submitter, pyramid: None, memory: options.memory, _reservation })
     }
@@ -110,8 +115,9 @@ impl GpuEngine {
         self.submitter.passes.counts
     }
 
-    /// Takes the cells of `other`, which must be of the same torus.
+    /// Takes the cells of `other`, which must be of the same grid.
     pub fn copy_from(&mut self, other: &mut dyn Engine) -> Result<()> {
+        self.set_parity(other.parity())?;
         // A checkpoint of the CPU's board would take half as much memory again as the board does.
         match other.as_any().and_then(|other| other.downcast_ref::<CpuEngine>()) {
             Some(cpu) => self.fill(|cells| cpu.patch(cells)),
@@ -172,6 +178,16 @@ impl Engine for GpuEngine {
             * (COLUMN * self.board.layout.strip_rows) as u64
     }
 
+    fn parity(&self) -> Parity {
+        self.submitter.passes.parity
+    }
+
+    fn set_parity(&mut self, parity: Parity) -> Result<()> {
+        self.submitter.before_edit(&self.board);
+        self.submitter.passes.parity = parity;
+        Ok(())
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         let taken = self.submitter.advance(&mut self.board, generations, deadline)?;
         if taken > 0 {
@@ -192,13 +208,14 @@ impl Engine for GpuEngine {
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
-        Ok(Checkpoint::of(Arc::new(TexelCopy::new(&self.board, &self.memory)?)))
+        Ok(Checkpoint::of(Arc::new(TexelCopy::new(&self.board, &self.memory)?), self.parity()))
     }
 
     fn restore(&mut self, cells: &Checkpoint) -> Result<()> {
+        self.set_parity(cells.parity())?;
         match (cells.native::<TexelCopy>(), cells.native::<Archive>()) {
             (Some(copy), _) if copy.fits(&self.board) => copy.restore(self.start_afresh()),
-            (_, Some(tiles)) if tiles.topology.torus() == Some(self.board.layout.torus) => {
+            (_, Some(tiles)) if tiles.topology.finite() == Some(self.board.layout.grid) => {
                 self.fill(|cells| tiles.patch(cells))
             }
             _ => cells.stream_into(self),
@@ -223,7 +240,7 @@ impl Engine for GpuEngine {
     fn survey(&mut self) -> Result<Survey> {
         let GpuBoard { gpu, layout, sheets, front, .. } = &self.board;
         let kernel = gpu.kernel(&shaders::survey())?;
-        let anchor = layout.torus.bounds().corner();
+        let anchor = layout.grid.bounds().corner();
         let mut whole = Survey::default();
         let mut remainders = [0; 2];
         for sheet in sheets {

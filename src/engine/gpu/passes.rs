@@ -8,11 +8,11 @@ use wgpu::{BindGroup, ComputePass};
 
 use super::immediates::{ImportJob, PlanJob, StepJob};
 use super::sheet::{GpuBoard, Sheet};
-use super::{GpuOptions, Shape, shaders};
+use super::{GpuOptions, Shape, Variant, shaders};
 use crate::background::Background;
 use crate::engine::texels::HALO;
 use crate::gpu::{GpuError, Kernel, Shader};
-use crate::rule::Rule;
+use crate::rule::{Parity, Rule};
 
 /// The depth of a pass on a quiet board. Pulsars as well as blinkers sleep at this depth, so most ash does.
 const QUIET_DEPTH: u32 = 6;
@@ -37,13 +37,21 @@ pub struct Passes {
     bindings: Vec<SheetBindings>,
     shape: Shape,
     sleep: bool,
-    has_b0: bool,
+    rule: Rule,
+    /// The most generations that a pass may take.
+    deepest: u32,
+    /// Whether the cells beyond the walls are dead and alive by turns.
+    has_strobing_walls: bool,
+    /// The parity of the last whole generation.
+    pub parity: Parity,
     tiles: f64,
     /// How many tiles have lately changed in a pass.
     busy_tiles: f64,
     is_quiet: bool,
     /// The depth of the latest pass.
     depth: u32,
+    /// The generations of the latest pass at which the walls were alive, a bit for each.
+    live_walls: u32,
     unfinished: Option<SlicePlace>,
     pub counts: Counts,
 }
@@ -78,8 +86,8 @@ struct SheetBindings {
 struct SlicePlace {
     sheet: usize,
     word: u32,
-    /// Whether the depth has changed, so that sleeping tiles may change too.
-    is_new_depth: bool,
+    /// Whether the depth or the walls have changed since the last pass, so that sleeping tiles may change too.
+    is_unlike_the_last: bool,
 }
 
 impl Step {
@@ -101,10 +109,13 @@ impl Step {
 
 impl Passes {
     pub fn new(board: &GpuBoard, rule: Rule, options: &GpuOptions) -> Result<Self, GpuError> {
-        let (GpuBoard { gpu, flags, sheets, .. }, shape) = (board, options.shape);
-        let awaited = (board.tiles() >= shape.min_tiles).then(|| shaders::streaming(rule, shape));
+        let (GpuBoard { gpu, flags, sheets, .. }, grid) = (board, board.layout.grid);
+        let variant = Variant { rule, edges: grid.edges() };
+        let shape = variant.fit(options.shape);
+        let awaited =
+            (board.tiles() >= shape.min_tiles).then(|| shaders::streaming(variant, shape));
         let compiler = gpu.compile_ahead(awaited.iter().cloned().collect());
-        let team = Step::new(board, gpu.kernel(&shaders::team(rule, shape))?, 1);
+        let team = Step::new(board, gpu.kernel(&shaders::team(variant, shape))?, 1);
         let plan = gpu.kernel(&shaders::plan())?;
         let import = (sheets.len() > 1).then(|| gpu.kernel(&shaders::import())).transpose()?;
         if let Some(shader) = awaited.as_ref().filter(|_| !options.starts_early) {
@@ -134,7 +145,11 @@ impl Passes {
             _compiler: compiler,
             shape,
             sleep: options.sleep,
-            has_b0: rule.has_b0(),
+            rule,
+            deepest: variant.deepest(),
+            has_strobing_walls: rule.depends_on_parity(grid.topology()),
+            parity: Parity::Even,
+            live_walls: 0,
             tiles: board.tiles().into(),
             busy_tiles: 0.0,
             is_quiet: false,
@@ -175,11 +190,17 @@ impl Passes {
     }
 
     fn full_depth(&self) -> u32 {
-        match self.is_quiet {
+        let depth = match self.is_quiet {
             true => QUIET_DEPTH,
             false if self.tiles >= self.shape.min_tiles.into() => self.shape.depth,
             false => HALO as u32,
-        }
+        };
+        depth.min(self.deepest)
+    }
+
+    /// Whether passes of `depth` all do the same to the same cells.
+    pub fn are_alike_at(&self, depth: u32) -> bool {
+        !self.has_strobing_walls || depth.is_multiple_of(2)
     }
 
     /// The depth of the latest pass, or 0 before the first.
@@ -218,8 +239,13 @@ impl Passes {
     ) -> u32 {
         let mut progress = self.unfinished.take().unwrap_or_else(|| {
             self.record_imports(pass, board);
-            let is_new_depth = std::mem::replace(&mut self.depth, depth) != depth;
-            SlicePlace { sheet: 0, word: 0, is_new_depth }
+            let is_alive =
+                |taken: &u32| self.rule.is_background_alive(self.parity.after((*taken).into()));
+            let live_walls = (0..depth).filter(is_alive).fold(0, |bits, taken| bits | 1 << taken);
+            let is_unlike_the_last =
+                self.depth != depth || self.has_strobing_walls && self.live_walls != live_walls;
+            (self.depth, self.live_walls) = (depth, live_walls);
+            SlicePlace { sheet: 0, word: 0, is_unlike_the_last }
         });
         let flag_words = board.sheets[progress.sheet].flag_words();
         let words = (flag_words - progress.word).min(quota);
@@ -233,6 +259,7 @@ impl Passes {
             self.unfinished = Some(progress);
         } else {
             board.front ^= 1;
+            self.parity = self.parity.after(depth.into());
             self.counts.passes += 1;
         }
         words
@@ -258,6 +285,7 @@ impl Passes {
             dispatch: UNLISTED,
             first_tile: 32 * at.word,
             tiles: 32 * words,
+            live_walls: self.live_walls,
         };
         if busy_tiles >= MOSTLY_AWAKE * self.tiles {
             kernel.select(pass, bindings, unlisted);
@@ -266,7 +294,8 @@ impl Passes {
 
         let SheetBindings { plan, dispatch, .. } = &mut self.bindings[at.sheet];
         let [force_occupied, force_all] =
-            [at.is_new_depth, at.is_new_depth && self.has_b0].map(|is| if is { !0 } else { 0 });
+            [at.is_unlike_the_last, at.is_unlike_the_last && self.rule.has_b0()]
+                .map(|is| if is { !0 } else { 0 });
         let job = PlanJob {
             awake_plane,
             dispatch: *dispatch,

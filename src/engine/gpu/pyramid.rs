@@ -6,11 +6,11 @@ use wgpu::{Buffer, BufferUsages};
 use super::immediates::CountJob;
 use super::shaders;
 use super::sheet::GpuBoard;
+use crate::geometry::{Isometry, Point};
 use crate::gpu::{Canvas, GpuError, Kernel};
 use crate::memory::Bytes;
 use crate::topology::Topology;
-use crate::view::Channels;
-use crate::view::View;
+use crate::view::{Channels, Span, View};
 
 const SHARES: u64 = 4096;
 
@@ -77,14 +77,22 @@ impl Pyramid {
             self.refresh(board)?;
         }
         canvas.prepare(view, Channels::Density);
-        let gpu = &board.gpu;
+        let (gpu, topology) = (&board.gpu, board.layout.grid.topology());
+        // No span covers what is beyond a wall, so the whole view first gets cells from beyond the board.
+        let to_texel = Isometry::moving(Point::new(-Topology::MAX_SIDE, 0));
+        let (texels, blocks) = (view.texels(), view.texels().placed(to_texel.inverse()));
+        let blank = Span { texels, blocks, to_texel }.job(&View { level: 0, ..*view });
+        let mut blank = Some(blank).filter(|_| topology.has_walls());
         gpu.submit(gpu.compute(|pass| {
             for (sheet, fine) in board.sheets.iter().zip(&self.fine) {
                 let cells = &sheet.textures[board.front];
                 let bindings = self
                     .shade
                     .bind(gpu, &[&sheet.uniform, cells, fine, &self.coarse, canvas.texture()]);
-                for span in view.spans(Topology::Torus(board.layout.torus)) {
+                if let Some(job) = blank.take() {
+                    self.shade.run(pass, &bindings, job, texels.area() as u32);
+                }
+                for span in view.spans(topology) {
                     self.shade.run(pass, &bindings, span.job(view), span.blocks.area() as u32);
                 }
             }

@@ -10,7 +10,6 @@ use super::seams::Seams;
 use crate::engine::texels::{HALO, Texel};
 use crate::geometry::Rect;
 use crate::gpu::{AdapterClass, Gpu, GpuError, Kernel};
-use crate::topology::Topology;
 
 /// A pair of textures that holds some panels, with the buffers that go with them.
 pub struct Sheet {
@@ -134,9 +133,9 @@ impl GpuBoard {
 
     /// Wakes the tiles that can see `cells`, and the others that share their words of flags.
     pub fn wake_around(&self, cells: Rect) {
-        let (layout, anchor) = (&self.layout, self.layout.torus.bounds().corner());
-        let pieces = Topology::Torus(layout.torus).pieces(cells.grown(HALO).moved(anchor));
-        let parts = pieces.flat_map(|piece| layout.by_panel(piece.board.moved(-anchor)));
+        let (layout, anchor) = (&self.layout, self.layout.grid.bounds().corner());
+        let pieces = layout.grid.topology().pieces(cells.grown(HALO).moved(anchor));
+        let parts = pieces.flat_map(|piece| layout.by_panel(piece.board().moved(-anchor)));
         let rows = parts.flat_map(|part| layout.rows_of_tiles(part));
         let mut runs: Vec<_> = rows.map(|tiles| tiles.start / 32..tiles.end.div_ceil(32)).collect();
         runs.sort_unstable_by_key(|words| words.start);

@@ -84,7 +84,9 @@ impl PassSubmitter {
                 self.before_edit(board);
             }
             if self.settled_at == Some(depth) && self.passes.is_between_passes() {
-                remaining %= u64::from(depth);
+                let skipped = remaining - remaining % u64::from(depth);
+                (remaining, self.passes.parity) =
+                    (remaining - skipped, self.passes.parity.after(skipped));
                 continue;
             }
             self.passes.look_for_kernel(board)?;
@@ -128,7 +130,11 @@ impl PassSubmitter {
         let total: u32 = batch.changed_tiles.wait()?[0];
         self.pacer.learn(batch.charge, batch.changed_tiles.timing());
         let changed = total.wrapping_sub(std::mem::replace(&mut self.changed_tiles, total));
-        if changed == 0 && batch.has_whole_pass && self.sleep {
+        if changed == 0
+            && batch.has_whole_pass
+            && self.sleep
+            && self.passes.are_alike_at(batch.depth)
+        {
             self.settled_at = Some(batch.depth);
         }
         self.sample = (self.sample.0 + u64::from(changed), self.sample.1 + u64::from(batch.words));

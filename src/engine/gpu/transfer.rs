@@ -9,7 +9,7 @@ use crate::geometry::Rect;
 use crate::gpu::{Backup, Region};
 use crate::memory::{Budget, Bytes};
 use crate::pattern::{Cells, Word};
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// The cells in a band, which take about 2 MiB of texels.
 const BAND_CELLS: i64 = 1 << 24;
@@ -33,13 +33,13 @@ fn upload(board: &GpuBoard, patch: &Patch) {
 /// Hands `sink` the live cells of each band.
 fn stream(
     bands: impl Iterator<Item = Result<Vec<Patch>>>,
-    torus: Torus,
+    grid: FiniteGrid,
     mut sink: impl FnMut(&[Word]) -> Result<()>,
 ) -> Result<()> {
     let mut words = Vec::new();
     for band in bands {
         words.clear();
-        texels::append_words(&mut words, &band?, torus.bounds().corner());
+        texels::append_words(&mut words, &band?, grid.bounds().corner());
         sink(&words)?;
     }
     Ok(())
@@ -47,14 +47,14 @@ fn stream(
 
 pub fn read(board: &GpuBoard, region: Rect, sink: &mut WordSink) -> Result<()> {
     let layout = &board.layout;
-    let region = region.moved(-layout.torus.bounds().corner()).intersection(layout.board());
+    let region = region.moved(-layout.grid.bounds().corner()).intersection(layout.board());
     let bands = region.into_iter().flat_map(|region| bands(layout, region));
     let patches = bands.map(|parts| parts.map(|cells| fetch(board, cells)).collect());
-    stream(patches, layout.torus, sink)
+    stream(patches, layout.grid, sink)
 }
 
 pub fn set(board: &GpuBoard, cells: &Cells, alive: bool) -> Result<()> {
-    let bounds = board.layout.torus.bounds();
+    let bounds = board.layout.grid.bounds();
     for band in bounds.bands(BAND_CELLS) {
         let words = cells.rows(band.rows()).iter().map(|word| word.moved(-bounds.corner()));
         let touched = words.clone().map(Word::bounds).reduce(Rect::union);
@@ -120,14 +120,14 @@ impl NativeCells for TexelCopy {
     }
 
     fn stream(&self, take: &mut dyn FnMut(Cells) -> Result<()>) -> Result<()> {
-        stream(self.bands(), self.layout.torus, |words| take(words.iter().copied().collect()))
+        stream(self.bands(), self.layout.grid, |words| take(words.iter().copied().collect()))
     }
 
     fn backup(&self) -> Option<&Backup> {
         Some(&self.backup)
     }
 
-    fn texels(&self, torus: Torus) -> Option<TexelBands<'_>> {
-        (torus == self.layout.torus).then(|| Box::new(self.bands()) as _)
+    fn texels(&self, grid: FiniteGrid) -> Option<TexelBands<'_>> {
+        (grid == self.layout.grid).then(|| Box::new(self.bands()) as _)
     }
 }

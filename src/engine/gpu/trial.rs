@@ -12,7 +12,7 @@ use crate::pattern::Digest;
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::soup::Soup;
-use crate::topology::Torus;
+use crate::topology::FiniteGrid;
 
 /// The density and lead-in generations of the quiet soup. It then has about a third of its tiles awake,
 /// as a dense soup has after several thousand generations.
@@ -74,7 +74,7 @@ impl Trial {
 /// The result of a search for the fastest shape.
 pub struct Findings {
     /// The board that the shapes were tried on.
-    pub torus: Torus,
+    pub torus: FiniteGrid,
     pub trials: Vec<Trial>,
     pub best: Shape,
     pub speed: CardSpeed,
@@ -96,7 +96,7 @@ impl Tuner<'_> {
     /// Returns `None` if the search is cancelled before the device's speed is known.
     pub fn run(
         &self,
-        torus: Option<Torus>,
+        torus: Option<FiniteGrid>,
         may_try: &mut dyn FnMut(Shape) -> bool,
     ) -> Result<Option<Findings>> {
         let started = Instant::now();
@@ -139,8 +139,8 @@ impl Tuner<'_> {
 
     /// Times the two kernels on ever larger boards. Returns the last board, the number of tiles from
     /// which the streaming kernel is faster, and the most generations that either made in a second.
-    fn grow_boards(&self) -> Result<Option<(Torus, u32, f64)>> {
-        let square = |side| Torus::new(side, side).expect("a side within range");
+    fn grow_boards(&self) -> Result<Option<(FiniteGrid, u32, f64)>> {
+        let square = |side| FiniteGrid::torus(side, side).expect("a side within range");
         let (mut torus, mut min_tiles, mut top_rate, mut last_rate) = (square(512), 0, 0.0f64, 0.0);
         while self.progress.keep_going() {
             let rate = |min_tiles| {
@@ -169,7 +169,7 @@ impl Tuner<'_> {
         Ok(None)
     }
 
-    fn try_shape(&self, torus: Torus, shape: Shape) -> Result<Trial> {
+    fn try_shape(&self, torus: FiniteGrid, shape: Shape) -> Result<Trial> {
         let options = GpuOptions { shape, sleep: true, ..self.options.clone() };
         let engine = GpuEngine::new(self.gpu, Rule::LIFE, torus, options)?;
         let [(fresh, first), (quiet, second)] = self.time_soups(Box::new(engine), torus)?;
@@ -180,7 +180,7 @@ impl Tuner<'_> {
     pub fn time_soups(
         &self,
         mut engine: Box<dyn Engine>,
-        torus: Torus,
+        torus: FiniteGrid,
     ) -> Result<[(f64, Digest); 2]> {
         let Effort { repeats, generations, .. } = self.effort;
         let mut run = |(density, lead_in)| -> Result<(f64, Digest)> {

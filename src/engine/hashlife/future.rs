@@ -3,6 +3,9 @@
 //! The middle of a square is found in two phases: nine overlapping half-size squares go forward as
 //! far as they can or not at all, and four squares made of their middles go the rest of the way.
 //! So each level is asked for only two counts, all it can take and one remainder.
+//!
+//! All that a level can take is even, and comes before the remainder. So every part of a leap starts at the
+//! parity that the leap does. Under a rule that strobes, only leaps of one generation start at an odd one.
 
 use std::time::Instant;
 
@@ -10,7 +13,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::leaf::{self, Leaf};
 use super::store::{EMPTY, Id, Store, UNKNOWN};
-use crate::rule::Rule;
+use crate::engine::vector::VectorRule;
+use crate::rule::Parity;
 
 /// Why a step was given up. What it had worked out stays in the store, so the next try goes further.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,27 +25,27 @@ pub enum Interruption {
 
 /// Tells partial futures of different lengths apart.
 pub struct Stamps {
-    /// For each level, the count that it was last asked for, and that count's stamp.
-    levels: [(u64, u32); 66],
+    /// For each level, the count and the parity that it was last asked for, and their stamp.
+    levels: [((u64, Parity), u32); 66],
     latest: u32,
 }
 
 impl Default for Stamps {
     fn default() -> Self {
-        Self { levels: [(u64::MAX, 0); _], latest: 0 }
+        Self { levels: [((u64::MAX, Parity::Even), 0); _], latest: 0 }
     }
 }
 
 impl Stamps {
     /// Gives a new stamp to each level whose share of `generations` is new.
-    pub fn prepare(&mut self, generations: u64, store: &mut Store) {
+    pub fn prepare(&mut self, generations: u64, parity: Parity, store: &mut Store) {
         self.latest = self.latest.wrapping_add(1);
         if self.latest == 0 {
             store.forget_futures();
             *self = Self { latest: 1, ..Self::default() };
         }
         for (level, entry) in self.levels.iter_mut().enumerate().skip(2) {
-            let share = generations % (1 << (level - 2));
+            let share = (generations % (1 << (level - 2)), parity);
             if share != entry.0 {
                 *entry = (share, self.latest);
             }
@@ -53,7 +57,8 @@ impl Stamps {
 pub struct Recursion<'a> {
     pub store: &'a mut Store,
     pub stamps: &'a Stamps,
-    pub rule: Rule,
+    /// The rule, and the parity at which the leap starts.
+    pub rule: (&'a VectorRule, Parity),
     pub simd: Level,
     pub deadline: Instant,
     pub memory: u64,

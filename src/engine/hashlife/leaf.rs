@@ -1,10 +1,12 @@
 //! The leaves of the tree, 16 by 16 cells, and the stepping of four of them as one square.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x8, u32x8, u64x2};
+use fearless_simd::{u16x8, u32x8, u64x2, u64x4};
 
-use crate::engine::circuit::{BinaryLife, RuleCircuit, Wire};
-use crate::rule::Rule;
+use crate::engine::vector::{RowStepper, Vector, VectorRule, with_steppers};
+use crate::geometry::Rect;
+use crate::pattern::Word;
+use crate::rule::Parity;
 
 /// A square of 16 by 16 cells. Row y is 16 bits of word y % 4, from bit 16 * (y / 4), so the rows above
 /// and below one word's rows are in another word.
@@ -16,6 +18,16 @@ impl Leaf {
 
     pub fn row(&self, y: usize) -> u16 {
         (self.0[y % 4] >> (16 * (y / 4))) as u16
+    }
+
+    /// Returns only the cells within `region`, which is measured from the leaf's corner.
+    pub fn clipped(&self, region: Rect) -> Self {
+        let mut leaf = Self::default();
+        for y in (0..16).filter(|&y| region.rows().contains(&(y as i64))) {
+            let row = Word { x: 0, y: 0, bits: self.row(y).into() }.clipped(region.columns());
+            leaf.0[y % 4] |= row.bits << (16 * (y / 4));
+        }
+        leaf
     }
 
     /// Builds a leaf from four squares of 8 by 8 (byte y, bit x): NW, NE, SW, SE.
@@ -30,18 +42,11 @@ impl Leaf {
     }
 }
 
-impl<S: Simd> Wire for u32x8<S> {
-    #[inline(always)]
-    fn constant(self, bit: bool) -> Self {
-        Self::splat(self.simd, u32::from(bit).wrapping_neg())
-    }
-}
-
-/// The middle of the square that four leaves make, up to 8 generations on.
+/// The middle of the square that four leaves make, up to 8 generations on from one of `parity`.
 #[inline(always)]
 pub fn middle<S: Simd>(
     simd: S,
-    rule: Rule,
+    (rule, parity): (&VectorRule, Parity),
     [nw, ne, sw, se]: [&Leaf; 4],
     generations: u64,
 ) -> Leaf {
@@ -51,10 +56,11 @@ pub fn middle<S: Simd>(
         let east: u16x8<S> = u64x2::load_array(simd, [ne.0[k], se.0[k]]).bitcast();
         *rows = west.zip_low(east).combine(west.zip_high(east)).bitcast();
     }
-    for _ in 0..generations {
-        rows =
-            if rule == Rule::LIFE { generation(BinaryLife, rows) } else { generation(rule, rows) };
-    }
+    with_steppers!(false, rule, steppers => {
+        for taken in 0..generations {
+            rows = generation(steppers[parity.after(taken) as usize], rows);
+        }
+    });
     let mut leaf = Leaf::default();
     for (word, rows) in leaf.0.iter_mut().zip(&rows) {
         let (inner, _) = (*rows >> 8u32).rotate_elements_left::<2>().split();
@@ -64,26 +70,36 @@ pub fn middle<S: Simd>(
     leaf
 }
 
+/// Eight rows of 32 cells, as the steppers take them.
+type Rows<S> = Vector<S, u64x4<S>>;
+
 /// Steps one generation. Vector k holds rows k, k + 4, k + 8 and so on. The results at the edges are
 /// wrong, and the caller cuts them away.
 #[inline(always)]
-fn generation<S: Simd>(circuit: impl RuleCircuit, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
+fn generation<S: Simd>(stepper: impl RowStepper<Rows<S>>, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
     let [a, b, c, d] = rows;
     let [above, below] = [d.rotate_elements_right::<1>(), a.rotate_elements_left::<1>()];
-    let sums = [
-        sum(circuit, above),
-        sum(circuit, a),
-        sum(circuit, b),
-        sum(circuit, c),
-        sum(circuit, d),
-        sum(circuit, below),
+    let spreads = [
+        spread(stepper, above),
+        spread(stepper, a),
+        spread(stepper, b),
+        spread(stepper, c),
+        spread(stepper, d),
+        spread(stepper, below),
     ];
-    let [a, b] = circuit.next_pair([sums[0], sums[1], sums[2], sums[3]], [a, b]);
-    let [c, d] = circuit.next_pair([sums[2], sums[3], sums[4], sums[5]], [c, d]);
-    [a, b, c, d]
+    let [a, b] =
+        stepper.step_pair([spreads[0], spreads[1], spreads[2], spreads[3]], [wide(a), wide(b)]);
+    let [c, d] =
+        stepper.step_pair([spreads[2], spreads[3], spreads[4], spreads[5]], [wide(c), wide(d)]);
+    [a.1.bitcast(), b.1.bitcast(), c.1.bitcast(), d.1.bitcast()]
 }
 
 #[inline(always)]
-fn sum<S: Simd>(circuit: impl RuleCircuit, row: u32x8<S>) -> crate::engine::circuit::Sum<u32x8<S>> {
-    circuit.sums([row << 1u32, row, row >> 1u32, row])[0]
+fn wide<S: Simd>(rows: u32x8<S>) -> Rows<S> {
+    Vector(rows.simd, rows.bitcast())
+}
+
+#[inline(always)]
+fn spread<S: Simd, R: RowStepper<Rows<S>>>(stepper: R, row: u32x8<S>) -> R::Spread {
+    stepper.spreads([wide(row << 1u32), wide(row), wide(row >> 1u32), wide(row)])[0]
 }

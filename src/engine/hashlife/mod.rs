@@ -1,6 +1,7 @@
 //! HashLife: a quadtree in which equal squares are one node and each node remembers its future. It
-//! runs on the plane, and crosses vast stretches of time wherever a pattern repeats itself.
+//! crosses vast stretches of time wherever a pattern repeats itself.
 
+mod bounded;
 mod future;
 mod leaf;
 mod memo;
@@ -10,6 +11,7 @@ mod walk;
 
 use std::time::Instant;
 
+use bounded::Bounded;
 use fearless_simd::Level;
 use future::{Interruption, Recursion, Stamps};
 use memo::Memo;
@@ -19,12 +21,15 @@ use walk::Populations;
 
 use super::checkpoint::Checkpoint;
 use super::cpu::CpuOptions;
-use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, WordSink};
+use super::vector::VectorRule;
+use super::{BranchSink, Engine, EngineError, EngineKind, Inverted, Result, Survey, WordSink};
 use crate::geometry::{COORDINATE_LIMIT, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, Tree, TreeBuilder};
+use crate::rule::Parity;
 use crate::rule::Rule;
 use crate::soup::Soup;
+use crate::topology::Topology;
 use crate::view::View;
 
 /// The store is collected at this size, unless the pattern itself needs more or the budget is less.
@@ -34,11 +39,16 @@ const FIRST_LEAP: u64 = 1 << 8;
 /// Cells are turned into a tree this many words at a time, since a tree takes far more than they do.
 const WORDS_AT_A_TIME: usize = 1 << 11;
 
-/// The HashLife engine, which runs on the plane only.
+/// The HashLife engine on the plane. [`Self::on`] makes one for any grid.
 pub struct HashLife {
-    rule: Rule,
+    rule: VectorRule,
+    /// Whether even and odd generations are stepped by different tables.
+    strobes: bool,
+    parity: Parity,
     simd: Level,
     store: Store,
+    /// How often the store has been collected, which gives every node a new id.
+    collections: u64,
     root: Root,
     stamps: Stamps,
     populations: Populations,
@@ -59,12 +69,12 @@ pub struct HashLife {
 impl HashLife {
     /// Creates an empty plane. The engine uses one thread.
     pub fn new(rule: Rule, options: &CpuOptions) -> Result<Self> {
-        if rule.has_b0() {
-            return Err(EngineError::NeedsTorus("a B0 rule"));
-        }
         let budget = options.memory.clone();
         Ok(Self {
-            rule,
+            rule: VectorRule::new(rule.on(Topology::PLANE)),
+            strobes: rule.strobes(),
+            parity: Parity::Even,
+            collections: 0,
             simd: options.workers.level,
             store: Store::default(),
             root: Root::EMPTY,
@@ -77,6 +87,19 @@ impl HashLife {
             longest: COORDINATE_LIMIT as u64,
             unfinished: None,
         })
+    }
+
+    /// Creates an empty board with any grid.
+    pub fn on(topology: Topology, rule: Rule, options: &CpuOptions) -> Result<Box<dyn Engine>> {
+        let plane = Self::new(rule, options)?;
+        if !topology.has_edges() {
+            return Ok(Box::new(plane));
+        }
+        let bounded = Box::new(Bounded::new(plane, rule, topology));
+        match topology.finite() {
+            Some(grid) => Inverted::around(bounded, rule, grid),
+            None => Ok(bounded),
+        }
     }
 
     /// The memory that the tree and its known futures take.
@@ -98,9 +121,17 @@ impl HashLife {
         self.reservation.record(self.memory().max(self.reservation.size()));
     }
 
+    /// The parity of the table that steps this generation.
+    fn table_parity(&self) -> Parity {
+        if self.strobes { self.parity } else { Parity::Even }
+    }
+
     /// Chooses the length of the next leap. Leaps that are powers of two, each starting at a multiple
     /// of itself, meet the same squares again.
     fn next_leap(&self, generations: u64) -> u64 {
+        if self.table_parity() == Parity::Odd {
+            return 1;
+        }
         let reach = (1 << self.generations_taken.max(FIRST_LEAP).ilog2()).min(self.longest);
         let unfinished = self.unfinished.map(|(leap, _)| leap);
         unfinished.filter(|&leap| leap <= generations).unwrap_or(reach.min(generations))
@@ -110,11 +141,18 @@ impl HashLife {
         // The cells must lie in the middle quarter of the side, with as much again to grow into.
         let level = (self.root.level + 2).max(generations.next_power_of_two().ilog2() as u8 + 3);
         let root = self.root.grown_to(level, &mut self.store);
-        self.stamps.prepare(generations, &mut self.store);
-        let memory = self.collect_at();
+        let (memory, parity) = (self.collect_at(), self.table_parity());
+        self.stamps.prepare(generations, parity, &mut self.store);
         let Self { store, stamps, rule, simd, .. } = self;
-        let mut stepper =
-            Recursion { store, stamps, rule: *rule, simd: *simd, deadline, memory, effort: 0 };
+        let mut stepper = Recursion {
+            store,
+            stamps,
+            rule: (rule, parity),
+            simd: *simd,
+            deadline,
+            memory,
+            effort: 0,
+        };
         let id = stepper.future(root.id, level, generations)?;
         Ok(Root { id, level: level - 1 }.trimmed(store))
     }
@@ -122,7 +160,7 @@ impl HashLife {
     /// Drops the nodes that the board no longer needs, and the known futures too if the store is then
     /// still over `target` bytes.
     fn collect(&mut self, target: u64) {
-        self.unfinished = None;
+        (self.unfinished, self.collections) = (None, self.collections + 1);
         self.forget_populations();
         self.root.id = self.store.collect(self.root.id);
         if self.store.bytes() > target {
@@ -197,6 +235,15 @@ impl Engine for HashLife {
         &self.budget
     }
 
+    fn parity(&self) -> Parity {
+        self.parity
+    }
+
+    fn set_parity(&mut self, parity: Parity) -> Result<()> {
+        self.parity = parity;
+        Ok(())
+    }
+
     fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
         let mut taken = 0;
         while taken < generations {
@@ -218,7 +265,7 @@ impl Engine for HashLife {
                 Ok(root) if self.is_on_the_plane(root) => {
                     (self.root, self.generations_taken) =
                         (root, self.generations_taken.saturating_add(leap));
-                    taken += leap;
+                    (taken, self.parity) = (taken + leap, self.parity.after(leap));
                     // Leaps may double again once the longest one adds little to the store.
                     if leap == self.longest && self.store.bytes() - before < self.collect_at() / 64
                     {
@@ -244,7 +291,7 @@ impl Engine for HashLife {
     }
 
     fn fill_with_soup(&mut self, _: &Soup) -> Result<()> {
-        Err(EngineError::NeedsTorus("a soup"))
+        Err(EngineError::NeedsFiniteGrid("a soup"))
     }
 
     fn clear(&mut self) -> Result<()> {

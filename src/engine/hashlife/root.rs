@@ -4,12 +4,12 @@
 use super::leaf::Leaf;
 use super::store::{EMPTY, Id, Store, place};
 use crate::engine::{BranchSink, Result};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Branch, Tree, TreeBuilder};
 use crate::topology::Topology;
 
 /// The square that holds the whole pattern.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Root {
     pub id: Id,
     /// The square's level, which is at least [`Self::LEAST_LEVEL`].
@@ -22,7 +22,7 @@ impl Root {
     pub const EMPTY: Self = Self { id: EMPTY, level: Self::LEAST_LEVEL };
 
     pub fn corner(self) -> Point {
-        Topology::Plane.anchor() - Point::new(1 << (self.level - 1), 1 << (self.level - 1))
+        Topology::PLANE.anchor() - Point::new(1 << (self.level - 1), 1 << (self.level - 1))
     }
 
     /// The same cells in a square of at least `level`.
@@ -53,6 +53,12 @@ impl Root {
         let level = self.level.max(other.level);
         let [ours, theirs] = [self, other].map(|root| root.grown_to(level, store).id);
         Self { id: merge(store, [ours, theirs], level, alive), level }.trimmed(store)
+    }
+
+    /// Returns only the cells within `region`.
+    pub fn clipped(self, region: Rect, store: &mut Store) -> Self {
+        let id = clip(store, self.id, self.level, region.moved(-self.corner()));
+        Self { id, ..self }.trimmed(store)
     }
 
     pub fn of_tree(tree: &Tree, store: &mut Store) -> Self {
@@ -112,6 +118,24 @@ fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> 
     let [ours, theirs] = [store.quarters(ours), store.quarters(theirs)];
     let quarters = std::array::from_fn(|at| merge(store, [ours[at], theirs[at]], level - 1, alive));
     store.join(quarters)
+}
+
+/// Returns the cells of a square that are within `region`, which is measured from the square's corner.
+fn clip(store: &mut Store, id: Id, level: u8, region: Rect) -> Id {
+    let square = Rect::new(0, 0, 1 << level, 1 << level);
+    match square.intersection(region).filter(|_| id != EMPTY) {
+        None => EMPTY,
+        Some(part) if part == square => id,
+        Some(part) if level == Leaf::LEVEL => store.add_leaf(store.leaf(id).clipped(part)),
+        Some(part) => {
+            let mut quarters = store.quarters(id);
+            for (quarter, corner) in quarters.iter_mut().zip(Rect::new(0, 0, 2, 2).points()) {
+                *quarter =
+                    clip(store, *quarter, level - 1, part.moved(-corner * (square.width / 2)));
+            }
+            store.join(quarters)
+        }
+    }
 }
 
 struct Exporter<'a, 'sink> {

@@ -105,7 +105,7 @@ impl Populations {
     /// Returns the share of live cells in each block of `view`. `root` must be of a higher level than
     /// the blocks, so that its quarters line up with them.
     pub fn densities(&mut self, store: &Store, root: Root, view: &View) -> Vec<f32> {
-        let region = view.cells(view.blocks).moved(Topology::Plane.anchor());
+        let region = view.cells(view.blocks).moved(Topology::PLANE.anchor());
         let mut densities = vec![0.0; view.blocks.area() as usize];
         let mut add =
             |cell: Point, alive: f64| view.add(&mut densities, cell - region.corner(), alive);

@@ -171,10 +171,11 @@ impl Backend for CpuGarden {
         self.workers.for_chunks(&mut texels, width, |y, row| {
             for span in spans
                 .iter()
-                .filter(|span| (0..span.blocks.height).contains(&(y as i64 - span.texel.y)))
+                .filter(|span| (0..span.blocks.height).contains(&(y as i64 - span.texels.y)))
             {
-                let y = span.blocks.y + y as i64 - span.texel.y;
-                for (texel, x) in row[span.texel.x as usize..].iter_mut().zip(span.blocks.columns())
+                let y = span.blocks.y + y as i64 - span.texels.y;
+                for (texel, x) in
+                    row[span.texels.x as usize..].iter_mut().zip(span.blocks.columns())
                 {
                     *texel = shade::sample_block(table, Point::new(x, y), view.level, cell_at);
                 }

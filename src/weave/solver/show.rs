@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Solver;
 use crate::geometry::{Point, Rect};
-use crate::topology::{Topology, Torus};
+use crate::topology::{FiniteGrid, Topology};
 use crate::view::{Channels, ShadeTarget, View};
 use crate::weave::{Colour, Error, Picture, Result, sets};
 
@@ -20,8 +20,8 @@ impl Solver {
 
     /// Returns the topology of the picture's pixels. The top-left pixel is at the topology's anchor.
     pub fn topology(&self) -> Topology {
-        let torus = Torus::new(self.pixels().width, self.pixels().height).ok();
-        torus.filter(|_| self.grid().wraps).map_or(Topology::Plane, Topology::Torus)
+        let torus = FiniteGrid::torus(self.pixels().width, self.pixels().height).ok();
+        torus.filter(|_| self.grid().wraps).map_or(Topology::PLANE, Topology::from)
     }
 
     pub fn bounds(&self) -> Rect {
@@ -31,8 +31,7 @@ impl Solver {
     /// Returns the cell that contains `pixel`, if any. `pixel` is in the topology's coordinates.
     pub fn cell_at(&self, pixel: Point) -> Option<Point> {
         let (topology, side) = (self.topology(), self.tiles().side() as i64);
-        let Point { x, y } =
-            topology.torus().map_or(pixel, |torus| torus.wrap(pixel)) - topology.anchor();
+        let Point { x, y } = topology.wrap(pixel).unwrap_or(pixel) - topology.anchor();
         self.pixels().contains(Rect::new(x, y, 1, 1)).then_some(Point::new(x / side, y / side))
     }
 
@@ -80,8 +79,7 @@ impl Solver {
             for block in blocks.into_iter().flat_map(Rect::points) {
                 let (set, pixel) =
                     self.source((block.x << view.level) as usize, (block.y << view.level) as usize);
-                let Point { x, y } = span.texel + block - span.blocks.corner();
-                texels[(y * view.blocks.width + x) as usize] =
+                texels[view.index_of(&span, block)] =
                     *blends.entry((set, pixel)).or_insert_with(|| self.blend(set, pixel));
             }
         }

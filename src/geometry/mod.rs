@@ -1,7 +1,10 @@
-//! Points and rectangles, measured in cells. x grows to the east and y to the south.
+//! Points and rectangles, measured in cells, and the ways to turn them. x grows to the east and y to the south.
+
+mod orientation;
 
 use std::ops::{Add, Mul, Neg, Range, Sub};
 
+pub use orientation::{Isometry, Lattice, Orientation};
 use serde::{Deserialize, Serialize};
 
 /// No cell lies further than this from the origin on either axis, so that sums and differences of
@@ -50,33 +53,6 @@ impl Neg for Point {
 
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
-    }
-}
-
-/// One of the eight ways to turn and mirror a pattern, stored as the directions that east and south become.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Orientation([Point; 2]);
-
-impl Orientation {
-    pub const IDENTITY: Self = Self([Point::new(1, 0), Point::new(0, 1)]);
-    pub const CLOCKWISE: Self = Self([Point::new(0, 1), Point::new(-1, 0)]);
-    pub const LEFT_TO_RIGHT: Self = Self([Point::new(-1, 0), Point::new(0, 1)]);
-    pub const TOP_TO_BOTTOM: Self = Self([Point::new(1, 0), Point::new(0, -1)]);
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        let turns = |first| {
-            std::iter::successors(Some(first), |last: &Self| Some(last.then(Self::CLOCKWISE)))
-                .take(4)
-        };
-        [Self::IDENTITY, Self::LEFT_TO_RIGHT].into_iter().flat_map(turns)
-    }
-
-    pub fn then(self, next: Self) -> Self {
-        Self(self.0.map(|way| next.of(way)))
-    }
-
-    pub fn of(self, point: Point) -> Point {
-        self.0[0] * point.x + self.0[1] * point.y
     }
 }
 
@@ -142,10 +118,19 @@ impl Rect {
         Self::new(cell.x, cell.y, 1, 1)
     }
 
-    /// Returns the rectangle turned or mirrored about the cell at the origin.
+    /// Returns the box around the rectangle, turned or mirrored about the cell at the origin.
+    #[inline]
     pub fn oriented(self, orientation: Orientation) -> Self {
-        let last = Point::new(self.right() - 1, self.bottom() - 1);
-        Self::of_cell(orientation.of(self.corner())).union(Self::of_cell(orientation.of(last)))
+        let corner = |x, y| Self::of_cell(orientation.of(Point::new(x, y)));
+        let column = |x| corner(x, self.y).union(corner(x, self.bottom() - 1));
+        column(self.x).union(column(self.right() - 1))
+    }
+
+    /// Returns the rectangle to which `isometry` takes this one, which must not be empty.
+    #[inline]
+    pub fn placed(self, Isometry { orientation, offset }: Isometry) -> Self {
+        if orientation == Orientation::IDENTITY { self } else { self.oriented(orientation) }
+            .moved(offset)
     }
 
     pub const fn centre(self) -> Point {

@@ -1,0 +1,92 @@
+//! Puts the cells of a pattern or a snapshot on an empty board, which may have another grid than they had.
+
+use super::{BAND_CELLS, Error};
+use crate::engine::{self, Engine};
+use crate::formats::{Contents, snapshot};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Body, Cells, Pattern};
+use crate::topology::Topology;
+
+/// A pattern is moved onto a bounded grid this many words at a time.
+const WORDS_AT_A_TIME: usize = 1 << 17;
+
+pub fn lay_out(
+    engine: &mut dyn Engine,
+    contents: Contents,
+    board: Topology,
+    title: &str,
+) -> Result<(), Error> {
+    let header = contents.header();
+    // Only the snapshot of a finite board lists the live cells under every rule, as such a board holds them.
+    let lists_live_cells = matches!(contents, Contents::Snapshot(_)) && header.topology.is_finite();
+    let is_inverted = header.is_background_alive() && lists_live_cells != board.is_finite();
+    if is_inverted && !board.is_finite() {
+        return Err(Error::LiveBackground(board));
+    }
+    let bounds = contents.bounds();
+    let offset = match &contents {
+        Contents::Pattern(pattern) => pattern.offset_on(board),
+        Contents::Snapshot(_) => header.offset_of_fixed_cells(bounds, board),
+    };
+    let is_inside = bounds.is_none_or(|bounds| board.bounds().contains(bounds.moved(offset)));
+    if board.has_walls() && !is_inside {
+        return Err(Error::BeyondTheWalls(board));
+    }
+    if is_inverted {
+        let mut bands = board.bounds().bands(BAND_CELLS);
+        bands.try_for_each(|band: Rect| engine.set(&Cells::default().complement(band), true))?;
+    }
+    let painter = Painter {
+        board,
+        offset,
+        is_in_place: is_inside && offset == Point::default(),
+        alive: !is_inverted,
+    };
+    match contents {
+        Contents::Pattern(pattern) => Ok(painter.pattern(engine, &pattern)?),
+        Contents::Snapshot(reader) => painter.snapshot(engine, *reader, title),
+    }
+}
+
+/// How the listed cells go on the board.
+struct Painter {
+    board: Topology,
+    offset: Point,
+    /// Whether they need be neither moved nor wrapped.
+    is_in_place: bool,
+    alive: bool,
+}
+
+impl Painter {
+    fn cells(&self, engine: &mut dyn Engine, cells: &Cells) -> engine::Result<()> {
+        if self.is_in_place {
+            return engine.set(cells, self.alive);
+        }
+        cells.words().chunks(WORDS_AT_A_TIME).try_for_each(|words| {
+            engine.set(
+                &Cells::from_iter(words.iter().copied()).wrapped(self.offset, self.board),
+                self.alive,
+            )
+        })
+    }
+
+    fn pattern(&self, engine: &mut dyn Engine, pattern: &Pattern) -> engine::Result<()> {
+        match &pattern.body {
+            Body::Cells(cells) => self.cells(engine, cells),
+            Body::Tree(tree) if !self.board.has_edges() => engine.load_tree(tree),
+            Body::Tree(tree) => engine::with_cells_of(tree, &engine.budget().clone(), |cells| {
+                self.cells(engine, &cells)
+            }),
+        }
+    }
+
+    fn snapshot(
+        &self,
+        engine: &mut dyn Engine,
+        reader: snapshot::Reader,
+        title: &str,
+    ) -> Result<(), Error> {
+        reader
+            .stream(|batch| Ok(self.cells(engine, &batch.map_err(|error| error.in_file(title))?)?))
+    }
+}
