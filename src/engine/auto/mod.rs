@@ -51,8 +51,12 @@ impl AutoEngine {
         is_open_ended: bool,
     ) -> Result<Self> {
         let algorithms = Algorithms { rule, topology, options };
-        let mut race = Race::new(algorithms.tiles()?);
+        let mut race = Race::new(algorithms.favourite()?);
         race.admit(algorithms.clone(), clock, is_open_ended);
+        if race.leader().kind() == EngineKind::HashLife {
+            // It starts slowly and gains, so it would lose an early challenge on almost any pattern.
+            race.delay_next_challenge();
+        }
         Ok(Self { race, plane: Some(algorithms) })
     }
 

@@ -10,8 +10,9 @@ use crate::topology::Topology;
 
 /// The seconds it takes to copy a live cell from one engine to the other, at worst.
 const COPY_SECONDS: f64 = 40e-9;
-/// The seconds that tiles spend on a live cell in a generation, in a typical machine or soup.
-const TILE_SECONDS: f64 = 0.2e-9;
+/// The seconds that tiles spend on a live cell in a generation, in a typical machine or soup, under a rule that
+/// counts and under one that is looked up.
+const TILE_SECONDS: [f64; 2] = [0.2e-9, 1.0e-9];
 
 /// The rule, grid and options from which either engine is made.
 #[derive(Clone)]
@@ -22,7 +23,18 @@ pub struct Algorithms {
 }
 
 impl Algorithms {
-    pub fn tiles(&self) -> Result<Box<dyn Engine>> {
+    /// Whether the rule is looked up. That slows tiles far more than HashLife, which skips empty rows and
+    /// whatever it has seen before.
+    fn is_looked_up(&self) -> bool {
+        self.rule.counts().is_none()
+    }
+
+    /// Returns the engine that more patterns are faster on.
+    pub fn favourite(&self) -> Result<Box<dyn Engine>> {
+        if self.is_looked_up() { self.hashlife() } else { self.tiles() }
+    }
+
+    fn tiles(&self) -> Result<Box<dyn Engine>> {
         Ok(Box::new(CpuEngine::new(self.rule, self.topology, self.options.clone())?))
     }
 
@@ -45,8 +57,9 @@ impl Rivals<Box<dyn Engine>> for Algorithms {
         run: RunProgress,
     ) -> Result<Option<Prospect>> {
         let population = leader.population()? as f64;
+        let tile_seconds = TILE_SECONDS[usize::from(self.is_looked_up())];
         let has_a_chance =
-            leader.kind() == EngineKind::Cpu || run.recent.rate() * population * TILE_SECONDS < 0.5;
+            leader.kind() == EngineKind::Cpu || run.recent.rate() * population * tile_seconds < 0.5;
         let copy_seconds = population * COPY_SECONDS;
         Ok(has_a_chance.then_some(Prospect {
             copy_seconds,

@@ -1,4 +1,4 @@
-//! The rivals on a torus and in a garden: the CPU and a graphics card.
+//! The rivals on a finite grid and in a garden: the CPU and a graphics card.
 //!
 //! A card takes a while to open and to check, so that is done on another thread while the CPU steps,
 //! and only once a run looks long. After that, what is known of each processor's speed says whether

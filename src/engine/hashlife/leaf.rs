@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u32x8, u64x2, u64x4};
 
-use crate::engine::vector::{RowStepper, Vector, VectorRule, with_steppers};
+use crate::engine::vector::{RowStepper, Vector, VectorRule, middle_of_square, with_steppers};
 use crate::geometry::Rect;
 use crate::pattern::Word;
 use crate::rule::Parity;
@@ -22,23 +22,26 @@ impl Leaf {
 
     /// Returns only the cells within `region`, which is measured from the leaf's corner.
     pub fn clipped(&self, region: Rect) -> Self {
+        Self::of_rows(std::array::from_fn(|y| {
+            let bits = if region.rows().contains(&(y as i64)) { self.row(y).into() } else { 0 };
+            Word { x: 0, y: 0, bits }.clipped(region.columns()).bits as u16
+        }))
+    }
+
+    #[inline(always)]
+    fn of_rows(rows: [u16; 16]) -> Self {
         let mut leaf = Self::default();
-        for y in (0..16).filter(|&y| region.rows().contains(&(y as i64))) {
-            let row = Word { x: 0, y: 0, bits: self.row(y).into() }.clipped(region.columns());
-            leaf.0[y % 4] |= row.bits << (16 * (y / 4));
+        for (y, row) in rows.into_iter().enumerate() {
+            leaf.0[y % 4] |= u64::from(row) << (16 * (y / 4));
         }
         leaf
     }
 
     /// Builds a leaf from four squares of 8 by 8 (byte y, bit x): NW, NE, SW, SE.
     pub fn of_quarters(quarters: [u64; 4]) -> Self {
-        let mut leaf = Self::default();
-        for y in 0..16 {
-            let [west, east] =
-                [0, 1].map(|side| quarters[y / 8 * 2 + side] >> (8 * (y % 8)) & 0xff);
-            leaf.0[y % 4] |= (west | east << 8) << (16 * (y / 4));
-        }
-        leaf
+        Self::of_rows(std::array::from_fn(|y| {
+            u16::from_le_bytes([0, 1].map(|side| quarters[y / 8 * 2 + side].to_le_bytes()[y % 8]))
+        }))
     }
 }
 
@@ -55,6 +58,14 @@ pub fn middle<S: Simd>(
         let west: u16x8<S> = u64x2::load_array(simd, [nw.0[k], sw.0[k]]).bitcast();
         let east: u16x8<S> = u64x2::load_array(simd, [ne.0[k], se.0[k]]).bitcast();
         *rows = west.zip_low(east).combine(west.zip_high(east)).bitcast();
+    }
+    if let (VectorRule::Lookup(lookups), 1..) = (rule, generations) {
+        let lookups = [&lookups[parity as usize], &lookups[parity.after(1) as usize]];
+        let mut in_order = [0; 32];
+        for (y, row) in in_order.iter_mut().enumerate() {
+            *row = rows[y % 4][y / 4];
+        }
+        return Leaf::of_rows(middle_of_square(simd, lookups, &in_order, generations as usize));
     }
     with_steppers!(false, rule, steppers => {
         for taken in 0..generations {

@@ -23,7 +23,7 @@ use crate::rule::{Configuration, Rule};
 #[repr(align(64))]
 pub struct Lookup {
     /// The bytes for the upper of two rows, and for the lower.
-    tables: [[u8; 64]; 2],
+    pub(super) tables: [[u8; 64]; 2],
 }
 
 impl Lookup {
@@ -47,12 +47,12 @@ macro_rules! unrolled {
 }
 
 /// A word with `byte` in each of its bytes.
-const fn repeated(byte: u8) -> u64 {
+pub(super) const fn repeated(byte: u8) -> u64 {
     u64::from_ne_bytes([byte; 8])
 }
 
 /// The bit that each row of three cells picks. The fourth bit of its nibble does not count.
-const PICKED_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+pub(super) const PICKED_BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
 
 impl<S: Simd, V: Words<S>> RowStepper<Vector<S, V>> for &Lookup {
     /// Nibble n of word k holds, in its low three bits, the cells around the one at bit `4n + k`.
@@ -121,14 +121,14 @@ type ByteMask<S, V> = <<V as SimdBase<S>>::ByteVector as SimdBase<S>>::Mask;
 
 /// Returns which bytes have their top bit set.
 #[inline(always)]
-fn top_bits<S: Simd, V: Words<S>>(simd: S, words: V) -> ByteMask<S, V> {
+pub(super) fn top_bits<S: Simd, V: Words<S>>(simd: S, words: V) -> ByteMask<S, V> {
     words.to_bytes().simd_gt(V::ByteVector::splat(simd, 0x7f))
 }
 
 /// Looks bytes up in a table of 64 with shuffles that reach 16: four digits of each index go to the
 /// shuffles, and the other two choose among their results.
 #[inline(always)]
-fn pick<S: Simd, V: Words<S>>(
+pub(super) fn pick<S: Simd, V: Words<S>>(
     simd: S,
     table: &[u8; 64],
     index: V,
@@ -142,7 +142,7 @@ fn pick<S: Simd, V: Words<S>>(
 
 /// Replaces each byte of `index`, which must be below 16, with that entry of `table`.
 #[inline(always)]
-fn shuffle<S: Simd, V: Words<S>>(simd: S, table: &[u8; 16], index: V) -> V::ByteVector {
+pub(super) fn shuffle<S: Simd, V: Words<S>>(simd: S, table: &[u8; 16], index: V) -> V::ByteVector {
     let table = V::block_splat(u8x16::load_array_ref(simd, table).bitcast());
     table.to_bytes().swizzle_dyn_within_blocks(index.to_bytes())
 }

@@ -4,12 +4,13 @@
 //! |---|---|
 //! | Life | the searched circuit that suits the vectors |
 //! | any other that counts its eight neighbours | a fixed circuit that the rule configures (`totals.rs`) |
-//! | all others | a lookup in the table, a byte for each cell, by the vectors' shuffles (`lookup.rs`) |
+//! | all others | a lookup in the table, a byte for each cell, by the vectors' shuffles (`lookup.rs`, `square.rs`) |
 //!
 //! The circuits that `compiler` makes for the GPU would have to be interpreted here, which is slower
 //! than the lookup.
 
 mod lookup;
+mod square;
 mod totals;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -18,6 +19,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x2;
 
 use lookup::Lookup;
+pub use square::middle_of_square;
 use totals::Terms;
 pub use totals::{Outcomes, Totals};
 
