@@ -13,7 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Coordinates are Golly's: x grows to the east, y to the south, and a torus is centred on the origin.
+//! Coordinates are Golly's: x grows to the east, y to the south, and a bounded grid is centred on the origin.
 //!
 //! ```
 //! use toruslife::geometry::{Point, Rect};

@@ -170,7 +170,7 @@ impl BoardRound<'_> {
             rule: Some(Rulestring {
                 rule: self.rule,
                 topology: self.grid.topology(),
-                history: false,
+                ..Rulestring::default()
             }),
             engine: Some(EngineKind::Cpu),
             ..self.plan.settings.clone()

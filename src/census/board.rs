@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::catalogue::{Catalogue, MEMORY_PER_THREAD, QUICK_PASS, QUICK_SIDE, Specimen};
 use super::scratch_grid::ScratchGrid;
 use super::tally::{Count, ObjectCounts, Place};
-use super::unclaimed::UnclaimedCells;
+use super::unclaimed::{UnclaimedCells, repeated_cells};
 use super::{Classifier, Error, Result, Sighting, names, slow_pass};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
@@ -61,7 +61,7 @@ pub(super) struct ObjectPlaces {
     pub active_bounds: Option<Rect>,
     /// The periods of the objects that stay in place.
     pub periods: BTreeSet<u64>,
-    /// The ships. The list is empty on a bounded grid, or if there are too many to track.
+    /// The ships. The list is empty on a finite grid, or if there are too many to track.
     pub ships: Vec<Sighting>,
     pub ship_count: usize,
 }
@@ -98,7 +98,7 @@ impl ChunkCounts {
         let bounds =
             self.topology.to_board(bounds.corner()).map_or(bounds, |way| bounds.placed(way));
         self.tally.add(specimen, Place::new(bounds.corner(), bounds));
-        if self.topology.has_edges() {
+        if self.topology.is_finite() {
             return;
         }
         let (layout, motion) = (&mut self.layout, specimen.object.motion);
@@ -125,22 +125,31 @@ impl Counter {
         scratch.clumps(QUICK_PASS, QUICK_SIDE, |clump| {
             let is_at_a_twist =
                 has_turns && !topology.bounds().contains(clump.bounds.moved(offset));
-            let is_own = match is_at_a_twist {
-                true => has_its_first_cell_in(chunk, &clump.cells().moved(offset), topology),
-                false => own.contains(Rect::of_cell(clump.bounds.corner())),
+            let unrolled = is_at_a_twist.then(|| clump.cells().moved(offset));
+            let is_own = match &unrolled {
+                Some(cells) => first_cell(cells, topology)
+                    .is_some_and(|first| chunk.contains(Rect::of_cell(first))),
+                None => own.contains(Rect::of_cell(clump.bounds.corner())),
             };
             let is_large = clump.is_wider_than(QUICK_SIDE);
             if !is_own && !is_large {
                 return;
             }
             let corner = clump.bounds.corner() + offset;
+            // A clump around a corner holds several images of each of its parts, of which one is counted.
+            let images = unrolled.map_or(0, |cells| repeated_cells(&cells, topology));
+            let cells_of = |part: &Specimen| part.object.phases[0].moved(corner);
             let has_room = |part: &Arc<Specimen>| {
                 open_space.is_none_or(|it| it.contains(part.reach.moved(corner)))
+                    && (images == 0 || repeated_cells(&cells_of(part), topology) == 0)
             };
             if let Some(verdict) =
                 catalogue.quick_verdict(clump).filter(|it| it.parts.iter().all(has_room))
             {
-                return verdict.parts.iter().for_each(|part| counts.add(part, corner));
+                let parts = verdict.parts.iter();
+                return parts
+                    .filter(|part| images == 0 || first_cell(&cells_of(part), topology).is_some())
+                    .for_each(|part| counts.add(part, corner));
             }
             // Each chunk takes its own part of a large clump.
             let share = if is_large { own } else { clump.bounds };
@@ -161,17 +170,17 @@ impl Counter {
                         .map(|active_bounds| active_bounds.moved(offset)),
                 );
             }
-            counts.active_cells += words.map(|word| u64::from(word.bits.count_ones())).sum::<u64>();
+            let seen = words.map(|word| u64::from(word.bits.count_ones())).sum::<u64>();
+            counts.active_cells += if is_large { seen } else { seen - images };
         });
     }
 }
 
-/// Whether a clump that is seen across a twisted seam belongs to `chunk`. Each copy of it has its own top-left
-/// corner, so it goes by the one of its `cells` that comes first on the board.
-fn has_its_first_cell_in(chunk: Rect, cells: &Cells, topology: Topology) -> bool {
+/// Returns the one of these unrolled `cells` that comes first on the board, if this is the image of them that holds it
+/// there. That picks one image of a clump across a twisted seam, where each has another top-left corner.
+fn first_cell(cells: &Cells, topology: Topology) -> Option<Point> {
     let on_the_board = cells.points().filter_map(|cell| topology.wrap(cell));
-    let first = on_the_board.min_by_key(|cell| (cell.y, cell.x));
-    first.is_some_and(|first| chunk.contains(Rect::of_cell(first)) && cells.contains(first))
+    on_the_board.min_by_key(|cell| (cell.y, cell.x)).filter(|&first| cells.contains(first))
 }
 
 impl UnclaimedCells<'_> {
@@ -220,7 +229,6 @@ impl UnclaimedCells<'_> {
 impl Classifier {
     /// Counts the objects on the board as it is.
     pub fn census(&self, engine: &mut dyn Engine, progress: Progress) -> Result<Census> {
-        self.check_rule()?;
         let mut reader = UnclaimedCells::new(engine, &self.rule, self.topology);
         let chunks = reader.chunks()?;
         let mut counters = self.count_chunks(&mut reader, &chunks, progress)?;
@@ -292,8 +300,5 @@ fn total(shares: impl Iterator<Item = ChunkCounts>, rule: &Rule) -> Census {
     if census.layout.ship_count > LISTED {
         census.layout.ships.clear();
     }
-    Census {
-        objects: Count::merged(census.objects, names::names_suit(rule.symmetries())),
-        ..census
-    }
+    Census { objects: Count::merged(census.objects, names::names_suit(rule)), ..census }
 }

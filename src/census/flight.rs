@@ -2,6 +2,7 @@
 
 use super::object::Motion;
 use crate::geometry::Rect;
+use crate::topology::Topology;
 
 /// A box that moves at an object's velocity and always contains the object.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +26,19 @@ impl Course {
     /// Returns whether the two objects could come to share a neighbour, now or later. Objects with the
     /// same velocity are assumed never to meet.
     pub fn may_meet(self, other: Self) -> bool {
+        self.may_meet_on(Topology::PLANE, other)
+    }
+
+    /// Whether this is a ship that cannot escape: it flies at the wall of a strip, or straight round a tube.
+    pub fn is_trapped_on(self, topology: Topology) -> bool {
+        let axes = || topology.sides().into_iter().zip(self.velocity);
+        let moves =
+            |across: bool| axes().any(|(side, speed)| side.is_some() == across && speed != 0.0);
+        moves(true) && (topology.has_walls() || !moves(false))
+    }
+
+    /// As [`Self::may_meet`], on any infinite grid. Only a gap along a tube keeps objects apart, as they may circle it.
+    pub fn may_meet_on(self, topology: Topology, other: Self) -> bool {
         if self.velocity == other.velocity {
             return false;
         }
@@ -36,7 +50,9 @@ impl Course {
         let (mut first, mut last) = (0.0, f64::INFINITY);
         for (axis, [near, far]) in gaps.into_iter().enumerate() {
             let speed = self.velocity[axis] - other.velocity[axis];
-            if speed != 0.0 {
+            if topology.sides()[axis].is_some() && !topology.has_walls() {
+                continue;
+            } else if speed != 0.0 {
                 let [a, b] = [near, far].map(|gap| gap as f64 / speed);
                 (first, last) = (a.min(b).max(first), a.max(b).min(last));
             } else if near > 0 || far < 0 {

@@ -74,7 +74,6 @@ pub(super) enum RunOutcome {
 impl Classifier {
     /// Identifies the whole board as one pattern, stepping it at most about `limit` generations.
     pub fn identify(&self, run: &mut CountedRun, limit: u64) -> Result<Identity> {
-        self.check_rule()?;
         let is_plane = !self.topology.has_edges();
         let population = run.engine.population()?;
         let is_small = is_plane && population <= NAMED_CELLS;
@@ -100,8 +99,7 @@ impl Classifier {
             };
             let parts = Some(parts).filter(|parts| parts.total() > 1 && parts.active_cells == 0);
             return Ok(Identity {
-                entry: names::entry_of(&apgcode)
-                    .filter(|_| names::names_suit(self.rule.symmetries())),
+                entry: names::entry_of(&apgcode).filter(|_| names::names_suit(&self.rule)),
                 behaviour: Behaviour::Repeats { motion, apgcode, parts },
             });
         }

@@ -28,7 +28,7 @@ pub use catalogue::{Sighting, Specimen};
 pub use growth::{Growth, GrowthKind};
 pub use haul::{Haul, HaulError};
 pub use identify::{Behaviour, Identity};
-pub use names::{entry_of, name_of, names_suit};
+pub use names::{entry_of, name_of};
 pub use object::{Motion, Object, PatternKind};
 pub use settle::Settled;
 pub use slow_pass::Finding;
@@ -52,10 +52,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a census, an identification or a soup search failed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(
-        "under {0} empty space comes alive, so a finite board has no objects to tell apart; the unbounded plane has"
-    )]
-    B0(Rule),
     #[error("{0} live cells are too many to count one by one; the limit on the plane is 2^33")]
     TooManyCells(u128),
     #[error(transparent)]
@@ -87,18 +83,13 @@ impl Classifier {
     /// that are known last about half as long.
     pub const DEFAULT_LIMIT: u64 = 100_000;
 
-    /// Accepts any rule. A finite board under a B0 rule can be watched until it settles, but has no objects.
+    /// Accepts any rule. Under B0, objects are made of the cells that differ from the background.
     pub fn new(
         rule: Rule,
         topology: Topology,
         CpuOptions { workers, memory, .. }: CpuOptions,
     ) -> Self {
         Self { rule, topology, workers, memory, max_period: Self::MAX_PERIOD }
-    }
-
-    pub(crate) fn check_rule(&self) -> Result<()> {
-        let is_refused = self.rule.has_b0() && self.topology.is_finite();
-        if is_refused { Err(Error::B0(self.rule)) } else { Ok(()) }
     }
 
     /// Returns a scratch grid and a catalogue for the cells of a generation of this `parity`.

@@ -48,10 +48,21 @@ pub fn entry_of(apgcode: &str) -> Option<&'static Entry> {
     LIBRARY.iter().find(|known| known.is(apgcode, &mut scratch)).map(|known| &known.entry)
 }
 
-/// Whether the library's names can be those of objects under a rule with these `symmetries`. They are Life's, and with other
-/// symmetries the same apgcode is another shape.
-pub fn names_suit(symmetries: Symmetries) -> bool {
-    symmetries == Symmetries::OF_A_SQUARE
+/// Whether the library's names can be those of objects under `rule`. They are Life's. With other symmetries the same
+/// apgcode is another shape, and under a rule that strobes a code tells of only every other phase.
+pub fn names_suit(rule: &Rule) -> bool {
+    suit(rule.symmetries(), rule.strobes())
+}
+
+impl Object {
+    /// Whether the library's names suit this object's rule.
+    pub fn may_have_a_name(&self) -> bool {
+        suit(self.symmetries, self.strobe.is_some())
+    }
+}
+
+fn suit(symmetries: Symmetries, strobes: bool) -> bool {
+    symmetries == Symmetries::OF_A_SQUARE && !strobes
 }
 
 pub fn name_of(apgcode: &str) -> Option<&'static str> {

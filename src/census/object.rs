@@ -136,7 +136,7 @@ pub struct Object {
     /// The orientations in which it is the same object.
     pub symmetries: Symmetries,
     /// If its rule strobes, the parity of its first phase.
-    strobe: Option<Parity>,
+    pub(super) strobe: Option<Parity>,
 }
 
 impl Object {

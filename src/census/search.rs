@@ -64,7 +64,6 @@ impl Classifier {
         progress: Progress,
         at_update: &mut (dyn FnMut(&Haul) + Send),
     ) -> Result<()> {
-        self.check_rule()?;
         let (blank, gaps) = (haul.emptied(), haul.gaps_in(numbers.clone()));
         let to_do: u64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
         let (begun, has_failed) = (AtomicU64::new(haul.soups()), AtomicBool::new(false));

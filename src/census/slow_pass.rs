@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::catalogue::{Catalogue, QUICK_PASS, QUICK_PERIOD, QUICK_SIDE, Specimen, Verdict};
 use super::scratch_grid::ScratchGrid;
-use super::unclaimed::UnclaimedCells;
+use super::unclaimed::{UnclaimedCells, repeated_cells};
 use super::{Classifier, Result, Sighting};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
@@ -100,7 +100,9 @@ fn examine(
     });
     let limit = horizon.max(QUICK_PERIOD);
     let mut study = |cells: &Cells| {
-        let verdict = catalogue.study(cells, limit);
+        let meets_itself =
+            reader.topology.edges().has_turns() && repeated_cells(cells, reader.topology) > 0;
+        let verdict = catalogue.study(cells, limit).filter(|_| !meets_itself);
         verdict.filter(|verdict| verdict.parts.iter().all(|part| reader.has_room_for(part.reach)))
     };
     if let Some(verdict) = study(&cells) {
@@ -131,7 +133,6 @@ impl Classifier {
         point: Point,
         slack: i64,
     ) -> Result<Option<Finding>> {
-        self.check_rule()?;
         let mut reader = UnclaimedCells::new(engine, &self.rule, self.topology);
         let (region, mut words) = (Rect::of_cell(point).grown(slack), Vec::new());
         reader.read(region, &mut words)?;

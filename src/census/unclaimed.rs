@@ -15,12 +15,15 @@ pub(super) struct UnclaimedCells<'a> {
     /// The region in which a pattern does what it would do on the plane. It ends at walls, and at twisted seams
     /// if the rule lacks their symmetry.
     pub open_space: Option<Rect>,
+    /// Whether objects are made of the board's dead cells, as on a finite board whose background is alive.
+    is_inverted: bool,
 }
 
 impl<'a> UnclaimedCells<'a> {
     pub fn new(engine: &'a mut dyn Engine, rule: &Rule, topology: Topology) -> Self {
         let has_bounds = topology.has_walls() || !rule.looks_the_same_across(topology.edges());
         Self {
+            is_inverted: topology.is_finite() && rule.is_background_alive(engine.parity()),
             engine,
             topology,
             claimed: Cells::default(),
@@ -41,10 +44,14 @@ impl<'a> UnclaimedCells<'a> {
             let (board, to_region) = (piece.board(), piece.to_unrolled().moved(-region.corner()));
             let mut add =
                 |word: Word, is_live| words.extend(word.placed(to_region).map(|it| (it, is_live)));
-            self.engine.read(board, &mut |live| {
+            let mut add_live = |live: &[Word]| {
                 live.iter().for_each(|&word| add(word, true));
                 Ok(())
-            })?;
+            };
+            match self.is_inverted {
+                true => add_live(self.engine.cells(board)?.complement(board).words())?,
+                false => self.engine.read(board, &mut add_live)?,
+            }
             self.claimed
                 .rows(board.rows())
                 .iter()
@@ -52,4 +59,11 @@ impl<'a> UnclaimedCells<'a> {
         }
         Ok(())
     }
+}
+
+/// Counts those of some unrolled `cells` that are only another image of one of the rest. There are such cells around
+/// the corners of a sphere or a cross-surface, where the board meets itself.
+pub(super) fn repeated_cells(cells: &Cells, topology: Topology) -> u64 {
+    let on_the_board: Cells = cells.points().filter_map(|cell| topology.wrap(cell)).collect();
+    (cells.population() - on_the_board.population()) as u64
 }

@@ -1,7 +1,7 @@
 //! Notices that a running board has settled.
 //!
-//! A board with edges has settled when all of it repeats. The plane has settled when it holds nothing but objects,
-//! and its ships will never meet anything.
+//! A board with edges has settled when all of it repeats. An infinite one has settled when it holds nothing but
+//! objects, and its ships will never meet anything.
 
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
@@ -15,6 +15,7 @@ use super::{Classifier, Result};
 use crate::engine::{Engine, STRIDE};
 use crate::pattern::Digest;
 use crate::progress::Progress;
+use crate::topology::Topology;
 
 /// The least and the most generations between two looks at the board; the interval grows over time.
 /// Both are whole strides, so that no engine has to wake its sleeping tiles.
@@ -54,8 +55,9 @@ pub struct SteadyState {
     pub seen_at: u64,
     /// A number of generations after which everything except the ships repeats.
     pub cycle: u64,
-    /// The census at `seen_at`. It is `None` on a board with edges, where settling is detected without one.
+    /// The census at `seen_at`. It is `None` if the whole board was seen to repeat, which needs none.
     pub census: Option<Census>,
+    topology: Topology,
 }
 
 impl SteadyState {
@@ -66,10 +68,9 @@ impl SteadyState {
     /// Returns the board's digest minus that of the ships, placed as if they had always flown freely.
     fn digest_of_the_rest(&self, run: &mut CountedRun) -> Result<Digest> {
         let time = run.generation as i64 - self.seen_at as i64;
-        let ships = self
-            .ships()
-            .iter()
-            .map(|ship| ship.specimen.object.after(time).moved(ship.offset).digest());
+        let ships = self.ships().iter().map(|ship| {
+            ship.specimen.object.after(time).wrapped(ship.offset, self.topology).digest()
+        });
         Ok(run.digest()? - ships.sum())
     }
 
@@ -114,14 +115,20 @@ impl Watch {
             (self.populations, self.digests) = Default::default();
         }
         let is_familiar = !self.populations.insert(self.recent);
-        if classifier.topology.has_edges() {
-            let then =
-                if is_familiar { self.digests.insert(engine.survey()?.digest, now) } else { None };
-            return Ok(then.map(|then| SteadyState {
+        let topology = classifier.topology;
+        if topology.has_edges()
+            && is_familiar
+            && let Some(then) = self.digests.insert(engine.survey()?.digest, now)
+        {
+            return Ok(Some(SteadyState {
                 seen_at: now,
                 cycle: now - then,
                 census: None,
+                topology,
             }));
+        }
+        if topology.is_finite() {
+            return Ok(None);
         }
         // Small patterns are often settled from the start, with periods too long to wait for.
         let is_worth_it = is_familiar || now == 0 && self.recent[2] < 1 << 14;
@@ -129,11 +136,11 @@ impl Watch {
             return Ok(None);
         }
         self.next_census = now + now / 4;
-        Ok(steady_state_of(classifier.census(engine, progress)?, now))
+        Ok(steady_state_of(classifier.census(engine, progress)?, topology, now))
     }
 }
 
-fn steady_state_of(census: Census, seen_at: u64) -> Option<SteadyState> {
+fn steady_state_of(census: Census, topology: Topology, seen_at: u64) -> Option<SteadyState> {
     let layout = &census.layout;
     let courses: Vec<_> = layout
         .ships
@@ -141,8 +148,10 @@ fn steady_state_of(census: Census, seen_at: u64) -> Option<SteadyState> {
         .map(Sighting::course)
         .chain(layout.stationary_bounds.map(Course::at_rest))
         .collect();
-    let is_clear =
-        |(at, course): (usize, &Course)| !courses[..at].iter().any(|other| course.may_meet(*other));
+    let is_clear = |(at, course): (usize, &Course)| {
+        !course.is_trapped_on(topology)
+            && !courses[..at].iter().any(|other| course.may_meet_on(topology, *other))
+    };
     let is_settled = census.active_cells == 0
         && layout.ship_count == layout.ships.len()
         && courses.iter().enumerate().all(is_clear);
@@ -152,7 +161,7 @@ fn steady_state_of(census: Census, seen_at: u64) -> Option<SteadyState> {
         .copied()
         .chain(layout.ships.iter().map(|ship| ship.specimen.object.motion.period));
     let cycle = periods.fold(1, |cycle, period| lcm(cycle, period).min(LONGEST_CYCLE));
-    is_settled.then_some(SteadyState { seen_at, cycle, census: Some(census) })
+    is_settled.then_some(SteadyState { seen_at, cycle, census: Some(census), topology })
 }
 
 impl Sighting {

@@ -145,7 +145,6 @@ fn of_a_board(
     let limit = gens.unwrap_or(Classifier::DEFAULT_LIMIT);
     let mut simulation = super::open_for(start, limit, gens.is_none(), &settings)?;
     let rule = simulation.header().rule;
-    simulation.check_rule_has_objects()?;
     let (until, started) =
         (if gens.is_some() { Until::TheEnd } else { Until::SteadyState }, Instant::now());
     let mut job = Job::new(&mut simulation, until, limit, args.output.as_deref(), &args.saving)?;
@@ -172,10 +171,18 @@ fn of_a_board(
     };
     text += &format!("; counted in {counting_seconds:.3} s");
     if census.active_cells > 0 {
+        let kind = if simulation.header().is_background_alive() { "dead" } else { "live" };
+        let edges = if simulation.header().topology.edges().only_wrap() {
+            ""
+        } else {
+            " at the grid's edges,"
+        };
+        let counted_cells =
+            census.active_cells + census.objects.iter().map(|it| it.cells).sum::<u64>();
         text += &format!(
-            "\n{} of {} live cells are still active, or in clumps too large to name",
+            "\n{} of {} {kind} cells are still active,{edges} or in clumps too large to name",
             grouped(census.active_cells),
-            grouped(population)
+            grouped(counted_cells)
         );
     }
     let csv = csv(&census.objects, census.active_cells, place)?;

@@ -49,7 +49,7 @@ pub struct GlobalArgs {
     /// For garden:PRESET: hedges, open, woven, or a sample to weave its rocks from
     #[arg(long, global = true, value_name = "NAME")]
     terrain: Option<PathBuf>,
-    /// Step every tile of a torus, settled or not
+    /// Step every tile of a finite grid, settled or not
     #[arg(long, global = true)]
     no_sleep: bool,
     /// For meta:SOURCE on the plane: a fixed field, with so many rings of dead metapixels around the pattern [default: it grows as needed]

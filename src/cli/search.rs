@@ -58,7 +58,7 @@ pub fn run(
     let (settings, rule) = (shared.settings(), shared.rule.unwrap_or_default());
     anyhow::ensure!(
         !rule.topology.has_edges(),
-        "Catagolue's soups run on the plane; leave the torus out of --rule"
+        "Catagolue's soups run on the plane; leave the grid out of --rule"
     );
     let mut classifier =
         Classifier::new(rule.rule, Topology::PLANE, settings.devices.cpu_options());

@@ -102,7 +102,7 @@ impl Given {
         match start.has_edges(settings) {
             true => self.refuse(&["ring"], "is for the plane; a torus is all metapixels"),
             false if settings.engine == Some(EngineKind::Gpu) => Ok(()),
-            false => self.refuse(&["no_sleep"], "is for a torus"),
+            false => self.refuse(&["no_sleep"], "is for a finite grid"),
         }
     }
 

@@ -130,12 +130,14 @@ pub fn run(args: &WeaveArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     let seconds = started.elapsed().as_secs_f64();
     let (Grid { width, height, .. }, tiles) =
         (weaving.solver.grid(), weaving.solver.tiles().count());
-    let mut world = World::Weave(weaving);
-    saving::save_world(&mut world, path)?;
-    let weaving = world.weave().expect("it was a weave before");
-
     let population =
         is_life.then(|| weaving.solver.cells().map(|cells| cells.population())).transpose()?;
+    ensure!(
+        population != Some(0) || shared.density == Some(0.0),
+        "the weave came out empty; try a larger --size, or --wrap, as some rules have still lifes only on a torus"
+    );
+    saving::save_world(&mut World::Weave(weaving), path)?;
+
     let density = population.map(|population| population as f64 / (width * height) as f64);
     let life = population.zip(density).map(|(population, density)| {
         format!(", {}, density {density:.3}", counted(population, "live cell"))

@@ -30,9 +30,14 @@ impl Inverted {
         if !rule.has_b0() {
             return Ok(inner);
         }
-        let mut inverted = Self { inner, rule, grid };
+        let mut inverted = Self::view_of(inner, rule, grid);
         inverted.clear()?;
-        Ok(Box::new(inverted))
+        Ok(inverted)
+    }
+
+    /// Shows the cells that `inner` has already.
+    pub fn view_of(inner: Box<dyn Engine>, rule: Rule, grid: FiniteGrid) -> Box<dyn Engine> {
+        Box::new(Self { inner, rule, grid })
     }
 
     fn is_inverted(&self) -> bool {

@@ -200,6 +200,6 @@ impl Header {
     }
 
     pub fn rulestring(&self) -> Rulestring {
-        Rulestring { rule: self.rule, topology: self.topology, history: false }
+        Rulestring { rule: self.rule, topology: self.topology, ..Rulestring::default() }
     }
 }

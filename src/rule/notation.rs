@@ -14,6 +14,8 @@ pub struct Rulestring {
     pub topology: Topology,
     /// Whether the rule was LifeHistory, whose files mark cells with seven states. Odd states are alive.
     pub history: bool,
+    /// Whether the plane was named outright, as by `:P0,0`. As a setting, it then overrides a source's grid.
+    pub names_the_plane: bool,
 }
 
 impl FromStr for Rulestring {
@@ -36,10 +38,11 @@ impl FromStr for Rulestring {
                 });
             }
         };
-        let topology = suffix.parse().map_err(|MisspeltGrid { at, cause }| {
+        let topology: Topology = suffix.parse().map_err(|MisspeltGrid { at, cause }| {
             RuleError::misspelt(text, (text.len() - suffix.len() + at, cause.into()))
         })?;
-        Ok(Self { rule, topology, history })
+        let names_the_plane = !suffix.trim().is_empty() && !topology.has_edges();
+        Ok(Self { rule, topology, history, names_the_plane })
     }
 }
 

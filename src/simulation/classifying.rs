@@ -4,6 +4,7 @@ use super::{BoardInUse, Error, Horizon, Simulation};
 use crate::census::{
     self, AtLook, Census, Classifier, CountedRun, Finding, Identity, Motion, Settled, Watch,
 };
+use crate::engine::Inverted;
 use crate::geometry::Point;
 use crate::pattern::Header;
 use crate::progress::Progress;
@@ -78,11 +79,6 @@ impl Simulation {
         })
     }
 
-    /// Fails if nothing can be named or counted under the board's rule.
-    pub fn check_rule_has_objects(&self) -> Result<(), Error> {
-        Ok(self.classifier().check_rule()?)
-    }
-
     /// Counts the objects on the board as it is.
     pub fn census(&mut self, progress: Progress) -> Result<Census, Error> {
         Ok(self.classifier().census(&mut *self.engine, progress)?)
@@ -101,15 +97,26 @@ impl Simulation {
     /// Identifies the pattern by running a copy alone for at most about `limit` generations. A pattern on a
     /// bounded grid is run on the plane, unless it touches an edge or, on a torus or a tube, itself.
     pub fn identify(&mut self, limit: u64, progress: Progress) -> Result<Identity, Error> {
-        let (own, seen) = (self.header.topology, self.bounds()?.unwrap_or_default().grown(1));
+        let mut alone = self.copy_that_stands_alone()?;
+        alone.with_engine(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
+    }
+
+    /// Copies the pattern to the plane if it is clear of its grid's edges, or else to the same grid.
+    fn copy_that_stands_alone(&mut self) -> Result<Self, Error> {
+        let Header { rule, topology: own, .. } = self.header;
+        // The plane holds the cells that differ from the background, which are not always a finite board's live ones.
+        let mut inverted = None;
+        if let Some(grid) = own.finite().filter(|_| self.header.is_background_alive()) {
+            let copy = self.copy()?;
+            inverted = Some(Self { engine: Inverted::view_of(copy.engine, rule, grid), ..copy });
+        }
+        let pattern = inverted.as_mut().unwrap_or(&mut *self);
+        let seen = pattern.bounds()?.unwrap_or_default().grown(1);
         let is_clear_of_edges = match own.edges().only_wrap() {
             true => seen.width <= own.bounds().width && seen.height <= own.bounds().height,
             false => own.bounds().contains(seen),
         };
-        let topology = if is_clear_of_edges { Topology::PLANE } else { own };
-        self.check_rule_has_objects()?;
-        self.copy_on(topology)?
-            .with_engine(limit, progress, &mut |_| {}, |it, run, _| it.identify(run, limit))
+        if is_clear_of_edges { pattern.copy_on(Topology::PLANE) } else { self.copy() }
     }
 
     /// See [`Motion::of`]. A copy is stepped.

@@ -37,8 +37,10 @@ pub enum Error {
     DoesNotFit { pattern: Rect, topology: Topology },
     #[error("the pattern has live cells beyond the walls of its {0}")]
     BeyondTheWalls(Topology),
-    #[error("the size and the rule's grid disagree")]
-    TwoSizes,
+    #[error(
+        "the size and the rule's grid disagree; change the {0} after the rule's colon, and give no size"
+    )]
+    TwoSizes(Topology),
     #[error(transparent)]
     Grid(#[from] TopologyError),
     #[error("the GPU cannot run a {0}, which is infinite one way")]

@@ -121,9 +121,14 @@ impl Settings {
 
     /// The grid that the user asked for, with `--size` or in the rule.
     pub fn topology(&self) -> Result<Option<Topology>, Error> {
-        let named = self.rule.map(|rule| rule.topology).filter(|named| named.has_edges());
+        let named = self
+            .rule
+            .filter(|it| it.topology.has_edges() || it.names_the_plane)
+            .map(|it| it.topology);
         match (self.size.map(Topology::from), named) {
-            (Some(size), Some(named)) if size.sides() != named.sides() => Err(Error::TwoSizes),
+            (Some(size), Some(named)) if size.sides() != named.sides() => {
+                Err(Error::TwoSizes(named))
+            }
             (size, named) => Ok(named.or(size)),
         }
     }
@@ -131,7 +136,8 @@ impl Settings {
     /// The grid for a source whose own is `own`. A size alone makes a torus, unless the source has walls or
     /// twisted seams, which it keeps.
     pub(super) fn topology_for(&self, own: Topology) -> Result<Topology, Error> {
-        let is_named = self.rule.is_some_and(|rule| rule.topology.has_edges());
+        let is_named =
+            self.size.is_none() || self.rule.is_some_and(|rule| rule.topology.has_edges());
         Ok(match self.topology()? {
             Some(sized)
                 if !is_named && !own.edges().only_wrap() && sized.edges() == Edges::TORUS =>

@@ -27,7 +27,10 @@ impl Start {
     /// Whether the source runs on a grid with edges: it is a soup, it names one, or `settings` give it one.
     pub(crate) fn has_edges(&self, settings: &Settings) -> bool {
         let own = |contents: &Contents| contents.header().topology.has_edges();
-        self.contents.as_ref().is_none_or(own) || matches!(settings.topology(), Ok(Some(_)))
+        match settings.topology() {
+            Ok(Some(asked)) => asked.has_edges(),
+            _ => self.contents.as_ref().is_none_or(own),
+        }
     }
 
     /// Returns the size in `settings`, or `usual` if this is a soup and nothing else gives it a size.

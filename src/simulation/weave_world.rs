@@ -73,7 +73,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
 
 /// The grid that `--size` or a rule's torus asks for, or else one that suits `design`.
 pub fn grid_for(design: &Design, wraps: bool, settings: &Settings) -> Result<Grid, Error> {
-    let asked = settings.topology()?;
+    let asked = settings.topology()?.filter(|grid| grid.has_edges());
     let torus = asked.and_then(Topology::finite).filter(|grid| grid.edges() == Edges::TORUS);
     match asked.filter(|_| torus.is_none()).map(Topology::kind) {
         None => {}

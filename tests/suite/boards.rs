@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use toruslife::geometry::{Orientation, Point};
-use toruslife::rule::Rule;
+use toruslife::rule::{Configuration, Rule};
 use toruslife::topology::Topology;
 
 use crate::naive::map_of;
@@ -32,6 +32,12 @@ pub fn isotropic_rules() -> impl Strategy<Value = Rule> {
             |number| answers[Orientation::all().map(|way| turned(number, way)).min().unwrap_or(0)];
         map_of(&Vec::from_iter((0..512).map(answer))).parse().unwrap()
     })
+}
+
+/// The same table as a MAP, which the oracle can read.
+pub fn spelled_out(rule: Rule) -> Rule {
+    let answer = |number: u16| rule.next(Configuration(number.reverse_bits() >> 7));
+    map_of(&Vec::from_iter((0..512).map(answer))).parse().unwrap()
 }
 
 pub fn any_rule() -> impl Strategy<Value = Rule> {

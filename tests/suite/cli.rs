@@ -93,7 +93,6 @@ fn wrong_usage_exits_2_and_a_failure_exits_1() {
         ("run soup --gens 1 --rule B3/S23:T0,9", 1, "finite grid"),
         ("run glider --gens 1 --rule B3/S2x", 2, "column 6"),
         ("run soup --gens 1 --size 1000000 --memory 1G", 1, "would fit"),
-        ("run soup --gens 1 --engine hashlife", 1, "plane"),
         ("run glider --gens 1e12 --engine gpu", 1, "cells wide"),
         ("patterns zzzz", 1, "no pattern"),
     ];

@@ -12,7 +12,7 @@ use toruslife::topology::{FiniteGrid, Topology};
 
 use crate::naive::{self, GLIDER, drawn};
 use crate::needs;
-use crate::support::{all_cells, assert_fails, on, report, stdout, toruslife};
+use crate::support::{all_cells, on, report, stdout, toruslife};
 
 fn identify(cells: Cells) -> Identity {
     let start = Start::of("test", Pattern::floating(cells));
@@ -140,11 +140,6 @@ fn the_command_reports_each_kind() {
     assert_eq!(fields("60p312 --max-period 300 --gens 2000", &["kind"]), "unknown");
     assert_eq!(identify("xs8_rr")["objects"][0]["count"], 2);
     assert!(stdout(&mut toruslife("identify sir-robin")).contains("(2,1)c/6 oblique"));
-    assert_fails(
-        &mut toruslife("identify glider --rule B03/S23 --size 20"),
-        1,
-        "empty space comes alive",
-    );
 }
 
 /// The first generation that comes back, and after how long, by remembering them all.

@@ -26,7 +26,7 @@ fn an_option_that_could_do_nothing_or_do_harm_is_refused() {
         ("run soup:a:1 -g 1 --density 0.2", 2, "--density is for a soup"),
         ("run glider -g 1 --ring 2", 2, "--ring needs metapixels"),
         ("run meta:block -g 1 --size 4 --ring 2", 2, "--ring is for the plane"),
-        ("run glider -g 1 --no-sleep", 2, "--no-sleep is for a torus"),
+        ("run glider -g 1 --no-sleep", 2, "--no-sleep is for a finite grid"),
         ("run glider -g 1 --max-period 99", 2, "--max-period is for --until-settled"),
         ("run glider -g 1 --save-every 9", 2, "--save-every needs a file"),
         ("run glider -g 1 --engine cpu --adapter 0", 2, "--adapter is for --engine gpu"),

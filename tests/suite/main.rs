@@ -30,6 +30,7 @@ mod meta;
 mod mishaps;
 mod naive;
 mod needs;
+mod other_rules;
 mod plane;
 mod record;
 mod resuming;

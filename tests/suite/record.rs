@@ -94,6 +94,9 @@ fn guns_oscillators_and_spaceships_loop_seamlessly() {
         ("pulsar --step 0.5", 6),
         ("lwss", 4),
         ("glider --theme trails", 4),
+        ("xq5_27 --rule tlife", 5),
+        ("xq4_3oe --rule B2o/S2m34H", 4),
+        ("xp4_16 --rule B013468/S02", 4),
     ];
     for (arguments, length) in cases {
         let (found, frames) = studio.record(arguments, "loop.apng");

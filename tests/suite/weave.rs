@@ -15,6 +15,7 @@ use toruslife::weave::{
     Colour, Design, Error, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, TileSet,
 };
 
+use crate::boards::spelled_out;
 use crate::desk::Desk;
 use crate::support::{all_cells, assert_fails, check, decoded, report, stdout, toruslife};
 use crate::{naive, needs};
@@ -224,7 +225,8 @@ fn life_has_284_stable_neighbourhoods() {
 
 #[test]
 fn a_woven_still_life_is_still_and_as_dense_as_was_asked() {
-    let rules = prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23", "B3/S12345"]);
+    let rules =
+        prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23", "B3/S12345", "tlife", "B3/S234H"]);
     let inputs = (rules, 0.1..0.35, [40..64usize, 40..64], any::<bool>(), any::<u64>());
     check(20, inputs, |(rule, density, [width, height], wraps, seed)| {
         let rule = rule.parse::<toruslife::rule::Rulestring>().unwrap().rule;
@@ -234,7 +236,7 @@ fn a_woven_still_life_is_still_and_as_dense_as_was_asked() {
         let topology = solver.topology();
         let cells = solver.cells().unwrap();
         let cells = if wraps { cells.moved(topology.anchor()) } else { cells };
-        assert_eq!(naive::step(&cells, rule, topology, 1), cells);
+        assert_eq!(naive::step(&cells, spelled_out(rule), topology, 1), cells);
         let got = cells.population() as f64 / (width * height) as f64;
         assert!((got - density).abs() <= 0.03, "{got}");
     });
@@ -315,6 +317,7 @@ fn what_cannot_be_woven_is_refused_with_its_cause_and_leaves_no_file() {
         ("still-life --rule B3/S23:T30+5,20", "with a shift"),
         ("rooms --size 100000", "at most 2^24 cells"),
         ("still-life --rule B2/S", "no still lifes"),
+        ("still-life --size 24 --rule B2/S34H", "came out empty"),
         ("still-life --size 16 --text Life", "at least 96x24"),
     ] {
         assert_fails(&mut folder.run(&format!("weave {arguments} -o out.png")), 1, cause);

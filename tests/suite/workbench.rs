@@ -138,6 +138,32 @@ fn a_new_board_and_a_new_rule_are_what_their_dialogs_say() {
 }
 
 #[test]
+fn a_rule_is_put_together_from_pictures_and_a_board_is_made_on_any_grid() {
+    let Some(mut desk) = Desk::open("glider") else { return };
+    desk.press(&[Key::U]);
+    ["Survives among", "S2i", "S4q", "Change"].into_iter().for_each(|label| desk.click(label));
+    assert!(desk.shows("B3/S2-i34q"));
+    desk.ctrl(Key::Z);
+    desk.ctrl(Key::N);
+    ["Klein bottle", "64", "Create"].into_iter().for_each(|label| desk.click(label));
+    assert!(desk.shows("64×64 Klein bottle"));
+}
+
+#[test]
+fn what_is_drawn_beyond_a_twisted_seam_lands_mirrored_and_beyond_a_wall_nowhere() {
+    let Some(gpu) = needs::gpu() else { return };
+    for (grid, added) in [("K200*,8", drawn("oooo", -9, -3)), ("P200,8", Cells::default())] {
+        let rule = format!("B3/S23:{grid}").parse().ok();
+        let mut desk = Desk::on(gpu, "glider", Settings { rule, ..Settings::default() }, None);
+        let before = desk.cells();
+        desk.click("Draw");
+        // On a grid the glider is centred on the origin, so these are the cells from (5, 5) to (8, 5).
+        desk.drag(at(6, 6), at(9, 6));
+        assert_eq!(desk.cells(), before.union(&added), "{grid}");
+    }
+}
+
+#[test]
 fn a_dropped_file_opens_and_a_bad_one_leaves_the_board() {
     let (Some(mut desk), folder) = (Desk::open("block"), tempfile::tempdir().unwrap()) else {
         return;

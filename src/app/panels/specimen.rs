@@ -39,7 +39,7 @@ impl SpecimenPanel {
     pub fn of(finding: Finding) -> Self {
         let entry = if let Finding::Object(sighting) = &finding {
             census::entry_of(&sighting.specimen.apgcode)
-                .filter(|_| census::names_suit(sighting.specimen.object.symmetries))
+                .filter(|_| sighting.specimen.object.may_have_a_name())
         } else {
             None
         };

@@ -52,7 +52,7 @@ struct Report {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     background: bool,
     rule: String,
-    /// The rule with its torus, as a file would name them.
+    /// The rule with its grid, as a file would name them.
     rulestring: String,
     engine: EngineKind,
     adapter: Option<String>,
