@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::{BAND_CELLS, Edit, Error, Timeline};
 use crate::geometry::{COORDINATE_LIMIT, Point, Rect};
 use crate::pattern::{Cells, Generation, Word};
+#[cfg(feature = "gpu")]
 use crate::topology::Topology;
 #[cfg(feature = "gpu")]
 use crate::view::View;
