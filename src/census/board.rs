@@ -95,8 +95,7 @@ impl ChunkCounts {
     #[inline]
     fn add(&mut self, specimen: &Arc<Specimen>, offset: Point) {
         let bounds = specimen.bounds.moved(offset);
-        let bounds =
-            self.topology.to_board(bounds.corner()).map_or(bounds, |way| bounds.placed(way));
+        let bounds = self.topology.wrap_rect(bounds, bounds.corner());
         self.tally.add(specimen, Place::new(bounds.corner(), bounds));
         if self.topology.is_finite() {
             return;
@@ -179,17 +178,15 @@ impl Counter {
 /// Returns the one of these unrolled `cells` that comes first on the board, if this is the image of them that holds it
 /// there. That picks one image of a clump across a twisted seam, where each has another top-left corner.
 fn first_cell(cells: &Cells, topology: Topology) -> Option<Point> {
-    let on_the_board = cells.points().filter_map(|cell| topology.wrap(cell));
-    on_the_board.min_by_key(|cell| (cell.y, cell.x)).filter(|&first| cells.contains(first))
+    let first = cells.wrapped(Point::default(), topology).points().next();
+    first.filter(|&first| cells.contains(first))
 }
 
 impl UnclaimedCells<'_> {
     fn chunks(&mut self) -> Result<Vec<Rect>> {
         // Chunks start at the board's first edges, so none is cut short but the last.
-        let board = self.topology.bounds();
-        let [x, y] = self.topology.sides().map(|side| -(side.unwrap_or(0) / 2));
-        let (origin, chunks) =
-            (Point::new(x, y), board.moved(-Point::new(x, y)).in_grid(CHUNK, CHUNK));
+        let (board, origin) = (self.topology.bounds(), self.topology.corner());
+        let chunks = board.moved(-origin).in_grid(CHUNK, CHUNK);
         let chunk = |place: Point| {
             Rect::new(place.x * CHUNK, place.y * CHUNK, CHUNK, CHUNK)
                 .moved(origin)

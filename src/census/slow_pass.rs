@@ -21,7 +21,7 @@ const RADIUS: i64 = 256;
 const SPARK_RANGE: i64 = 32;
 /// The number of generations that failed attempts may use at each horizon. After that, the rest of the
 /// board is taken to be active.
-const DEFAULT_LIMIT: u64 = 1 << 13;
+const WASTED_GENERATIONS: u64 = 1 << 13;
 /// The fewest failed attempts that are allowed at each horizon, however long it is.
 const FEWEST: u64 = 4;
 
@@ -44,7 +44,7 @@ pub fn explain(
         let mut failed = Vec::new();
         for site in sites {
             progress.check()?;
-            if failed.len() as u64 >= (DEFAULT_LIMIT / horizon).max(FEWEST) {
+            if failed.len() as u64 >= (WASTED_GENERATIONS / horizon).max(FEWEST) {
                 break;
             }
             if is_claimed(reader, site) {

@@ -2,7 +2,7 @@
 
 use super::Result;
 use crate::engine::Engine;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
 use crate::rule::Rule;
 use crate::topology::Topology;
@@ -64,6 +64,5 @@ impl<'a> UnclaimedCells<'a> {
 /// Counts those of some unrolled `cells` that are only another image of one of the rest. There are such cells around
 /// the corners of a sphere or a cross-surface, where the board meets itself.
 pub(super) fn repeated_cells(cells: &Cells, topology: Topology) -> u64 {
-    let on_the_board: Cells = cells.points().filter_map(|cell| topology.wrap(cell)).collect();
-    (cells.population() - on_the_board.population()) as u64
+    (cells.population() - cells.wrapped(Point::default(), topology).population()) as u64
 }

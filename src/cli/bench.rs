@@ -10,14 +10,12 @@ use super::terminal::{self, Spinner};
 use super::{saving, values};
 use crate::bench::tune::Tuning;
 use crate::bench::{self, BenchPlan, Ceiling, GardenMeasurement, Measurement, Report, ResultRow};
-use crate::engine::EngineError;
-use crate::engine::EngineKind;
+use crate::engine::{EngineError, EngineKind};
 use crate::figures::{grouped, metric};
 use crate::gpu::AdapterClass;
 use crate::render::Theme;
 use crate::simulation::Settings;
-use crate::topology::Edges;
-use crate::topology::FiniteGrid;
+use crate::topology::{Edges, FiniteGrid};
 
 #[derive(clap::Args)]
 pub struct BenchArgs {

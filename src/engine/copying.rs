@@ -5,7 +5,8 @@ use super::{BranchSink, Engine, EngineError, Result, WordSink};
 use crate::geometry::Rect;
 use crate::memory::{Budget, Bytes};
 use crate::pattern::{Cells, CellsBuilder, Tree, TreeBuilder, Word};
-use crate::topology::Topology;
+use crate::soup::Soup;
+use crate::topology::{FiniteGrid, Topology};
 
 /// A part is at least this many bytes of words, unless it is the last.
 const PART_BYTES: u64 = 1 << 18;
@@ -27,6 +28,14 @@ fn in_bands(
         Ok(())
     })?;
     take(part.finish())
+}
+
+/// Implements [`Engine::fill_with_soup`] for an engine that has no faster way than to be given the cells.
+pub fn paint_soup(engine: &mut dyn Engine, grid: FiniteGrid, soup: &Soup) -> Result<()> {
+    const BAND_CELLS: i64 = 1 << 20;
+    engine.clear()?;
+    let bounds = grid.bounds();
+    bounds.bands(BAND_CELLS).try_for_each(|band| engine.set(&soup.cells(bounds, band.rows()), true))
 }
 
 /// Copies the board of one engine to another, which must be empty.

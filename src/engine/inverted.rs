@@ -5,6 +5,7 @@
 
 use std::time::Instant;
 
+use super::copying::paint_soup;
 use super::{Engine, EngineKind, Result, Survey, WordSink};
 use crate::geometry::Rect;
 use crate::memory::Budget;
@@ -72,14 +73,11 @@ impl Engine for Inverted {
     }
 
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
-        if !self.is_inverted() {
-            return self.inner.fill_with_soup(soup);
+        let grid = self.grid;
+        match self.is_inverted() {
+            true => paint_soup(self, grid, soup),
+            false => self.inner.fill_with_soup(soup),
         }
-        self.clear()?;
-        let bounds = self.grid.bounds();
-        bounds
-            .bands(BAND_CELLS)
-            .try_for_each(|band| self.set(&soup.cells(bounds, band.rows()), true))
     }
 
     fn clear(&mut self) -> Result<()> {

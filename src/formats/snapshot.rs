@@ -96,7 +96,7 @@ impl<W: Write> CellWriter for Writer<W> {
 /// A snapshot whose cells are still to be read.
 pub struct Reader {
     pub header: Header,
-    /// The box around the live cells. A snapshot never stores cells inverted, even under a B0 rule.
+    /// The box around the stored cells, which are those that the board itself holds, even under a B0 rule.
     pub bounds: Rect,
     frame: Container,
     has_ended: bool,

@@ -12,7 +12,7 @@ const DELAYS: std::ops::Range<i64> = -24..104;
 /// The number of delays that are tried before the search checks whether it has found a recipe.
 const ROUND: usize = 8;
 /// A recipe must be seen to settle within this many generations. Confirming a pulsar takes 360.
-const DEFAULT_LIMIT: u64 = 640;
+const MOST_GENERATIONS: u64 = 640;
 /// Gliders are laid out this many generations before their first touch.
 const RUN_UP: i64 = 32;
 
@@ -30,7 +30,7 @@ impl Recipe {
     }
 
     fn makes(&self, apgcode: &str, runner: &mut SoupRunner) -> bool {
-        let is_it = runner.ash(self.cells().words().iter().copied(), DEFAULT_LIMIT).is_some_and(
+        let is_it = runner.ash(self.cells().words().iter().copied(), MOST_GENERATIONS).is_some_and(
             |mut ash| {
                 ash.next().is_some_and(|specimen| *specimen.apgcode == *apgcode)
                     && ash.next().is_none()

@@ -13,7 +13,7 @@ const GAPS: RangeInclusive<i64> = 0..=40;
 /// The first glider starts this many cells up the diagonal, clear of the block on every lane.
 const STAND_OFF: i64 = 14;
 /// A move must be done in this many generations.
-const DEFAULT_LIMIT: u64 = 1200;
+const MOST_GENERATIONS: u64 = 1200;
 
 /// Returns a block with its top-left cell at the given point.
 pub(super) fn block(Point { x, y }: Point) -> Cells {
@@ -71,7 +71,7 @@ impl Lab {
     /// Returns every move that leaves only a block, including those that put it back where it was.
     pub fn salvo(&self) -> Result<Vec<Move>> {
         self.try_all(&Vec::from_iter(Self::every_pair()), |runner, &pair| {
-            let (left, generations) = runner.remains(&pair.cells(), DEFAULT_LIMIT, 4)?;
+            let (left, generations) = runner.remains(&pair.cells(), MOST_GENERATIONS, 4)?;
             let Point { x: dx, y: dy } = left.bounds()?.corner();
             let is_clean =
                 left == block(Point::new(dx, dy)) && Glider::can_fly_in(&pair.gliders(), 0, runner);

@@ -15,7 +15,7 @@ use crate::engine::{self, Engine};
 use crate::formats;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Body, Cells, Generation, Tree, TreeBuilder};
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::Rule;
 use crate::topology::Topology;
 
 /// The distance in cells from one metapixel to the next. Each reaches five cells into its neighbours.
@@ -54,9 +54,8 @@ fn metapixel(alive: bool, rule: Rule) -> Cells {
         unreachable!("the files are RLE")
     };
     let settings = [false, true].into_iter().zip(RULE_TABLE).flat_map(|(survival, first)| {
-        let set = (0..).zip(RULE_ROWS).filter(move |&(count, _)| {
-            Neighbourhood::Moore.classes_of(count).all(|class| rule.next_for(survival, class))
-        });
+        let set =
+            (0..).zip(RULE_ROWS).filter(move |&(count, _)| rule.next_for_count(survival, count));
         set.map(move |(_, up)| first - Point::new(0, up))
     });
     blank.points().chain(settings).collect()

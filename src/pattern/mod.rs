@@ -177,10 +177,7 @@ impl Pattern {
             Placement::Floating { .. } if !is_own => {
                 -self.body.bounds().unwrap_or_default().centre()
             }
-            Placement::Floating { .. } => {
-                let [x, y] = topology.sides().map(|side| -(side.unwrap_or(0) / 2));
-                Point::new(x, y)
-            }
+            Placement::Floating { .. } => topology.corner(),
         }
     }
 }

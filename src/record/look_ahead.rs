@@ -163,9 +163,5 @@ pub fn lone_glider(
 /// Returns the cells that a picture of `region` may show. Along a finite axis that is all of them, because the
 /// picture can run over a seam.
 pub fn cells_behind(simulation: &Simulation, region: Rect) -> Rect {
-    let (board, [width, height]) = (simulation.topology().bounds(), simulation.topology().sides());
-    Rect::spanning(
-        width.map_or(region, |_| board).columns(),
-        height.map_or(region, |_| board).rows(),
-    )
+    simulation.topology().bounds_along(region)
 }

@@ -84,6 +84,11 @@ impl Rule {
         self.next(class.example.with_centre(is_alive))
     }
 
+    /// Whether a cell lives on, or is born, among every class of `count` live neighbours.
+    pub(crate) fn next_for_count(&self, is_alive: bool, count: u32) -> bool {
+        self.neighbourhood.classes_of(count).all(|class| self.next_for(is_alive, class))
+    }
+
     pub fn neighbourhood(&self) -> Neighbourhood {
         self.neighbourhood
     }

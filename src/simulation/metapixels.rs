@@ -8,8 +8,7 @@ use crate::geometry::Rect;
 use crate::meta::{self, Field, FieldGrowth, Machine, Outer};
 use crate::pattern::{Body, Generation, Header, Pattern};
 use crate::rule::{Neighbourhood, Rule};
-use crate::topology::GridKind;
-use crate::topology::{FiniteGrid, Topology};
+use crate::topology::{FiniteGrid, GridKind, Topology};
 
 fn check_size(grid: Rect) -> Result<(), Error> {
     meta::is_buildable(grid).then_some(()).ok_or(Error::TooManyMetapixels(grid))

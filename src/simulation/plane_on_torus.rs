@@ -7,8 +7,7 @@ use crate::engine::{self, Engine, EngineError, EngineKind, Inverted, Result, Sur
 use crate::geometry::{Point, Rect};
 use crate::memory::Budget;
 use crate::pattern::{Cells, Digest, Generation, Word};
-use crate::rule::Parity;
-use crate::rule::Rule;
+use crate::rule::{Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;

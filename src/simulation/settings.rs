@@ -12,8 +12,7 @@ use crate::memory::{Budget, Bytes};
 use crate::meta::Rings;
 use crate::rule::Rulestring;
 use crate::soup::Soup;
-use crate::topology::Edges;
-use crate::topology::{FiniteGrid, Topology};
+use crate::topology::{Edges, FiniteGrid, Topology};
 
 /// Choices that override a source's own. The default overrides nothing.
 #[derive(Clone)]
@@ -119,13 +118,13 @@ impl Settings {
         self.devices.torus_for_open_gpu().unwrap_or(usual)
     }
 
+    fn grid_in_the_rule(&self) -> Option<Topology> {
+        self.rule.filter(|it| it.topology.has_edges() || it.names_the_plane).map(|it| it.topology)
+    }
+
     /// The grid that the user asked for, with `--size` or in the rule.
     pub fn topology(&self) -> Result<Option<Topology>, Error> {
-        let named = self
-            .rule
-            .filter(|it| it.topology.has_edges() || it.names_the_plane)
-            .map(|it| it.topology);
-        match (self.size.map(Topology::from), named) {
+        match (self.size.map(Topology::from), self.grid_in_the_rule()) {
             (Some(size), Some(named)) if size.sides() != named.sides() => {
                 Err(Error::TwoSizes(named))
             }
@@ -136,8 +135,7 @@ impl Settings {
     /// The grid for a source whose own is `own`. A size alone makes a torus, unless the source has walls or
     /// twisted seams, which it keeps.
     pub(super) fn topology_for(&self, own: Topology) -> Result<Topology, Error> {
-        let is_named =
-            self.size.is_none() || self.rule.is_some_and(|rule| rule.topology.has_edges());
+        let is_named = self.grid_in_the_rule().is_some();
         Ok(match self.topology()? {
             Some(sized)
                 if !is_named && !own.edges().only_wrap() && sized.edges() == Edges::TORUS =>

@@ -14,8 +14,7 @@ use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Generation, Header, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::topology::Topology;
-use crate::topology::{Edges, GridKind};
+use crate::topology::{Edges, GridKind, Topology};
 use crate::view::{ShadeTarget, View};
 use crate::weave::{self, Design, Grid, Overlap, Picture, SAMPLES, Solver, StillLife, TileSet};
 

@@ -7,8 +7,7 @@ use super::{ByKind, Edit, Error, GardenWorld, Simulation, WeaveWorld, run_in_sli
 use crate::engine::EngineKind;
 use crate::formats;
 use crate::garden::{Garden, Tally};
-use crate::geometry::Lattice;
-use crate::geometry::Rect;
+use crate::geometry::{Lattice, Rect};
 use crate::pattern::Generation;
 use crate::progress::Progress;
 use crate::topology::Topology;

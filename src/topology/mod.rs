@@ -226,6 +226,21 @@ impl Topology {
         Rect::spanning(columns, rows)
     }
 
+    /// Returns the board's bounds, with the extent of `rect` along each infinite axis.
+    #[inline]
+    pub(crate) fn bounds_along(self, rect: Rect) -> Rect {
+        let (board, [width, height]) = (self.bounds(), self.sides);
+        Rect::spanning(
+            width.map_or(rect, |_| board).columns(),
+            height.map_or(rect, |_| board).rows(),
+        )
+    }
+
+    /// Returns the board's top-left cell, which is at 0 along an infinite axis.
+    pub(crate) fn corner(self) -> Point {
+        self.bounds_along(Rect::default()).corner()
+    }
+
     /// Returns the cell at which every grid of tiles, blocks or tree nodes has a corner. Along an infinite
     /// axis that is where Golly centres a macrocell tree, so such a tree loads as it is.
     #[inline]
@@ -238,6 +253,12 @@ impl Topology {
     #[inline]
     pub fn wrap(self, point: Point) -> Option<Point> {
         Some(self.to_board(point)?.of(point))
+    }
+
+    /// Returns the copy of `rect` in which its `cell` is on the board. Beyond a wall that is `rect` itself.
+    #[inline]
+    pub(crate) fn wrap_rect(self, rect: Rect, cell: Point) -> Rect {
+        self.to_board(cell).map_or(rect, |way| rect.placed(way))
     }
 
     /// Returns the motion that lays the copy of the board that holds `point` on the board itself, unless

@@ -39,12 +39,7 @@ impl Topology {
     #[inline]
     pub(crate) fn sampled_pieces(self, rect: Rect, stride: i64) -> impl Iterator<Item = Piece> {
         let whole_blocks = move |cells| div_ceil(cells, stride) * stride;
-        // The board reaches as far as the rectangle along an infinite axis.
-        let (bounds, [width, height]) = (self.bounds(), self.sides);
-        let board = Rect::spanning(
-            width.map_or(rect.columns(), |_| bounds.columns()),
-            height.map_or(rect.rows(), |_| bounds.rows()),
-        );
+        let board = self.bounds_along(rect);
         let rect = if self.has_walls() {
             let [width, height] = [board.width, board.height].map(whole_blocks);
             rect.intersection(Rect { width, height, ..board }).unwrap_or_default()

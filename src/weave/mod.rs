@@ -1,7 +1,7 @@
 //! Wave function collapse, which fills a grid with tiles that fit their neighbours.
 //!
 //! At first every cell may be any tile. The cell of least entropy is collapsed to one, what that rules out is
-//! propagated, and so on. [`TileSet`] come from a sample, a tile file or a Life rule, and one [`Solver`] weaves
+//! propagated, and so on. A [`TileSet`] comes from a sample, a tile file or a Life rule, and one [`Solver`] weaves
 //! them all.
 
 mod overlap;

@@ -9,7 +9,7 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::{Configuration, Rule};
 
-const MIDDLE: u16 = 1 << 4;
+const MIDDLE: u16 = Configuration::CENTRE.0;
 /// A chain of live cells seldom ends by chance, so a sparser still life is made with clearings.
 const NATURAL_DENSITY: f64 = 0.26;
 const CLEARING: i64 = 7;

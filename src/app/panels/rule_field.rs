@@ -98,8 +98,7 @@ impl RuleField {
             ui.spacing_mut().item_spacing = vec2(1.0, 1.0);
             for count in 0..=own.size() {
                 ui.horizontal(|ui| {
-                    let is_whole =
-                        own.classes_of(count).all(|class| rule.next_for(is_alive, class));
+                    let is_whole = rule.next_for_count(is_alive, count);
                     let button = egui::Button::selectable(is_whole, count.to_string());
                     if ui.add_sized(vec2(26.0, TILE.y), button).clicked() {
                         picked = toggled(&|class| class.count == count);
@@ -121,8 +120,7 @@ impl RuleField {
 /// Returns the rule with other neighbours, and those of its counts that it has whole.
 fn with_neighbourhood(rule: Rule, neighbourhood: Neighbourhood) -> Rule {
     Rule::isotropic(neighbourhood, |is_alive, Class { count, .. }| {
-        let own = rule.neighbourhood();
-        count <= own.size() && own.classes_of(count).all(|class| rule.next_for(is_alive, class))
+        count <= rule.neighbourhood().size() && rule.next_for_count(is_alive, count)
     })
 }
 

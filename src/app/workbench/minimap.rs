@@ -57,11 +57,7 @@ pub fn show(
             display.minimap_pixels =
                 Some(Rect::new(corner.x as i64, corner.y as i64, size.x as i64, size.y as i64));
             ui.painter().rect_stroke(area, 0.0, Stroke::new(1.0, QUIET), StrokeKind::Outside);
-            let seen = scene
-                .viewport
-                .topology
-                .to_board(seen.centre())
-                .map_or(seen, |way| seen.placed(way));
+            let seen = scene.viewport.topology.wrap_rect(seen, seen.centre());
             let seen = super::viewport::footprint_of(seen, camera, pixels, pixels_per_point)
                 .moved(area.min.to_vec2());
             // On hexagons the picture is the upright rectangle within the slanted cells that it shows.

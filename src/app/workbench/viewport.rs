@@ -103,7 +103,7 @@ impl Viewport {
     /// repeats.
     pub fn nearest(&self, cells: Rect) -> Rect {
         let (middle, topology) = (self.cells_seen().centre(), self.topology);
-        let cells = topology.to_board(cells.centre()).map_or(cells, |way| cells.placed(way));
+        let cells = topology.wrap_rect(cells, cells.centre());
         let [width, height] = topology.sides().map(|side| side.unwrap_or(0));
         let around = Rect::new(-1, -1, 3, 3)
             .points()

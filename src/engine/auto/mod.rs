@@ -27,8 +27,7 @@ use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, WordSin
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::{Cells, Tree};
-use crate::rule::Parity;
-use crate::rule::Rule;
+use crate::rule::{Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};

@@ -38,8 +38,7 @@ use super::{
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, Word};
-use crate::rule::Parity;
-use crate::rule::Rule;
+use crate::rule::{Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;

@@ -9,8 +9,7 @@ use crate::gpu::Gpu;
 use crate::memory::{Budget, Bytes};
 use crate::pattern::Cells;
 use crate::soup::Soup;
-use crate::topology::Edges;
-use crate::topology::FiniteGrid;
+use crate::topology::{Edges, FiniteGrid};
 use crate::view::View;
 
 /// Whether every shader of an engine gives the CPU's results on a small board with awkward seams.

@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use super::HashLife;
 use super::root::Root;
+use crate::engine::copying::paint_soup;
 use crate::engine::{Engine, EngineError, EngineKind, Result, Survey, WordSink, halo_lifetime};
 use crate::geometry::{Point, Rect};
 use crate::memory::Budget;
@@ -19,8 +20,6 @@ use crate::view::View;
 
 /// The deepest halo. A deeper one would be copied less often, but is stepped along with the board.
 const HALO: u64 = 64;
-/// The cells of a soup that are made at a time.
-const BAND_CELLS: i64 = 1 << 20;
 
 /// A board with edges, on HashLife's plane. Under B0 it holds the cells that differ from the background.
 pub struct Bounded {
@@ -171,11 +170,8 @@ impl Engine for Bounded {
     }
 
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
-        let bounds = self.topology.finite().ok_or(EngineError::NeedsFiniteGrid("a soup"))?.bounds();
-        self.clear()?;
-        bounds
-            .bands(BAND_CELLS)
-            .try_for_each(|band| self.set(&soup.cells(bounds, band.rows()), true))
+        let grid = self.topology.finite().ok_or(EngineError::NeedsFiniteGrid("a soup"))?;
+        paint_soup(self, grid, soup)
     }
 
     fn clear(&mut self) -> Result<()> {

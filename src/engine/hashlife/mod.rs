@@ -26,8 +26,7 @@ use super::{BranchSink, Engine, EngineError, EngineKind, Inverted, Result, Surve
 use crate::geometry::{COORDINATE_LIMIT, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, Tree, TreeBuilder};
-use crate::rule::Parity;
-use crate::rule::Rule;
+use crate::rule::{Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::Topology;
 use crate::view::View;
