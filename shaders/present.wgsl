@@ -33,6 +33,8 @@ struct PresentUniform {
 @group(0) @binding(0) var<uniform> scene: PresentUniform;
 @group(0) @binding(1) var colour_buffer: texture_2d<f32>;
 @group(0) @binding(2) var linear: sampler;
+// The icon of each state, one above the other.
+@group(0) @binding(3) var icons: texture_2d<f32>;
 
 // Returns how much of a pixel is covered by lines one pixel wide at every multiple of `spacing`.
 fn lines(place: vec2f, spacing: vec2f) -> f32 {
@@ -93,6 +95,18 @@ fn with_walls(pixel: vec2f, on_the_screen: vec2f, board: vec3f) -> vec4f {
     return vec4(mix(board, mix(scene.space.rgb, scene.wall.rgb, strength), saturate(beyond + 0.5)), 1.0);
 }
 
+fn with_any_edges(pixel: vec2f, on_the_screen: vec2f, board: vec3f) -> vec4f {
+    var painted = vec4(board, 1.0);
+    if scene.has_walls != 0u {
+        painted = with_walls(pixel, on_the_screen, board);
+    } else if scene.twists.x + scene.twists.y > 0.0 {
+        painted = with_twisted_seams(pixel, board);
+    } else if scene.period.x > 0.0 {
+        painted = with_seams(pixel, board);
+    }
+    return painted;
+}
+
 const HEXAGON_ROW = 0.8660254;
 
 // Returns the offset between two places in a picture of hexagons, given the offset in coordinates.
@@ -136,15 +150,29 @@ fn paint_any_grid(@builtin(position) position: vec4f) -> @location(0) vec4f {
     } else {
         colour = on_the_plane(pixel);
     }
-    var painted = vec4(colour, 1.0);
-    if scene.has_walls != 0u {
-        painted = with_walls(pixel, position.xy, colour);
-    } else if scene.twists.x + scene.twists.y > 0.0 {
-        painted = with_twisted_seams(pixel, colour);
-    } else if scene.period.x > 0.0 {
-        painted = with_seams(pixel, colour);
+    return with_any_edges(pixel, position.xy, colour);
+}
+
+// Draws a board of many states at close zoom, where a block is one cell. Its flat colours fade into icons.
+@fragment
+fn paint_icons(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    var colour = on_the_plane(position.xy);
+    let place = scene.corner + position.xy * scene.blocks_per_pixel;
+    let state = round(textureLoad(colour_buffer, vec2i(clamp(place, vec2(0.0), scene.blocks - 1.0)), 0).a * 255.0);
+    if state > 0.0 && all(place >= vec2(0.0)) && all(place < scene.blocks) {
+        // Four samples keep the thin lines of an icon that is larger than its cell.
+        let size = vec2f(textureDimensions(icons));
+        var drawn = vec3(0.0);
+        for (var k = 0u; k < 4u; k++) {
+            let within = fract(place) + (vec2f(vec2(k & 1u, k >> 1u)) - 0.5) * 0.5 * scene.blocks_per_pixel;
+            let texel = clamp(within * size.x, vec2(0.5), vec2(size.x - 0.5)) + vec2(0.0, state * size.x);
+            drawn += textureSampleLevel(icons, linear, texel / size, 0.0).rgb / 4.0;
+        }
+        let line = lines(place * scene.pixels_per_block, vec2(scene.pixels_per_block));
+        drawn = mix(drawn, scene.grid.rgb, scene.grid.a * line);
+        colour = mix(colour, drawn, saturate((scene.pixels_per_block - 6.0) / 4.0));
     }
-    return painted;
+    return with_any_edges(position.xy, position.xy, colour);
 }
 
 @fragment

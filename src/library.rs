@@ -1,10 +1,10 @@
 //! The well-known patterns that are built in. Each is an RLE file in `patterns/` whose comments are
-//! one line of description and then `Kind:`, `Found by:`, `Year:` and `Also called:`.
+//! one line of description and then `Kind:`, `Rule:`, `Found by:`, `Year:` and `Also called:`.
 
 use serde::Serialize;
 
 use crate::formats;
-use crate::pattern::{Body, Cells, Pattern};
+use crate::pattern::{Cells, Pattern};
 
 const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 
@@ -15,6 +15,9 @@ pub struct Entry {
     pub aliases: Vec<&'static str>,
     pub kind: &'static str,
     pub period: Option<u32>,
+    /// The name of the pattern's rule, unless that is Life.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<&'static str>,
     pub discoverer: Option<&'static str>,
     pub year: Option<u32>,
     pub description: &'static str,
@@ -36,6 +39,7 @@ impl Entry {
                 .collect(),
             kind,
             period: period.parse().ok(),
+            rule: note("#C Rule: "),
             discoverer: note("#C Found by: "),
             year: note("#C Year: ").and_then(|year| year.parse().ok()),
             description: note("#C ").unwrap_or_default(),
@@ -47,11 +51,14 @@ impl Entry {
         formats::parse(self.file.as_bytes()).expect("a test reads every pattern of the library")
     }
 
+    /// Whether the pattern is for Life. Any other says which rule it is for in a `Rule:` note.
+    pub fn is_of_life(&self) -> bool {
+        self.rule.is_none()
+    }
+
+    /// Returns the cells that are not empty.
     pub fn cells(&self) -> Cells {
-        match self.pattern().body {
-            Body::Cells(cells) => cells,
-            Body::Tree(tree) => tree.expand(),
-        }
+        self.pattern().body.into_states().into_occupied()
     }
 
     /// Returns the name as it is easiest to type: `gosper-glider-gun`.
@@ -109,7 +116,8 @@ pub fn search(words: &[String]) -> Vec<Entry> {
     };
     let headline = |entry: &Entry| {
         let period = entry.period.map(|period| format!("p{period}")).unwrap_or_default();
-        [entry.name, &entry.aliases.concat(), entry.kind, &period].join(" ")
+        [entry.name, &entry.aliases.concat(), entry.kind, entry.rule.unwrap_or_default(), &period]
+            .join(" ")
     };
     let whole = |entry: &Entry| {
         let year = entry.year.map(|year| year.to_string()).unwrap_or_default();

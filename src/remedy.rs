@@ -21,6 +21,10 @@ pub enum Remedy {
     SmallerWeaveWindow,
     UseMaskPicture,
     RunWithoutWindow,
+    /// Name one of the patterns in an archive.
+    ChooseFromArchive,
+    /// Say where a rule's file is.
+    GiveRuleFolder,
     ListPatterns,
     ListAdapters,
     CheckAdapterAgain,

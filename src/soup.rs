@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-use crate::geometry::Rect;
-use crate::pattern::{Cells, Word};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Cells, StateWord, States, Word};
+use crate::rule::AnyRule;
 
 /// Returns the 16 by 16 soup that Catagolue makes of a seed and a number: their SHA-256, two bytes to a
 /// row, highest bit on the left. Its top-left cell is at the origin.
@@ -24,6 +25,8 @@ pub struct Soup {
     pub(crate) key: [u32; 2],
     /// The chance that a cell is alive, out of 65,536.
     pub(crate) chance: u32,
+    /// Whether a rule may choose another chance.
+    is_adaptable: bool,
 }
 
 impl Soup {
@@ -31,7 +34,56 @@ impl Soup {
     pub fn new(seed: &str, density: f64) -> Self {
         let key = [0x243f_6a88, 0x1319_8a2e]
             .map(|start| seed.bytes().fold(start, |key, byte| mix(key ^ u32::from(byte))));
-        Self { key, chance: (density.clamp(0.0, 1.0) * 65536.0).round() as u32 }
+        Self {
+            key,
+            chance: (density.clamp(0.0, 1.0) * 65536.0).round() as u32,
+            is_adaptable: false,
+        }
+    }
+
+    /// Makes a soup that is half alive, unless it is [suited](Self::suited_to) to a rule that needs another density.
+    pub fn of_usual_density(seed: &str) -> Self {
+        Self { is_adaptable: true, ..Self::new(seed, 0.5) }
+    }
+
+    pub(crate) fn suited_to(self, rule: &AnyRule) -> Self {
+        match rule {
+            AnyRule::LargerThanLife(rule) if self.is_adaptable => {
+                Self { key: self.key, ..Self::new("", rule.soup_density()) }
+            }
+            _ => self,
+        }
+    }
+
+    /// Whether a soup of this rule has states besides 1. Only a table's states are all of a kind.
+    pub(crate) fn mixes_states_under(rule: &AnyRule) -> bool {
+        matches!(rule, AnyRule::Table(_)) && rule.states() > 2
+    }
+
+    /// Gives states to the live `cells` of a soup. WireWorld's are mostly wire, and another table's are of each state
+    /// about as often.
+    pub(crate) fn with_states(&self, cells: Cells, rule: &AnyRule) -> States {
+        if !Self::mixes_states_under(rule) {
+            return cells.into();
+        }
+        let is_wireworld = matches!(rule, AnyRule::Table(table) if table.plays_wireworld());
+        let state_of = |byte: u8| match byte {
+            0..16 if is_wireworld => 1 + byte % 2,
+            _ if is_wireworld => 3,
+            _ => (1 + (usize::from(byte) * (rule.states() - 1) >> 8)) as u8,
+        };
+        let states_of: [u8; 256] = std::array::from_fn(|byte| state_of(byte as u8));
+        let with_states = |&Word { x, y, bits }: &Word| {
+            let row = mix(y as u32 ^ self.key[0]).wrapping_add(x as u32);
+            let random: [u32; 16] =
+                std::array::from_fn(|k| mix(mix(row.wrapping_add(k as u32)) ^ self.key[1]));
+            let bytes = random.map(u32::to_le_bytes);
+            let states: [u8; 64] =
+                std::array::from_fn(|k| states_of[usize::from(bytes[k / 4][k % 4])]);
+            let word = StateWord::of_states(Point::new(x, y), &states);
+            StateWord { digits: word.digits.map(|digit| digit & bits), ..word }
+        };
+        cells.words().iter().map(with_states).collect()
     }
 
     /// Whether the cell `x` east and `y` south of the board's top-left corner starts alive.

@@ -4,8 +4,10 @@
 //! screen: panning never moves a cell from one block to another, so nothing shimmers.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use crate::geometry::{Isometry, Point, Rect};
+use crate::rule::Appearance;
 use crate::topology::{Piece, Topology};
 
 /// A rectangle of blocks of `2^level` by `2^level` cells. It may cross seams and walls.
@@ -72,6 +74,9 @@ impl View {
 pub enum Channels {
     /// The share of live cells, as a float.
     Density,
+    /// Red, green and blue, a byte each from the lowest. Where a block is one cell, the last byte is its state.
+    /// Otherwise the colour is the mean of the cells that are not empty, and that byte is the root of their share.
+    States,
     /// The share of each thing in a garden, packed in 32 bits.
     Garden,
     /// Red, green, blue and opacity, a byte each from the lowest.
@@ -82,4 +87,7 @@ pub enum Channels {
 pub trait ShadeTarget: Any {
     /// Takes four bytes for each block of `view`, in reading order.
     fn upload(&mut self, view: &View, channels: Channels, texels: &[u32]);
+
+    /// Is told how the states look, after an upload of [`Channels::States`].
+    fn set_appearance(&mut self, _appearance: Arc<Appearance>) {}
 }

@@ -37,6 +37,9 @@ pub enum Action {
     Slower,
     Faster,
     Rule,
+    /// Turns a two-state rule into its History rule, or any rule with marks back.
+    History,
+    Palette,
     ZoomIn,
     ZoomOut,
     Fit,
@@ -150,6 +153,7 @@ const RUN: &[Binding] = &[
     bind(Action::Faster, "do-faster", &[Plain(Key::Plus), Plain(Key::Equals)]),
     bind(Action::Toggle(Switch::PauseWhenSettled), "do-pause-when-settled", &[]),
     bind(Action::Rule, "do-rule", &[Plain(Key::U)]),
+    bind(Action::History, "do-history", &[Plain(Key::J)]),
     bind(Action::Show(Panel::Engines), "do-engines", &[Plain(Key::E)]),
 ];
 
@@ -159,6 +163,7 @@ const VIEW: &[Binding] = &[
     bind(Action::Fit, "do-fit", &[Plain(Key::F)]),
     bind(Action::Follow, "do-follow", &[Plain(Key::O)]),
     bind(Action::Theme, "do-theme", &[Plain(Key::T)]),
+    bind(Action::Palette, "do-palette", &[Plain(Key::K)]),
     bind(Action::Toggle(Switch::Plot), "do-plot", &[]),
     bind(Action::Toggle(Switch::Minimap), "do-minimap", &[Plain(Key::M)]),
     bind(Action::Toggle(Switch::Explainer), "do-explainer", &[]),
@@ -231,6 +236,8 @@ impl Action {
                 | FlipAcross
                 | FlipDown
                 | Rule
+                | History
+                | Palette
                 | Follow
                 | Theme
         );

@@ -6,12 +6,13 @@ use crate::app::protocol::Answer;
 use crate::app::sketch::HeldCells;
 use crate::engine::cpu::Workers;
 use crate::engine::{self, EngineKind};
-use crate::formats;
+use crate::formats::{self, ReadOptions};
 use crate::lab::Lab;
 use crate::memory::{Budget, Bytes};
 use crate::pattern::Body;
 use crate::progress::Progress;
-use crate::simulation::{Error, Settings, Snapshot};
+use crate::rule::AnyRule;
+use crate::simulation::{Error, RuleFolders, Settings, Snapshot};
 
 /// A pasted tree may take this much memory.
 const PASTED_TREE: Bytes = Bytes(1 << 30);
@@ -20,7 +21,8 @@ const PASTED_TREE: Bytes = Bytes(1 << 30);
 pub enum BackgroundJob {
     /// Counts the objects on a copy of the board, while the board runs on.
     Census(Snapshot),
-    ReadPaste(String),
+    /// Reads a text for a board with this rule, whose rule files are in these folders.
+    ReadPaste(String, AnyRule, RuleFolders),
     Lab(LabJob),
     AwaitFileDialog(FileDialog),
 }
@@ -29,7 +31,7 @@ impl BackgroundJob {
     pub fn run(self, settings: &Settings, progress: Progress) -> Result<Answer, Error> {
         match self {
             Self::Census(snapshot) => census(&snapshot, settings, progress),
-            Self::ReadPaste(text) => read_paste(&text),
+            Self::ReadPaste(text, rule, folders) => read_paste(&text, &rule, &folders),
             Self::Lab(job) => Ok(Answer::Lab(job.run(&Lab::default()))),
             Self::AwaitFileDialog(dialog) => Ok(Answer::File(dialog.wait())),
         }
@@ -47,10 +49,14 @@ fn census(snapshot: &Snapshot, settings: &Settings, progress: Progress) -> Resul
     Ok(Answer::Counted(life.census(progress)?, snapshot.generation()))
 }
 
-fn read_paste(text: &str) -> Result<Answer, Error> {
-    let pattern = formats::parse(text.as_bytes()).map_err(|error| error.in_file("clipboard"))?;
+fn read_paste(text: &str, rule: &AnyRule, folders: &RuleFolders) -> Result<Answer, Error> {
+    let assumed_rule = Some(rule).filter(|rule| rule.states() > 2);
+    let options = ReadOptions { rule_files: Some(folders), assumed_rule, ..ReadOptions::default() };
+    let pattern = formats::parse_with(text.as_bytes(), options)
+        .map_err(|error| error.in_file("clipboard"))?;
     let cells = match pattern.body {
-        Body::Cells(cells) => cells,
+        Body::Cells(cells) => cells.into(),
+        Body::States(cells) => cells,
         Body::Tree(tree) => engine::with_cells_of(&tree, &Budget::new(PASTED_TREE), Ok)?,
     };
     Ok(Answer::Pasted(HeldCells::new(&cells), pattern.header))

@@ -11,7 +11,7 @@ use crate::engine::EngineKind;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Generation};
 use crate::record::Key;
-use crate::rule::Rule;
+use crate::rule::AnyRule;
 use crate::simulation::Edit;
 
 /// One thing that the user has asked for.
@@ -37,7 +37,9 @@ pub enum Intent {
     CopyText(String),
     PasteText(String),
     /// Holds cells, to be laid down with a click. The rule is the one that they were written for.
-    Hold(HeldCells, Rule),
+    Hold(HeldCells, AnyRule),
+    /// Takes up the pen, to draw this state.
+    Pen(u8),
     FlyTo(Rect),
     LookAt(Point),
     /// Names what is at a cell, or within `slack` cells of it.

@@ -26,7 +26,7 @@ pub enum BoardSource {
 }
 
 /// Settings that replace the window's own, for one board.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Overrides {
     pub size: Option<FiniteGrid>,
     pub rule: Option<Rulestring>,
@@ -80,7 +80,7 @@ impl Overrides {
     pub fn over(self, settings: &Settings) -> Settings {
         Settings {
             size: self.size.or(settings.size),
-            rule: self.rule.or(settings.rule),
+            rule: self.rule.or_else(|| settings.rule.clone()),
             soup: self.soup.unwrap_or(settings.soup),
             source_options: SourceOptions {
                 rings: self.rings.unwrap_or(settings.source_options.rings),

@@ -7,7 +7,7 @@ use egui::{Color32, ColorImage, Painter, Stroke, TextureOptions, pos2, vec2};
 
 use crate::app::footprint::{Footprint, cell_shape, in_widths};
 use crate::geometry::{Lattice, Orientation, Point, Rect, div_ceil};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, States};
 
 /// Up to this many cells are drawn one by one.
 const DRAWN_CELLS: u128 = 600;
@@ -136,19 +136,19 @@ impl Sketch {
 /// Cells that the pointer is holding, moved so that their bounds start at the origin.
 #[derive(Clone)]
 pub struct HeldCells {
-    pub cells: Arc<Cells>,
+    pub cells: Arc<States>,
     pub bounds: Rect,
     pub sketch: Sketch,
 }
 
 impl HeldCells {
     /// Holds `cells`, keeping their places within `bounds`.
-    pub fn within(cells: &Cells, bounds: Rect) -> Self {
+    pub fn within(cells: &States, bounds: Rect) -> Self {
         let (cells, bounds) = (cells.moved(-bounds.corner()), bounds.moved(-bounds.corner()));
-        Self { sketch: Sketch::new(&cells, bounds, 1024), cells: cells.into(), bounds }
+        Self { sketch: Sketch::new(&cells.occupied(), bounds, 1024), cells: cells.into(), bounds }
     }
 
-    pub fn new(cells: &Cells) -> Self {
+    pub fn new(cells: &States) -> Self {
         Self::within(cells, cells.bounds().unwrap_or(Rect::new(0, 0, 1, 1)))
     }
 

@@ -10,9 +10,11 @@ use crate::garden::{Cell, Rules};
 use crate::geometry::{Lattice, Point, Rect};
 use crate::gpu::{Canvas, Gpu};
 use crate::meta::Outer;
+use crate::pattern::States;
 use crate::pattern::{Cells, Generation};
 use crate::render::Camera;
-use crate::rule::Rule;
+use crate::rule::AnyRule;
+use crate::simulation::RuleFolders;
 use crate::simulation::{ByKind, TimelineStatus};
 use crate::topology::Topology;
 use crate::weave::TileSet;
@@ -23,10 +25,14 @@ pub type Details = ByKind<LifeDetails, GardenDetails, WeaveDetails>;
 /// What the panels show of a board of Life.
 #[derive(Clone, Debug)]
 pub struct LifeDetails {
-    pub rule: Rule,
+    pub rule: AnyRule,
+    /// Where the board's rule files are looked for.
+    pub rule_folders: RuleFolders,
+    /// The number of cells in each state, if there are more than two.
+    pub counts: Vec<u128>,
     pub outer: Option<Outer>,
-    /// The live cells of [`Status::close_up`].
-    pub cells: Cells,
+    /// The cells of [`Status::close_up`].
+    pub cells: States,
 }
 
 /// What the panels show of a garden.

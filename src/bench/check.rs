@@ -54,7 +54,8 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
     {
         progress(&format!("checking {name}"));
         let Rulestring { rule, topology, .. } = name.parse().expect("a valid rule");
-        let grid = topology.finite().expect("a finite grid");
+        let (rule, grid) =
+            rule.two_state().zip(topology.finite()).expect("two states on a finite grid");
         let mut naive = NaiveBoard::new(rule, grid, &soup);
         let mut engine = GpuEngine::new(gpu, rule, grid, options)?;
         engine.fill_with_soup(&soup)?;

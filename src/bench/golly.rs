@@ -8,7 +8,7 @@ use super::Error;
 use crate::geometry::{Lattice, Point};
 use crate::pattern::Digest;
 use crate::progress::Progress;
-use crate::rule::{Rule, Rulestring};
+use crate::rule::{AnyRule, Rule};
 use crate::simulation::{Settings, Simulation};
 
 fn bgolly() -> Command {
@@ -17,10 +17,26 @@ fn bgolly() -> Command {
     command
 }
 
-/// Returns bgolly's version, if it runs.
-pub fn version() -> Option<String> {
+/// Returns the name of Golly's fastest algorithm for a busy board of this rule.
+fn algorithm(rule: &AnyRule) -> &'static str {
+    match rule {
+        AnyRule::TwoState(_) => "QuickLife",
+        AnyRule::Generations(..) => "Generations",
+        AnyRule::Marked(..) => "Super",
+        AnyRule::Table(table) if ["JvN29", "Nobili32", "Hutton32"].contains(&table.name()) => "JvN",
+        AnyRule::Table(_) => "RuleLoader",
+        AnyRule::LargerThanLife(_) => "Larger than Life",
+    }
+}
+
+/// Returns bgolly's version and its algorithm for `rule`, if it runs.
+pub fn version(rule: &AnyRule) -> Option<String> {
     let banner = String::from_utf8(bgolly().output().ok()?.stdout).ok()?;
-    Some(format!("{}, QuickLife", banner.split("bgolly ").nth(1)?.split_whitespace().next()?))
+    Some(format!(
+        "{}, {}",
+        banner.split("bgolly ").nth(1)?.split_whitespace().next()?,
+        algorithm(rule)
+    ))
 }
 
 /// Returns the seconds that bgolly takes to step the soup of `settings`, without loading, and the resulting
@@ -29,16 +45,22 @@ pub fn run(settings: &Settings, generations: u64, corner: Point) -> Result<(f64,
     let folder = tempfile::tempdir().map_err(Error::Golly)?;
     let (start, end) = (folder.path().join("start.rle"), folder.path().join("end.rle"));
     // bgolly has no letters for hexagons, but reads any table as a MAP.
-    let as_a_map = |it: Rulestring| match it.rule.lattice() {
-        Lattice::Hexagonal => Rulestring {
-            rule: Rule::from_fn(it.rule.neighbourhood(), |cells| it.rule.next(cells)),
-            ..it
-        },
-        Lattice::Square => it,
-    };
-    let settings = &Settings { rule: settings.rule.map(as_a_map), ..settings.clone() };
+    let mut rulestring = settings.rule.clone().unwrap_or_default();
+    if let AnyRule::TwoState(rule) | AnyRule::Generations(rule, _) | AnyRule::Marked(rule, _) =
+        &mut rulestring.rule
+        && rule.lattice() == Lattice::Hexagonal
+    {
+        *rule = Rule::from_fn(rule.neighbourhood(), |cells| rule.next(cells));
+    }
+    let mut command = bgolly();
+    command.args(["-a", algorithm(&rulestring.rule), "-s"]).arg(folder.path().join(""));
+    if let Some((name, text)) = rulestring.rule.table().and_then(|it| Some((it.name(), it.text()?)))
+    {
+        std::fs::write(folder.path().join(format!("{name}.rule")), text).map_err(Error::Golly)?;
+    }
+    let settings = &Settings { rule: Some(rulestring), ..settings.clone() };
     Simulation::open("soup", settings)?.save(&start, Progress::UNWATCHED)?;
-    let seconds = time(&start, &end, generations).map_err(Error::Golly)?;
+    let seconds = time(command, &start, &end, generations).map_err(Error::Golly)?;
     let found = Simulation::open(end, settings)?.survey()?;
     Ok((
         seconds,
@@ -46,11 +68,11 @@ pub fn run(settings: &Settings, generations: u64, corner: Point) -> Result<(f64,
     ))
 }
 
-fn time(start: &Path, end: &Path, generations: u64) -> io::Result<f64> {
+fn time(mut bgolly: Command, start: &Path, end: &Path, generations: u64) -> io::Result<f64> {
     let generations = generations.to_string();
     // With -b -q it prints a time stamp for each generation, from 0.
     let arguments = ["-b", "-q", "-m", &generations, "-o"];
-    let output = bgolly().args(arguments).arg(end).arg(start).output()?;
+    let output = bgolly.args(arguments).arg(end).arg(start).output()?;
     let text = String::from_utf8_lossy(&output.stdout);
     let stamps: Vec<f64> =
         text.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();

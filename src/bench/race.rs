@@ -6,14 +6,13 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::naive::NaiveBoard;
 use super::{BenchPlan, Ceiling, Error, Measurement, Phase, Rates, Report, contender, golly, time};
-use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
-use crate::engine::gpu::GpuEngine;
-use crate::engine::{Engine, EngineError, EngineKind};
+use crate::engine::cpu::{CpuOptions, Workers};
+use crate::engine::{self, Engine, EngineError, EngineKind};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
-use crate::rule::{Rule, Rulestring};
+use crate::rule::{AnyRule, Parity, Rule, Rulestring};
 use crate::simulation::Settings;
-use crate::topology::FiniteGrid;
+use crate::topology::{FiniteGrid, Topology};
 
 /// The generations in the fresh phase. No tile of a dense soup has gone to sleep by then.
 const FRESH: u64 = 240;
@@ -23,6 +22,8 @@ const LEAST_SECONDS: f64 = 0.05;
 /// The naive stepper and bgolly get boards of up to this many cells, and about this many cell updates.
 const PEER_CELLS: u128 = 1 << 24;
 const PEER_UPDATES: u128 = 1 << 29;
+/// bgolly is much slower with any other rule than with a two-state one.
+const PEER_UPDATES_WITH_STATES: u128 = 1 << 25;
 
 /// Carries out `plan`, telling `progress` what is being timed.
 pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error> {
@@ -39,7 +40,8 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     let processor =
         cpus.ok().and_then(|system| Some(system.cpus().first()?.brand().trim().to_owned()));
-    let bgolly = golly::version();
+    let rule = &settings.rule.clone().unwrap_or_default().rule;
+    let bgolly = golly::version(rule);
     skipped.extend(bgolly.is_none().then(|| "bgolly: it is not installed".to_owned()));
     let mut report = Report {
         processor: processor.unwrap_or_else(|| "unknown processor".into()),
@@ -52,14 +54,14 @@ pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, 
         gardens: Vec::new(),
         skipped,
     };
-    let rule = settings.rule.unwrap_or_default().rule;
     for &grid in &plan.sizes {
         let mut round =
             BoardRound { plan, grid, rule, references: Vec::new(), report: &mut report, progress };
         round.run(gpu.as_ref())?;
     }
     report.results.sort_by_key(|result| result.phase);
-    let for_life = gpu.as_ref().filter(|_| rule.plays_as(&Rule::LIFE));
+    let for_life =
+        gpu.as_ref().filter(|_| rule.two_state().is_some_and(|it| it.plays_as(&Rule::LIFE)));
     report.ceiling =
         for_life.and_then(|gpu| ceiling(gpu, &settings.devices.workers, &report.results));
     report.gardens = super::gardens::race(plan, gpu.as_ref(), progress)?;
@@ -77,7 +79,7 @@ fn ceiling(gpu: &Gpu, workers: &Workers, results: &[Measurement]) -> Option<Ceil
 struct BoardRound<'a> {
     plan: &'a BenchPlan,
     grid: FiniteGrid,
-    rule: Rule,
+    rule: &'a AnyRule,
     /// The expected digest after some numbers of generations. The first contender to get there, the CPU, sets
     /// it.
     references: Vec<(u64, Digest)>,
@@ -90,22 +92,24 @@ impl BoardRound<'_> {
         let settings = &self.plan.settings;
         let one = (settings.devices.workers.threads() > 1).then(|| Workers::new(Some(1)));
         for workers in [settings.devices.workers.clone()].into_iter().chain(one) {
-            self.engine(&contender(None, &workers), &mut self.cpu(workers)?)?;
+            self.engine(&contender(None, &workers), &mut *self.cpu(workers)?)?;
         }
         if let Some(gpu) = gpu {
             let name = &contender(Some(gpu), &settings.devices.workers);
-            match GpuEngine::new(gpu, self.rule, self.grid, settings.devices.gpu_options(gpu)) {
-                Ok(mut engine) => self.engine(name, &mut engine)?,
-                Err(error @ EngineError::TooBig { .. }) => self.skip(name, &error.to_string()),
+            match settings.devices.engine_on(Some(gpu), self.rule, self.grid) {
+                Ok(mut engine) => self.engine(name, &mut *engine)?,
+                Err(error @ (EngineError::TooBig { .. } | EngineError::TooBigForDevice { .. })) => {
+                    self.skip(name, &error.to_string())
+                }
                 Err(error) => return Err(error.into()),
             }
         }
         self.peers()
     }
 
-    fn cpu(&self, workers: Workers) -> Result<CpuEngine, EngineError> {
+    fn cpu(&self, workers: Workers) -> Result<Box<dyn Engine>, EngineError> {
         let options = CpuOptions { workers, ..self.plan.settings.devices.cpu_options() };
-        CpuEngine::new(self.rule, self.grid.topology(), options)
+        engine::on_the_cpu(self.rule, self.grid.topology(), options)
     }
 
     fn size(&self) -> String {
@@ -136,8 +140,10 @@ impl BoardRound<'_> {
             }
             rates.push(self.rate(generations, seconds));
         }
-        // The forecast is in seconds. It assumes that sleeping tiles save about three quarters of the work.
-        let forecast = self.rate(SETTLING, 4.0 * rates[0]);
+        // The forecast is in seconds. It assumes that sleeping tiles save about three quarters of the work
+        // under a two-state rule. Most soups of other rules stay busy.
+        let forecast =
+            self.rate(SETTLING, if self.rule.two_state().is_some() { 4.0 } else { 1.0 } * rates[0]);
         self.record(Phase::Fresh, name, FRESH, engine.survey()?.digest, rates);
         if forecast > self.plan.time_limit_seconds {
             self.skip(
@@ -168,15 +174,17 @@ impl BoardRound<'_> {
         let settings = Settings {
             size: Some(self.grid),
             rule: Some(Rulestring {
-                rule: self.rule,
+                rule: self.rule.clone(),
                 topology: self.grid.topology(),
                 ..Rulestring::default()
             }),
             engine: Some(EngineKind::Cpu),
             ..self.plan.settings.clone()
         };
+        let updates =
+            if self.rule.two_state().is_some() { PEER_UPDATES } else { PEER_UPDATES_WITH_STATES };
         // The count is even, because Golly inverts odd generations under B0.
-        let generations = FRESH.min((PEER_UPDATES / cells) as u64) / 2 * 2;
+        let generations = FRESH.min((updates / cells) as u64).max(2) / 2 * 2;
         let mut reference = self.cpu(settings.devices.workers.clone())?;
         reference.fill_with_soup(&settings.soup)?;
         reference.step(generations)?;
@@ -184,14 +192,16 @@ impl BoardRound<'_> {
         self.references.push((generations, expected.digest));
 
         let (rule, grid) = (self.rule, self.grid);
-        self.peer("naive, 1 thread", generations, || {
-            let mut board = NaiveBoard::new(rule, grid, &settings.soup);
-            let start = Instant::now();
-            board.step(generations);
-            Ok((start.elapsed().as_secs_f64(), board.digest()))
-        })?;
+        if let Some(rule) = rule.two_state() {
+            self.peer("naive, 1 thread", generations, || {
+                let mut board = NaiveBoard::new(rule, grid, &settings.soup);
+                let start = Instant::now();
+                board.step(generations);
+                Ok((start.elapsed().as_secs_f64(), board.digest()))
+            })?;
+        }
         // Under B0 bgolly would start from another background.
-        if self.report.bgolly.is_some() && !rule.has_b0() {
+        if self.report.bgolly.is_some() && !rule.holds_dead_cells(Topology::PLANE, Parity::Odd) {
             let corner = expected.bounds.unwrap_or_default().corner();
             self.peer("bgolly", generations, || golly::run(&settings, generations, corner))?;
         }
@@ -254,7 +264,7 @@ mod tests {
         let mut round = BoardRound {
             plan: &plan,
             grid,
-            rule: Rule::LIFE,
+            rule: &AnyRule::LIFE,
             references: Vec::new(),
             report: &mut report,
             progress: &mut |_| {},

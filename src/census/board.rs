@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 
 use super::catalogue::{Catalogue, MEMORY_PER_THREAD, QUICK_PASS, QUICK_SIDE, Specimen};
+use super::generations::Study;
 use super::scratch_grid::ScratchGrid;
 use super::tally::{Count, ObjectCounts, Place};
 use super::unclaimed::{UnclaimedCells, repeated_cells};
@@ -17,13 +18,15 @@ use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::progress::{Progress, Stopped};
-use crate::rule::{Parity, Rule};
+use crate::rule::{AnyRule, Parity};
 use crate::topology::Topology;
 
 const MARGIN: i64 = (QUICK_SIDE + QUICK_PASS as i64 + 2 + 7) / 8 * 8;
 const CHUNK: i64 = ScratchGrid::BOUNDS.width - 2 * MARGIN;
 /// The most live cells that a census of the plane accepts, since a quadtree can hold any number.
 const PLANE_CELLS: u128 = 1 << 33;
+/// The most cells that a census accepts under a Generations rule, where it holds them all at once.
+const GENERATIONS_CELLS: u128 = 1 << 28;
 /// The most unnamed clumps, and the most ships, that are kept track of.
 const LISTED: usize = 1 << 14;
 
@@ -40,7 +43,7 @@ pub struct Census {
 }
 
 impl Census {
-    pub(super) fn of(specimens: &[Arc<Specimen>], rule: &Rule) -> Self {
+    pub(super) fn of(specimens: &[Arc<Specimen>], rule: &AnyRule) -> Self {
         let mut counts = ChunkCounts::new(Topology::PLANE);
         specimens.iter().for_each(|specimen| counts.add(specimen, Point::default()));
         total([counts].into_iter(), rule)
@@ -73,7 +76,7 @@ struct Counter {
     counts: ChunkCounts,
 }
 
-struct ChunkCounts {
+pub(super) struct ChunkCounts {
     topology: Topology,
     tally: ObjectCounts<Place>,
     active_cells: u64,
@@ -87,13 +90,27 @@ fn widen(bounds: &mut Option<Rect>, by: Option<Rect>) {
 }
 
 impl ChunkCounts {
-    fn new(topology: Topology) -> Self {
+    pub fn new(topology: Topology) -> Self {
         let (active_cells, layout, sites) = Default::default();
         Self { topology, tally: ObjectCounts(Vec::new()), active_cells, layout, sites }
     }
 
+    /// Counts `cells` active cells within `bounds`, one of which is `site`.
+    pub fn add_active(&mut self, site: Point, bounds: Option<Rect>, cells: u64) {
+        self.sites.insert((site.y, site.x));
+        if self.sites.len() > LISTED {
+            self.sites.pop_last();
+        }
+        widen(&mut self.layout.active_bounds, bounds);
+        self.active_cells += cells;
+    }
+
+    pub fn sites(&self) -> Vec<Point> {
+        self.sites.iter().map(|&(y, x)| Point::new(x, y)).collect()
+    }
+
     #[inline]
-    fn add(&mut self, specimen: &Arc<Specimen>, offset: Point) {
+    pub fn add(&mut self, specimen: &Arc<Specimen>, offset: Point) {
         let bounds = specimen.bounds.moved(offset);
         let bounds = self.topology.wrap_rect(bounds, bounds.corner());
         self.tally.add(specimen, Place::new(bounds.corner(), bounds));
@@ -158,19 +175,10 @@ impl Counter {
                 .filter(|word| word.bits != 0)
                 .peekable();
             if let Some(site) = words.peek().map(|word| word.bounds().corner() + offset) {
-                counts.sites.insert((site.y, site.x));
-                if counts.sites.len() > LISTED {
-                    counts.sites.pop_last();
-                }
-                widen(
-                    &mut counts.layout.active_bounds,
-                    share
-                        .intersection(clump.bounds)
-                        .map(|active_bounds| active_bounds.moved(offset)),
-                );
+                let bounds = share.intersection(clump.bounds).map(|it| it.moved(offset));
+                let seen = words.map(|word| u64::from(word.bits.count_ones())).sum::<u64>();
+                counts.add_active(site, bounds, if is_large { seen } else { seen - images });
             }
-            let seen = words.map(|word| u64::from(word.bits.count_ones())).sum::<u64>();
-            counts.active_cells += if is_large { seen } else { seen - images };
         });
     }
 }
@@ -226,14 +234,23 @@ impl UnclaimedCells<'_> {
 impl Classifier {
     /// Counts the objects on the board as it is.
     pub fn census(&self, engine: &mut dyn Engine, progress: Progress) -> Result<Census> {
+        self.check_objects()?;
         let mut reader = UnclaimedCells::new(engine, &self.rule, self.topology);
+        if let Some(mut study) = Study::under(&self.rule) {
+            let population = reader.engine.population()?;
+            if population > GENERATIONS_CELLS {
+                return Err(Error::TooManyStates(population));
+            }
+            let counts = study.count(&mut reader, self.max_period, progress)?;
+            return Ok(total([counts].into_iter(), &self.rule));
+        }
         let chunks = reader.chunks()?;
         let mut counters = self.count_chunks(&mut reader, &chunks, progress)?;
         let sites: BTreeSet<_> =
             counters.iter().flat_map(|counter| counter.counts.sites.iter().copied()).collect();
         if !sites.is_empty() && self.max_period > 0 {
             let sites = sites.into_iter().take(LISTED).map(|(y, x)| Point::new(x, y)).collect();
-            let mut last = self.counter(reader.engine.parity());
+            let mut last = self.counter(reader.engine.parity())?;
             let found = slow_pass::explain(
                 sites,
                 &mut reader,
@@ -252,9 +269,9 @@ impl Classifier {
         Ok(total(counters.into_iter().map(|counter| counter.counts), &self.rule))
     }
 
-    fn counter(&self, parity: Parity) -> Counter {
-        let (scratch, catalogue) = self.tools(parity);
-        Counter { scratch, catalogue, counts: ChunkCounts::new(self.topology) }
+    fn counter(&self, parity: Parity) -> Result<Counter> {
+        let (scratch, catalogue) = self.tools(parity)?;
+        Ok(Counter { scratch, catalogue, counts: ChunkCounts::new(self.topology) })
     }
 
     fn count_chunks(
@@ -266,7 +283,7 @@ impl Classifier {
         let (parity, open_space) = (reader.engine.parity(), reader.open_space);
         let shared = Mutex::new((reader, chunks.iter()));
         let count = || {
-            let (mut counter, mut words) = (self.counter(parity), Vec::new());
+            let (mut counter, mut words) = (self.counter(parity)?, Vec::new());
             while progress.keep_going() {
                 let mut guard = shared.lock().unwrap_or_else(PoisonError::into_inner);
                 let Some(&chunk) = guard.1.next() else { return Ok(counter) };
@@ -283,7 +300,7 @@ impl Classifier {
     }
 }
 
-fn total(shares: impl Iterator<Item = ChunkCounts>, rule: &Rule) -> Census {
+fn total(shares: impl Iterator<Item = ChunkCounts>, rule: &AnyRule) -> Census {
     let mut census = Census::default();
     for ChunkCounts { tally, active_cells, layout, .. } in shares {
         census.objects.extend(tally.0);

@@ -20,7 +20,7 @@ pub const QUICK_PASS: u64 = 6;
 pub const QUICK_PERIOD: u64 = 16;
 pub const QUICK_SIDE: i64 = 48;
 /// The number of shapes at which the cache is emptied.
-const SHAPES: usize = 1 << 15;
+pub const SHAPES: usize = 1 << 15;
 /// The approximate memory that one census thread uses when its cache of shapes is full.
 pub const MEMORY_PER_THREAD: Bytes = Bytes(24 << 20);
 
@@ -37,6 +37,24 @@ pub struct Specimen {
     pub(super) species: usize,
 }
 
+/// Numbers the apgcodes in the order in which they are met.
+#[derive(Default)]
+pub struct Species(FxHashMap<Arc<str>, usize>);
+
+impl Species {
+    pub fn specimen_of(&mut self, object: Object) -> Arc<Specimen> {
+        let (apgcode, count) = (Arc::<str>::from(object.apgcode()), self.0.len());
+        Arc::new(Specimen {
+            species: *self.0.entry(apgcode.clone()).or_insert(count),
+            apgcode,
+            bounds: object.phases[0].bounds().unwrap_or_default(),
+            population: object.phases[0].population() as u64,
+            reach: object.reach(),
+            object,
+        })
+    }
+}
+
 /// The motion and the parts of a clump that repeats. Positions are relative to the corner of its box.
 pub struct Verdict {
     pub motion: Motion,
@@ -50,7 +68,7 @@ pub struct Catalogue {
     /// Each shape's index in `verdicts`, or `None` if it was not seen to repeat.
     known: FxHashMap<ClumpCells, Option<usize>>,
     verdicts: Vec<Arc<Verdict>>,
-    species: FxHashMap<Arc<str>, usize>,
+    species: Species,
 }
 
 impl Catalogue {
@@ -93,15 +111,7 @@ impl Catalogue {
         let whole = Object::of(cells, limit, &mut self.scratch)?;
         let parts = separate::parts(&whole, self.scratch.rule()).into_iter().map(|cells| {
             let object = Object::of(&cells, whole.motion.period, &mut self.scratch)?;
-            let (apgcode, count) = (Arc::<str>::from(object.apgcode()), self.species.len());
-            Some(Arc::new(Specimen {
-                species: *self.species.entry(apgcode.clone()).or_insert(count),
-                apgcode,
-                bounds: cells.bounds()?,
-                population: cells.population() as u64,
-                reach: object.reach(),
-                object,
-            }))
+            Some(self.species.specimen_of(object))
         });
         Some(Verdict { motion: whole.motion, parts: parts.collect::<Option<_>>()? })
     }

@@ -122,7 +122,7 @@ impl Classifier {
             .layout
             .ships
             .iter()
-            .map(|ship| ship.specimen.object.phases[0].moved(ship.offset).digest());
+            .map(|ship| ship.specimen.object.states_after(0).moved(ship.offset).digest());
         let rest = run.engine.survey()?.digest - ships.sum();
         Ok((census, rest))
     }

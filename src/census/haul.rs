@@ -110,7 +110,7 @@ impl Haul {
                 _ => ranges.push(range),
             }
         }
-        let has_names = self.rule.parse().is_ok_and(|rule: Rule| names_suit(&rule));
+        let has_names = self.rule.parse().is_ok_and(|rule: Rule| names_suit(&rule.into()));
         let objects = Count::merged(self.objects.into_iter().chain(other.objects), has_names);
         Ok(Self { ranges, objects, ..self })
     }

@@ -1,15 +1,23 @@
 //! Runs a pattern until it is clear what it is.
 
+use std::sync::Arc;
+
 use super::board::Census;
+use super::catalogue::Specimen;
+use super::generations::Study;
 use super::growth::Growth;
 use super::object::{Motion, Object};
+use super::scratch_grid::ScratchGrid;
 use super::settle::{KeptBoards, Settled, seen_by};
 use super::watch::{CountedRun, SteadyState, Watch};
 use super::{Classifier, Result, names};
 use super::{GrowthKind, PatternKind};
+use crate::engine::Engine;
 use crate::geometry::Rect;
 use crate::library::Entry;
-use crate::rule::Rule;
+use crate::pattern::States;
+use crate::progress::Progress;
+use crate::rule::{Parity, Rule};
 
 /// The budget for one search for a period, as the sum of the populations of the generations that it steps.
 const EFFORT: u128 = 1 << 29;
@@ -77,25 +85,21 @@ impl Classifier {
         let is_plane = !self.topology.has_edges();
         let population = run.engine.population()?;
         let is_small = is_plane && population <= NAMED_CELLS;
-        let cells = is_small.then(|| run.engine.cells(Rect::EVERYWHERE)).transpose()?;
+        let cells = is_small.then(|| run.engine.states(Rect::EVERYWHERE)).transpose()?;
         let progress = run.progress;
 
         let start = run.engine.checkpoint()?;
-        let motion = Motion::of(
-            run.engine,
-            (&self.rule, self.topology),
-            (self.max_period, EFFORT),
-            progress,
-        )?;
+        let motion = Motion::of(run.engine, (self.max_period, EFFORT), progress)?;
         if let Some(motion) = motion.filter(|_| population > 0) {
-            let (mut scratch, mut catalogue) = self.tools(run.engine.parity());
-            let object =
-                cells.as_ref().and_then(|cells| Object::of(cells, motion.period, &mut scratch));
+            let (object, parts) = match &cells {
+                Some(cells) => self.object_and_parts(cells, motion.period, run.engine.parity())?,
+                None => (None, None),
+            };
             let apgcode =
                 object.map_or_else(|| motion.oversized_code(population), |object| object.apgcode());
-            let parts = match cells.and_then(|cells| catalogue.study(&cells, motion.period)) {
-                Some(verdict) => Census::of(&verdict.parts, &self.rule),
-                None => self.census(run.engine, progress)?,
+            let parts = match parts {
+                Some(parts) => Census::of(&parts, &self.rule),
+                None => self.census_or_active_cells(run.engine, progress)?,
             };
             let parts = Some(parts).filter(|parts| parts.total() > 1 && parts.active_cells == 0);
             return Ok(Identity {
@@ -113,9 +117,10 @@ impl Classifier {
             RunOutcome::SteadyState(steady) => {
                 let settled = self.rewind(run, &steady, &marks)?;
                 // At the moment of settling, a glider may still be too near the rest to tell apart.
-                let census = steady
-                    .census
-                    .map_or_else(|| self.census(run.engine, progress.at(settled.generation)), Ok)?;
+                let census = steady.census.map_or_else(
+                    || self.census_or_active_cells(run.engine, progress.at(settled.generation)),
+                    Ok,
+                )?;
                 Behaviour::Settles { settled, census }
             }
             RunOutcome::Grows(growth) => Behaviour::Grows(growth),
@@ -124,9 +129,50 @@ impl Classifier {
         let period =
             if let Behaviour::Grows(growth) = behaviour { Some(growth.period) } else { None };
         let entry = cells
-            .filter(|_| self.rule.plays_as(&Rule::LIFE))
-            .and_then(|cells| names::entry_like(&cells, period));
+            .filter(|_| self.rule.two_state().is_some_and(|rule| rule.plays_as(&Rule::LIFE)))
+            .and_then(|cells| names::entry_like(&cells.into_occupied(), period));
         Ok(Identity { behaviour, entry })
+    }
+
+    /// Returns `cells`, which have this `period`, as one object and as its parts, as far as the rule has objects.
+    fn object_and_parts(
+        &self,
+        cells: &States,
+        period: u64,
+        parity: Parity,
+    ) -> Result<(Option<Object>, Option<Vec<Arc<Specimen>>>)> {
+        if let Some(mut study) = Study::under(&self.rule) {
+            let is_small = cells
+                .bounds()
+                .is_some_and(|it| it.width.max(it.height) <= ScratchGrid::BOUNDS.width);
+            let Some(patch) = is_small.then(|| cells.cells().collect()) else {
+                return Ok((None, None));
+            };
+            return Ok((study.object(&patch, period), study.parts(&patch, period)));
+        }
+        if self.check_objects().is_err() {
+            return Ok((None, None));
+        }
+        let ((mut scratch, mut catalogue), cells) = (self.tools(parity)?, cells.occupied());
+        Ok((
+            Object::of(&cells, period, &mut scratch),
+            catalogue.study(&cells, period).map(|it| it.parts),
+        ))
+    }
+
+    /// Takes a census. Under a rule that has no objects, all the cells count as active.
+    fn census_or_active_cells(
+        &self,
+        engine: &mut dyn Engine,
+        progress: Progress,
+    ) -> Result<Census> {
+        match self.check_objects() {
+            Ok(()) => self.census(engine, progress),
+            Err(_) => Ok(Census {
+                active_cells: engine.population()?.try_into().unwrap_or(u64::MAX),
+                ..Census::default()
+            }),
+        }
     }
 
     /// Runs the board until it settles, and checks for steady growth each time the generation doubles.
@@ -147,6 +193,7 @@ impl Classifier {
             let affordable = (EFFORT / population.max(1)) as u64;
             let generations = (stage / 2).max(256).min(4 * self.max_period).min(affordable);
             if !self.topology.has_edges()
+                && self.check_objects().is_ok()
                 && population > before
                 && generations >= 128
                 && let Some(growth) = self.growth(run, generations)?

@@ -6,11 +6,13 @@
 mod board;
 mod catalogue;
 mod flight;
+mod generations;
 mod growth;
 mod haul;
 mod identify;
 mod names;
 mod object;
+mod patch;
 mod plane_rule;
 mod scratch_grid;
 mod search;
@@ -41,7 +43,7 @@ use crate::engine::cpu::{CpuOptions, Workers};
 use crate::memory::Budget;
 use crate::progress::Stopped;
 use crate::remedy::{HasRemedy, Remedy};
-use crate::rule::{Parity, Rule};
+use crate::rule::{AnyRule, Parity};
 use crate::topology::Topology;
 use catalogue::Catalogue;
 use plane_rule::PlaneRule;
@@ -54,6 +56,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("{0} live cells are too many to count one by one; the limit on the plane is 2^33")]
     TooManyCells(u128),
+    #[error(
+        "{0} cells are too many to count one by one; the limit under a Generations rule is 2^28"
+    )]
+    TooManyStates(u128),
+    #[error("objects are counted under two-state and Generations rules, and {rule} is {family}")]
+    NoObjects { rule: String, family: &'static str },
+    #[error("a soup search needs a two-state rule, which {0} is not")]
+    NoSoupSearch(String),
     #[error(transparent)]
     Stopped(#[from] Stopped),
     #[error(transparent)]
@@ -69,7 +79,7 @@ impl HasRemedy for Error {
 /// Identifies and counts the objects on boards of one rule and topology.
 #[derive(Clone, Debug)]
 pub struct Classifier {
-    rule: Rule,
+    rule: AnyRule,
     topology: Topology,
     workers: Workers,
     memory: Budget,
@@ -85,16 +95,32 @@ impl Classifier {
 
     /// Accepts any rule. Under B0, objects are made of the cells that differ from the background.
     pub fn new(
-        rule: Rule,
+        rule: impl Into<AnyRule>,
         topology: Topology,
         CpuOptions { workers, memory, .. }: CpuOptions,
     ) -> Self {
-        Self { rule, topology, workers, memory, max_period: Self::MAX_PERIOD }
+        Self { rule: rule.into(), topology, workers, memory, max_period: Self::MAX_PERIOD }
     }
 
-    /// Returns a scratch grid and a catalogue for the cells of a generation of this `parity`.
-    fn tools(&self, parity: Parity) -> (ScratchGrid, Catalogue) {
-        let (rule, level) = (PlaneRule::new(self.rule, parity), self.workers.level);
-        (ScratchGrid::new(rule.clone(), level), Catalogue::new(rule, level))
+    /// Fails unless the rule has objects to count. Under any other, only the board as a whole is seen to repeat.
+    pub fn check_objects(&self) -> Result<()> {
+        match &self.rule {
+            AnyRule::TwoState(_) | AnyRule::Generations(..) => Ok(()),
+            AnyRule::Marked(..) => {
+                Err(self.no_objects("here bent by marks that act on live cells"))
+            }
+            other => Err(self.no_objects(other.family())),
+        }
+    }
+
+    fn no_objects(&self, family: &'static str) -> Error {
+        Error::NoObjects { rule: self.rule.to_string(), family }
+    }
+
+    /// Returns a scratch grid and a catalogue for the cells of a generation of this `parity`, under a two-state rule.
+    fn tools(&self, parity: Parity) -> Result<(ScratchGrid, Catalogue)> {
+        let rule = self.rule.two_state().ok_or_else(|| self.no_objects(self.rule.family()))?;
+        let (rule, level) = (PlaneRule::new(rule, parity), self.workers.level);
+        Ok((ScratchGrid::new(rule.clone(), level), Catalogue::new(rule, level)))
     }
 }

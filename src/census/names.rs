@@ -10,7 +10,7 @@ use super::scratch_grid::ScratchGrid;
 use crate::formats::apgcode::canonical_strips;
 use crate::library::{self, Entry};
 use crate::pattern::Cells;
-use crate::rule::{Rule, Symmetries};
+use crate::rule::{AnyRule, Rule, Symmetries};
 
 /// The codes and names of the growing patterns that arise naturally in soups.
 const ENGINES: [(&str, &str); 2] = [
@@ -24,7 +24,10 @@ struct Known {
 }
 
 static LIBRARY: LazyLock<Vec<Known>> = LazyLock::new(|| {
-    library::entries().map(|entry| Known { entry, apgcode: OnceLock::new() }).collect()
+    library::entries()
+        .filter(Entry::is_of_life)
+        .map(|entry| Known { entry, apgcode: OnceLock::new() })
+        .collect()
 });
 
 impl Known {
@@ -50,14 +53,14 @@ pub fn entry_of(apgcode: &str) -> Option<&'static Entry> {
 
 /// Whether the library's names can be those of objects under `rule`. They are Life's. With other symmetries the same
 /// apgcode is another shape, and under a rule that strobes a code tells of only every other phase.
-pub fn names_suit(rule: &Rule) -> bool {
-    suit(rule.symmetries(), rule.strobes())
+pub fn names_suit(rule: &AnyRule) -> bool {
+    rule.two_state().is_some_and(|rule| suit(rule.symmetries(), rule.strobes()))
 }
 
 impl Object {
     /// Whether the library's names suit this object's rule.
     pub fn may_have_a_name(&self) -> bool {
-        suit(self.symmetries, self.strobe.is_some())
+        !self.has_states() && suit(self.symmetries, self.strobe.is_some())
     }
 }
 
@@ -74,7 +77,8 @@ pub fn name_of(apgcode: &str) -> Option<&'static str> {
 /// a period, such as a gun, is recognised in every generation of its first two periods.
 pub(super) fn entry_like(cells: &Cells, period: Option<u64>) -> Option<&'static Entry> {
     let mut scratch = ScratchGrid::new(Rule::LIFE, Level::new());
-    let strips = |cells: &Cells| canonical_strips([cells], Symmetries::OF_A_SQUARE);
+    let strips =
+        |cells: &Cells| canonical_strips([std::slice::from_ref(cells)], Symmetries::OF_A_SQUARE);
     let is_alike =
         |other: &Cells| other.population() == cells.population() && strips(other) == strips(cells);
     let mut entries = LIBRARY.iter().map(|known| &known.entry);

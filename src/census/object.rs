@@ -9,10 +9,9 @@ use super::scratch_grid::ScratchGrid;
 use crate::engine::{Engine, Result};
 use crate::formats::apgcode;
 use crate::geometry::{Lattice, Point, Rect};
-use crate::pattern::{Cells, Digest};
+use crate::pattern::{Cells, Digest, States};
 use crate::progress::Progress;
-use crate::rule::{Parity, Rule, Symmetries};
-use crate::topology::Topology;
+use crate::rule::{Parity, Symmetries};
 use serde::Serialize;
 
 /// The most live cells, summed over all its phases, that an object may have and get a full apgcode.
@@ -59,17 +58,15 @@ impl Motion {
     /// infinite axis.
     pub fn of(
         engine: &mut dyn Engine,
-        (rule, topology): (&Rule, Topology),
         (limit, mut effort): (u64, u128),
         progress: Progress,
     ) -> Result<Option<Self>> {
-        let first = engine.survey()?;
+        let (first, topology) = (engine.survey()?, engine.topology());
+        let depends_on_parity = engine.rule().depends_on_parity(topology);
         for period in 1..=limit {
             engine.step(1)?;
             let population = engine.population()?;
-            if population == first.population
-                && (period % 2 == 0 || !rule.depends_on_parity(topology))
-            {
+            if population == first.population && (period % 2 == 0 || !depends_on_parity) {
                 let now = engine.survey()?;
                 let corner = |bounds: Option<Rect>| bounds.unwrap_or_default().corner();
                 let (Point { x, y }, [width, height]) =
@@ -137,9 +134,31 @@ pub struct Object {
     pub symmetries: Symmetries,
     /// If its rule strobes, the parity of its first phase.
     pub(super) strobe: Option<Parity>,
+    /// Under a Generations rule, its number of states, and the phases with their states.
+    states: Option<(usize, Vec<States>)>,
 }
 
 impl Object {
+    /// Returns an object of a Generations rule with so many `states`.
+    pub(super) fn with_states(
+        motion: Motion,
+        phases: Vec<States>,
+        states: usize,
+        symmetries: Symmetries,
+    ) -> Self {
+        let occupied = phases.iter().map(States::occupied).collect();
+        Self { motion, phases: occupied, symmetries, strobe: None, states: Some((states, phases)) }
+    }
+
+    pub(super) fn has_states(&self) -> bool {
+        self.states.is_some()
+    }
+
+    /// Whether a `cell` of some `phase` is alive, and not dying.
+    pub(super) fn is_alive(&self, phase: usize, cell: Point) -> bool {
+        self.states.as_ref().is_none_or(|(_, phases)| phases[phase].state_at(cell) == 1)
+    }
+
     /// Returns `cells` as an object, if they fit a scratch grid and repeat within `limit` generations.
     pub(super) fn of(cells: &Cells, limit: u64, scratch: &mut ScratchGrid) -> Option<Self> {
         let (corner, offset) = (cells.bounds()?.corner(), scratch.load(cells)?);
@@ -169,7 +188,7 @@ impl Object {
             phase
         });
         let (phases, PlaneRule { symmetries, strobe, .. }) = (phases.collect(), scratch.rule());
-        Some(Self { motion, phases, symmetries: *symmetries, strobe: *strobe })
+        Some(Self { motion, phases, symmetries: *symmetries, strobe: *strobe, states: None })
             .filter(|_| !scratch.has_reached_edge())
     }
 
@@ -178,8 +197,18 @@ impl Object {
     pub fn apgcode(&self) -> String {
         let prefix = self.motion.prefix(self.phases[0].population());
         let (first, step) = self.strobe.map_or((0, 1), |parity| (parity as usize, 2));
-        let phases = self.phases[first..].iter().step_by(step);
-        format!("x{prefix}_{}", apgcode::canonical_strips(phases, self.symmetries))
+        let strips = match &self.states {
+            None => apgcode::canonical_strips(
+                self.phases[first..].chunks(1).step_by(step),
+                self.symmetries,
+            ),
+            Some((states, phases)) => {
+                let layers =
+                    Vec::from_iter(phases.iter().map(|it| apgcode::layers_of(it, *states)));
+                apgcode::canonical_strips(layers.iter().map(Vec::as_slice), self.symmetries)
+            }
+        };
+        format!("x{prefix}_{strips}")
     }
 
     /// Returns the bounding box of all the phases together.
@@ -192,6 +221,14 @@ impl Object {
         let period = self.motion.period as i64;
         let phase = &self.phases[generations.rem_euclid(period) as usize];
         phase.moved(self.motion.shift * generations.div_euclid(period))
+    }
+
+    /// Works like [`Self::after`], and gives the cells their states.
+    pub fn states_after(&self, generations: i64) -> States {
+        let Some((_, phases)) = &self.states else { return self.after(generations).into() };
+        let period = self.motion.period as i64;
+        phases[generations.rem_euclid(period) as usize]
+            .moved(self.motion.shift * generations.div_euclid(period))
     }
 }
 

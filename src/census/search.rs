@@ -14,6 +14,7 @@ use super::{Classifier, Error, Haul, MEMORY_PER_THREAD, Result};
 use crate::engine::Engine;
 use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
 use crate::progress::Progress;
+use crate::rule::Rule;
 use crate::soup;
 use crate::topology::Topology;
 
@@ -64,6 +65,8 @@ impl Classifier {
         progress: Progress,
         at_update: &mut (dyn FnMut(&Haul) + Send),
     ) -> Result<()> {
+        let rule =
+            Rule::try_from(&self.rule).map_err(|_| Error::NoSoupSearch(self.rule.to_string()))?;
         let (blank, gaps) = (haul.emptied(), haul.gaps_in(numbers.clone()));
         let to_do: u64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
         let (begun, has_failed) = (AtomicU64::new(haul.soups()), AtomicBool::new(false));
@@ -86,7 +89,7 @@ impl Classifier {
             at_update(haul);
         };
         let work = || {
-            let mut runner = SoupRunner::new(self.rule, self.workers.level);
+            let mut runner = SoupRunner::new(rule, self.workers.level);
             let (mut share, mut tally, mut since) =
                 (blank.clone(), ObjectCounts(Vec::new()), Instant::now());
             let mut outcome = Ok(());
@@ -132,7 +135,7 @@ impl Classifier {
         let workers = Workers::new(Some(1));
         let alone = Self { workers: workers.clone(), topology: Topology::PLANE, ..self.clone() };
         let mut engine = CpuEngine::new(
-            self.rule,
+            self.rule.clone(),
             Topology::PLANE,
             CpuOptions { workers, memory: self.memory.clone(), sleep: true },
         )?;

@@ -34,7 +34,12 @@ pub fn parts(object: &Object, rule: &PlaneRule) -> Vec<Cells> {
         for cell in near {
             let live = seen
                 .cells()
-                .filter_map(|by| Some((*now.get(&(cell + by))?, Configuration::of_cell(by))));
+                .filter_map(|by| Some((*now.get(&(cell + by))?, by)))
+                // A dying cell matters to nothing but its own future.
+                .filter(|&(_, by)| {
+                    by == Point::default() || object.is_alive(generation as usize - 1, cell + by)
+                })
+                .map(|(id, by)| (id, Configuration::of_cell(by)));
             let neighbours = Vec::from_iter(live);
             match next.get(&cell).or(now.get(&cell)) {
                 Some(&own) => neighbours.iter().for_each(|&(other, _)| islands.join(own, other)),

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::catalogue::{Catalogue, QUICK_PASS, QUICK_PERIOD, QUICK_SIDE, Specimen, Verdict};
+use super::generations::Study;
 use super::scratch_grid::ScratchGrid;
 use super::unclaimed::{UnclaimedCells, repeated_cells};
 use super::{Classifier, Result, Sighting};
@@ -133,6 +134,7 @@ impl Classifier {
         point: Point,
         slack: i64,
     ) -> Result<Option<Finding>> {
+        self.check_objects()?;
         let mut reader = UnclaimedCells::new(engine, &self.rule, self.topology);
         let (region, mut words) = (Rect::of_cell(point).grown(slack), Vec::new());
         reader.read(region, &mut words)?;
@@ -140,7 +142,10 @@ impl Classifier {
         let distance = |cell: &Point| (cell.x - point.x).pow(2) + (cell.y - point.y).pow(2);
         let Some(site) = cells.min_by_key(distance) else { return Ok(None) };
 
-        let (mut scratch, mut catalogue) = self.tools(reader.engine.parity());
+        if let Some(mut study) = Study::under(&self.rule) {
+            return study.object_at(site, &mut reader, self.max_period.min(512)).map(Some);
+        }
+        let (mut scratch, mut catalogue) = self.tools(reader.engine.parity())?;
         let mut best = None;
         // The longest horizon that finds an object wins, because a block may be part of a shuttle.
         for horizon in [QUICK_PASS].into_iter().chain(horizons(self.max_period.min(512))) {

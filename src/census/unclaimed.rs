@@ -4,7 +4,7 @@ use super::Result;
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Word};
-use crate::rule::Rule;
+use crate::rule::AnyRule;
 use crate::topology::Topology;
 
 /// The cells of a board, except those that the slow pass has already assigned to an object.
@@ -20,7 +20,7 @@ pub(super) struct UnclaimedCells<'a> {
 }
 
 impl<'a> UnclaimedCells<'a> {
-    pub fn new(engine: &'a mut dyn Engine, rule: &Rule, topology: Topology) -> Self {
+    pub fn new(engine: &'a mut dyn Engine, rule: &AnyRule, topology: Topology) -> Self {
         let has_bounds = topology.has_walls() || !rule.looks_the_same_across(topology.edges());
         Self {
             is_inverted: topology.is_finite() && rule.is_background_alive(engine.parity()),

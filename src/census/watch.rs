@@ -69,7 +69,7 @@ impl SteadyState {
     fn digest_of_the_rest(&self, run: &mut CountedRun) -> Result<Digest> {
         let time = run.generation as i64 - self.seen_at as i64;
         let ships = self.ships().iter().map(|ship| {
-            ship.specimen.object.after(time).wrapped(ship.offset, self.topology).digest()
+            ship.specimen.object.states_after(time).wrapped(ship.offset, self.topology).digest()
         });
         Ok(run.digest()? - ships.sum())
     }
@@ -116,7 +116,8 @@ impl Watch {
         }
         let is_familiar = !self.populations.insert(self.recent);
         let topology = classifier.topology;
-        if topology.has_edges()
+        let has_objects = classifier.check_objects().is_ok();
+        if (topology.has_edges() || !has_objects)
             && is_familiar
             && let Some(then) = self.digests.insert(engine.survey()?.digest, now)
         {
@@ -127,7 +128,7 @@ impl Watch {
                 topology,
             }));
         }
-        if topology.is_finite() {
+        if topology.is_finite() || !has_objects {
             return Ok(None);
         }
         // Small patterns are often settled from the start, with periods too long to wait for.

@@ -22,6 +22,8 @@ fn words(remedy: Remedy) -> String {
         Remedy::SmallerWeaveWindow => "use fewer colours, or a smaller --window",
         Remedy::UseMaskPicture => "give the text as a --mask picture",
         Remedy::RunWithoutWindow => "`toruslife run` needs none",
+        Remedy::ChooseFromArchive => "open one as ARCHIVE.zip/NAME",
+        Remedy::GiveRuleFolder => "--rules names another folder",
         Remedy::ListPatterns => "`toruslife patterns` lists the patterns",
         Remedy::ListAdapters => "`toruslife adapters` lists them",
         Remedy::CheckAdapterAgain => "`toruslife bench --full` checks it again",

@@ -111,7 +111,7 @@ impl Given {
                 (vec!["outer", "adapter"], "cannot be used with identify")
             }
             Some(Command::Lab(_)) => (
-                vec!["seed", "density", "terrain", "ring", "outer", "max_period"],
+                vec!["rules", "seed", "density", "terrain", "ring", "outer", "max_period"],
                 "cannot be used with lab",
             ),
             Some(Command::Weave(_)) => (

@@ -115,7 +115,14 @@ fn plan(args: &BenchArgs, settings: Settings) -> anyhow::Result<BenchPlan> {
     let named: Vec<FiniteGrid> = sized.chain(own.map(Ok)).collect::<Result<_, _>>()?;
     let is_large_gpu =
         settings.devices.gpu.as_ref().is_some_and(|gpu| gpu.facts.class == AdapterClass::Discrete);
-    let usual = [1024, 4096, 16384].into_iter().chain(is_large_gpu.then_some(65536));
+    let has_two_states = settings.rule.as_ref().is_none_or(|it| it.rule.two_state().is_some());
+    let sides = [
+        (1024, true),
+        (4096, true),
+        (16384, has_two_states || is_large_gpu),
+        (65536, has_two_states && is_large_gpu),
+    ];
+    let usual = sides.into_iter().filter_map(|(side, is_timed)| is_timed.then_some(side));
     let (sizes, time_limit_seconds) = match named.is_empty() {
         true => (usual.map(|side| FiniteGrid::torus(side, side)).collect::<Result<_, _>>()?, 4.0),
         false => (named, f64::MAX),

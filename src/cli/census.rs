@@ -144,7 +144,8 @@ fn of_a_board(
     };
     let limit = gens.unwrap_or(Classifier::DEFAULT_LIMIT);
     let mut simulation = super::open_for(start, limit, gens.is_none(), &settings)?;
-    let rule = simulation.header().rule;
+    simulation.check_census()?;
+    let rule = simulation.header().rule.clone();
     let (until, started) =
         (if gens.is_some() { Until::TheEnd } else { Until::SteadyState }, Instant::now());
     let mut job = Job::new(&mut simulation, until, limit, args.output.as_deref(), &args.saving)?;

@@ -1,6 +1,6 @@
 //! The options that every command shares, and the settings that they stand for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
@@ -13,7 +13,7 @@ use crate::engine::cpu::Workers;
 use crate::memory::Bytes;
 use crate::meta::Rings;
 use crate::rule::Rulestring;
-use crate::simulation::{Devices, Settings, SourceOptions};
+use crate::simulation::{Devices, RuleFolders, Settings, SourceOptions};
 use crate::soup::Soup;
 use crate::topology::FiniteGrid;
 
@@ -25,8 +25,14 @@ pub struct GlobalArgs {
     /// Run on a torus of this size, or give the source's own walls or twisted seams this size
     #[arg(long, global = true, value_name = "N|WxH")]
     pub size: Option<FiniteGrid>,
-    /// A two-state rule such as B36/S23, B2-a/S12, B2/S34H or tlife. A grid may follow: B3/S23:P64,48
-    #[arg(long, global = true)]
+    /// A rule such as B36/S23, B2-a/S12, 345/2/4, LifeHistory, WireWorld, Bosco or the name of a .rule file. A grid may follow: B3/S23:P64,48
+    #[arg(id = "rule", long, global = true, value_name = "RULE")]
+    typed_rule: Option<String>,
+    /// A folder of .rule files. It may be given more than once
+    #[arg(long, global = true, value_name = "FOLDER", value_parser = values::folder)]
+    rules: Vec<PathBuf>,
+    /// What `--rule` means, once [`Self::read_rule`] has read it.
+    #[arg(skip)]
     pub rule: Option<Rulestring>,
     /// What steps the board
     #[arg(long, global = true, value_enum, default_value_t = EngineChoice::Auto)]
@@ -43,7 +49,7 @@ pub struct GlobalArgs {
     /// Any text; the same seed gives the same soup everywhere
     #[arg(long, global = true, default_value = "1")]
     pub seed: String,
-    /// The share of a soup's cells that start alive [default: 0.5, or 0.3 for a still life]
+    /// The share of a soup's cells that start alive [default: 0.5, what suits a rule of long range, or 0.3 for a still life]
     #[arg(long, global = true, value_parser = values::density)]
     pub density: Option<f64>,
     /// For garden:PRESET: hedges, open, woven, or a sample to weave its rocks from
@@ -77,6 +83,19 @@ enum EngineChoice {
 }
 
 impl GlobalArgs {
+    /// Reads `--rule`. Its file may also lie beside the `source`, or in the current folder.
+    pub fn read_rule(&mut self, source: Option<&Path>) -> Result<(), String> {
+        let folders = RuleFolders::new(self.rules.iter().cloned().chain([".".into()]));
+        let folders =
+            source.into_iter().filter(|it| it.is_file()).fold(folders, RuleFolders::beside);
+        let Some(text) = &self.typed_rule else { return Ok(()) };
+        let rule = folders
+            .read(text)
+            .map_err(|cause| format!("invalid value '{text}' for '--rule <RULE>': {cause}"))?;
+        self.rule = Some(rule);
+        Ok(())
+    }
+
     /// Returns the settings for a command that draws nothing. There, naming an adapter selects the GPU engine
     /// unless another was chosen.
     pub fn headless_settings(&self) -> Settings {
@@ -93,14 +112,17 @@ impl GlobalArgs {
         let usual = SourceOptions::default();
         Settings {
             size: self.size,
-            rule: self.rule,
+            rule: self.rule.clone(),
+            rule_folders: RuleFolders::new(self.rules.iter().cloned()),
             engine: match self.engine {
                 EngineChoice::Auto => None,
                 EngineChoice::Gpu => Some(EngineKind::Gpu),
                 EngineChoice::Cpu => Some(EngineKind::Cpu),
                 EngineChoice::Hashlife => Some(EngineKind::HashLife),
             },
-            soup: Soup::new(&self.seed, self.density.unwrap_or(0.5)),
+            soup: self
+                .density
+                .map_or(Soup::of_usual_density(&self.seed), |it| Soup::new(&self.seed, it)),
             horizon: None,
             max_period: self.max_period,
             source_options: SourceOptions {

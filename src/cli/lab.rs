@@ -108,7 +108,8 @@ pub fn run(args: &LabArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
     }
     saving::check_writable(args.output.as_deref())?;
     ensure!(
-        settings.size.is_none() && settings.rule.is_none_or(|rule| rule == Default::default()),
+        settings.size.is_none()
+            && settings.rule.as_ref().is_none_or(|rule| *rule == Default::default()),
         "the lab works in Life, on the plane; leave out --rule and --size"
     );
     let has_many_boards = matches!(

@@ -44,7 +44,11 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let mut cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     cli.shared.given = Given::of(&matches);
-    if let Some(conflict) = cli.conflict() {
+    let levels = std::iter::successors(Some(&matches), |last| Some(last.subcommand()?.1));
+    let source = levels.filter_map(|it| it.try_get_raw("source").ok()??.next()).last();
+    if let Some(conflict) =
+        cli.shared.read_rule(source.map(AsRef::as_ref)).err().or_else(|| cli.conflict())
+    {
         wrong_usage(conflict);
     }
     let status = match dispatch(cli) {

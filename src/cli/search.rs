@@ -55,7 +55,7 @@ pub fn run(
     shared: &GlobalArgs,
     deliver: impl FnOnce(Formatted, Option<&Path>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let (settings, rule) = (shared.settings(), shared.rule.unwrap_or_default());
+    let (settings, rule) = (shared.settings(), shared.rule.clone().unwrap_or_default());
     anyhow::ensure!(
         !rule.topology.has_edges(),
         "Catagolue's soups run on the plane; leave the grid out of --rule"

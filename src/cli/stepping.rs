@@ -72,7 +72,7 @@ impl<'a> Job<'a> {
         let may_start_again = self.until == Until::Settled && self.file.exists();
         let start = may_start_again.then(|| simulation.snapshot()).transpose()?;
         let resumed_from = self.file.resume(&["tlife", "mc"], |path| {
-            let saved = Source::Named(path.into()).read_within(settings.budget().limit())?;
+            let saved = Source::Named(path.into()).read_for(settings)?;
             simulation.resume(saved.into_life()?)?;
             let steps = simulation.generation().0.checked_sub(self.first.0);
             anyhow::ensure!(

@@ -10,7 +10,8 @@ use crate::simulation::{Origin, Settings, Source, Start};
 use crate::weave::Design;
 
 /// The options that say what is on a board.
-pub const CELL_OPTIONS: &[&str] = &["size", "rule", "seed", "density", "terrain", "ring", "outer"];
+pub const CELL_OPTIONS: &[&str] =
+    &["size", "rule", "rules", "seed", "density", "terrain", "ring", "outer"];
 /// The options that say what steps a board.
 pub const ENGINE_OPTIONS: &[&str] = &["engine", "adapter", "no_sleep"];
 /// The options that apply to any kind of work.
@@ -61,7 +62,7 @@ impl Given {
 
     /// Reads a source, unless an option was typed that means nothing for its kind.
     pub fn read(&self, source: impl Into<Source>, settings: &Settings) -> anyhow::Result<Origin> {
-        let origin = source.into().read_within(settings.budget().limit())?;
+        let origin = source.into().read_for(settings)?;
         if !matches!(&origin, Origin::Life(start) if start.is_meta) {
             self.refuse(
                 &["outer", "zoom_out", "ring"],
@@ -84,13 +85,14 @@ impl Given {
             Origin::Weave(_, design) => self.refuse_for_a_weave(design)?,
             _ => {}
         }
-        if let Origin::Life(Start { title, contents: Some(contents), .. }) = &origin
-            && contents.header().left_out.contains(&LeftOut::Pastes)
-        {
-            terminal::note(format_args!(
-                "warning: {title} has {}, which are left out",
-                LeftOut::Pastes
-            ));
+        if let Origin::Life(Start { title, contents: Some(contents), .. }) = &origin {
+            // The others matter only to a save.
+            let changes_the_run = |it: &&LeftOut| {
+                matches!(it, LeftOut::Pastes | LeftOut::Frames | LeftOut::NegativeGeneration)
+            };
+            for left_out in contents.header().left_out.iter().filter(changes_the_run) {
+                terminal::note(format_args!("warning: {title} is opened without {left_out}"));
+            }
         }
         Ok(origin)
     }

@@ -80,3 +80,10 @@ pub fn csv_or_stdout(path: &Path) -> Result<(), &'static str> {
 pub fn svg(path: &Path) -> Result<(), &'static str> {
     (formats::extension(path) == "svg").then_some(()).ok_or("the name must end in .svg")
 }
+
+pub fn folder(text: &str) -> Result<std::path::PathBuf, String> {
+    Some(Path::new(text))
+        .filter(|it| it.is_dir())
+        .map(Path::to_owned)
+        .ok_or("there is no such folder".into())
+}

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::copying::tree_of;
 use super::texels::Patch;
 use super::{Engine, Result};
 use crate::formats::frame::Container;
@@ -10,7 +11,7 @@ use crate::formats::{CellWriter, snapshot};
 use crate::geometry::Rect;
 use crate::gpu::Backup;
 use crate::memory::{Buffer, Bytes, Reservation};
-use crate::pattern::{Cells, Header, Tree};
+use crate::pattern::{Cells, Tree};
 use crate::rule::Parity;
 use crate::soup::Soup;
 use crate::topology::FiniteGrid;
@@ -77,8 +78,13 @@ impl Checkpoint {
 
     pub(super) fn packed(engine: &mut (impl Engine + ?Sized)) -> Result<Self> {
         let buffer = Buffer::filled(&engine.budget().clone(), |out| -> Result<()> {
-            let mut writer = snapshot::Writer::new(out, &Header::default(), Rect::EVERYWHERE)?;
-            engine.read(Rect::EVERYWHERE, &mut |words| Ok(writer.write(words)?))?;
+            let mut writer = snapshot::Writer::of_cells_alone(out, engine.rule().digits())?;
+            match engine.rule().two_state() {
+                Some(_) => engine.read(Rect::EVERYWHERE, &mut |words| Ok(writer.write(words)?)),
+                None => {
+                    engine.read_states(Rect::EVERYWHERE, &mut |it| Ok(writer.write_states(it)?))
+                }
+            }?;
             Ok(writer.finish()?)
         });
         Ok(Self { form: Form::Snapshot(buffer??.into()), parity: engine.parity() })
@@ -86,12 +92,7 @@ impl Checkpoint {
 
     /// Saves the board as a quadtree, for a board that may have too many cells to list.
     pub(super) fn as_a_tree(engine: &mut impl Engine) -> Result<Self> {
-        let (mut tree, mut reservation) = (Tree::default(), engine.budget().empty_reservation());
-        engine.branches(&mut |branch| {
-            tree.push(branch).expect("quarters come first");
-            Ok(reservation.resize(Bytes(tree.bytes()))?)
-        })?;
-        Ok(Self { form: Form::Tree(Arc::new((tree, reservation))), parity: engine.parity() })
+        Ok(Self { form: Form::Tree(tree_of(engine)?.into()), parity: engine.parity() })
     }
 
     /// Makes the checkpoint of a fresh soup, which takes no memory.
@@ -133,7 +134,7 @@ impl Checkpoint {
                 engine.clear()?;
                 const SOUND: &str = "this snapshot was written here, and has not left memory";
                 let reader = Container::of_buffer(bytes.clone()).and_then(snapshot::Reader::new);
-                reader.expect(SOUND).stream(|cells| engine.set(&cells.expect(SOUND), true))
+                reader.expect(SOUND).stream(|cells| engine.set_states(&cells.expect(SOUND)))
             }
         }
     }

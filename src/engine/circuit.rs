@@ -32,6 +32,13 @@ pub trait Wire:
     }
 }
 
+impl Wire for u64 {
+    #[inline(always)]
+    fn constant(self, bit: bool) -> Self {
+        Self::from(bit).wrapping_neg()
+    }
+}
+
 /// The number of live cells among three side by side, in binary.
 #[derive(Clone, Copy)]
 pub struct Sum<W> {

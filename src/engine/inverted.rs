@@ -10,9 +10,9 @@ use super::{Engine, EngineKind, Result, Survey, WordSink};
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::Cells;
-use crate::rule::{Parity, Rule};
+use crate::rule::{AnyRule, Parity};
 use crate::soup::Soup;
-use crate::topology::FiniteGrid;
+use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;
 
 /// The cells that are inverted at a time.
@@ -21,32 +21,39 @@ const BAND_CELLS: i64 = 1 << 22;
 /// Shows another engine's board with every cell inverted, whenever the background is alive.
 pub struct Inverted {
     inner: Box<dyn Engine>,
-    rule: Rule,
     grid: FiniteGrid,
 }
 
 impl Inverted {
-    /// Returns an empty board that `inner` steps. Without B0, that is `inner` itself.
-    pub fn around(inner: Box<dyn Engine>, rule: Rule, grid: FiniteGrid) -> Result<Box<dyn Engine>> {
-        if !rule.has_b0() {
+    /// Returns an empty board that `inner` steps. Without B0 and two states, that is `inner` itself.
+    pub fn around(inner: Box<dyn Engine>, grid: FiniteGrid) -> Result<Box<dyn Engine>> {
+        if !inner.rule().two_state().is_some_and(|rule| rule.has_b0()) {
             return Ok(inner);
         }
-        let mut inverted = Self::view_of(inner, rule, grid);
+        let mut inverted = Self::view_of(inner, grid);
         inverted.clear()?;
         Ok(inverted)
     }
 
     /// Shows the cells that `inner` has already.
-    pub fn view_of(inner: Box<dyn Engine>, rule: Rule, grid: FiniteGrid) -> Box<dyn Engine> {
-        Box::new(Self { inner, rule, grid })
+    pub fn view_of(inner: Box<dyn Engine>, grid: FiniteGrid) -> Box<dyn Engine> {
+        Box::new(Self { inner, grid })
     }
 
     fn is_inverted(&self) -> bool {
-        self.rule.is_background_alive(self.parity())
+        self.rule().is_background_alive(self.parity())
     }
 }
 
 impl Engine for Inverted {
+    fn rule(&self) -> &AnyRule {
+        self.inner.rule()
+    }
+
+    fn topology(&self) -> Topology {
+        self.grid.topology()
+    }
+
     fn kind(&self) -> EngineKind {
         self.inner.kind()
     }
@@ -73,9 +80,8 @@ impl Engine for Inverted {
     }
 
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
-        let grid = self.grid;
         match self.is_inverted() {
-            true => paint_soup(self, grid, soup),
+            true => paint_soup(self, soup),
             false => self.inner.fill_with_soup(soup),
         }
     }

@@ -6,12 +6,19 @@ pub(crate) mod circuit;
 pub mod compiler;
 mod copying;
 pub mod cpu;
+mod flat_tree;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+#[cfg(feature = "gpu")]
+pub mod gpu_states;
 pub mod hashlife;
 mod interleave;
 mod inverted;
+pub mod larger;
+mod reading;
+mod state_circuit;
 mod texels;
+mod tint;
 pub(crate) mod vector;
 
 use std::any::Any;
@@ -19,17 +26,21 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 pub use checkpoint::Checkpoint;
-pub(crate) use copying::{branches_of, copy_cells, with_cells_of};
+pub(crate) use copying::{branches_of, convert_cells, copy_cells, with_cells_of};
+pub(crate) use flat_tree::FlatTree;
 pub(crate) use inverted::Inverted;
 use serde::Serialize;
+pub use tint::Tint;
 
 use crate::geometry::{Point, Rect};
 use crate::gpu::GpuError;
 use crate::memory::{Budget, Bytes, OverBudget, Reservation};
-use crate::pattern::{Branch, Cells, CellsBuilder, Digest, Tree, Word};
+use crate::pattern::{
+    Branch, Cells, CellsBuilder, Digest, StateWord, States, StatesBuilder, Tree, Word,
+};
 use crate::progress::Stopped;
 use crate::remedy::{HasRemedy, Remedy};
-use crate::rule::{Parity, Rule};
+use crate::rule::{AnyRule, Parity};
 use crate::soup::Soup;
 use crate::topology::{Edges, FiniteGrid, Topology};
 use crate::view::{Channels, ShadeTarget, View};
@@ -44,14 +55,23 @@ pub const STRIDE: u64 = 24;
 /// Receives live cells in reading order, some rows at a time.
 pub type WordSink<'a> = dyn FnMut(&[Word]) -> Result<()> + 'a;
 
+/// Receives the cells that are not empty, with their states, in reading order and some rows at a time.
+pub type StateSink<'a> = dyn FnMut(&[StateWord]) -> Result<()> + 'a;
+
 /// Receives the branches of a quadtree, in the order of their numbers.
 pub type BranchSink<'a> = dyn FnMut(Branch) -> Result<()> + 'a;
 
 /// A board under one rule, and a way to step it.
 ///
 /// Coordinates are Golly's: a bounded grid is centred on the origin. Under B0 the "live" cells of an
-/// infinite grid are those that differ from the background; see [`Rule::is_background_alive`].
+/// infinite grid are those that differ from the background; see
+/// [`Rule::is_background_alive`](crate::rule::Rule::is_background_alive). With more than two states they are
+/// those in the rule's [live states](AnyRule::live_states).
 pub trait Engine: Send {
+    fn rule(&self) -> &AnyRule;
+
+    fn topology(&self) -> Topology;
+
     fn kind(&self) -> EngineKind;
 
     /// The processor that does the work, as users should see it.
@@ -92,8 +112,23 @@ pub trait Engine: Send {
         self.fill_with_soup(&Soup::new("", 0.0))
     }
 
-    /// Brings `cells` to life or kills them. They must lie within the board's bounds.
+    /// Puts `cells` in state 1, or empties them. They must lie within the board's bounds.
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()>;
+
+    /// Puts `cells` in their states, which the rule must have. Where they are empty, the board stays as it is.
+    fn set_states(&mut self, cells: &States) -> Result<()> {
+        cells.digits().iter().try_for_each(|digit| self.set(digit, true))
+    }
+
+    /// Streams the cells in `region` that are not empty.
+    fn read_states(&mut self, region: Rect, sink: &mut StateSink) -> Result<()> {
+        self.read(region, &mut reading::as_states(sink))
+    }
+
+    /// Counts the cells in each of the rule's states. The count of state 0 is given as 0.
+    fn state_counts(&mut self) -> Result<Vec<u128>> {
+        Ok(vec![0, self.population()?])
+    }
 
     /// Streams the live cells in `region`, which does not wrap.
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()>;
@@ -103,29 +138,47 @@ pub trait Engine: Send {
 
     fn survey(&mut self) -> Result<Survey>;
 
-    /// The tight box, unless nothing is alive.
+    /// The tight box of the cells that are not empty, if there are any.
     fn bounds(&mut self) -> Result<Option<Rect>> {
         Ok(self.survey()?.bounds)
     }
 
-    /// The share of live cells in each block of `view`, in reading order.
+    /// The share of cells that are not empty in each block of `view`, in reading order.
     fn densities(&mut self, view: &View) -> Result<Vec<f32>>;
 
-    /// Hands [`Self::densities`] to `target`.
+    /// The colours in each block of `view`, in reading order.
+    fn tints(&mut self, view: &View) -> Result<Vec<Tint>> {
+        reading::tints(self, view)
+    }
+
+    /// Hands `target` the [`Self::densities`] or, if the rule's states have colours, those.
     fn shade(&mut self, view: &View, target: &mut dyn ShadeTarget) -> Result<()> {
-        target.upload(view, Channels::Density, bytemuck::cast_slice(&self.densities(view)?));
+        let Some(appearance) = self.rule().appearance() else {
+            target.upload(view, Channels::Density, bytemuck::cast_slice(&self.densities(view)?));
+            return Ok(());
+        };
+        let texels = match view.level {
+            0 => reading::state_texels(self, view, &appearance)?,
+            _ => self.tints(view)?.into_iter().map(Tint::texel).collect(),
+        };
+        target.upload(view, Channels::States, &texels);
+        target.set_appearance(appearance);
         Ok(())
     }
 
-    /// Streams the live cells as a quadtree.
+    /// Streams the board as a quadtree. Its smallest branches are leaves under a two-state rule, and
+    /// [`Branch::States`] under any other.
     fn branches(&mut self, sink: &mut BranchSink) -> Result<()> {
         let cache = self.budget().cache_size();
-        branches_of(|sink| self.read(Rect::EVERYWHERE, sink), cache, sink)
+        match self.rule().two_state() {
+            Some(_) => branches_of(|sink| self.read(Rect::EVERYWHERE, sink), cache, sink),
+            None => copying::branches_of_states(self, cache, sink),
+        }
     }
 
-    /// Brings the cells of `tree` to life.
+    /// Lays the cells of `tree` on the board.
     fn load_tree(&mut self, tree: &Tree) -> Result<()> {
-        with_cells_of(tree, &self.budget().clone(), |cells| self.set(&cells, true))
+        with_cells_of(tree, &self.budget().clone(), |cells| self.set_states(&cells))
     }
 
     /// Saves the cells, for [`Self::restore`] on any engine.
@@ -163,6 +216,16 @@ pub trait Engine: Send {
         })?;
         Ok(cells.finish())
     }
+
+    /// Collects the cells that [`Self::read_states`] streams.
+    fn states(&mut self, region: Rect) -> Result<States> {
+        let mut cells = StatesBuilder::default();
+        self.read_states(region, &mut |words| {
+            words.iter().for_each(|word| cells.add(word));
+            Ok(())
+        })?;
+        Ok(cells.finish())
+    }
 }
 
 /// Which of the engines is stepping a board.
@@ -190,6 +253,7 @@ pub struct Survey {
     pub population: u128,
     /// The tight box, unless nothing is alive.
     pub bounds: Option<Rect>,
+    /// Where the live cells are all those that are not empty, each counts as many times as its state.
     pub digest: Digest,
 }
 
@@ -218,6 +282,10 @@ impl Survey {
 pub enum EngineError {
     #[error("a {grid} needs {needed}, but the budget leaves {budget}")]
     TooBig { grid: FiniteGrid, needed: Bytes, budget: Bytes, fits: i64 },
+    #[error(
+        "under this rule a {grid} is too large for the GPU, which holds 2^32 cells in a buffer of {most} at most"
+    )]
+    TooBigForDevice { grid: FiniteGrid, most: Bytes },
     #[error("the pattern has outgrown the memory budget of {0}")]
     Outgrown(Bytes),
     #[error("{0} cells are too many to lay out in memory")]
@@ -226,6 +294,8 @@ pub enum EngineError {
     EdgeOfPlane,
     #[error("{0} needs a torus or another finite grid")]
     NeedsFiniteGrid(&'static str),
+    #[error("{engine} cannot run {family}")]
+    WrongFamily { engine: &'static str, family: &'static str },
     #[error("threads could not be started: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
@@ -244,6 +314,7 @@ impl HasRemedy for EngineError {
             Self::TooBig { fits, .. } => Some(Remedy::SmallerTorusOrMoreMemory(*fits)),
             Self::TooManyCells(_) => Some(Remedy::UseHashLife),
             Self::NeedsFiniteGrid(_) => Some(Remedy::UseTorus),
+            Self::WrongFamily { .. } | Self::TooBigForDevice { .. } => Some(Remedy::UseCpu),
             Self::Gpu(cause) => cause.remedy(),
             _ => None,
         }
@@ -254,6 +325,20 @@ impl From<OverBudget> for EngineError {
     fn from(OverBudget(limit): OverBudget) -> Self {
         Self::Outgrown(limit)
     }
+}
+
+/// Creates an empty board on whichever of the CPU's tiled engines runs `rule`.
+pub fn on_the_cpu(
+    rule: &AnyRule,
+    topology: Topology,
+    options: cpu::CpuOptions,
+) -> Result<Box<dyn Engine>> {
+    Ok(match rule {
+        AnyRule::LargerThanLife(rule) => {
+            Box::new(larger::LargerEngine::new(rule.clone(), topology, options)?)
+        }
+        _ => Box::new(cpu::CpuEngine::new(rule.clone(), topology, options)?),
+    })
 }
 
 /// Reserves the `cost` of a grid, or refuses it and names the largest square that would fit.
@@ -280,6 +365,6 @@ fn reserve_for(
 /// Returns how many generations a halo that was copied across the seams stays right for, up to `most`.
 /// Beyond a twisted seam a pattern is turned or mirrored, so there a halo steps as its original does only
 /// if the rule has that symmetry.
-pub(crate) fn halo_lifetime(rule: &Rule, edges: Edges, most: u64) -> u64 {
+pub(crate) fn halo_lifetime(rule: &AnyRule, edges: Edges, most: u64) -> u64 {
     if rule.looks_the_same_across(edges) { most } else { 1 }
 }

@@ -1,12 +1,13 @@
 //! Reads and writes apgcodes, Catagolue's names for objects, such as `xq4_153`. A code lists the cells in
-//! strips five rows high, with a digit for each column.
+//! strips five rows high, with a digit for each column. Under Generations it has several *layers* of such strips,
+//! joined by `_`: the live cells, the dying ones, and the binary digits of how long those have left.
 
 use std::collections::BTreeMap;
 
 use super::FormatError;
 use super::text::Fields;
-use crate::geometry::Point;
-use crate::pattern::{Body, Cells, Pattern};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Cells, Pattern, States};
 use crate::rule::Symmetries;
 
 /// Returns the part of `text` that holds the cells, if it starts like an apgcode.
@@ -17,28 +18,77 @@ pub fn strips(text: &str) -> Option<&str> {
     (number.parse::<u64>().is_ok() && is_one_word).then_some(strips)
 }
 
-/// Returns the cells that `code` describes, or `None` if it is not a valid apgcode.
-pub fn cells(code: &str) -> Option<Cells> {
-    match read(code, code, strips(code)?).ok()?.body {
-        Body::Cells(cells) => Some(cells),
-        Body::Tree(_) => None,
-    }
+/// Returns the layers of a code, or `None` if it is not valid.
+pub fn layers(code: &str) -> Option<Vec<Cells>> {
+    let mut parts = code.split('_');
+    let prefix = parts.next()?;
+    let layer = |part: &str| {
+        let code = format!("{prefix}_{part}");
+        Some(read(&code, &code, strips(&code)?).ok()?.body.into_states().into_occupied())
+    };
+    let layers: Vec<Cells> = parts.map(layer).collect::<Option<_>>()?;
+    (1..=MOST_LAYERS).contains(&layers.len()).then_some(layers)
 }
 
-/// Returns the strips that Catagolue would pick for an object with these `phases`: the shortest over all
-/// phases and over the orientations of its rule's `symmetries`, with ties broken alphabetically.
+/// Returns the cells that `code` describes, in whatever state, or `None` if it is not a valid apgcode.
+pub fn cells(code: &str) -> Option<Cells> {
+    layers(code)?.into_iter().reduce(|all, layer| all.union(&layer))
+}
+
+/// The layers of a Generations rule of 256 states.
+const MOST_LAYERS: usize = 10;
+
+/// Returns the number whose binary digits say which layers hold a cell of a Generations rule.
+fn in_layers(state: u8, states: usize) -> usize {
+    if state < 2 { state.into() } else { 4 * (states - usize::from(state)) - 2 }
+}
+
+/// Returns the layers of some cells of a Generations rule with so many `states`.
+pub fn layers_of(cells: &States, states: usize) -> Vec<Cells> {
+    let layer = |k: usize| {
+        cells.mapped(&std::array::from_fn(|state| {
+            (state < states && in_layers(state as u8, states) >> k & 1 == 1).into()
+        }))
+    };
+    let mut layers = Vec::from_iter((0..MOST_LAYERS).map(|k| layer(k).into_occupied()));
+    while layers.pop_if(|last| last.is_empty()).is_some() {}
+    layers
+}
+
+/// Undoes [`layers_of`]. Returns `None` if the rule lacks one of the states.
+pub fn states_of(layers: &[Cells], states: usize) -> Option<States> {
+    let state_at = |cell: Point| {
+        let number =
+            layers.iter().rfold(0, |number, it| number << 1 | usize::from(it.contains(cell)));
+        Some((cell, (1..=255).take(states - 1).find(|&state| in_layers(state, states) == number)?))
+    };
+    layers.iter().take(2).flat_map(Cells::points).map(state_at).collect()
+}
+
+/// Returns the strips that Catagolue would pick for an object with these `phases`, each a stack of layers: the shortest
+/// over all phases and over the orientations of its rule's `symmetries`, with ties broken alphabetically.
 pub fn canonical_strips<'a>(
-    phases: impl IntoIterator<Item = &'a Cells>,
+    phases: impl IntoIterator<Item = &'a [Cells]>,
     symmetries: Symmetries,
 ) -> String {
-    let all = phases
-        .into_iter()
-        .flat_map(|phase| symmetries.iter().map(|way| write(&phase.oriented(way))));
+    let oriented = |layers: &[Cells], way| {
+        let layers = Vec::from_iter(layers.iter().map(|layer| layer.oriented(way)));
+        let corner = layers
+            .iter()
+            .filter_map(Cells::bounds)
+            .reduce(Rect::union)
+            .unwrap_or_default()
+            .corner();
+        let written =
+            layers.iter().map(|it| if it.is_empty() { "0".into() } else { write(it, corner) });
+        Vec::from_iter(written).join("_")
+    };
+    let all =
+        phases.into_iter().flat_map(|phase| symmetries.iter().map(move |way| oriented(phase, way)));
     all.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default()
 }
 
-fn write(cells: &Cells) -> String {
-    let corner = cells.bounds().unwrap_or_default().corner();
+fn write(cells: &Cells, corner: Point) -> String {
     let mut columns = BTreeMap::new();
     for Point { x, y } in cells.points().map(|cell| cell - corner) {
         *columns.entry((y / 5, x)).or_insert(0) |= 1 << (y % 5);

@@ -16,6 +16,7 @@ pub struct FormatError {
     file: Option<String>,
     place: Option<Box<ErrorPlace>>,
     remedy: Option<Remedy>,
+    choices: Vec<String>,
 }
 
 impl HasRemedy for FormatError {
@@ -35,7 +36,27 @@ struct ErrorPlace {
 
 impl FormatError {
     pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self { cause: cause.to_string(), file: None, place: None, remedy: None }
+        Self {
+            cause: cause.to_string(),
+            file: None,
+            place: None,
+            remedy: None,
+            choices: Vec::new(),
+        }
+    }
+
+    pub(super) fn with_choices(cause: &str, choices: Vec<String>) -> Self {
+        Self { choices, remedy: Some(Remedy::ChooseFromArchive), ..Self::new(cause) }
+    }
+
+    /// The patterns of an archive, if the error is that one of them has to be chosen.
+    pub fn choices(&self) -> &[String] {
+        &self.choices
+    }
+
+    /// The name of the file that was refused.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
     }
 
     /// Makes an error about `culprit`, which must be a slice of `text`.
@@ -56,6 +77,10 @@ impl FormatError {
         Self { place: Some(Box::new(place)), ..Self::new(cause) }
     }
 
+    pub(super) fn with_remedy(self, remedy: Option<Remedy>) -> Self {
+        Self { remedy, ..self }
+    }
+
     /// Names the file in the message.
     pub fn in_file(self, file: impl fmt::Display) -> Self {
         Self { file: Some(file.to_string()), ..self }
@@ -66,7 +91,11 @@ impl fmt::Display for FormatError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.file.as_deref().unwrap_or("pattern");
         let Some(place) = &self.place else {
-            return write!(f, "{file}: {}", self.cause);
+            write!(f, "{file}: {}", self.cause)?;
+            return self
+                .choices
+                .iter()
+                .try_for_each(|name| write!(f, "\n  {}", name.escape_debug()));
         };
         let title = format!("{file}:{}:{}: {}", place.line, place.column, self.cause);
         let snippet = Snippet::source(&*place.excerpt)

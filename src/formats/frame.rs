@@ -14,6 +14,8 @@ pub const MAGIC: &[u8; 8] = b"\x89TLIFE\r\n";
 /// The format version of a Life snapshot. A file is written in the earliest version that can hold it.
 pub const LIFE: u32 = 1;
 pub const GARDEN: u32 = 2;
+/// The version of a board under any rule but a plain two-state one.
+pub const STATES: u32 = 3;
 const RECORD_LIMIT: usize = 64 << 20;
 
 /// Writes all that comes before the cells.
@@ -72,9 +74,9 @@ impl Container {
     /// Reads the version and the record from `stream`, which starts just after [`MAGIC`].
     pub(super) fn open(mut stream: Box<dyn BufRead + Send>) -> Result<Self, FormatError> {
         let version = u32::from_le_bytes(take(&mut stream)?);
-        if !(LIFE..=GARDEN).contains(&version) {
+        if !(LIFE..=STATES).contains(&version) {
             let cause = format!(
-                "this is a version {version} snapshot, and this toruslife reads up to version {GARDEN}; upgrade it"
+                "this is a version {version} snapshot, and this toruslife reads up to version {STATES}; upgrade it"
             );
             return Err(FormatError::new(cause));
         }

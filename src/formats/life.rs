@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
                 Some(('P', corner)) => (pen, is_list) = (fields.point(corner)?, false),
                 Some(('R' | 'r', words)) => match Fields::of(words).point(words) {
                     Ok(origin) => (pen, is_list) = (origin, true),
-                    Err(_) => _ = fields.rule(words, &mut self.header)?,
+                    Err(_) => fields.rule(words, &mut self.header)?,
                 },
                 Some(('I', words)) if is_include(line) => {
                     cells.extend(self.include(words, depth)?.words().iter().copied())

@@ -16,7 +16,13 @@ pub const PLAINTEXT_AREA: u128 = 1 << 32;
 /// The most live cells that we write out one by one. Only a macrocell file holds more.
 pub const LISTED_CELLS: u128 = 1 << 40;
 
-/// Returns the most bytes that a gzip file of `packed` bytes may unpack to.
+/// The most files in a zip archive.
+pub const ARCHIVED_FILES: usize = 1 << 16;
+
+/// The most pixels in a picture that is read as cells.
+pub const PICTURE_PIXELS: u128 = 1 << 28;
+
+/// Returns the most bytes that a gzip or zip file of `packed` bytes may unpack to.
 pub fn unpacked_bytes(packed: u64) -> u64 {
     (64 * packed).max(256 << 20)
 }

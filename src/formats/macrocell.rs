@@ -5,77 +5,99 @@ use std::io::{self, Write};
 use super::FormatError;
 use super::notes::{self, Style};
 use super::text::{self, Fields};
-use crate::pattern::{Body, Branch, Header, Pattern, Tree};
+use crate::pattern::{Body, Branch, Generation, Header, LeftOut, Pattern, Tree};
 
 pub const MAGIC: &str = "[M2]";
 
-/// The node that one line of the file defines.
-#[derive(Clone, Copy)]
-enum Node {
-    /// A square smaller than a leaf, laid out like one. Only multi-state files have them.
-    Small {
-        level: u8,
-        bits: u64,
-    },
-    Branch(u32),
+/// The frames of a timeline, each of which is a root among the file's nodes.
+#[derive(Default)]
+struct Frames {
+    /// The generation of the first frame, and those from one to the next.
+    first: u128,
+    interval: u128,
+    roots: Vec<u32>,
 }
 
 pub fn read(fields: Fields) -> Result<Pattern, FormatError> {
     let mut pattern = Pattern::default();
-    let (mut tree, mut nodes, mut history) = (Tree::default(), Vec::new(), false);
+    let (mut tree, mut frames, header) = (Tree::default(), Frames::default(), &mut pattern.header);
     let mut lines = text::lines(fields.text);
     for title in lines.by_ref().take_while(|line| !line.starts_with(MAGIC)) {
-        notes::keep_line(fields, title, &mut pattern.header)?;
+        notes::keep_line(fields, title, header)?;
     }
+    header.rule = fields.assumed_rule.cloned().unwrap_or_default();
     for line in lines.filter(|line| !line.is_empty()) {
-        fields.check_room(tree.bytes() + size_of_val(&*nodes) as u64)?;
-        let branch = match text::hash_line(line) {
-            Some(('R', rule)) => {
-                history = fields.rule(rule, &mut pattern.header)?.history;
-                continue;
+        fields.check_room(tree.bytes())?;
+        match text::hash_line(line) {
+            Some(('R', rule)) => fields.rule(rule, header)?,
+            Some(('G', generation)) => fields.generation(generation, header)?,
+            Some(_) if line.starts_with("#FRAME") => frames.read(fields, line, &tree)?,
+            Some(_) => notes::keep_line(fields, line, header)?,
+            None => {
+                _ = tree
+                    .push(branch(fields, line, header)?)
+                    .ok_or_else(|| fields.error(line, BAD_QUARTER))?
             }
-            Some(('G', generation)) => {
-                pattern.header.generation = fields.generation(generation)?;
-                continue;
-            }
-            Some(_) if line.starts_with("#FRAME") => {
-                return Err(fields.error(line, "a timeline of several frames is not supported"));
-            }
-            Some(_) => {
-                notes::keep_line(fields, line, &mut pattern.header)?;
-                continue;
-            }
-            None if line.starts_with(['.', '*', '$']) => Branch::Leaf(leaf(fields, line)?),
-            None => match numbers(fields, line)? {
-                (level @ 1..=3, parts) => {
-                    let bits = small_square(fields, line, (level, parts), &nodes, history)?;
-                    if level < 3 {
-                        nodes.push(Node::Small { level, bits });
-                        continue;
-                    }
-                    Branch::Leaf(bits)
-                }
-                (level, parts) => {
-                    let quarters =
-                        parts.map(|part| match part.checked_sub(1).map(|at| nodes.get(at)) {
-                            None => 0,
-                            Some(Some(&Node::Branch(number))) => number,
-                            Some(_) => u32::MAX,
-                        });
-                    Branch::Fork { level, quarters }
-                }
-            },
-        };
-        nodes.push(Node::Branch(tree.push(branch).ok_or_else(|| fields.error(line, BAD_QUARTER))?));
+        }
     }
-    if let Some(Node::Small { .. }) = nodes.last() {
-        return Err(FormatError::new(
-            "the macrocell file is cut short: its last node is less than 8 cells wide",
-        ));
+    match frames.choose(header) {
+        Some(root) => tree = tree.under(root),
+        None => check_complete(&tree)?,
     }
-    check_complete(&tree)?;
-    pattern.body = Body::Tree(tree);
+    pattern.body = Body::Tree(tree.into_form(header.rule.two_state().is_none()));
     Ok(pattern)
+}
+
+fn branch(fields: Fields, line: &str, header: &Header) -> Result<Branch, FormatError> {
+    if line.starts_with(['.', '*', '$']) {
+        return leaf(fields, line).map(Branch::Leaf);
+    }
+    Ok(match numbers(fields, line)? {
+        (1, states) => {
+            let [nw, ne, sw, se] = states.map(|state| fields.state(line, state, &header.rule));
+            Branch::States([nw?, ne?, sw?, se?])
+        }
+        (level, parts) => {
+            Branch::Fork { level, quarters: parts.map(|it| it.try_into().unwrap_or(u32::MAX)) }
+        }
+    })
+}
+
+impl Frames {
+    /// Reads `#FRAMES COUNT FIRST INTERVAL`, whose interval may be a power such as `2^3`, or `#FRAME INDEX NODE`.
+    fn read(&mut self, fields: Fields, line: &str, tree: &Tree) -> Result<(), FormatError> {
+        let number = |word: &str| {
+            let (base, power) = word.split_once('^').unwrap_or((word, "1"));
+            base.replace(',', "").parse::<u128>().ok()?.checked_pow(power.parse().ok()?)
+        };
+        let numbers: Option<Vec<u128>> = line.split_whitespace().skip(1).map(number).collect();
+        match numbers.as_deref() {
+            Some(&[_, first, interval]) if line.starts_with("#FRAMES") => {
+                (self.first, self.interval) = (first, interval)
+            }
+            Some(&[_, root]) if root <= tree.branches().len() as u128 => {
+                self.roots.push(root as u32)
+            }
+            _ => return Err(fields.error(
+                line,
+                "expected #FRAMES with three numbers, or #FRAME with an index and an earlier node",
+            )),
+        }
+        Ok(())
+    }
+
+    /// Returns the root of the frame that is at the header's generation or, if none is, moves that to the last frame.
+    fn choose(&self, header: &mut Header) -> Option<u32> {
+        let generation_of = |index: usize| {
+            Generation(self.first.saturating_add(self.interval.saturating_mul(index as u128)))
+        };
+        let last = self.roots.len().checked_sub(1)?;
+        let index =
+            (0..last).find(|&index| generation_of(index) == header.generation).unwrap_or(last);
+        header.generation = generation_of(index).min(Generation::LIMIT);
+        header.left_out.extend((last > 0).then_some(LeftOut::Frames));
+        Some(self.roots[index])
+    }
 }
 
 const BAD_QUARTER: &str = "each quarter must be 0 or an earlier node one level down";
@@ -84,6 +106,9 @@ const BAD_QUARTER: &str = "each quarter must be 0 or an earlier node one level d
 /// read as whichever node happens to be last.
 fn check_complete(tree: &Tree) -> Result<(), FormatError> {
     match tree.branches() {
+        [.., root] if root.level() < 3 => Err(FormatError::new(
+            "the macrocell file is cut short: its last node is less than 8 cells wide",
+        )),
         [earlier @ .., root] if earlier.iter().any(|branch| branch.level() >= root.level()) => Err(
             FormatError::new("the macrocell file is cut short: its last node is not its largest"),
         ),
@@ -125,27 +150,6 @@ fn numbers(fields: Fields, line: &str) -> Result<(u8, [usize; 4]), FormatError> 
     }
 }
 
-/// Returns the cells of a node of level 1 to 3, laid out like a leaf. At level 1, `parts` are the states
-/// of four cells; above that they are node numbers.
-fn small_square(
-    fields: Fields,
-    line: &str,
-    (level, parts): (u8, [usize; 4]),
-    nodes: &[Node],
-    history: bool,
-) -> Result<u64, FormatError> {
-    let half = 1 << (level - 1);
-    (0..4).zip(parts).try_fold(0, |square, (quarter, part)| {
-        let bits = match (level, part, nodes.get(part.wrapping_sub(1))) {
-            (_, 0, _) => 0,
-            (1, state, _) => fields.state(line, state, history)?.into(),
-            (_, _, Some(&Node::Small { level: below, bits })) if below + 1 == level => bits,
-            _ => return Err(fields.error(line, BAD_QUARTER)),
-        };
-        Ok(square | bits << (8 * (quarter / 2 * half) + quarter % 2 * half))
-    })
-}
-
 pub fn write_header(out: &mut dyn Write, header: &Header) -> io::Result<()> {
     writeln!(out, "{MAGIC} (toruslife)\n#R {}", header.rulestring())?;
     if header.generation.0 > 0 {
@@ -159,6 +163,7 @@ pub fn write_branch(out: &mut dyn Write, branch: Branch) -> io::Result<()> {
         Branch::Fork { level, quarters: [nw, ne, sw, se] } => {
             writeln!(out, "{level} {nw} {ne} {sw} {se}")
         }
+        Branch::States([nw, ne, sw, se]) => writeln!(out, "1 {nw} {ne} {sw} {se}"),
         Branch::Leaf(bits) => {
             let mut line = Vec::with_capacity(73);
             for row in &bits.to_le_bytes()[..8 - bits.leading_zeros().min(56) as usize / 8] {

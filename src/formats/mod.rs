@@ -2,18 +2,22 @@
 //! file that is written is chosen by its extension.
 
 pub(crate) mod apgcode;
+mod archive;
 mod atomic;
 mod cell_writer;
 mod copies;
+mod enclosed;
 mod error;
 pub(crate) mod frame;
 mod gzip;
 mod life;
 mod limits;
 mod macrocell;
+mod mcell;
 mod names;
 mod notes;
 mod output;
+mod picture;
 mod plaintext;
 pub(crate) mod png;
 mod rle;
@@ -21,10 +25,12 @@ pub(crate) mod snapshot;
 mod text;
 mod viewer;
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, Cursor, Read};
+use std::path::Path;
 
 pub(crate) use atomic::{AtomicFile, Kept};
 pub(crate) use cell_writer::CellWriter;
+use enclosed::Enclosed;
 pub use error::FormatError;
 #[cfg(feature = "cli")]
 pub(crate) use names::rescued_name;
@@ -35,8 +41,8 @@ use text::Fields;
 
 use crate::geometry::Rect;
 use crate::memory::{Bytes, OverBudget};
-use crate::pattern::{Cells, Header, LeftOut, Pattern};
-use crate::rule::Rule;
+use crate::pattern::{Header, LeftOut, Pattern, States};
+use crate::rule::{AnyRule, RuleFiles};
 
 /// The contents of a Life file: a whole pattern, or a snapshot whose cells are still to be read.
 #[expect(clippy::large_enum_variant, reason = "there is only one for each file")]
@@ -68,20 +74,38 @@ pub(crate) enum Stored {
     Garden(Box<frame::Container>),
 }
 
-/// Reads a Life file in any format. A snapshot is read no further than its header.
+/// What a reader needs to know besides a file's bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct ReadOptions<'a> {
+    /// The most memory that a text and its cells may take.
+    pub room: Bytes,
+    pub rule_files: Option<&'a dyn RuleFiles>,
+    /// The rule under which to read states, if the file names none.
+    pub assumed_rule: Option<&'a AnyRule>,
+    /// The pattern to take, if the file is an archive.
+    pub member: Option<&'a Path>,
+}
+
+impl Default for ReadOptions<'_> {
+    fn default() -> Self {
+        Self { room: Bytes(u64::MAX), rule_files: None, assumed_rule: None, member: None }
+    }
+}
+
+/// Reads a Life file in any format. It may name a built-in rule, or one that it holds. A snapshot is read no further than its header.
 pub fn read(stream: Box<dyn BufRead + Send>) -> Result<Contents, FormatError> {
-    match read_any(stream, Bytes(u64::MAX))? {
+    match read_any(stream, ReadOptions::default())? {
         Stored::Life(contents) => Ok(contents),
         Stored::Garden(_) => Err(FormatError::new("this is a garden, not a Life pattern")),
     }
 }
 
-/// Works like [`read`], but also accepts a garden. `room` is the most memory that a text and its cells
-/// may take.
+/// Works like [`read`], but also accepts a garden.
 pub(crate) fn read_any(
     mut stream: Box<dyn BufRead + Send>,
-    room: Bytes,
+    options: ReadOptions,
 ) -> Result<Stored, FormatError> {
+    let room = options.room;
     let mut bytes = Vec::new();
     stream
         .by_ref()
@@ -102,37 +126,62 @@ pub(crate) fn read_any(
     if bytes.len() as u64 > room.0 {
         return Err(OverBudget(room).into());
     }
+    if !archive::MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
+        return match options.member {
+            Some(_) => Err(FormatError::new("this is no zip archive, so it has no files inside")),
+            None => read_bytes(bytes, options),
+        };
+    }
+    let unpacked = archive::unpack(&bytes, options.member, room)?;
+    let files = unpacked.rules.iter().map(|(name, text)| (&**name, &**text)).collect();
+    let enclosed = Enclosed { files, others: options.rule_files, holder: "the archive" };
+    read_bytes(unpacked.pattern, ReadOptions { rule_files: Some(&enclosed), ..options })
+}
+
+/// Reads a whole file that is not an archive.
+fn read_bytes(mut bytes: Vec<u8>, options: ReadOptions) -> Result<Stored, FormatError> {
     if bytes.starts_with(&gzip::MAGIC) {
-        bytes = gzip::unpack(&bytes, room)?;
+        bytes = gzip::unpack(&bytes, options.room)?;
     }
-    if bytes.starts_with(frame::MAGIC) {
-        return read_any(Box::new(std::io::Cursor::new(bytes)), room);
-    }
-    parse_within(&bytes, room).map(Contents::Pattern).map(Stored::Life)
+    let pattern = match &bytes[..] {
+        it if it.starts_with(frame::MAGIC) => {
+            return read_any(Box::new(Cursor::new(bytes)), options);
+        }
+        it if it.starts_with(archive::MAGIC[0]) => {
+            Err(FormatError::new("this zip archive is packed a second time; unpack it first"))
+        }
+        it if it.starts_with(png::MAGIC) => picture::read_png(it, options.room),
+        it => parse_with(it, options),
+    };
+    pattern.map(Contents::Pattern).map(Stored::Life)
 }
 
 /// Returns `cells` as RLE text with no position, for the clipboard.
-pub fn rle_of(cells: &Cells, rule: Rule) -> String {
-    let (cells, mut text) = (cells.at_origin(), Vec::new());
-    let header = Header { rule, ..Header::default() };
+pub fn rle_of(cells: impl Into<States>, rule: impl Into<AnyRule>) -> String {
+    let (cells, mut text) = (cells.into().at_origin(), Vec::new());
+    let header = Header { rule: rule.into(), ..Header::default() };
     let mut write = || -> std::io::Result<()> {
         let mut writer =
             rle::write::Writer::new(&mut text, &header, cells.bounds().unwrap_or_default())?;
-        writer.write(cells.words()).and_then(|()| writer.finish())
+        cells
+            .words()
+            .try_for_each(|word| writer.write_states(&[word]))
+            .and_then(|()| writer.finish())
     };
     write().expect("memory takes any text");
-    let lines = String::from_utf8_lossy(&text);
-    lines.lines().filter(|line| !line.starts_with('#')).flat_map(|line| [line, "\n"]).collect()
+    // The first line is the position.
+    String::from_utf8_lossy(&text).split_once('\n').unwrap_or_default().1.to_owned()
 }
 
 /// Reads a pattern in any text format.
 pub fn parse(bytes: &[u8]) -> Result<Pattern, FormatError> {
-    parse_within(bytes, Bytes(u64::MAX))
+    parse_with(bytes, ReadOptions::default())
 }
 
-fn parse_within(bytes: &[u8], room: Bytes) -> Result<Pattern, FormatError> {
+pub(crate) fn parse_with(bytes: &[u8], options: ReadOptions) -> Result<Pattern, FormatError> {
     let (text, _, has_foreign_letters) = encoding_rs::UTF_8.decode(bytes);
-    let parse = |text: &str| parse_text(Fields { text, room });
+    let ReadOptions { room, rule_files, assumed_rule, .. } = options;
+    let parse = |text: &str| parse_with_its_rule(Fields { text, room, rule_files, assumed_rule });
     // A pattern quoted with `>`, as in a reply, is used only if the text cannot be read as it stands.
     let mut pattern = parse(&text)
         .or_else(|error| text::unquoted(&text).map_or(Err(error), |text| parse(&text)))?;
@@ -144,23 +193,47 @@ fn parse_within(bytes: &[u8], room: Bytes) -> Result<Pattern, FormatError> {
     Ok(pattern)
 }
 
+/// Reads a text in which a rule file may stand beside the pattern. A rule file alone is an empty board.
+fn parse_with_its_rule(fields: Fields) -> Result<Pattern, FormatError> {
+    let Some((text, name, rule)) = enclosed::split(fields.text) else { return parse_text(fields) };
+    let enclosed = Enclosed {
+        files: vec![(name, rule)],
+        others: fields.rule_files,
+        holder: "the pattern's own text",
+    };
+    let mut header = Header::default();
+    let fields = Fields { rule_files: Some(&enclosed), ..fields };
+    if text::lines(text).all(|line| line.is_empty() || line.starts_with('#')) {
+        return fields.rule(name, &mut header).map(|()| Pattern { header, ..Pattern::default() });
+    }
+    let mut pattern = parse_text(Fields { text, ..fields })?;
+    // A rule file that the pattern does not use is kept like anything else that follows its cells.
+    if pattern.header.rule.table().is_none_or(|table| table.enclosed_text() != Some(rule)) {
+        notes::keep_ending(fields, rule, &mut pattern.header)?;
+    }
+    Ok(pattern)
+}
+
 fn parse_text(fields: Fields) -> Result<Pattern, FormatError> {
     let text = fields.text;
     let mut lines = text::lines(text).filter(|line| !line.is_empty());
     let first = lines.clone().next().ok_or_else(|| FormatError::new("the file is empty"))?;
-    let unsupported =
-        [("#MCell", "MCell files"), ("PK\x03\x04", "zip archives"), ("@RULE", "rule files")];
-    if let Some((_, name)) = unsupported.iter().find(|(magic, _)| first.starts_with(magic)) {
-        return Err(FormatError::new(format!("{name} are not supported")));
-    }
     // These formats are named in their first line, but pasted text may have a title above that line.
     for line in lines.clone().take(8).take_while(|line| !rle::is_header(line)) {
         if line.starts_with(macrocell::MAGIC) {
             return macrocell::read(fields);
         }
+        if line.starts_with(mcell::MAGIC) {
+            return mcell::read(fields);
+        }
         if let Some(version) = text::life_version(line) {
             return life::read(fields, line, version);
         }
+    }
+    if let Some(pattern) = picture::read_signs(fields)?
+        .map_or_else(|| picture::read_dblife(fields), |it| Ok(Some(it)))?
+    {
+        return Ok(pattern);
     }
     // An Xlife block may hold RLE, which is not the whole pattern.
     let has_includes = text.contains("#I :") && life::has_blocks(text);
@@ -192,7 +265,7 @@ fn parse_text(fields: Fields) -> Result<Pattern, FormatError> {
         },
         _ => Err(FormatError::new(
             "no pattern was found; the known formats are RLE, plaintext, Life Lexicon, Life 1.05 and \
-             1.06, macrocell, apgcode and snapshot",
+             1.06, macrocell, MCell, dblife, apgcode, PNG, zip and snapshot",
         )),
     }
 }

@@ -41,6 +41,16 @@ impl Format {
         !matches!(self, Self::Plaintext | Self::Life106)
     }
 
+    /// Whether a file in this format can hold more than two states.
+    pub fn keeps_states(self) -> bool {
+        self.keeps_generation()
+    }
+
+    /// Whether a file in this format can hold the text of a rule file.
+    pub fn keeps_rule_file(self) -> bool {
+        matches!(self, Self::Rle | Self::Snapshot)
+    }
+
     pub(crate) fn write<B: CellSource>(
         self,
         out: &mut dyn Write,

@@ -128,7 +128,7 @@ fn name_in(note: &str) -> Option<&str> {
 fn read_note(fields: Fields, line: &str, header: &mut Header) -> Result<(), FormatError> {
     let note = &line[1..];
     match (rule_in(note), name_in(note)) {
-        (Some(rule), _) => _ = fields.rule(rule, header)?,
+        (Some(rule), _) => fields.rule(rule, header)?,
         (_, Some(name)) if notes::keep_name(name, header) => {}
         _ if line.starts_with('#') => notes::keep_line(fields, line, header)?,
         _ => notes::keep_comment(fields, note, header)?,

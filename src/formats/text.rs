@@ -4,7 +4,8 @@ use super::FormatError;
 use crate::geometry::{COORDINATE_LIMIT, Point};
 use crate::memory::{Bytes, OverBudget};
 use crate::pattern::{Generation, Header, LeftOut};
-use crate::rule::{RuleError, Rulestring};
+use crate::remedy::Remedy;
+use crate::rule::{AnyRule, RuleError, RuleFiles, Rulestring};
 
 /// Splits `text` into lines, each a slice of it. LF, CRLF and a lone CR each end a line.
 pub fn raw_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -59,12 +60,15 @@ pub struct Fields<'a> {
     pub text: &'a str,
     /// The most memory that the text and its cells may take.
     pub room: Bytes,
+    pub rule_files: Option<&'a dyn RuleFiles>,
+    /// The rule under which to read states, if the text names none.
+    pub assumed_rule: Option<&'a AnyRule>,
 }
 
 impl<'a> Fields<'a> {
     /// Makes a parser for `text` with no memory limit.
     pub fn of(text: &'a str) -> Self {
-        Self { text, room: Bytes(u64::MAX) }
+        Self { text, room: Bytes(u64::MAX), rule_files: None, assumed_rule: None }
     }
 
     /// Fails if the text, together with cells that take `bytes`, would exceed the memory limit.
@@ -99,40 +103,43 @@ impl<'a> Fields<'a> {
         }
     }
 
-    pub fn generation(self, field: &str) -> Result<Generation, FormatError> {
-        let generation = field.trim().replace(',', "").parse().ok().map(Generation);
-        generation
-            .filter(|&generation| generation <= Generation::LIMIT)
-            .ok_or_else(|| self.error(field, "expected a generation from 0 to 10^36"))
+    /// Reads a generation into `header`. One before 0 is left out.
+    pub fn generation(self, field: &str, header: &mut Header) -> Result<(), FormatError> {
+        let generation = field.trim().replace(',', "").parse::<i128>().ok();
+        let generation = generation.filter(|it| it.unsigned_abs() <= Generation::LIMIT.0);
+        let generation =
+            generation.ok_or_else(|| self.error(field, "expected a generation from 0 to 10^36"))?;
+        header.generation = Generation(generation.max(0) as u128);
+        header.left_out.extend((generation < 0).then_some(LeftOut::NegativeGeneration));
+        Ok(())
     }
 
-    /// Whether a cell of a multi-state file is alive.
-    pub fn state(self, field: &str, state: usize, history: bool) -> Result<bool, FormatError> {
-        match state {
-            0 | 1 => Ok(state == 1),
-            2..=5 if history => Ok(state % 2 == 1),
-            6 if history => Err(self.error(
+    /// Returns the state that `field` spells, if the rule has it.
+    pub fn state(self, field: &str, state: usize, rule: &AnyRule) -> Result<u8, FormatError> {
+        let refusal = || {
+            self.error(
                 field,
-                "LifeHistory's state 6 kills the cells that touch it, so this is not Life",
-            )),
-            _ => Err(self.error(
-                field,
-                format!("state {state} belongs to a multi-state rule, which is not supported"),
-            )),
-        }
+                format!(
+                    "this is state {state}, and the rule {rule} has only {} states",
+                    rule.states()
+                ),
+            )
+        };
+        (state < rule.states()).then_some(state as u8).ok_or_else(refusal)
     }
 
     /// Reads a rule and its topology into `header`.
-    pub fn rule(self, field: &str, header: &mut Header) -> Result<Rulestring, FormatError> {
-        let spelled: Rulestring = field.parse().map_err(|cause| {
+    pub fn rule(self, field: &str, header: &mut Header) -> Result<(), FormatError> {
+        let spelled = Rulestring::read(field, self.rule_files).map_err(|cause| {
             let field = field.trim();
             let column = if let RuleError::Misspelt { column, .. } = cause { column } else { 1 };
             let fault = field.char_indices().nth(column - 1).filter(|_| column > 1);
+            let is_missing = matches!(cause, RuleError::Unknown { suggestion: None, .. });
             self.error(fault.map_or(field, |(at, it)| &field[at..at + it.len_utf8()]), cause)
+                .with_remedy(is_missing.then_some(Remedy::GiveRuleFolder))
         })?;
         (header.rule, header.topology) = (spelled.rule, spelled.topology);
-        header.left_out.extend(spelled.history.then_some(LeftOut::HistoryMarks));
-        Ok(spelled)
+        Ok(())
     }
 }
 

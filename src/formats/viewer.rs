@@ -14,7 +14,8 @@ use super::{FormatError, rle};
 use crate::formats::error::offset_in;
 use crate::geometry::{Orientation, Point};
 use crate::memory::Bytes;
-use crate::pattern::{Body, Cells, CellsBuilder, Header, LeftOut, Pattern};
+use crate::pattern::{Body, Cells, Header, LeftOut, Pattern, States};
+use crate::rule::AnyRule;
 
 /// A paste's mode is a truth table. These are its bits for a cell that is alive in the paste and on
 /// the board, only in the paste, and only on the board.
@@ -36,7 +37,7 @@ struct Token<'a> {
 fn tokens(comments: &[String]) -> Vec<Token<'_>> {
     let (mut is_in_script, mut is_in_string, mut tokens) = (false, false, Vec::new());
     // What follows another header, or is quoted from another post, belongs to another pattern.
-    let own = comments.iter().enumerate().take_while(|(_, line)| !is_a_whole_header(line));
+    let own = comments.iter().enumerate().take_while(|(_, line)| !rle::is_whole_header(line));
     for (number, line) in own.filter(|(_, line)| !line.starts_with('>')) {
         for text in line.split_whitespace() {
             let has_quotes = is_in_script && text.contains('"');
@@ -56,10 +57,6 @@ fn tokens(comments: &[String]) -> Vec<Token<'_>> {
         }
     }
     tokens
-}
-
-fn is_a_whole_header(line: &str) -> bool {
-    rle::is_header(line) && line.replace(' ', "").contains(",y=")
 }
 
 fn orientation(name: &str) -> Option<Orientation> {
@@ -83,9 +80,9 @@ struct ViewerScript<'a> {
     /// The tokens of the command that is being read.
     command: Vec<Token<'a>>,
     /// The patterns that `RLE` commands have named. A pattern that cannot be made here is `None`.
-    named: HashMap<&'a str, Option<Cells>>,
+    named: HashMap<&'a str, Option<States>>,
     copier: CopyCounter,
-    is_history: bool,
+    rule: AnyRule,
 }
 
 impl<'a> ViewerScript<'a> {
@@ -102,7 +99,7 @@ impl<'a> ViewerScript<'a> {
 
     /// Reads a name or some RLE, then perhaps a place, then perhaps an orientation. Returns `None` if the
     /// cells are random, must be run first, or cannot be read.
-    fn cells(&mut self) -> Result<Option<Cells>, &'static str> {
+    fn cells(&mut self) -> Result<Option<States>, &'static str> {
         let Some(first) = self.take(Some) else { return Ok(None) };
         let mut data = first.to_owned();
         while !self.named.contains_key(first)
@@ -114,14 +111,19 @@ impl<'a> ViewerScript<'a> {
         let place = Point::new(self.number().unwrap_or(0), self.number().unwrap_or(0));
         let orientation = self.take(orientation).unwrap_or(Orientation::IDENTITY);
         let written = || {
-            let fields = Fields { text: &data, room: Bytes(32 << 20) };
-            let mut header = Header::default();
-            rle::read_data(fields, &data, Point::default(), self.is_history, &mut header).ok()
+            let fields = Fields { room: Bytes(32 << 20), ..Fields::of(&data) };
+            let mut header = Header { rule: self.rule.clone(), ..Header::default() };
+            rle::read_data(fields, &data, Point::default(), &mut header).ok()
         };
         let written = (!self.named.contains_key(first)).then(written).flatten();
         let cells = self.named.get(first).and_then(Option::as_ref);
         let cells = cells.or(written.as_ref().map(|data| &data.cells));
-        cells.map(|cells| self.copier.copy(cells, orientation, place)).transpose()
+        let copy = |cells: &States| {
+            let digits =
+                cells.digits().iter().map(|digit| self.copier.copy(digit, orientation, place));
+            digits.collect::<Result<Vec<_>, _>>().map(States::of_digits)
+        };
+        cells.map(copy).transpose()
     }
 }
 
@@ -132,18 +134,30 @@ fn continues_rle(text: &str) -> bool {
 }
 
 /// Lays `paste` on `board`. Outside the paste's box nothing changes.
-fn combine(board: &Cells, paste: &Cells, mode: u8) -> Cells {
-    let bounds = paste.bounds().unwrap_or_default();
-    let under: Cells =
-        board.rows(bounds.rows()).iter().map(|word| word.clipped(bounds.columns())).collect();
-    let only_pasted = paste.without(&under);
+fn combine(board: &States, paste: &States, mode: u8) -> States {
+    let (bounds, pasted) = (paste.bounds().unwrap_or_default(), paste.occupied());
+    let under: Cells = board
+        .occupied()
+        .rows(bounds.rows())
+        .iter()
+        .map(|word| word.clipped(bounds.columns()))
+        .collect();
     let parts = [
-        (IN_BOTH, paste.without(&only_pasted)),
-        (IN_PASTE, only_pasted),
-        (ON_BOARD, under.without(paste)),
+        (IN_BOTH, paste.only(&under)),
+        (IN_PASTE, paste.without(&under)),
+        (ON_BOARD, board.only(&under).without(&pasted)),
     ];
     let kept = parts.iter().filter(|(bit, _)| mode & bit != 0);
-    kept.fold(board.without(&under), |all, (_, part)| all.union(part))
+    kept.fold(board.without(&under), |all, (_, part)| part.over(&all))
+}
+
+/// Lays pastes on `board` in order. They are joined in pairs, so that many small ones do not each copy the whole.
+fn lay_all(board: States, pastes: Vec<States>) -> States {
+    let mut layers = Vec::from_iter([board].into_iter().chain(pastes));
+    while layers.len() > 1 {
+        layers = layers.chunks(2).map(|pair| pair[pair.len() - 1].over(&pair[0])).collect();
+    }
+    layers.swap_remove(0)
 }
 
 /// Applies the pastes of generation 0, and notes any others as left out. `bytes` is the file's length.
@@ -154,11 +168,11 @@ pub fn apply_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatErr
         command: Vec::new(),
         named: HashMap::new(),
         copier: CopyCounter::new(bytes),
-        is_history: header.left_out.contains(&LeftOut::HistoryMarks),
+        rule: header.rule.clone(),
     };
     let (mut mode, mut is_at_the_start) = (Some(OR), true);
     // Pastes in the usual mode are gathered, and laid on the board together.
-    let (mut played, mut gathered) = (Vec::new(), CellsBuilder::default());
+    let (mut played, mut gathered) = (Vec::new(), Vec::new());
     while let Some(keyword) = script.take(Some) {
         match keyword {
             "COLOR" | "COLOUR" => _ = script.take(Some),
@@ -185,17 +199,19 @@ pub fn apply_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatErr
                 let paste = script.cells().map_err(FormatError::new)?;
                 let is_a_salvo =
                     script.take(|it| matches!(it, "XT" | "YT").then_some(())).is_some();
-                match (paste.filter(|_| is_at_the_start && !is_a_salvo), mode, &mut *body) {
-                    (Some(paste), Some(OR), Body::Cells(_)) => {
-                        gathered.extend(paste.words().iter().copied())
-                    }
-                    (Some(paste), Some(mode), Body::Cells(board)) => {
-                        let before = board.union(&std::mem::take(&mut gathered).finish());
+                let is_playable = is_at_the_start && !is_a_salvo && !matches!(body, Body::Tree(_));
+                match (paste.filter(|_| is_playable), mode) {
+                    (Some(paste), Some(OR)) => gathered.push(paste),
+                    (Some(paste), Some(mode)) => {
+                        let before = lay_all(
+                            std::mem::take(body).into_states(),
+                            std::mem::take(&mut gathered),
+                        );
                         script
                             .copier
-                            .spend(before.words().len() as u128)
+                            .spend(before.words().count() as u128)
                             .map_err(FormatError::new)?;
-                        *board = combine(&before, &paste, mode);
+                        *body = combine(&before, &paste, mode).into();
                     }
                     _ => {
                         header.left_out.insert(LeftOut::Pastes);
@@ -209,8 +225,8 @@ pub fn apply_pastes(pattern: &mut Pattern, bytes: usize) -> Result<(), FormatErr
         script.command.clear();
     }
     played.retain(|command| !command.is_empty());
-    if let (Body::Cells(board), false) = (body, played.is_empty()) {
-        *board = board.union(&gathered.finish());
+    if !played.is_empty() {
+        *body = lay_all(std::mem::take(body).into_states(), gathered).into();
         header.comments = without_commands(&header.comments, &played);
     }
     Ok(())

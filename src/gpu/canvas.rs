@@ -1,12 +1,14 @@
 //! The texture that a view is shaded into.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat::{R32Float, R32Uint, Rg8Unorm};
 
 use super::{Gpu, GpuError};
 use crate::geometry::Point;
+use crate::rule::Appearance;
 use crate::view::{Channels, ShadeTarget, Span, View};
 
 /// The immediates for one span, which mirror `Span` in `shared/span.wgsl`.
@@ -43,12 +45,21 @@ pub struct Canvas {
     /// only in another world. They are valid until the next view is shaded.
     marks: Option<wgpu::TextureView>,
     is_marked: bool,
+    appearance: Option<Arc<Appearance>>,
 }
 
 impl Canvas {
     pub fn new(gpu: &Gpu) -> Self {
         let (texture, channels) = (allocate(gpu, [1, 1], R32Float), Channels::Density);
-        Self { gpu: gpu.clone(), texture, channels, view: None, marks: None, is_marked: false }
+        Self {
+            gpu: gpu.clone(),
+            texture,
+            channels,
+            view: None,
+            marks: None,
+            is_marked: false,
+            appearance: None,
+        }
     }
 
     pub fn texture(&self) -> &wgpu::TextureView {
@@ -57,6 +68,11 @@ impl Canvas {
 
     pub fn channels(&self) -> Channels {
         self.channels
+    }
+
+    /// How the states look, if the view that was last shaded has any.
+    pub fn appearance(&self) -> Option<&Arc<Appearance>> {
+        self.appearance.as_ref().filter(|_| self.channels == Channels::States)
     }
 
     pub fn marks(&self) -> Option<&wgpu::TextureView> {
@@ -135,5 +151,9 @@ impl ShadeTarget for Canvas {
     fn upload(&mut self, view: &View, channels: Channels, texels: &[u32]) {
         self.prepare(view, channels);
         self.write(&self.texture, view, texels);
+    }
+
+    fn set_appearance(&mut self, appearance: Arc<Appearance>) {
+        self.appearance = Some(appearance);
     }
 }

@@ -19,6 +19,7 @@ pub(crate) use adapters::find_adapter;
 pub use adapters::{AdapterClass, AdapterFacts, adapters, instance};
 pub(crate) use backup::{Backup, Region};
 pub use canvas::Canvas;
+pub(crate) use canvas::SpanJob;
 pub use error::GpuError;
 pub use kernel::Shader;
 pub(crate) use kernel::{Bindable, Kernel, shader_text};

@@ -118,7 +118,10 @@ impl Lab {
         let outcome = Classifier::new(Rule::LIFE, Topology::PLANE, self.0.clone())
             .outcome(&mut self.board(&cells)?)?;
         let (settled, census) = outcome.ok_or(Error::NotFound("end to a collision"))?;
-        let contact = Some((contact, canonical_strips([&cells], Symmetries::OF_A_SQUARE)));
+        let contact = Some((
+            contact,
+            canonical_strips([std::slice::from_ref(&cells)], Symmetries::OF_A_SQUARE),
+        ));
         Ok(Collision {
             meeting,
             generations: Some(settled.generation),

@@ -9,6 +9,8 @@ use std::iter::Sum;
 use std::ops::{Add, Mul, Sub};
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use super::Word;
 use crate::geometry::Point;
 
@@ -74,6 +76,32 @@ impl Digest {
             (square, exponent) = (square * square, exponent >> 1);
         }
         result
+    }
+}
+
+/// Adds up the digests of many words, which is quickest if they come in reading order.
+#[derive(Default)]
+pub(crate) struct DigestSum {
+    /// The digests of the cells of row 0 at which words have started.
+    columns: FxHashMap<i64, Digest>,
+    /// The last word's row, and the sum of that row's words as if it were row 0.
+    row: (i64, Digest),
+    earlier_rows: Digest,
+}
+
+impl DigestSum {
+    /// Adds a stack of words that start at one cell. Each counts twice as much as the one before.
+    pub fn add(&mut self, Point { x, y }: Point, digits: &[u64]) {
+        if y != self.row.0 {
+            (self.earlier_rows, self.row) = (self.total(), (y, Digest::default()));
+        }
+        let column = *self.columns.entry(x).or_insert_with(|| Digest::of_cell(Point::new(x, 0)));
+        let stack = digits.iter().rfold(0, |higher, &bits| 2 * higher + u128::from(bits));
+        self.row.1 = self.row.1 + Digest::reduced(stack) * column;
+    }
+
+    pub fn total(&self) -> Digest {
+        self.earlier_rows + self.row.1 * Digest::of_cell(Point::new(0, self.row.0))
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod cells;
 pub(crate) mod digest;
+mod state_word;
+mod states;
 mod tree;
 mod tree_builder;
 mod word;
@@ -11,13 +13,15 @@ use std::fmt;
 
 pub use cells::{Cells, CellsBuilder};
 pub use digest::Digest;
+pub use state_word::StateWord;
+pub use states::{States, StatesBuilder};
 pub use tree::{Branch, Tree};
 pub(crate) use tree_builder::TreeBuilder;
 pub use word::Word;
 pub(crate) use word::low_bits;
 
 use crate::geometry::{Point, Rect};
-use crate::rule::{Parity, Rule, Rulestring};
+use crate::rule::{AnyRule, Parity, Rulestring};
 use crate::topology::Topology;
 
 /// How many steps a board has taken.
@@ -53,7 +57,7 @@ pub struct Header {
     pub name: Option<String>,
     /// A comment that had a tag of its own, such as `#O`, starts with that tag.
     pub comments: Vec<String>,
-    pub rule: Rule,
+    pub rule: AnyRule,
     pub topology: Topology,
     pub generation: Generation,
     /// The things that the board's file held and the board does not.
@@ -63,7 +67,13 @@ pub struct Header {
 /// Something that a file can hold, and a board or another format cannot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LeftOut {
-    HistoryMarks,
+    /// The states of History, Super or Investigator, other than alive and dead.
+    Marks,
+    /// A rule file that came inside the pattern's own.
+    RuleFile,
+    /// The frames of a macrocell timeline, other than the one that was loaded.
+    Frames,
+    NegativeGeneration,
     /// Pastes of a LifeViewer script that were not played.
     Pastes,
     XlifeBlocks,
@@ -82,7 +92,10 @@ impl LeftOut {
 impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::HistoryMarks => "the LifeHistory rule with its marked states",
+            Self::Marks => "the marked states",
+            Self::RuleFile => "the rule file that came with the pattern",
+            Self::Frames => "the other frames of a timeline",
+            Self::NegativeGeneration => "a generation before 0",
             Self::Pastes => "LifeViewer pastes that come later, are random or need running",
             Self::XlifeBlocks => "Xlife's named blocks",
             Self::ForeignLetters => "letters in the comments that are not UTF-8",
@@ -93,7 +106,7 @@ impl fmt::Display for LeftOut {
 }
 
 /// A pattern as a file holds it. Under a B0 rule the cells may be the dead ones: they are
-/// those that differ from the background, as [`Rule::is_background_alive`] has it.
+/// those that differ from the background, as [`Rule::is_background_alive`](crate::rule::Rule::is_background_alive) has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
     pub header: Header,
@@ -105,6 +118,8 @@ pub struct Pattern {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Body {
     Cells(Cells),
+    /// Cells of which some are in a state above 1.
+    States(States),
     /// A macrocell tree, which may stand for more cells than any memory holds.
     Tree(Tree),
 }
@@ -115,11 +130,39 @@ impl Default for Body {
     }
 }
 
+impl From<States> for Body {
+    fn from(states: States) -> Self {
+        if states.digits().len() > 1 {
+            Self::States(states)
+        } else {
+            Self::Cells(states.into_occupied())
+        }
+    }
+}
+
 impl Body {
+    /// Lists every cell. For a tree, check [`Tree::expanded_words`] first.
+    pub fn into_states(self) -> States {
+        match self {
+            Self::Cells(cells) => cells.into(),
+            Self::States(states) => states,
+            Self::Tree(tree) => tree.expand_states(),
+        }
+    }
+
+    pub fn highest_state(&self) -> u8 {
+        match self {
+            Self::Cells(cells) => (!cells.is_empty()).into(),
+            Self::States(states) => states.highest_state(),
+            Self::Tree(tree) => tree.highest_state(),
+        }
+    }
+
     /// Returns the memory that the cells take.
     pub fn bytes(&self) -> u64 {
         match self {
             Self::Cells(cells) => size_of_val(cells.words()) as u64,
+            Self::States(states) => states.bytes(),
             Self::Tree(tree) => tree.bytes(),
         }
     }
@@ -127,6 +170,7 @@ impl Body {
     pub fn population(&self) -> u128 {
         match self {
             Self::Cells(cells) => cells.population(),
+            Self::States(states) => states.population(),
             Self::Tree(tree) => tree.population(),
         }
     }
@@ -134,6 +178,7 @@ impl Body {
     pub fn bounds(&self) -> Option<Rect> {
         match self {
             Self::Cells(cells) => cells.bounds(),
+            Self::States(states) => states.bounds(),
             Self::Tree(tree) => tree.bounds(),
         }
     }
@@ -197,6 +242,6 @@ impl Header {
     }
 
     pub fn rulestring(&self) -> Rulestring {
-        Rulestring { rule: self.rule, topology: self.topology, ..Rulestring::default() }
+        Rulestring { rule: self.rule.clone(), topology: self.topology, ..Rulestring::default() }
     }
 }

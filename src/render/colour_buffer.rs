@@ -1,11 +1,15 @@
 //! The colours of a view's blocks. Age, trails and averages build up here, not on the board.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba16Float};
 
 use super::pass::{self, FullscreenPass};
 use super::theme::{Theme, rgba};
+use crate::geometry::Rect;
 use crate::gpu::{Bindable, Canvas, Gpu, GpuError, Shader, shader_text};
+use crate::rule::{Appearance, Icons};
 use crate::topology::Topology;
 use crate::view::{Channels, View};
 
@@ -36,7 +40,26 @@ const MARKS: FullscreenPass = FullscreenPass {
     entry_point: "mark",
     ..PLAIN
 };
-pub const PASSES: [FullscreenPass; 5] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, MARKS];
+const STATES: FullscreenPass = FullscreenPass {
+    shader: || Shader {
+        name: "colourize_states",
+        text: shader_text!("shared/fullscreen", "colourize_states").into(),
+    },
+    entry_point: "colourize_states",
+    ..PLAIN
+};
+pub const PASSES: [FullscreenPass; 6] = [PLAIN, WITH_MEMORY, GARDEN, COLOUR, STATES, MARKS];
+
+/// The uniform that `shaders/colourize_states.wgsl` reads.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct StatesUniform {
+    space: [f32; 4],
+    faintest: f32,
+    gain: f32,
+    is_close: u32,
+    padding: u32,
+}
 
 /// The uniform that `shaders/colourize.wgsl` reads.
 #[repr(C)]
@@ -80,6 +103,9 @@ pub struct ColourBuffer {
     memories: [wgpu::TextureView; 2],
     pub(super) shown: Option<(View, Colouring)>,
     remembered: Option<View>,
+    /// How the states of the shown view look, if it has any, and their icons one above the other.
+    appearance: Option<Arc<Appearance>>,
+    pub(super) icons: Option<wgpu::TextureView>,
 }
 
 impl ColourBuffer {
@@ -96,15 +122,18 @@ impl ColourBuffer {
             memories: [(); 2].map(|()| texture(gpu, [1, 1], Rgba16Float)),
             shown: None,
             remembered: None,
+            appearance: None,
+            icons: None,
         }
     }
 
     /// Colours the view that `canvas` holds.
     pub fn colourize(&mut self, canvas: &Canvas, colouring: Colouring) {
         let Some(view) = canvas.view() else { return };
+        self.take_appearance(canvas.appearance());
         let gpu = &self.gpu;
         self.channels = canvas.channels();
-        // Only Life has themes.
+        // Only two-state rules have themes.
         let is_life = self.channels == Channels::Density;
         let colouring = if is_life {
             colouring
@@ -112,11 +141,17 @@ impl ColourBuffer {
             Colouring { theme: Theme::default(), averaged_with: None, ..colouring }
         };
         let has_memory = colouring.theme.has_memory() || colouring.averaged_with.is_some();
-        gpu.queue.write_buffer(
-            &self.uniform,
-            0,
-            bytemuck::bytes_of(&self.uniform_for(view, colouring)),
-        );
+        let uniform = self.uniform_for(view, colouring);
+        let for_states = self.space().map(|space| StatesUniform {
+            space,
+            // Thin wires and lone ships must not be lost among dark colours.
+            faintest: uniform.faintest.max(0.3),
+            gain: uniform.gain.sqrt(),
+            is_close: (view.level == 0).into(),
+            padding: 0,
+        });
+        let bytes = for_states.as_ref().map_or(bytemuck::bytes_of(&uniform), bytemuck::bytes_of);
+        gpu.queue.write_buffer(&self.uniform, 0, bytes);
         // The window's two canvases may differ in size, so the colour buffer only ever grows.
         let size_of = |view: &wgpu::TextureView| [view.texture().width(), view.texture().height()];
         let size =
@@ -135,6 +170,7 @@ impl ColourBuffer {
         let (fullscreen, resources) = match self.channels {
             Channels::Density if has_memory => (WITH_MEMORY, &resources[..]),
             Channels::Density => (PLAIN, &resources[..2]),
+            Channels::States => (STATES, &resources[..2]),
             Channels::Garden => (GARDEN, &resources[1..2]),
             Channels::Colour => (COLOUR, &resources[1..2]),
         };
@@ -148,6 +184,27 @@ impl ColourBuffer {
         gpu.submit(encoder);
         self.memories.swap(0, 1);
         (self.shown, self.remembered) = (Some((view, colouring)), has_memory.then_some(view));
+    }
+
+    fn take_appearance(&mut self, appearance: Option<&Arc<Appearance>>) {
+        if appearance == self.appearance.as_ref() {
+            return;
+        }
+        self.appearance = appearance.cloned();
+        self.icons = appearance.and_then(|it| it.icons.as_ref()).map(|Icons { side, pixels }| {
+            let size = [*side, pixels.len() / side].map(|side| side as u32);
+            let atlas = self.gpu.texture("icons", size, Rgba8Unorm, wgpu::TextureUsages::empty());
+            let texels =
+                Vec::from_iter(pixels.iter().map(|&[red, green, blue]| [red, green, blue, 255]));
+            self.gpu.write_texels(&atlas, Rect::new(0, 0, size[0].into(), size[1].into()), &texels);
+            atlas
+        });
+    }
+
+    /// The colour of empty space, if the rule says what that is.
+    pub(super) fn space(&self) -> Option<[f32; 4]> {
+        let [red, green, blue] = self.appearance.as_ref()?.colours[0];
+        Some(rgba(u32::from_be_bytes([red, green, blue, 255])))
     }
 
     /// Reads back the colours of `view`, which must be the view that the buffer holds.

@@ -18,17 +18,17 @@ use theme::rgba;
 
 use crate::background::Background;
 use crate::geometry::{Lattice, Rect};
-use crate::gpu::{AdapterClass, Gpu, Shader, shader_text};
+use crate::gpu::{AdapterClass, Bindable, Gpu, Shader, shader_text};
 use crate::view::Channels;
 
 /// Returns the passes that draw a colour buffer on a target: as the plane, as a torus, as any other grid,
-/// and as a garden's sprites.
-fn present_passes(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 4] {
+/// as a garden's sprites, and as the icons of states.
+fn present_passes(formats: &[wgpu::TextureFormat]) -> [FullscreenPass<'_>; 5] {
     let shader = || Shader {
         name: "present",
         text: shader_text!("shared/fullscreen", "shared/sprites", "present").into(),
     };
-    ["paint_plane", "paint_torus", "paint_any_grid", "paint_sprites"]
+    ["paint_plane", "paint_torus", "paint_any_grid", "paint_sprites", "paint_icons"]
         .map(|entry_point| FullscreenPass { shader, entry_point, formats })
 }
 
@@ -160,21 +160,25 @@ impl Renderer {
         gpu.queue.write_buffer(uniform, 0, bytemuck::bytes_of(&scene));
         let is_close = view.level == 0 && placed.camera.scale() > 6.0;
         let formats = [self.format];
-        let [plane, torus, any_grid, sprites] = present_passes(&formats);
+        let [plane, torus, any_grid, sprites, with_icons] = present_passes(&formats);
         let topology = colouring.topology;
+        let icons = placed
+            .colour_buffer
+            .icons
+            .as_ref()
+            .filter(|_| is_close && placed.camera.lattice() == Lattice::Square);
         let fullscreen = match placed.camera.lattice() {
+            _ if icons.is_some() => with_icons,
             _ if is_close && placed.colour_buffer.channels == Channels::Garden => sprites,
             Lattice::Square if !topology.has_edges() => plane,
             Lattice::Square if topology.edges().only_wrap() => torus,
             _ => any_grid,
         };
         let patches = patches.iter().filter_map(|patch| patch.intersection(pixels));
-        fullscreen.draw(
-            gpu,
-            pass,
-            &[uniform, &placed.colour_buffer.colours, &self.sampler],
-            patches,
-        );
+        let mut resources: Vec<&dyn Bindable> =
+            vec![uniform, &placed.colour_buffer.colours, &self.sampler];
+        resources.extend(icons.map(|it| it as &dyn Bindable));
+        fullscreen.draw(gpu, pass, &resources, patches);
     }
 
     /// Draws several panes, as [`Self::draw`] does one. They must cover the target between them, and later

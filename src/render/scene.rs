@@ -68,10 +68,12 @@ impl PresentUniform {
         let block_pixels = camera.scale() * f64::from(view.level).exp2();
         let first_cell = view.cells(view.blocks).corner() + topology.anchor();
         let mut scene = Self {
-            space: rgba(palette.ramp[0]),
+            space: colour_buffer.space().unwrap_or(rgba(palette.ramp[0])),
             grid: faded(
                 palette.grid,
-                if view.level == 0 && colour_buffer.channels == Channels::Density {
+                if view.level == 0
+                    && matches!(colour_buffer.channels, Channels::Density | Channels::States)
+                {
                     (camera.scale() - 4.0) / 6.0
                 } else {
                     0.0

@@ -104,8 +104,12 @@ fn classes_after(
 /// Writes an isotropic rule in Golly's canonical form.
 pub fn write(rule: &Rule) -> String {
     let list = |is_alive| String::from_iter(rule.listed(is_alive));
-    let ending = ENDINGS.into_iter().filter(|&(_, it)| it == rule.neighbourhood).map(|it| it.0);
-    format!("B{}/S{}{}", list(false), list(true), String::from_iter(ending))
+    format!("B{}/S{}{}", list(false), list(true), ending(rule))
+}
+
+/// Returns the letter that names the rule's neighbourhood, if it has one.
+pub fn ending(rule: &Rule) -> String {
+    ENDINGS.into_iter().filter(|&(_, it)| it == rule.neighbourhood).map(|it| it.0).collect()
 }
 
 impl Rule {

@@ -5,20 +5,28 @@ use crate::topology::TopologyError;
 /// The reason why a rule's text was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RuleError {
-    #[error(
-        "{rule:?} is {family}; only rules of two states and the nearest neighbours are supported"
-    )]
-    Unsupported { rule: String, family: &'static str },
-    #[error(
-        "unknown rule {rule:?}; {}",
-        .suggestion.map_or("rules such as B36/S23, B2-a/S12 and HighLife are supported".into(), |name| {
-            format!("did you mean {name}?")
-        })
-    )]
-    Unknown { rule: String, suggestion: Option<&'static str> },
+    #[error("{rule:?} is {family}, and this needs a two-state rule of the nearest neighbours")]
+    NotTwoState { rule: String, family: &'static str },
+    /// `looked_in` has the places in which there was no file for the rule.
+    #[error("unknown rule {rule:?}; {}", advice(.rule, *.suggestion, .looked_in))]
+    Unknown { rule: String, suggestion: Option<&'static str>, looked_in: Vec<String> },
+    #[error("{}.rule{}: {cause}", .name.escape_debug(), .line.map(|line| format!(":{line}")).unwrap_or_default())]
+    File { name: String, line: Option<usize>, cause: String },
     /// The first character of `rule` is in column 1.
     #[error("column {column} of the rule {rule:?}: {cause}")]
     Misspelt { rule: String, column: usize, cause: Misspelling },
+}
+
+fn advice(rule: &str, suggestion: Option<&str>, looked_in: &[String]) -> String {
+    let looked = format!("there is no {}.rule in {}", rule.escape_debug(), looked_in.join(", "));
+    match (suggestion, looked_in) {
+        (None, []) => {
+            "rules such as B36/S23, 345/2/4, LifeHistory and WireWorld are built in".into()
+        }
+        (None, _) => looked,
+        (Some(name), []) => format!("did you mean {name}?"),
+        (Some(name), _) => format!("{looked}; did you mean {name}?"),
+    }
 }
 
 /// What is wrong at some place in a rule.
@@ -44,6 +52,16 @@ pub enum Misspelling {
     MapLength(usize),
     #[error("a Wolfram rule is an even number from 0 to 254")]
     WolframNumber,
+    #[error("the number of states must be from 2 to 256")]
+    States,
+    #[error("a rule with dying states cannot have B0")]
+    BirthFromNothing,
+    #[error(
+        "History, Super and Investigator can have B0 only if a cell survives among live neighbours alone"
+    )]
+    StrobingMarks,
+    #[error("{0}")]
+    Larger(&'static str),
     #[error("a grid cannot be given here")]
     GridNotWanted,
     #[error(transparent)]

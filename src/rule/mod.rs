@@ -1,22 +1,38 @@
-//! Rules for cells of two states that see no further than their eight neighbours, and the ways that
-//! people spell them.
+//! Rules, and the ways that people spell them.
+//!
+//! A [`Rule`] is for cells of two states that see their eight neighbours. An [`AnyRule`] is that or one of the
+//! families with more states or a longer reach.
 
+mod any;
+mod appearance;
 mod background;
 mod birth_survival;
 mod classes;
+mod classics;
 mod configuration;
 mod error;
+mod generations;
+mod larger;
 mod map;
+mod marks;
 mod names;
 mod notation;
 mod symmetry;
+pub(crate) mod table;
+mod tree;
 
+pub use any::{AnyRule, LiveStates};
+pub use appearance::{Appearance, Icons, Rgb};
 pub use background::{Parity, RulePair};
 pub use classes::Class;
 pub use configuration::{Configuration, Neighbourhood};
 pub use error::{Misspelling, RuleError};
-pub use notation::Rulestring;
+pub use larger::{Counts, LargerThanLife, WeightedRun};
+pub use marks::Marks;
+pub use notation::{RuleFiles, Rulestring};
 pub use symmetry::Symmetries;
+pub use table::RuleTable;
+pub use tree::RuleTree;
 
 use crate::geometry::Lattice;
 

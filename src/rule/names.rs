@@ -1,6 +1,8 @@
 //! The names that people use for rules.
 
-use super::Rule;
+use std::sync::Arc;
+
+use super::{Rule, RuleTable, classics};
 
 const NAMES: &str = include_str!("names.tsv");
 
@@ -22,11 +24,24 @@ pub fn spelling_of(name: &str) -> Option<&'static str> {
     entries(NAMES).find(|(name, _)| key(name) == wanted).map(|(_, rule)| rule)
 }
 
+/// Returns the built-in table that has this name.
+pub fn table_called(name: &str) -> Option<Arc<RuleTable>> {
+    let wanted = key(name);
+    classics::find(|name| key(name) == wanted)
+}
+
+/// Returns the first name of the rule with this canonical form.
+pub fn name_of(spelling: &str) -> Option<&'static str> {
+    entries(NAMES).find(|&(_, rule)| rule == spelling).map(|(name, _)| name)
+}
+
 /// Returns the known name that `name` is most like, if it is a slip of the hand away.
 pub fn nearest(name: &str) -> Option<&'static str> {
     let wanted = key(name);
-    let distances =
-        entries(NAMES).map(|(name, _)| (strsim::osa_distance(&key(name), &wanted), name));
+    let distances = entries(NAMES)
+        .map(|(name, _)| name)
+        .chain(classics::names())
+        .map(|name| (strsim::osa_distance(&key(name), &wanted), name));
     let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
     (distance <= wanted.len() / 4).then_some(name)
 }
@@ -38,21 +53,20 @@ impl Rule {
     }
 
     pub fn name(&self) -> Option<&'static str> {
-        let spelling = self.to_string();
-        entries(NAMES).find(|&(_, rule)| rule == spelling).map(|(name, _)| name)
+        name_of(&self.to_string())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rule::birth_survival;
+    use crate::rule::{AnyRule, birth_survival};
 
     #[test]
     fn every_name_gives_its_own_rule_and_hides_no_spelling() {
         for (name, spelling) in entries(NAMES) {
             assert_eq!(
-                name.parse::<Rule>().map(|it| it.to_string()),
+                name.parse::<AnyRule>().map(|it| it.to_string()),
                 Ok(spelling.into()),
                 "{name}"
             );

@@ -2,67 +2,155 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::error::{Fault, excerpt};
-use super::{Misspelling, Notation, Rule, RuleError, birth_survival, map, names};
+use super::{
+    AnyRule, Marks, Misspelling, Notation, Rule, RuleError, RuleTable, birth_survival, generations,
+    larger, map, names,
+};
 use crate::topology::{MisspeltGrid, Topology};
 
 /// A rule as files and Golly write it, with the topology that may follow: `B3/S23:T59,44`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rulestring {
-    pub rule: Rule,
+    pub rule: AnyRule,
     pub topology: Topology,
-    /// Whether the rule was LifeHistory, whose files mark cells with seven states. Odd states are alive.
-    pub history: bool,
     /// Whether the plane was named outright, as by `:P0,0`. As a setting, it then overrides a source's grid.
     pub names_the_plane: bool,
+}
+
+/// A source of the rules that come as files.
+pub trait RuleFiles {
+    /// Returns the table called `name`, if there is one. If the name `is_built_in`, only a file that the user
+    /// has put in the way should be returned.
+    fn find(&self, name: &str, is_built_in: bool) -> Result<Option<Arc<RuleTable>>, RuleError>;
+
+    /// Names the places in which [`Self::find`] looks.
+    fn places(&self) -> Vec<String>;
+}
+
+impl Rulestring {
+    /// Reads a rule, which may be the name of one of `files`. Parsing a string knows only the built-in rules.
+    pub fn read(text: &str, files: Option<&dyn RuleFiles>) -> Result<Self, RuleError> {
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let (start, name) = (name.len() - name.trim_start().len(), name.trim());
+        let own = read_any(name);
+        let is_built_in = matches!(own, Some(Ok(_)));
+        // A file can take the place of a name, but not of a notation. Golly treats these two names as notations.
+        let is_a_name =
+            names::spelling_of(name).is_some() || matches!(own, Some(Ok(AnyRule::Table(_))));
+        let is_fixed = is_built_in && !is_a_name || ["Life", "LifeHistory"].contains(&name);
+        let found = files.filter(|_| !is_fixed).map(|files| files.find(name, is_built_in));
+        let rule = match (found.transpose()?.flatten(), own) {
+            (Some(table), _) => AnyRule::Table(table),
+            (_, Some(Ok(rule))) => rule,
+            (_, Some(Err((at, cause)))) => {
+                return Err(RuleError::misspelt(text, (start + at, cause)));
+            }
+            (_, None) => {
+                let (rule, looked_in) =
+                    (excerpt(name), files.map(|it| it.places()).unwrap_or_default());
+                return Err(RuleError::Unknown {
+                    suggestion: names::nearest(&rule),
+                    rule,
+                    looked_in,
+                });
+            }
+        };
+        let misspelt =
+            |at, cause| RuleError::misspelt(text, (text.len() - suffix.len() + at, cause));
+        let mut topology: Topology =
+            suffix.parse().map_err(|MisspeltGrid { at, cause }| misspelt(at, cause.into()))?;
+        if let (AnyRule::LargerThanLife(rule), true) = (&rule, topology.has_edges()) {
+            // Golly widens such a grid to twice the range, even from a side of 0.
+            let sides = topology.sides().map(|side| side.max(Some(2 * rule.range())));
+            topology =
+                Topology::new(sides, topology.edges()).map_err(|it| misspelt(0, it.into()))?;
+        }
+        let names_the_plane = !suffix.trim().is_empty() && !topology.has_edges();
+        Ok(Self { rule, topology, names_the_plane })
+    }
+
+    /// Returns the rule that was read from `text`, and fails if a grid followed it.
+    pub fn without_a_grid(self, text: &str) -> Result<AnyRule, RuleError> {
+        let grid =
+            text.find(':').map(|at| RuleError::misspelt(text, (at, Misspelling::GridNotWanted)));
+        grid.map_or(Ok(self.rule), Err)
+    }
 }
 
 impl FromStr for Rulestring {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let (start, name) = (name.len() - name.trim_start().len(), name.trim());
-        let history = name.replace(' ', "").eq_ignore_ascii_case("LifeHistory");
-        let rule = match if history { Some(Ok(Rule::LIFE)) } else { read(name) } {
-            Some(Ok(rule)) => rule,
-            refused => {
-                let rule = excerpt(name);
-                return Err(match (family(name), refused) {
-                    (Some(family), _) => RuleError::Unsupported { rule, family },
-                    (None, Some(Err((at, cause)))) => {
-                        RuleError::misspelt(text, (start + at, cause))
-                    }
-                    _ => RuleError::Unknown { suggestion: names::nearest(&rule), rule },
-                });
-            }
-        };
-        let topology: Topology = suffix.parse().map_err(|MisspeltGrid { at, cause }| {
-            RuleError::misspelt(text, (text.len() - suffix.len() + at, cause.into()))
-        })?;
-        let names_the_plane = !suffix.trim().is_empty() && !topology.has_edges();
-        Ok(Self { rule, topology, history, names_the_plane })
+        Self::read(text, None)
     }
 }
 
 /// Reads a rule that has no grid.
+impl FromStr for AnyRule {
+    type Err = RuleError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse::<Rulestring>()?.without_a_grid(text)
+    }
+}
+
+/// Reads a two-state rule that has no grid.
 impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let Rulestring { rule, .. } = text.parse()?;
-        let grid =
-            text.find(':').map(|at| RuleError::misspelt(text, (at, Misspelling::GridNotWanted)));
-        grid.map_or(Ok(rule), Err)
+        Self::try_from(&text.parse::<AnyRule>()?)
     }
 }
 
-/// Reads `text` in whichever notation it begins like. Returns `None` if it can only be an unknown name.
-fn read(text: &str) -> Option<Result<Rule, Fault>> {
-    if let Some(spelling) = names::spelling_of(text) {
-        return Some(birth_survival::read(spelling));
+impl TryFrom<&AnyRule> for Rule {
+    type Error = RuleError;
+
+    fn try_from(rule: &AnyRule) -> Result<Self, RuleError> {
+        let refusal =
+            || RuleError::NotTwoState { rule: excerpt(&rule.to_string()), family: rule.family() };
+        rule.two_state().ok_or_else(refusal)
     }
+}
+
+/// Reads a rule of any family. Returns `None` if it can only be the name of a file.
+fn read_any(text: &str) -> Option<Result<AnyRule, Fault>> {
+    let text = names::spelling_of(text).unwrap_or(text);
+    if let Some(table) = names::table_called(text) {
+        return Some(Ok(AnyRule::Table(table)));
+    }
+    if let Some(rule) = larger::read(text) {
+        return Some(rule.map(|rule| AnyRule::LargerThanLife(rule.into())));
+    }
+    let two_state = read_two_state(text);
+    if let Some(Ok(rule)) = two_state {
+        return Some(Ok(rule.into()));
+    }
+    for marks in Marks::ALL {
+        let ending = format!("{marks:?}");
+        let parts = text.len().checked_sub(ending.len()).and_then(|at| text.split_at_checked(at));
+        if let Some((base, _)) = parts.filter(|(_, last)| last.eq_ignore_ascii_case(&ending)) {
+            let base = base.trim_end();
+            return Some(match read_two_state(names::spelling_of(base).unwrap_or(base))? {
+                Ok(rule) if rule.strobes() => Err((0, Misspelling::StrobingMarks)),
+                rule => rule.map(|rule| AnyRule::Marked(rule, marks)),
+            });
+        }
+    }
+    let of_generations = |(rule, states): (Rule, u16)| match states {
+        2 => rule.into(),
+        _ => AnyRule::Generations(rule, states),
+    };
+    generations::read(text)
+        .map(|rule| rule.map(of_generations))
+        .or(two_state.map(|it| it.map(AnyRule::from)))
+}
+
+/// Reads `text` in whichever two-state notation it begins like, if there is one.
+fn read_two_state(text: &str) -> Option<Result<Rule, Fault>> {
     let after = |prefix: &str, read: fn(&str) -> Result<Rule, Fault>| {
         let rest = text[prefix.len()..].trim_start();
         Some(read(rest).map_err(|(at, cause)| (text.len() - rest.len() + at, cause)))
@@ -80,30 +168,6 @@ fn read(text: &str) -> Option<Result<Rule, Fault>> {
         | ['b' | 's', 'b' | 's', '0'..='9' | 'h' | 'v'] => Some(birth_survival::read(text)),
         _ => text.contains('/').then(|| birth_survival::read(text)),
     }
-}
-
-/// Names the kind of a rule that has more states or more neighbours, so that it can be refused by name.
-fn family(text: &str) -> Option<&'static str> {
-    let text = text.to_ascii_lowercase().replace(char::is_whitespace, "");
-    let is_numbered = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
-    let numbered = |letter| text.strip_prefix(letter).is_some_and(is_numbered);
-    let counts_states = |last: &str| is_numbered(last.trim_start_matches(['c', 'g']));
-    let parts = Vec::from_iter(text.split('/'));
-    Some(match () {
-        () if (numbered('r') || is_numbered(&text)) && text.contains(',') => {
-            "a Larger than Life rule"
-        }
-        () if text.ends_with("history") => "a History rule",
-        () if text.ends_with("super") => "a Super rule",
-        () if text.ends_with("investigator") => "an Investigator rule",
-        () if text.starts_with("map") => {
-            let (table, states) = text.rsplit_once('/')?;
-            let is_whole = map::read_map(&table[3..]).is_ok();
-            (is_whole && counts_states(states)).then_some("a Generations rule")?
-        }
-        () if numbered('g') || parts.len() == 3 && counts_states(parts[2]) => "a Generations rule",
-        () => return None,
-    })
 }
 
 impl fmt::Display for Rule {
@@ -160,6 +224,22 @@ mod tests {
             ("mapAAD//z==", "MAPAAD//w"),
             (LIFE_MAP, LIFE_MAP),
             ("tlife : k8*, 9", "B3/S2-i34q:K8*,9"),
+            ("B2/S/C3", "/2/3"),
+            ("g4b2s345", "345/2/4"),
+            ("b2/s34/5h", "34/2/5H"),
+            ("B2nic/S/G8", "/2cin/8"),
+            ("23/3/2", "B3/S23"),
+            ("MAPAAD//w/4", "MAPAAD//w/4"),
+            ("brians-brain:T9", "/2/3:T9,9"),
+            ("b3/s23history", "LifeHistory"),
+            ("HighLife Super", "B36/S23Super"),
+            ("B2/S34HInvestigator", "B2/S34HInvestigator"),
+            ("wireworld", "WireWorld"),
+            ("Langton's ant", "Langtons-Ant"),
+            ("modJvN-32", "Hutton32"),
+            ("5,34,45,34,58:T4,30", "R5,C0,M1,S34..58,B34..45,NM:T10,30"),
+            ("r2,c2,s9,4-7,8,b11-12,4,nb", "R2,C0,S4-9,B4,11-12,NB"),
+            ("R1,C3,S,B2,NW111101111,012h", "R1,C3,S,B2,NW111101111,012H"),
         ] {
             assert_eq!(text.parse::<Rulestring>().map(|it| it.to_string()), Ok(canonical.into()));
         }
@@ -179,6 +259,15 @@ mod tests {
             ("B3/S2,3", 6, "',' does not belong"),
             ("B2H/S34", 3, "'H' does not belong"),
             ("B3/S2é3", 6, "'é' does not belong"),
+            ("/2/257", 4, "from 2 to 256"),
+            ("/29/3", 3, "only 8 neighbours"),
+            ("/02/3", 1, "cannot have B0"),
+            ("B03/S23History", 1, "B0 only if"),
+            ("R501,C0,S1,B1", 1, "from 1 to 500"),
+            ("R2,C0,S1,B25", 10, "only 24 neighbours"),
+            ("R2,C0,S3-1,B2", 7, "rising order"),
+            ("R2,C0,S1,B2,NQ", 13, "expected a neighbourhood"),
+            ("R2,C0,S1,B2,N@123", 13, "every four neighbours"),
             ("B3//S23", 4, "'/' does not belong"),
             ("233", 1, "tell birth from survival"),
             ("W31", 2, "even number"),
@@ -195,7 +284,7 @@ mod tests {
     }
 
     #[test]
-    fn other_families_are_refused_by_name() {
+    fn other_families_are_refused_by_name_where_two_states_are_needed() {
         for (text, name) in [
             ("/2/3", "Generations"),
             ("B2/S/C3", "Generations"),
@@ -204,7 +293,8 @@ mod tests {
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
             ("B36/S23History", "History"),
             ("LifeSuper", "Super"),
-            ("WireWorld", "unknown rule"),
+            ("WireWorld", "a rule table"),
+            ("Codd", "unknown rule"),
             ("HihgLife", "did you mean HighLife?"),
             ("", "unknown rule"),
         ] {

@@ -3,13 +3,14 @@
 use super::vetting::GpuUse;
 use super::{Devices, Error, Settings};
 use crate::engine::auto::{AutoEngine, Card, CardSpeed, CardState, Processors, Race, Racer};
-use crate::engine::gpu::{GpuEngine, GpuOptions, Variant};
+use crate::engine::gpu::{GpuEngine, GpuOptions};
+use crate::engine::gpu_states::GpuStatesEngine;
 use crate::engine::{self, Engine, EngineError};
 use crate::garden::{self, Garden, GardenOptions, GardenShape, Stepper};
 use crate::gpu::{self, AdapterClass, AdapterFacts, Backup, Gpu};
 use crate::memory::Bytes;
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{AnyRule, Rule};
 use crate::topology::FiniteGrid;
 
 /// Rough costs of a kind of board, used only to decide when a race is worth holding.
@@ -23,6 +24,7 @@ struct Costs {
 }
 
 const LIFE: Costs = Costs { least_cells: 1 << 20, copy_seconds: 0.12e-9, thread_speed: 150e9 };
+const STATES: Costs = Costs { least_cells: 1 << 18, copy_seconds: 1e-9, thread_speed: 10e9 };
 const GARDEN: Costs = Costs { least_cells: 1 << 18, copy_seconds: 4e-9, thread_speed: 200e6 };
 
 /// Loading a graphics driver may take this much memory. If the budget leaves less, none is loaded unless the
@@ -32,43 +34,43 @@ const DRIVER_MEMORY: Bytes = Bytes(256 << 20);
 impl Settings {
     pub(super) fn on_the_gpu(
         &self,
-        rule: Rule,
+        rule: &AnyRule,
         grid: FiniteGrid,
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        let gpu =
-            self.devices.vetted_gpu(GpuUse::Life(Variant { rule, edges: grid.edges() }), from)?;
-        Ok(Box::new(self.devices.gpu_engine(&gpu, rule, grid)?))
+        let gpu = self.devices.vetted_gpu(&GpuUse::of_a_board(rule, grid.edges()), from)?;
+        Ok(self.devices.engine_on(Some(&gpu), rule, grid)?)
     }
 
     pub(super) fn on_either_processor(
         &self,
-        rule: Rule,
+        rule: &AnyRule,
         grid: FiniteGrid,
         from: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
-        let (task, cells) =
-            (GpuUse::Life(Variant { rule, edges: grid.edges() }), grid.bounds().area());
-        let make = |gpu: Option<&Gpu>| match gpu {
-            Some(gpu) => Ok(Box::new(self.devices.gpu_engine(gpu, rule, grid)?) as Box<dyn Engine>),
-            None => self.devices.cpu_engine(rule, grid.topology()),
-        };
-        if cells < LIFE.least_cells {
+        let (task, cells) = (GpuUse::of_a_board(rule, grid.edges()), grid.bounds().area());
+        let costs = if rule.two_state().is_some() { &LIFE } else { &STATES };
+        let make = |gpu: Option<&Gpu>| self.devices.engine_on(gpu, rule, grid);
+        if cells < costs.least_cells {
             return Ok(make(None)?);
         }
-        let (first, card) = self.devices.start(task, from, make)?;
-        let devices = self.devices.clone();
+        let (first, card) = self.devices.start(&task, from, make)?;
+        let (devices, rule) = (self.devices.clone(), rule.clone());
         let copy = move |gpu: Option<&Gpu>, leader: &mut Box<dyn Engine>| {
-            let Some(gpu) = gpu else {
-                let mut rival = devices.cpu_engine(rule, grid.topology())?;
-                return rival.restore(&leader.checkpoint()?).map(|()| rival);
-            };
-            let mut rival = devices.gpu_engine(gpu, rule, grid)?;
-            rival.copy_from(&mut **leader)?;
-            Ok(Box::new(rival) as Box<dyn Engine>)
+            if let Some((gpu, rule)) = gpu.zip(rule.two_state()) {
+                let mut rival = devices.gpu_engine(gpu, rule, grid)?;
+                rival.copy_from(&mut **leader)?;
+                return Ok(Box::new(rival) as Box<dyn Engine>);
+            }
+            let mut rival = devices.engine_on(gpu, &rule, grid)?;
+            match rule.two_state() {
+                Some(_) => rival.restore(&leader.checkpoint()?)?,
+                None => engine::copy_cells(&mut **leader, &mut *rival)?,
+            }
+            Ok(rival)
         };
         let mut race = Race::new(first);
-        self.admit(&mut race, task, (&LIFE, cells), card, copy);
+        self.admit(&mut race, task, (costs, cells), card, copy);
         Ok(Box::new(AutoEngine::of_a_race(race)))
     }
 
@@ -77,7 +79,7 @@ impl Settings {
         from: Option<&Backup>,
         mut make: impl FnMut(&GardenOptions) -> Result<Garden, garden::Error>,
     ) -> Result<Garden, Error> {
-        let gpu = self.devices.vetted_gpu(GpuUse::Garden, from)?;
+        let gpu = self.devices.vetted_gpu(&GpuUse::Garden, from)?;
         Ok(make(&self.devices.garden_options_on(Some(&gpu)))?)
     }
 
@@ -92,7 +94,7 @@ impl Settings {
         if cells < GARDEN.least_cells {
             return Ok(make(None)?);
         }
-        let (mut garden, card) = self.devices.start(GpuUse::Garden, from, make)?;
+        let (mut garden, card) = self.devices.start(&GpuUse::Garden, from, make)?;
         let devices = self.devices.clone();
         let copy = move |gpu: Option<&Gpu>, leader: &mut Stepper| {
             leader.copy_to(&devices.garden_options_on(gpu))
@@ -119,7 +121,7 @@ impl Settings {
             Some(card) => CardState::Ready(ready(card)),
             None => CardState::Unopened {
                 open: Box::new(move |cpu, progress| {
-                    devices.find_card(task, cpu, progress).map(ready)
+                    devices.find_card(&task, cpu, progress).map(ready)
                 }),
                 is_open: self.devices.gpu.is_some(),
             },
@@ -152,6 +154,22 @@ impl Devices {
             .or(Some(square(64)))
     }
 
+    /// Makes an empty board on a GPU or, given none, on the CPU's tiles.
+    pub(crate) fn engine_on(
+        &self,
+        gpu: Option<&Gpu>,
+        rule: &AnyRule,
+        grid: FiniteGrid,
+    ) -> engine::Result<Box<dyn Engine>> {
+        Ok(match (gpu, rule.two_state()) {
+            (None, _) => self.cpu_engine(rule, grid.topology())?,
+            (Some(gpu), Some(rule)) => Box::new(self.gpu_engine(gpu, rule, grid)?),
+            (Some(gpu), None) => {
+                Box::new(GpuStatesEngine::new(gpu, rule.clone(), grid, self.budget_on(gpu))?)
+            }
+        })
+    }
+
     fn gpu_engine(&self, gpu: &Gpu, rule: Rule, grid: FiniteGrid) -> engine::Result<GpuEngine> {
         // A software adapter would step on the very cores that are compiling.
         let starts_early = gpu.facts.class != AdapterClass::Software;
@@ -159,7 +177,7 @@ impl Devices {
     }
 
     /// Returns the GPU to use when the GPU engine was asked for, once it has passed its check.
-    fn vetted_gpu(&self, task: GpuUse, from: Option<&Backup>) -> Result<Gpu, Error> {
+    fn vetted_gpu(&self, task: &GpuUse, from: Option<&Backup>) -> Result<Gpu, Error> {
         let gpu = self.device_of(from).map_or_else(|| self.open_gpu(), Ok)?;
         self.vet(&gpu, task, Progress::UNWATCHED).map(|_| gpu)
     }
@@ -175,7 +193,7 @@ impl Devices {
     /// card if the cells are there already, or if only the card has room for them.
     fn start<T, E: Refusal>(
         &self,
-        task: GpuUse,
+        task: &GpuUse,
         from: Option<&Backup>,
         mut make: impl FnMut(Option<&Gpu>) -> Result<T, E>,
     ) -> Result<(T, Option<(Gpu, CardSpeed)>), E> {
@@ -201,7 +219,7 @@ impl Devices {
     /// work.
     fn find_card(
         &self,
-        task: GpuUse,
+        task: &GpuUse,
         cpu_speed: f64,
         progress: Progress,
     ) -> Option<(Gpu, CardSpeed)> {

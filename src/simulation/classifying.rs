@@ -6,19 +6,39 @@ use crate::census::{
 };
 use crate::engine::Inverted;
 use crate::geometry::Point;
-use crate::pattern::Header;
 use crate::progress::Progress;
+use crate::rule::{AnyRule, Parity};
 use crate::topology::Topology;
 
 impl Simulation {
-    fn classifier(&self) -> Classifier {
+    /// Whether the board has marks, such as History's boundary, that make its live cells stray from their rule.
+    pub(super) fn has_interfering_marks(&mut self) -> Result<bool, Error> {
+        let AnyRule::Marked(_, marks) = self.header.rule else { return Ok(false) };
+        Ok((0..=255)
+            .zip(self.state_counts()?)
+            .any(|(state, count)| count > 0 && marks.interferes(state)))
+    }
+
+    /// Returns the rule of the objects on the board. Marks are no part of an object, unless they interfere with it.
+    fn rule_of_objects(&mut self) -> Result<AnyRule, Error> {
+        let of_live_cells =
+            if self.has_interfering_marks()? { None } else { self.header.rule.of_live_cells() };
+        Ok(of_live_cells.map_or(self.header.rule.clone(), AnyRule::from))
+    }
+
+    fn classifier(&mut self) -> Result<Classifier, Error> {
         let mut classifier = Classifier::new(
-            self.header.rule,
+            self.rule_of_objects()?,
             self.header.topology,
             self.settings.devices.cpu_options(),
         );
         classifier.max_period = self.settings.max_period;
-        classifier
+        Ok(classifier)
+    }
+
+    /// Fails unless [`Self::census`] can count the objects of this board.
+    pub fn check_census(&mut self) -> Result<(), Error> {
+        Ok(self.classifier()?.check_objects()?)
     }
 
     /// Lets `work` step the engine for about `limit` generations, and updates the generation count even if it
@@ -34,7 +54,7 @@ impl Simulation {
             return Err(Error::PastHorizon(last));
         }
         self.grow_field_for(limit)?;
-        let (classifier, first) = (self.classifier(), self.generation());
+        let (classifier, first) = (self.classifier()?, self.generation());
         self.untouched_soup = None;
         let mut run = CountedRun { engine: &mut *self.engine, generation: 0, progress };
         let outcome = work(&classifier, &mut run, &mut |run| {
@@ -81,17 +101,17 @@ impl Simulation {
 
     /// Counts the objects on the board as it is.
     pub fn census(&mut self, progress: Progress) -> Result<Census, Error> {
-        Ok(self.classifier().census(&mut *self.engine, progress)?)
+        Ok(self.classifier()?.census(&mut *self.engine, progress)?)
     }
 
     /// See [`Watch::look`]. Returns whether the board has settled.
     pub fn look(&mut self, watch: &mut Watch) -> Result<bool, Error> {
-        Ok(watch.look(&self.classifier(), &mut *self.engine, Progress::UNWATCHED)?.is_some())
+        Ok(watch.look(&self.classifier()?, &mut *self.engine, Progress::UNWATCHED)?.is_some())
     }
 
     /// See [`Classifier::object_at`].
     pub fn object_at(&mut self, point: Point, slack: i64) -> Result<Option<Finding>, Error> {
-        Ok(self.classifier().object_at(&mut *self.engine, point, slack)?)
+        Ok(self.classifier()?.object_at(&mut *self.engine, point, slack)?)
     }
 
     /// Identifies the pattern by running a copy alone for at most about `limit` generations. A pattern on a
@@ -103,15 +123,21 @@ impl Simulation {
 
     /// Copies the pattern to the plane if it is clear of its grid's edges, or else to the same grid.
     fn copy_that_stands_alone(&mut self) -> Result<Self, Error> {
-        let Header { rule, topology: own, .. } = self.header;
+        let (rule, own) = (self.rule_of_objects()?, self.header.topology);
+        // The live cells are quicker to run without their marks, unless that would bring a background to life.
+        if rule != self.header.rule && !self.header.rule.holds_dead_cells(own, Parity::Even) {
+            let mut plain = self.copy()?;
+            plain.change_rule(&rule)?;
+            return plain.copy_that_stands_alone();
+        }
         // The plane holds the cells that differ from the background, which are not always a finite board's live ones.
         let mut inverted = None;
         if let Some(grid) = own.finite().filter(|_| self.header.is_background_alive()) {
             let copy = self.copy()?;
-            inverted = Some(Self { engine: Inverted::view_of(copy.engine, rule, grid), ..copy });
+            inverted = Some(Self { engine: Inverted::view_of(copy.engine, grid), ..copy });
         }
         let pattern = inverted.as_mut().unwrap_or(&mut *self);
-        let seen = pattern.bounds()?.unwrap_or_default().grown(1);
+        let seen = pattern.bounds()?.unwrap_or_default().grown(rule.range());
         let is_clear_of_edges = match own.edges().only_wrap() {
             true => seen.width <= own.bounds().width && seen.height <= own.bounds().height,
             false => own.bounds().contains(seen),
@@ -125,7 +151,6 @@ impl Simulation {
         limits: (u64, u128),
         progress: Progress,
     ) -> Result<Option<Motion>, Error> {
-        let Header { rule, topology, .. } = self.header;
-        Ok(Motion::of(&mut *self.copy()?.engine, (&rule, topology), limits, progress)?)
+        Ok(Motion::of(&mut *self.copy()?.engine, limits, progress)?)
     }
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 #[cfg(feature = "gpu")]
 use super::{Error, KnownAdapters};
 use crate::engine::auto::Clock;
-use crate::engine::cpu::{CpuEngine, CpuOptions, Workers};
-use crate::engine::{Engine, EngineError};
+use crate::engine::cpu::{CpuOptions, Workers};
+use crate::engine::{self, Engine, EngineError};
 use crate::garden::GardenOptions;
 use crate::gpu::Gpu;
 use crate::memory::{Budget, Bytes, Ledger};
-use crate::rule::Rule;
+use crate::rule::AnyRule;
 use crate::topology::Topology;
 
 #[cfg(feature = "gpu")]
@@ -70,12 +70,12 @@ impl Devices {
         CpuOptions { workers: self.workers.clone(), memory: self.budget(), sleep: self.sleep }
     }
 
-    pub(super) fn cpu_engine(
+    pub(crate) fn cpu_engine(
         &self,
-        rule: Rule,
+        rule: &AnyRule,
         topology: Topology,
     ) -> Result<Box<dyn Engine>, EngineError> {
-        Ok(Box::new(CpuEngine::new(rule, topology, self.cpu_options())?))
+        engine::on_the_cpu(rule, topology, self.cpu_options())
     }
 
     pub(crate) fn garden_options_on(&self, gpu: Option<&Gpu>) -> GardenOptions {

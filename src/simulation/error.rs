@@ -42,6 +42,12 @@ pub enum Error {
     )]
     TwoSizes(Topology),
     #[error(transparent)]
+    Rule(#[from] crate::rule::RuleError),
+    #[error("under a range of {0}, each side of a grid must be finite and at least twice that")]
+    TooSmallForRange(i64),
+    #[error("an apgcode with several layers needs the Generations rule that it was written for")]
+    LayersNeedRule,
+    #[error(transparent)]
     Grid(#[from] TopologyError),
     #[error("the GPU cannot run a {0}, which is infinite one way")]
     HalfInfiniteOnGpu(Topology),
@@ -87,7 +93,9 @@ impl HasRemedy for Error {
     fn remedy(&self) -> Option<Remedy> {
         match self {
             Self::Unknown { suggestion: None, .. } => Some(Remedy::ListPatterns),
-            Self::DoesNotFit { .. } | Self::BeyondTheWalls(_) => Some(Remedy::LargerBoard),
+            Self::DoesNotFit { .. } | Self::BeyondTheWalls(_) | Self::TooSmallForRange(_) => {
+                Some(Remedy::LargerBoard)
+            }
             Self::HalfInfiniteOnGpu(_) => Some(Remedy::UseCpu),
             Self::TooWideForGpu(_) | Self::FieldOutgrewGpu => Some(Remedy::UseAnyEngine),
             Self::TooManyMetapixels(_) | Self::FieldMustGrow => Some(Remedy::FixedField),

@@ -24,7 +24,7 @@ pub struct Fork {
     pub cell: Point,
     /// A generation, and a region that held all the differences at that generation.
     known: (Generation, Rect),
-    /// The cells that are alive only in the first world, and only in the twin, within the board.
+    /// The cells that are empty only in the twin, and the others that differ, within the board.
     differences: [Cells; 2],
 }
 
@@ -33,7 +33,7 @@ impl Fork {
     pub fn new(first: &mut Timeline, cell: Point) -> Result<Option<Self>, Error> {
         first.halt()?;
         let Some(life) = first.world().life() else { return Ok(None) };
-        let is_alive = !life.cells_across(Rect::of_cell(cell))?.is_empty();
+        let is_alive = !life.states_across(Rect::of_cell(cell))?.is_empty();
         let mut twin = first.branch()?;
         twin.edit_start(&Edit::Paint(Arc::new([cell].into_iter().collect()), !is_alive))?;
         Ok(Some(Self {
@@ -60,9 +60,11 @@ impl Fork {
     pub fn compare(&mut self, first: &mut Timeline) -> Result<Option<u128>, Error> {
         let now = first.generation();
         while !self.follow(now, Instant::now() + Duration::from_millis(100))? {}
-        // A difference spreads a cell a generation at most.
+        // In a generation, a difference spreads as far as the rule's range at most.
+        let range = first.world().life().map_or(1, |life| life.header().rule.range()) as u128;
         let since = now.0.checked_sub(self.known.0.0);
-        let reach = since.unwrap_or(u128::MAX).min(COORDINATE_LIMIT as u128) as i64;
+        let reach =
+            since.unwrap_or(u128::MAX).saturating_mul(range).min(COORDINATE_LIMIT as u128) as i64;
         let topology = first.world().topology();
         let (region, board) = (self.known.1.grown(reach), topology.bounds());
         let region =
@@ -81,7 +83,7 @@ impl Fork {
         };
         let mut parts: [Vec<Word>; 2] = Default::default();
         for band in bands {
-            let (ours, theirs) = match (ours.cells_across(band), theirs.cells_across(band)) {
+            let (ours, theirs) = match (ours.states_across(band), theirs.states_across(band)) {
                 (Err(Error::TooMuchAtOnce), _) | (_, Err(Error::TooMuchAtOnce)) => {
                     self.differences = Default::default();
                     self.forget();
@@ -89,8 +91,9 @@ impl Fork {
                 }
                 (ours, theirs) => (ours?, theirs?),
             };
-            parts[0].extend(ours.without(&theirs).words());
-            parts[1].extend(theirs.without(&ours).words());
+            let changed = theirs.differing_from(&ours);
+            parts[0].extend(ours.differing_from(&theirs).without(&changed).words());
+            parts[1].extend(changed.words());
         }
         let parts = parts.map(Cells::from_iter);
         let bounds = parts.iter().filter_map(Cells::bounds).reduce(Rect::union);
@@ -105,7 +108,7 @@ impl Fork {
     }
 
     /// Returns the cells that were alive only in the first world, and only in the twin, at the last
-    /// comparison.
+    /// comparison. A cell that has a different state in each is among the second.
     pub fn differences(&self) -> &[Cells; 2] {
         &self.differences
     }

@@ -1,26 +1,23 @@
-//! Puts the cells of a pattern or a snapshot on an empty board, which may have another grid than they had.
+//! Puts the cells of a pattern or a snapshot on an empty board, which may have another grid or rule than they had.
 
 use super::{BAND_CELLS, Error};
 use crate::engine::{self, Engine};
 use crate::formats::{Contents, snapshot};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Body, Cells, Pattern};
+use crate::pattern::{Body, Cells, Pattern, States};
 use crate::topology::Topology;
 
 /// A pattern is moved onto a bounded grid this many words at a time.
 const WORDS_AT_A_TIME: usize = 1 << 17;
 
-pub fn lay_out(
-    engine: &mut dyn Engine,
-    contents: Contents,
-    board: Topology,
-    title: &str,
-) -> Result<(), Error> {
+pub fn lay_out(engine: &mut dyn Engine, contents: Contents, title: &str) -> Result<(), Error> {
+    let board = engine.topology();
     let header = contents.header();
     // Only the snapshot of a finite board lists the live cells under every rule, as such a board holds them.
     let lists_live_cells = matches!(contents, Contents::Snapshot(_)) && header.topology.is_finite();
-    let is_inverted = header.is_background_alive() && lists_live_cells != board.is_finite();
-    if is_inverted && !board.is_finite() {
+    let holds_live_cells = board.is_finite() && engine.rule().two_state().is_some();
+    let is_inverted = header.is_background_alive() && lists_live_cells != holds_live_cells;
+    if is_inverted && !holds_live_cells {
         return Err(Error::LiveBackground(board));
     }
     let bounds = contents.bounds();
@@ -40,10 +37,11 @@ pub fn lay_out(
         board,
         offset,
         is_in_place: is_inside && offset == Point::default(),
-        alive: !is_inverted,
+        is_inverted,
+        map: header.rule.states_under(engine.rule()),
     };
     match contents {
-        Contents::Pattern(pattern) => Ok(painter.pattern(engine, &pattern)?),
+        Contents::Pattern(pattern) => Ok(painter.pattern(engine, pattern)?),
         Contents::Snapshot(reader) => painter.snapshot(engine, *reader, title),
     }
 }
@@ -54,29 +52,48 @@ struct Painter {
     offset: Point,
     /// Whether they need be neither moved nor wrapped.
     is_in_place: bool,
-    alive: bool,
+    /// Whether they are holes in a board that is all alive.
+    is_inverted: bool,
+    /// What each state becomes under the board's rule.
+    map: [u8; 256],
 }
 
 impl Painter {
-    fn cells(&self, engine: &mut dyn Engine, cells: &Cells) -> engine::Result<()> {
-        if self.is_in_place {
-            return engine.set(cells, self.alive);
+    fn cells(&self, engine: &mut dyn Engine, mut cells: States) -> engine::Result<()> {
+        if cells.digits().len() > 1 || self.map[1] != 1 {
+            cells = cells.mapped(&self.map);
         }
-        cells.words().chunks(WORDS_AT_A_TIME).try_for_each(|words| {
-            engine.set(
-                &Cells::from_iter(words.iter().copied()).wrapped(self.offset, self.board),
-                self.alive,
-            )
-        })
+        let mut paint = |cells: &States| match self.is_inverted {
+            true => cells.digits().iter().try_for_each(|digit| engine.set(digit, false)),
+            false => engine.set_states(cells),
+        };
+        if self.is_in_place {
+            return paint(&cells);
+        }
+        let mut words = cells.words().peekable();
+        while words.peek().is_some() {
+            paint(
+                &States::from_iter(words.by_ref().take(WORDS_AT_A_TIME))
+                    .wrapped(self.offset, self.board),
+            )?;
+        }
+        Ok(())
     }
 
-    fn pattern(&self, engine: &mut dyn Engine, pattern: &Pattern) -> engine::Result<()> {
-        match &pattern.body {
-            Body::Cells(cells) => self.cells(engine, cells),
-            Body::Tree(tree) if !self.board.has_edges() => engine.load_tree(tree),
-            Body::Tree(tree) => engine::with_cells_of(tree, &engine.budget().clone(), |cells| {
-                self.cells(engine, &cells)
+    fn pattern(&self, engine: &mut dyn Engine, pattern: Pattern) -> engine::Result<()> {
+        match pattern.body {
+            Body::Tree(tree)
+                if !self.board.has_edges() && pattern.header.rule == *engine.rule() =>
+            {
+                engine.load_tree(&tree)
+            }
+            Body::Tree(tree) if !self.board.has_edges() => {
+                engine.load_tree(&tree.converted(engine.rule().two_state().is_none(), &self.map))
+            }
+            Body::Tree(tree) => engine::with_cells_of(&tree, &engine.budget().clone(), |cells| {
+                self.cells(engine, cells)
             }),
+            listed => self.cells(engine, listed.into_states()),
         }
     }
 
@@ -86,7 +103,6 @@ impl Painter {
         reader: snapshot::Reader,
         title: &str,
     ) -> Result<(), Error> {
-        reader
-            .stream(|batch| Ok(self.cells(engine, &batch.map_err(|error| error.in_file(title))?)?))
+        reader.stream(|batch| Ok(self.cells(engine, batch.map_err(|error| error.in_file(title))?)?))
     }
 }

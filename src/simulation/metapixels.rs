@@ -36,7 +36,15 @@ impl Simulation {
         let size = start.size_or(settings, [16, 16]);
         let plain = Settings { engine: Some(EngineKind::Cpu), size, ..settings.clone() };
         let mut outer = Self::new(Start { is_meta: false, ..start }, &plain)?;
-        let Header { rule, topology, .. } = outer.header;
+        let (own, topology) = (&outer.header.rule, outer.header.topology);
+        let rule = own
+            .of_live_cells()
+            .ok_or_else(|| Error::Meta(format!("metapixels cannot play {}", own.family())))?;
+        if outer.has_interfering_marks()? {
+            return Err(Error::Meta(
+                "metapixels cannot play marks that change the cells around them".into(),
+            ));
+        }
         check_playable(&rule, topology)?;
         check_size(
             topology.finite().map_or(outer.bounds()?.unwrap_or_default(), FiniteGrid::bounds),

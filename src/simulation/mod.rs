@@ -19,6 +19,7 @@ mod metapixels;
 mod no_cards;
 mod open;
 mod plane_on_torus;
+mod rule_folders;
 mod save;
 mod settings;
 mod snapshot;
@@ -30,6 +31,7 @@ mod vetting;
 mod weave_world;
 mod world;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use devices::Devices;
@@ -39,6 +41,7 @@ pub use fork::Fork;
 pub use garden_world::GardenWorld;
 pub use kinds::{ByKind, WorldKind};
 use plane_on_torus::Horizon;
+pub use rule_folders::RuleFolders;
 pub(crate) use save::BoardInUse;
 pub use settings::{Settings, SourceOptions};
 pub use snapshot::Snapshot;
@@ -52,7 +55,7 @@ pub use world::World;
 use crate::engine::{Engine, EngineKind, Survey};
 use crate::geometry::Rect;
 use crate::meta::Machine;
-use crate::pattern::{Cells, Generation, Header};
+use crate::pattern::{Cells, Generation, Header, States};
 use crate::progress::Progress;
 use crate::soup::Soup;
 use crate::topology::Topology;
@@ -79,7 +82,7 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn open(source: impl Into<Source>, settings: &Settings) -> Result<Self, Error> {
-        Self::new(source.into().read_within(settings.budget().limit())?.into_life()?, settings)
+        Self::new(source.into().read_for(settings)?.into_life()?, settings)
     }
 
     /// Returns the engine, and drops the rest.
@@ -152,6 +155,24 @@ impl Simulation {
     /// The live cells in `region`.
     pub fn cells(&mut self, region: Rect) -> Result<Cells, Error> {
         Ok(self.engine.cells(region)?)
+    }
+
+    /// The cells in `region` that are not empty, with their states.
+    pub fn states(&mut self, region: Rect) -> Result<States, Error> {
+        Ok(self.engine.states(region)?)
+    }
+
+    /// See [`Engine::state_counts`].
+    pub fn state_counts(&mut self) -> Result<Vec<u128>, Error> {
+        Ok(self.engine.state_counts()?)
+    }
+
+    /// The places in which to look for another rule for this board.
+    pub fn rule_folders(&self) -> RuleFolders {
+        let file = Some(Path::new(&self.title))
+            .filter(|file| file.is_absolute() || file.extension().is_some());
+        let folders = self.settings.rule_folders.clone().knowing(&self.header.rule);
+        file.into_iter().fold(folders, RuleFolders::beside)
     }
 
     /// See [`Engine::shade`].

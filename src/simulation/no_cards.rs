@@ -5,13 +5,13 @@ use crate::engine::{Engine, EngineError};
 use crate::garden::{self, Garden, GardenOptions, GardenShape};
 use crate::gpu::{Backup, Gpu, GpuError};
 use crate::memory::Budget;
-use crate::rule::Rule;
+use crate::rule::AnyRule;
 use crate::topology::FiniteGrid;
 
 impl Settings {
     pub(super) fn on_the_gpu(
         &self,
-        _: Rule,
+        _: &AnyRule,
         _: FiniteGrid,
         _: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {
@@ -20,7 +20,7 @@ impl Settings {
 
     pub(super) fn on_either_processor(
         &self,
-        rule: Rule,
+        rule: &AnyRule,
         grid: FiniteGrid,
         _: Option<&Backup>,
     ) -> Result<Box<dyn Engine>, Error> {

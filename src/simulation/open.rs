@@ -20,8 +20,8 @@ impl Simulation {
             None => (Header::default(), None),
             Some(contents) => (contents.header().clone(), contents.bounds()),
         };
-        if let Some(chosen) = settings.rule.filter(|chosen| chosen.rule != header.rule) {
-            header.rule = chosen.rule;
+        if let Some(chosen) = settings.rule.as_ref().filter(|chosen| chosen.rule != header.rule) {
+            header.rule = chosen.rule.clone();
             credit::replace_library_credit(&mut header);
         }
         // The pattern is in memory beside the board until it has been laid out.
@@ -31,7 +31,7 @@ impl Simulation {
         })?;
         header.topology = settings.topology_for(header.topology)?;
         if contents.is_none() && !header.topology.has_edges() {
-            header.topology = settings.default_torus().into();
+            header.topology = settings.default_torus(&header.rule).into();
         }
         let (bounds, board) = (bounds.unwrap_or_default(), header.topology.bounds());
         if bounds.width > board.width || bounds.height > board.height {
@@ -42,21 +42,21 @@ impl Simulation {
         let mut horizon = None;
         let mut engine: Box<dyn Engine> = match settings.horizon {
             Some(generations) if needs_a_torus => {
-                let region = reach(bounds, header.rule, generations)?;
+                let region = reach(bounds, &header.rule, generations)?;
                 horizon = Some(Horizon { last: header.generation + generations, region });
-                Box::new(PlaneOnTorus::new(region, header.rule, settings)?)
+                Box::new(PlaneOnTorus::new(region, &header.rule, settings)?)
             }
             None if needs_a_torus => {
-                header.topology = roomy_torus(bounds, settings)?.into();
-                settings.engine_for(header.rule, header.topology, None)?
+                header.topology = roomy_torus(bounds, &header.rule, settings)?.into();
+                settings.engine_for(&header.rule, header.topology, None)?
             }
-            _ => settings.engine_for(header.rule, header.topology, None)?,
+            _ => settings.engine_for(&header.rule, header.topology, None)?,
         };
         engine.set_parity(header.generation.parity())?;
         let untouched_soup = contents.is_none().then_some(settings.soup);
         match contents {
             None => engine.fill_with_soup(&settings.soup)?,
-            Some(contents) => lay_out(&mut *engine, contents, header.topology, &title)?,
+            Some(contents) => lay_out(&mut *engine, contents, &title)?,
         }
         Ok(Self {
             title,
@@ -76,7 +76,7 @@ impl Simulation {
         self.untouched_soup = None;
         self.engine.set_parity(self.header.generation.parity())?;
         self.engine.clear()?;
-        lay_out(&mut *self.engine, contents, self.header.topology, &title)
+        lay_out(&mut *self.engine, contents, &title)
     }
 
     /// Returns a copy of the board on the CPU, which can be stepped independently.
@@ -117,7 +117,7 @@ impl Simulation {
         settings: &Settings,
     ) -> Result<Self, Error> {
         let settings = Settings { horizon: None, ..settings.clone() };
-        let mut engine = settings.engine_for(header.rule, header.topology, cells.backup())?;
+        let mut engine = settings.engine_for(&header.rule, header.topology, cells.backup())?;
         engine.restore(cells)?;
         Ok(Self { title, header, engine, horizon: None, machine, untouched_soup: None, settings })
     }

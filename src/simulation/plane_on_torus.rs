@@ -3,18 +3,24 @@
 use std::time::Instant;
 
 use super::{Error, Settings, Simulation};
-use crate::engine::{self, Engine, EngineError, EngineKind, Inverted, Result, Survey, WordSink};
+use crate::engine::{
+    self, Engine, EngineError, EngineKind, Inverted, Result, StateSink, Survey, WordSink,
+};
 use crate::geometry::{Point, Rect};
 use crate::memory::Budget;
-use crate::pattern::{Cells, Digest, Generation, Word};
-use crate::rule::{Parity, Rule};
+use crate::pattern::{Cells, Digest, Generation, StateWord, States, Word};
+use crate::rule::{AnyRule, Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;
 
 /// Returns a torus with room to spare around a pattern, for a run of unknown length.
-pub fn roomy_torus(pattern: Rect, settings: &Settings) -> Result<FiniteGrid, Error> {
-    let least = settings.default_torus();
+pub fn roomy_torus(
+    pattern: Rect,
+    rule: &AnyRule,
+    settings: &Settings,
+) -> Result<FiniteGrid, Error> {
+    let least = settings.default_torus(rule);
     torus_of(
         least.width().max(2 * pattern.width) as u128,
         least.height().max(2 * pattern.height) as u128,
@@ -36,14 +42,14 @@ pub struct Horizon {
 }
 
 /// The part of the plane that a pattern can reach within some generations.
-pub fn reach(pattern: Rect, rule: Rule, generations: u64) -> Result<Rect, Error> {
-    let generations = u128::from(generations);
+pub fn reach(pattern: Rect, rule: &AnyRule, generations: u64) -> Result<Rect, Error> {
+    let (generations, range) = (u128::from(generations), rule.range() as u128);
+    let is_life = rule.two_state().is_some_and(|rule| rule.plays_as(&Rule::LIFE));
     let side = |along: i64, across: i64| {
-        // Nothing moves faster than one cell a generation. In Life nothing advances past a diagonal line at
+        // Nothing moves further in a generation than the rule's range. In Life nothing advances past a diagonal line at
         // more than half that speed, and a pattern's corners are within `across / 2` of two such lines.
         let life = generations / 2 + across as u128 / 2 + 2;
-        along as u128
-            + 2 * (2 + if rule.plays_as(&Rule::LIFE) { life.min(generations) } else { generations })
+        along as u128 + 2 * range * (2 + if is_life { life.min(generations) } else { generations })
     };
     let torus = torus_of(side(pattern.width, pattern.height), side(pattern.height, pattern.width))?;
     Ok(torus.bounds().moved(pattern.centre()))
@@ -57,11 +63,12 @@ pub struct PlaneOnTorus {
 }
 
 impl PlaneOnTorus {
-    pub fn new(region: Rect, rule: Rule, settings: &Settings) -> Result<Self, Error> {
-        let torus = torus_of(region.width as u128, region.height as u128)?;
-        let centre = region.corner() - torus.bounds().corner();
+    pub fn new(region: Rect, rule: &AnyRule, settings: &Settings) -> Result<Self, Error> {
+        let torus = torus_of(region.width as u128 + 2, region.height as u128 + 2)?;
+        // A triangle keeps its way up only if it moves an even number of cells.
+        let centre = Point::new(region.centre().x & !1, region.centre().y & !1);
         let engine = settings.engine_for(rule, torus.topology(), None)?;
-        Ok(Self { torus: Inverted::around(engine, rule, torus)?, centre })
+        Ok(Self { torus: Inverted::around(engine, torus)?, centre })
     }
 }
 
@@ -71,11 +78,11 @@ impl Simulation {
     pub(super) fn widen_torus(&mut self, painted: Rect) -> Result<(), Error> {
         let Some(Horizon { last, region }) = self.horizon else { return Ok(()) };
         let live = self.bounds()?.map_or(painted, |live| live.union(painted));
-        let wanted = reach(live, self.header.rule, (last.0 - self.generation().0) as u64)?;
+        let wanted = reach(live, &self.header.rule, (last.0 - self.generation().0) as u64)?;
         if !region.contains(wanted) {
             // The new region includes the old one, because a timeline may go back to before the edit.
             let region = region.union(wanted);
-            let mut wider = PlaneOnTorus::new(region, self.header.rule, &self.settings)?;
+            let mut wider = PlaneOnTorus::new(region, &self.header.rule, &self.settings)?;
             engine::copy_cells(&mut *self.engine, &mut wider)?;
             (self.engine, self.horizon) = (Box::new(wider), Some(Horizon { last, region }));
         }
@@ -84,6 +91,14 @@ impl Simulation {
 }
 
 impl Engine for PlaneOnTorus {
+    fn rule(&self) -> &AnyRule {
+        self.torus.rule()
+    }
+
+    fn topology(&self) -> Topology {
+        Topology::PLANE
+    }
+
     fn kind(&self) -> EngineKind {
         self.torus.kind()
     }
@@ -127,6 +142,25 @@ impl Engine for PlaneOnTorus {
         self.torus.read(region.moved(-centre), &mut |words| sink(&moved(words)))
     }
 
+    fn set_states(&mut self, cells: &States) -> Result<()> {
+        self.torus.set_states(&cells.moved(-self.centre))
+    }
+
+    fn read_states(&mut self, region: Rect, sink: &mut StateSink) -> Result<()> {
+        let centre = self.centre;
+        let moved =
+            |words: &[StateWord]| Vec::from_iter(words.iter().map(|word| word.moved(centre)));
+        self.torus.read_states(region.moved(-centre), &mut |words| sink(&moved(words)))
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<u128>> {
+        self.torus.state_counts()
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.torus.bounds()?.map(|bounds| bounds.moved(self.centre)))
+    }
+
     fn population(&mut self) -> Result<u128> {
         self.torus.population()
     }
@@ -139,7 +173,7 @@ impl Engine for PlaneOnTorus {
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
         let region = view.cells(view.blocks).moved(Topology::PLANE.anchor());
         let mut densities = vec![0.0; view.blocks.area() as usize];
-        for cell in self.cells(region)?.points() {
+        for cell in self.states(region)?.into_occupied().points() {
             view.add(&mut densities, cell - region.corner(), 1.0);
         }
         Ok(densities)

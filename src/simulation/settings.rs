@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Devices, Error};
+use super::{Devices, Error, RuleFolders};
 use crate::census::Classifier;
 use crate::engine::EngineKind;
 use crate::engine::cpu::Workers;
@@ -10,7 +10,7 @@ use crate::engine::cpu::Workers;
 use crate::gpu::Gpu;
 use crate::memory::{Budget, Bytes};
 use crate::meta::Rings;
-use crate::rule::Rulestring;
+use crate::rule::{AnyRule, Marks, Rule, Rulestring};
 use crate::soup::Soup;
 use crate::topology::{Edges, FiniteGrid, Topology};
 
@@ -20,6 +20,8 @@ pub struct Settings {
     /// The size of the board. It is a torus, unless the rule or the source names other edges.
     pub size: Option<FiniteGrid>,
     pub rule: Option<Rulestring>,
+    /// Where a source's rule is looked for, after the source itself and its folder.
+    pub rule_folders: RuleFolders,
     /// The seed and density of a soup. A garden and a weave take their seed from this too.
     pub soup: Soup,
     /// The engine to use. With `None`, the board moves to whichever engine is fastest for it.
@@ -54,7 +56,8 @@ impl Default for Settings {
         Self {
             size: None,
             rule: None,
-            soup: Soup::new("1", 0.5),
+            rule_folders: RuleFolders::default(),
+            soup: Soup::of_usual_density("1"),
             engine: None,
             horizon: None,
             max_period: Classifier::MAX_PERIOD,
@@ -87,9 +90,18 @@ impl Settings {
     /// Returns the names of the settings that are set and that a source may refuse.
     pub(super) fn overrides(&self) -> impl Iterator<Item = &'static str> {
         let terrain = &self.source_options.terrain;
-        [self.size.map(|_| "size"), self.rule.map(|_| "rule"), terrain.as_ref().map(|_| "terrain")]
-            .into_iter()
-            .flatten()
+        [
+            self.size.map(|_| "size"),
+            self.rule.as_ref().map(|_| "rule"),
+            terrain.as_ref().map(|_| "terrain"),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// The rule that was asked for, or Life, for work that needs two states.
+    pub(crate) fn two_state_rule(&self) -> Result<Rule, Error> {
+        Ok(self.rule.as_ref().map_or(Ok(Rule::LIFE), |it| Rule::try_from(&it.rule))?)
     }
 
     /// The budget for main memory.
@@ -102,6 +114,7 @@ impl Settings {
         let Devices { memory, ledger, workers, .. } = self.devices.clone();
         Self {
             devices: Devices { memory, ledger, workers, ..Devices::default() },
+            rule_folders: self.rule_folders.clone(),
             ..Self::default()
         }
     }
@@ -112,14 +125,25 @@ impl Settings {
         Self { engine: chosen.or(topology.is_finite().then_some(EngineKind::Cpu)), ..self.clone() }
     }
 
-    /// The torus for a soup of no given size. If a GPU is open, as in the window, the size suits that GPU.
-    pub(super) fn default_torus(&self) -> FiniteGrid {
-        let usual = FiniteGrid::torus(4096, 4096).expect("a side within range");
-        self.devices.torus_for_open_gpu().unwrap_or(usual)
+    /// The torus for a soup of no given size. If a GPU is open, as in the window, the size suits that GPU. Rules that
+    /// are slower to step get less.
+    pub(super) fn default_torus(&self, rule: &AnyRule) -> FiniteGrid {
+        let square = |side: i64| FiniteGrid::torus(side, side).expect("a side within range");
+        let for_life = self.devices.torus_for_open_gpu().unwrap_or(square(4096));
+        match rule {
+            AnyRule::TwoState(_) => for_life,
+            AnyRule::Generations(..) | AnyRule::Marked(_, Marks::History) => {
+                square(for_life.width() / 2)
+            }
+            _ => square((for_life.width() / 8).max(1024).max(4 * rule.range())),
+        }
     }
 
     fn grid_in_the_rule(&self) -> Option<Topology> {
-        self.rule.filter(|it| it.topology.has_edges() || it.names_the_plane).map(|it| it.topology)
+        self.rule
+            .as_ref()
+            .filter(|it| it.topology.has_edges() || it.names_the_plane)
+            .map(|it| it.topology)
     }
 
     /// The grid that the user asked for, with `--size` or in the rule.

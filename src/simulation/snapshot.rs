@@ -88,7 +88,7 @@ impl Simulation {
         let State::Life((facts, cells)) = &snapshot.state else {
             return Err(Error::WrongKind("that snapshot", super::WorldKind::LIFE));
         };
-        self.restore_cells(facts.0.rule, cells)?;
+        self.restore_cells(&facts.0.rule, cells)?;
         (self.header, self.machine) = (**facts).clone();
         Ok(())
     }

@@ -5,13 +5,15 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use super::{
-    Error, Settings, Simulation, Start, WeaveWorld, World, garden_world, grid_for, read_design,
+    Error, RuleFolders, Settings, Simulation, Start, WeaveWorld, World, garden_world, grid_for,
+    read_design,
 };
 use crate::formats::frame::Container;
-use crate::formats::{self, FileKind, Stored, apgcode};
+use crate::formats::{self, FileKind, ReadOptions, Stored, apgcode};
 use crate::garden::{self, Plan};
 use crate::memory::Bytes;
-use crate::pattern::Pattern;
+use crate::pattern::{Header, Pattern};
+use crate::rule::AnyRule;
 use crate::weave::{Design, Overlap};
 use crate::{library, soup};
 
@@ -22,7 +24,7 @@ pub enum Source {
     /// `soup:SEED:NUMBER`, one of the soups of a search.
     Numbered(String, u64),
     Stdin,
-    /// A file or, if there is none of that name, an apgcode or a pattern of the library.
+    /// A file, a file in a zip archive as in `all.zip/gun.rle`, or else an apgcode or a pattern of the library.
     Named(PathBuf),
     /// Another source, built out of metapixels.
     Meta(Box<Source>),
@@ -108,7 +110,7 @@ impl Origin {
             Self::Woven(weaving) => World::Weave(*weaving),
             Self::Weave(title, mut design) => {
                 if let Design::StillLife(still_life) = &mut design {
-                    still_life.rule = settings.rule.unwrap_or_default().rule;
+                    still_life.rule = settings.two_state_rule()?;
                     still_life.density = settings.source_options.still_life_density;
                 }
                 World::Weave(WeaveWorld::new(
@@ -136,11 +138,18 @@ impl Source {
     }
 
     pub fn read(&self) -> Result<Origin, Error> {
-        self.read_within(Bytes(u64::MAX))
+        self.read_within(Bytes(u64::MAX), &Settings::default())
     }
 
-    /// Reads the source. `room` is the most memory that a file and its cells may take.
-    pub fn read_within(&self, room: Bytes) -> Result<Origin, Error> {
+    /// Reads the source within the memory of `settings`, and looks for its rule in their folders.
+    pub fn read_for(&self, settings: &Settings) -> Result<Origin, Error> {
+        self.read_within(settings.budget().limit(), settings)
+    }
+
+    /// Works like [`Self::read_for`]. `room` is the most memory that a file and its cells may take.
+    pub(crate) fn read_within(&self, room: Bytes, settings: &Settings) -> Result<Origin, Error> {
+        let chosen = settings.rule.as_ref().map(|it| &it.rule);
+        let (mut folders, mut member) = (settings.rule_folders.clone(), None);
         let (title, stream): (String, Box<dyn BufRead + Send>) = match self {
             Self::Soup => return Ok(Start::soup().into()),
             Self::Numbered(seed, number) => {
@@ -155,7 +164,8 @@ impl Source {
                 ));
             }
             Self::Meta(outer) => {
-                let Start { title, contents, .. } = outer.read_within(room)?.into_life()?;
+                let Start { title, contents, .. } =
+                    outer.read_within(room, settings)?.into_life()?;
                 return Ok(Start { title: format!("meta:{title}"), contents, is_meta: true }.into());
             }
             Self::Weave(name) => {
@@ -167,12 +177,21 @@ impl Source {
             Self::Garden(name) => return garden_by(name),
             Self::Named(path) if formats::extension(path) == "toml" => return garden_from(path),
             Self::Stdin => ("standard input".into(), Box::new(BufReader::new(io::stdin()))),
-            Self::Named(path) => match open(path) {
-                Ok(file) => (path.display().to_string(), Box::new(BufReader::new(file))),
-                Err(cause) => return by_name(path, cause).map(Origin::Life),
-            },
+            Self::Named(path) => {
+                let archive = path.ancestors().skip(1).find(|it| it.is_file());
+                member = archive.and_then(|archive| path.strip_prefix(archive).ok());
+                let file = archive.unwrap_or(path);
+                folders = folders.beside(file);
+                match open(file) {
+                    Ok(file) => (path.display().to_string(), Box::new(BufReader::new(file))),
+                    Err(cause) => return by_name(path, cause, chosen).map(Origin::Life),
+                }
+            }
         };
-        Ok(match formats::read_any(stream, room).map_err(|error| error.in_file(&title))? {
+        let folders = chosen.into_iter().fold(folders, RuleFolders::knowing);
+        let assumed_rule = chosen.filter(|rule| rule.states() > 2);
+        let options = ReadOptions { room, rule_files: Some(&folders), assumed_rule, member };
+        Ok(match formats::read_any(stream, options).map_err(|error| error.in_file(&title))? {
             Stored::Life(contents) => {
                 Start { title, contents: Some(contents), is_meta: false }.into()
             }
@@ -206,7 +225,7 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 /// Looks up a `path` that could not be opened, as a name in the library and then as an apgcode.
-fn by_name(path: &Path, cause: io::Error) -> Result<Start, Error> {
+fn by_name(path: &Path, cause: io::Error, rule: Option<&AnyRule>) -> Result<Start, Error> {
     use io::ErrorKind::{InvalidFilename, IsADirectory, NotFound};
     let is_absent = matches!(cause.kind(), NotFound | IsADirectory | InvalidFilename);
     let name = path.to_str().filter(|name| is_absent && !name.contains(std::path::is_separator));
@@ -215,6 +234,22 @@ fn by_name(path: &Path, cause: io::Error) -> Result<Start, Error> {
         Some(entry) => (entry.name, entry.pattern()),
         None if apgcode::strips(name).is_some() => {
             (name, formats::parse(name.as_bytes()).map_err(|error| error.in_file("apgcode"))?)
+        }
+        None if let Some(layers) = apgcode::layers(name) => {
+            let rule = rule
+                .filter(|rule| matches!(rule, AnyRule::Generations(..)))
+                .ok_or(Error::LayersNeedRule)?;
+            let cells = apgcode::states_of(&layers, rule.states()).ok_or(Error::LayersNeedRule)?;
+            let header =
+                Header { name: Some(name.to_owned()), rule: rule.clone(), ..Header::default() };
+            (
+                name,
+                Pattern {
+                    header,
+                    body: cells.clone().into(),
+                    ..Pattern::floating(cells.into_occupied())
+                },
+            )
         }
         None if cause.kind() == IsADirectory => {
             return Err(Error::Open { path: path.to_owned(), cause });

@@ -9,61 +9,76 @@ use crate::engine::EngineError;
 use crate::engine::auto::CardSpeed;
 use crate::engine::gpu::trial::{Effort, Tuner};
 use crate::engine::gpu::{self, GpuOptions, Shape, Variant};
+use crate::engine::gpu_states::{self, Program};
 use crate::garden;
+use crate::geometry::Point;
 use crate::gpu::{AdapterFacts, Gpu, GpuError, Shader};
 use crate::progress::Progress;
+use crate::rule::{AnyRule, Rule};
+use crate::topology::Edges;
 
 /// What a GPU is wanted for.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum GpuUse {
     Life(Variant),
+    /// A board under any rule but a plain two-state one.
+    States(AnyRule, Edges),
     Garden,
 }
 
 impl GpuUse {
-    pub fn shaders(self, shape: Shape) -> Vec<Shader> {
+    pub fn of_a_board(rule: &AnyRule, edges: Edges) -> Self {
+        rule.two_state().map_or_else(
+            || Self::States(rule.clone(), edges),
+            |rule| Self::Life(Variant { rule, edges }),
+        )
+    }
+
+    pub fn shaders(&self, shape: Shape) -> Vec<Shader> {
         match self {
-            Self::Life(variant) => gpu::shaders::all(variant, shape),
+            Self::Life(variant) => gpu::shaders::all(*variant, shape),
+            Self::States(rule, _) => Program::of(rule, Point::default()).shaders.into(),
             Self::Garden => garden::shaders().into(),
         }
     }
 
     /// Compiles the shaders on two threads, one from each end of the list, until `progress` stops it.
-    pub fn compile(self, gpu: &Gpu, shape: Shape, progress: Progress) -> Result<(), Error> {
+    pub fn compile(&self, gpu: &Gpu, shape: Shape, progress: Progress) -> Result<(), Error> {
         let shaders = self.shaders(shape);
         let _compiler = gpu.compile_ahead(shaders.iter().rev().cloned().collect());
         let mut wanted = shaders.iter().take_while(|_| progress.keep_going());
         Ok(wanted.try_for_each(|shader| gpu.kernel(shader).map(drop)).map_err(EngineError::from)?)
     }
 
-    fn passes_check(self, gpu: &Gpu, shape: Shape) -> Result<bool, Error> {
+    fn passes_check(&self, gpu: &Gpu, shape: Shape) -> Result<bool, Error> {
         Ok(match self {
-            Self::Life(variant) => gpu::check::passes_check(gpu, variant, shape)?,
+            Self::Life(variant) => gpu::check::passes_check(gpu, *variant, shape)?,
+            Self::States(rule, edges) => gpu_states::passes_check(gpu, rule, *edges)?,
             Self::Garden => garden::trial::passes_check(gpu)?,
         })
     }
 }
 
 impl Devices {
-    /// How fast an adapter was at a kind of task, if it has been timed.
-    pub(super) fn known_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
+    /// How fast an adapter was at a kind of task, if it has been timed. Its speed at Life stands for every rule.
+    pub(super) fn known_speed(&self, facts: &AdapterFacts, task: &GpuUse) -> Option<CardSpeed> {
         let record = self.known_adapters.recall(facts);
-        if let GpuUse::Life(_) = task { record.life } else { record.garden }
+        if let GpuUse::Garden = task { record.garden } else { record.life }
     }
 
     /// As `known_speed`, but only if the adapter's trial ran to its end.
-    fn final_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
+    fn final_speed(&self, facts: &AdapterFacts, task: &GpuUse) -> Option<CardSpeed> {
         let has_shape = || self.known_adapters.recall(facts).shape.is_some();
         self.known_speed(facts, task).filter(|_| matches!(task, GpuUse::Garden) || has_shape())
     }
 
     /// As `final_speed`, but only if the adapter has also passed the check for this exact task.
-    pub(super) fn vetted_speed(&self, facts: &AdapterFacts, task: GpuUse) -> Option<CardSpeed> {
+    pub(super) fn vetted_speed(&self, facts: &AdapterFacts, task: &GpuUse) -> Option<CardSpeed> {
         let has_passed = self.verdict(facts, task, self.known_adapters.shape(facts)) == Some(true);
         self.final_speed(facts, task).filter(|_| has_passed)
     }
 
-    fn verdict(&self, facts: &AdapterFacts, task: GpuUse, shape: Shape) -> Option<bool> {
+    fn verdict(&self, facts: &AdapterFacts, task: &GpuUse, shape: Shape) -> Option<bool> {
         self.known_adapters.recall(facts).checks.remove(&fingerprint(&task.shaders(shape)))
     }
 
@@ -72,12 +87,15 @@ impl Devices {
     pub(super) fn vet(
         &self,
         gpu: &Gpu,
-        task: GpuUse,
+        task: &GpuUse,
         progress: Progress,
     ) -> Result<Option<CardSpeed>, Error> {
         let (known, facts) = (&self.known_adapters, &gpu.facts);
         if let Some(speed) = self.vetted_speed(facts, task) {
             return Ok(Some(speed));
+        }
+        if let GpuUse::States(..) = task {
+            self.vet(gpu, &GpuUse::Life(Rule::LIFE.into()), progress)?;
         }
         let (_alone, started) = (known.lock_trials(), Instant::now());
         let is_timed = self.final_speed(facts, task).is_some();
@@ -89,6 +107,7 @@ impl Devices {
         }
         match task {
             _ if is_timed || !progress.keep_going() => {}
+            GpuUse::States(..) => {}
             GpuUse::Life(_) => self.find_shape(gpu, task, started, progress)?,
             GpuUse::Garden => {
                 let speed = garden::trial::speed(gpu, &self.clock, progress)?;
@@ -102,7 +121,7 @@ impl Devices {
     fn check(
         &self,
         gpu: &Gpu,
-        task: GpuUse,
+        task: &GpuUse,
         shape: Shape,
         progress: Progress,
     ) -> Result<Option<bool>, Error> {
@@ -121,7 +140,7 @@ impl Devices {
     fn find_shape(
         &self,
         gpu: &Gpu,
-        task: GpuUse,
+        task: &GpuUse,
         started: Instant,
         progress: Progress,
     ) -> Result<(), Error> {

@@ -40,7 +40,7 @@ pub fn read_design(name: &Path, overlap: Overlap, settings: &Settings) -> Result
     let built_in = SAMPLES.iter().find(|(known, _)| name == Path::new(known) && !name.is_file());
     if name == Path::new("still-life") {
         return Ok(Design::StillLife(StillLife {
-            rule: settings.rule.unwrap_or_default().rule,
+            rule: settings.two_state_rule()?,
             density: settings.source_options.still_life_density,
             mask: None,
         }));
@@ -81,7 +81,7 @@ pub fn grid_for(design: &Design, wraps: bool, settings: &Settings) -> Result<Gri
     }
     let [width, height] = torus
         .map_or([design.usual_side(); 2], |size| [size.width() as usize, size.height() as usize]);
-    let wraps = wraps || settings.rule.is_some_and(|rule| rule.topology.has_edges());
+    let wraps = wraps || settings.rule.as_ref().is_some_and(|rule| rule.topology.has_edges());
     Ok(Grid { width, height, wraps })
 }
 
@@ -120,7 +120,7 @@ impl WeaveWorld {
         let budget = settings.budget();
         let reservation = budget.reserve(Bytes(design.memory_for(grid)))?;
         let solver = design.loom(grid, seed_of(settings))?;
-        let rule = settings.rule.unwrap_or_default().rule;
+        let rule = settings.two_state_rule()?;
         Ok(Self { title, solver, rule, generation: Generation(0), budget, reservation })
     }
 
@@ -148,7 +148,7 @@ impl WeaveWorld {
         }
         let (topology, cells) = (self.solver.topology(), self.solver.cells()?);
         let cells = if topology.has_edges() { cells.moved(topology.anchor()) } else { cells };
-        let header = Header { rule: self.rule, topology, ..Header::default() };
+        let header = Header { rule: self.rule.into(), topology, ..Header::default() };
         Ok(Some(Start::of(&self.title, Pattern { header, ..Pattern::fixed(cells) })))
     }
 }

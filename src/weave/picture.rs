@@ -1,6 +1,6 @@
 //! Pictures in memory, and as PNG.
 
-use std::io::{self, Cursor};
+use std::io;
 
 use super::{Error, Result};
 use crate::formats;
@@ -36,25 +36,16 @@ impl Picture {
     }
 
     pub fn is_png(bytes: &[u8]) -> bool {
-        bytes.starts_with(b"\x89PNG")
+        bytes.starts_with(formats::png::MAGIC)
     }
 
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let mut decoder = png::Decoder::new(Cursor::new(bytes));
-        decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
-        let mut reader = decoder.read_info()?;
-        let (width, height) = (reader.info().width as usize, reader.info().height as usize);
-        let size =
-            reader.output_buffer_size().filter(|_| width as u128 * height as u128 <= MAX_PIXELS);
-        let mut samples = vec![0; size.ok_or(Error::LargePicture)?];
-        let channels = reader.next_frame(&mut samples)?.color_type.samples();
-        let pixels = samples.chunks_exact(channels).map(|pixel| match *pixel {
-            // Whatever colour a program has left under clear pixels, they are all alike.
-            [.., 0] => [0; 4],
-            [red, green, blue, opacity] => [red, green, blue, opacity],
-            _ => [pixel[0], pixel[0], pixel[0], pixel[channels - 1]],
-        });
-        Ok(Self { width, height, pixels: pixels.collect() })
+        let picture = formats::png::decode(bytes, MAX_PIXELS)?.ok_or(Error::LargePicture)?;
+        Ok(Self {
+            width: picture.width,
+            height: picture.height,
+            pixels: picture.pixels().collect(),
+        })
     }
 
     /// Draws `cells` at one pixel each, with `margin` dead cells all round.

@@ -7,7 +7,7 @@ use std::process::Command;
 use sha2::{Digest, Sha256};
 use toruslife::engine::EngineKind;
 use toruslife::geometry::Rect;
-use toruslife::simulation::{Error, Settings, Simulation};
+use toruslife::simulation::{Error, RuleFolders, Settings, Simulation};
 
 use crate::needs;
 use crate::support::on;
@@ -52,14 +52,19 @@ fn golly_fault(
     let mut found = vec![
         ("rule", simulation.header().rulestring().to_string()),
         ("generation", simulation.generation().to_string()),
-        ("cells", simulation.population()?.to_string()),
+        ("cells", simulation.state_counts()?.iter().sum::<u128>().to_string()),
     ];
     simulation.step(100)?;
-    found.push(("cells_after_100", simulation.population()?.to_string()));
+    let counts = simulation.state_counts()?;
+    found.push(("cells_after_100", counts.iter().sum::<u128>().to_string()));
+    if row["states_after_100"] != "-" {
+        let counts = counts.iter().enumerate().filter(|&(_, &count)| count > 0);
+        let counts = Vec::from_iter(counts.map(|(state, count)| format!("{state}:{count}")));
+        found.push(("states_after_100", counts.join(" ")));
+    }
     if row["fingerprint_after_100"] != "-" {
-        let cells = simulation.cells(Rect::EVERYWHERE)?.at_origin();
-        let lines =
-            String::from_iter(cells.points().map(|cell| format!("{} {} 1\n", cell.x, cell.y)));
+        let cells = simulation.states(Rect::EVERYWHERE)?.at_origin();
+        let lines = String::from_iter(cells.cells().map(|(cell, state)| format!("{} {} {state}\n", cell.x, cell.y)));
         let bytes = Sha256::digest(lines);
         found.push((
             "fingerprint_after_100",
@@ -71,23 +76,22 @@ fn golly_fault(
 }
 
 #[test]
-fn every_two_state_file_of_golly_holds_cell_for_cell() {
+fn every_file_of_golly_holds_cell_for_cell() {
     let Some(folder) = needs::collection("golly") else { return };
-    let mut rows = table(&folder.join("expected.tsv"));
-    rows.retain(|row| ["totalistic", "two-state"].contains(&&*row["family"]));
+    let rows = table(&folder.join("expected.tsv"));
     let mut faults = Vec::new();
     for row in &rows {
         let is_huge = row["fingerprint_after_100"] == "-" || row["file"].starts_with("HashLife");
-        for engine in
-            [EngineKind::HashLife, EngineKind::Cpu].into_iter().take(if is_huge { 1 } else { 2 })
-        {
-            let fault = golly_fault(&folder.join("patterns"), row, &on(engine));
+        let has_long_range = row["rule"].starts_with('R') && row["rule"].contains(",C");
+        for engine in [(!has_long_range).then_some(EngineKind::HashLife), (!is_huge || has_long_range).then_some(EngineKind::Cpu)].into_iter().flatten() {
+            let settings = Settings { rule_folders: RuleFolders::new([folder.join("rules")]), ..on(engine) };
+            let fault = golly_fault(&folder.join("patterns"), row, &settings);
             let fault = fault.unwrap_or_else(|error| Some(error.to_string()));
             faults.extend(fault.map(|fault| format!("{} on {engine}: {fault}", row["file"])));
         }
     }
     assert_eq!(faults, [""; 0]);
-    assert!(rows.len() > 300, "{}", rows.len());
+    assert!(rows.len() > 500, "{}", rows.len());
 }
 
 fn refusal_fault(folder: &Path, file: &str, causes: &str) -> Option<String> {
@@ -124,14 +128,7 @@ fn every_lifewiki_file_holds() {
             .unwrap()
             .success()
     );
-    let faults =
-        table(&source.join("expected.tsv")).into_iter().filter_map(
-            |row| match &*row["rule_family"] {
-                "history" if row["population_after_100"] == "-" => {
-                    refusal_fault(folder.path(), &row["file"], "state 6")
-                }
-                _ => fault(folder.path(), &row, 100),
-            },
-        );
+    let rows = table(&source.join("expected.tsv"));
+    let faults = rows.iter().filter_map(|row| fault(folder.path(), row, 100));
     assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
 }

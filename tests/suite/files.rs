@@ -248,7 +248,7 @@ fn whatever_is_written_reads_back_the_same() {
                 assert_eq!(copy.header(), &header, "{format:?}");
                 match format {
                     // A picture has no position, and under B0 neither have its holes.
-                    Format::Plaintext if header.rule.has_b0() => {
+                    Format::Plaintext if header.rule.two_state().unwrap().has_b0() => {
                         assert_eq!(copy.population().unwrap(), cells.population())
                     }
                     Format::Plaintext => {

@@ -1,9 +1,9 @@
 //! Agreement with Golly: its patterns open here, ours open there, and both step alike.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use toruslife::pattern::LeftOut;
+use toruslife::rule::AnyRule;
 use toruslife::progress::Progress;
 use toruslife::simulation::{Settings, Simulation};
 
@@ -19,17 +19,17 @@ fn bgolly(file: &Path, arguments: &[&str]) -> Option<u128> {
     text.lines().rev().find_map(|line| line.split_once(": ")?.1.replace(',', "").parse().ok())
 }
 
-/// Has bgolly write a LifeHistory file as RLE, and makes that one of Life, in which the odd states are alive.
-fn without_marks(file: &Path, folder: &Path) -> PathBuf {
-    let copy = folder.join("plain.rle");
-    let rules = ["-a", "RuleLoader", "-s", "/usr/share/golly/Rules/"];
-    bgolly(file, &[&rules[..], &["-m", "0", "-o", copy.to_str().unwrap()]].concat());
-    let text = std::fs::read_to_string(&copy).unwrap();
-    let (header, cells) = text.split_once("LifeHistory").unwrap();
-    let (grid, cells) = cells.split_once('\n').unwrap();
-    let cells = cells.replace(['A', 'C', 'E'], "o").replace(['.', 'B', 'D'], "b");
-    std::fs::write(&copy, format!("{header}B3/S23{grid}\n{cells}")).unwrap();
-    copy
+/// Returns bgolly's options for a rule.
+pub fn options_for(rule: &AnyRule) -> [&'static str; 4] {
+    let algorithm = match rule {
+        AnyRule::TwoState(rule) if rule.strobes() => "QuickLife",
+        AnyRule::TwoState(_) => "HashLife",
+        AnyRule::Generations(..) => "Generations",
+        AnyRule::LargerThanLife(_) => "Larger than Life",
+        _ if ["JvN29", "Nobili32", "Hutton32"].contains(&&*rule.to_string()) => "JvN",
+        _ => "RuleLoader",
+    };
+    ["-a", algorithm, "-s", "/usr/share/golly/Rules/"]
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
     let (Some(_), Some(folder)) = (needs::program("bgolly"), needs::golly_file("Patterns")) else {
         return;
     };
-    let (mut opened, mut faults, scratch) = (0, Vec::new(), tempfile::tempdir().unwrap());
+    let (mut opened, mut faults) = (0, Vec::new());
     for file in files_under(&folder) {
         if file
             .extension()
@@ -53,18 +53,10 @@ fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
                 if header.is_background_alive() && header.topology.is_finite() {
                     ours = header.topology.bounds().area() - ours;
                 }
-                let has_marks = header.left_out.contains(&LeftOut::HistoryMarks);
-                let plain =
-                    if has_marks { without_marks(&file, scratch.path()) } else { file.clone() };
-                let theirs = bgolly(
-                    &plain,
-                    &[
-                        "-a",
-                        if header.rule.strobes() { "QuickLife" } else { "HashLife" },
-                        "-m",
-                        "0",
-                    ],
-                );
+                if header.rule.states() > 2 {
+                    ours = simulation.state_counts().unwrap().iter().sum();
+                }
+                let theirs = bgolly(&file, &[&options_for(&header.rule)[..], &["-m", "0"]].concat());
                 opened += 1;
                 faults.extend(
                     (theirs != Some(ours)).then(|| format!("{file:?}: {ours}, {theirs:?}")),

@@ -20,7 +20,7 @@ fn assert_plays(name: &str, settings: &Settings, generations: u64) -> Simulation
         assert_eq!((outer.generation, outer.reached_edge_at), (generation.into(), None));
         assert_eq!(
             outer.cells,
-            naive::step(&start, header.rule, header.topology, generation),
+            naive::step(&start, header.rule.two_state().unwrap(), header.topology, generation),
             "{name} at {generation}"
         );
     }
@@ -78,7 +78,7 @@ fn a_field_goes_on_growing_after_a_harmless_edit_and_not_once_it_is_erased() {
     };
     let lone_cell = naive::drawn("o", 2048 + 700, 2048 + 300);
     assert_eq!(after(Edit::Paint(lone_cell.into(), true)).1, Some(5));
-    assert_eq!(after(Edit::Rule(toruslife::rule::Rule::LIFE)).1, Some(5));
+    assert_eq!(after(Edit::Rule(toruslife::rule::AnyRule::LIFE)).1, Some(5));
     assert_eq!(after(Edit::Erase(toruslife::geometry::Rect::default().grown(1 << 20))), (0, None));
 }
 

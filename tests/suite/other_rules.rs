@@ -16,7 +16,7 @@ use crate::naive::{self, GLIDER, drawn};
 use crate::support::{Folder, all_cells, assert_fails, check, on, open, report, toruslife};
 
 fn board(cells: Cells, rule: Rule, topology: Topology, settings: &Settings) -> Simulation {
-    let header = Header { rule, topology, ..Header::default() };
+    let header = Header { rule: rule.into(), topology, ..Header::default() };
     let pattern = Pattern { header, ..Pattern::fixed(cells) };
     Simulation::new(Start::of("test", pattern), settings).unwrap()
 }

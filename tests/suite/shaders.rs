@@ -3,6 +3,7 @@
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use toruslife::engine::gpu::{Gates, Shape, Variant, shaders};
+use toruslife::engine::gpu_states::Program;
 use toruslife::gpu::Shader;
 use toruslife::rule::Rule;
 use toruslife::topology::Edges;
@@ -22,6 +23,9 @@ pub fn every_shader() -> Vec<Shader> {
     {
         let shape = shape(depth, rows, gates);
         all.extend([shaders::streaming(Rule::LIFE, shape), shaders::team(Rule::LIFE, shape)]);
+    }
+    for rule in ["345/2/4", "LifeHistory", "JvN29", "Bosco", "R2,C4,S3-6,B4-7,NL"] {
+        all.extend(Program::of(&rule.parse().unwrap(), Default::default()).shaders);
     }
     all.push(toruslife::gpu::receipt_shader());
     all.extend(toruslife::render::shaders());

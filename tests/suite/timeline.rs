@@ -34,7 +34,7 @@ type Board = (Cells, Rule);
 fn board(timeline: &mut Timeline) -> Board {
     timeline.reach_goal().unwrap();
     let life = timeline.world().life().unwrap();
-    (all_cells(life), life.header().rule)
+    (all_cells(life), life.header().rule.two_state().unwrap())
 }
 
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ fn records() -> impl Strategy<Value = Vec<EditRecord>> {
         2 => region().prop_map(Edit::Erase),
         2 => (region(), 0..8usize, place()).prop_map(|(region, way, to)| Edit::Move(region, Orientation::all().nth(way).unwrap(), to)),
         1 => Just(Edit::Clear),
-        1 => prop::sample::select(vec![Rule::LIFE, "B36/S23".parse().unwrap()]).prop_map(Edit::Rule),
+        1 => prop::sample::select(vec![Rule::LIFE, "B36/S23".parse().unwrap()]).prop_map(|rule| Edit::Rule(rule.into())),
     ];
     let record = prop_oneof![
         4 => (1..70u128).prop_map(EditRecord::Run),
@@ -89,7 +89,7 @@ fn edited((cells, rule): &Board, edit: &Edit, topology: Topology) -> Board {
                 .corner();
             live.extend(lifted.into_iter().map(|cell| wrap(way.of(cell) - corner + *to)));
         }
-        Edit::Rule(new) => rule = *new,
+        Edit::Rule(new) => rule = new.two_state().unwrap(),
         _ => live.clear(),
     }
     (live.into_iter().collect(), rule)

@@ -229,7 +229,7 @@ fn a_woven_still_life_is_still_and_as_dense_as_was_asked() {
         prop::sample::select(vec!["B3/S23", "B3/S23", "B36/S23", "B3/S12345", "tlife", "B3/S234H"]);
     let inputs = (rules, 0.1..0.35, [40..64usize, 40..64], any::<bool>(), any::<u64>());
     check(20, inputs, |(rule, density, [width, height], wraps, seed)| {
-        let rule = rule.parse::<toruslife::rule::Rulestring>().unwrap().rule;
+        let rule = rule.parse::<toruslife::rule::Rulestring>().unwrap().rule.two_state().unwrap();
         let design = Design::StillLife(StillLife { rule, density, mask: None });
         let mut solver = design.loom(Grid { width, height, wraps }, seed).unwrap();
         solver.finish().unwrap();

@@ -14,8 +14,8 @@ use crate::app::status::Status;
 use crate::app::text::t;
 use crate::figures::parse_count;
 use crate::pattern::Generation;
-use crate::rule::Rule;
-use crate::simulation::Edit;
+use crate::rule::AnyRule;
+use crate::simulation::{Edit, RuleFolders};
 
 /// A modal dialog, with what has been entered in it.
 pub enum Dialog {
@@ -29,14 +29,23 @@ pub enum Dialog {
         /// The board's own file, which may be saved over without a warning.
         own: Option<PathBuf>,
     },
+    /// The patterns of an archive, which are at least two, and the index of the one to open.
+    Archive {
+        path: PathBuf,
+        members: Vec<String>,
+        chosen: usize,
+    },
     /// A file that is about to be replaced, and a list of what it holds that the board does not.
     WouldLose(PathBuf, String),
     /// The user is about to leave a board that has unsaved edits.
     Unsaved(Option<Leaving>),
 }
 
-fn rule_of(status: &Status) -> Rule {
-    status.life().map_or(Rule::LIFE, |life| life.rule)
+fn rule_field(status: &Status, is_alone: bool) -> RuleField {
+    match status.life() {
+        Some(life) => RuleField::new(&life.rule, life.rule_folders.clone(), is_alone),
+        None => RuleField::new(&AnyRule::LIFE, RuleFolders::default(), is_alone),
+    }
 }
 
 /// Shows a field that has the focus from the start, with its text selected.
@@ -50,11 +59,11 @@ fn only_field(ui: &mut Ui, text: &mut String, hint: String) {
 
 impl Dialog {
     pub fn new_board(status: &Status) -> Self {
-        Self::NewBoard(NewBoard::new(rule_of(status)))
+        Self::NewBoard(NewBoard::new(rule_field(status, false)))
     }
 
     pub fn rule(status: &Status) -> Self {
-        Self::Rule(RuleField::new(rule_of(status), true))
+        Self::Rule(rule_field(status, true))
     }
 
     pub fn go_to(first: Generation) -> Self {
@@ -79,6 +88,7 @@ impl Dialog {
             let title = match self {
                 Self::NewBoard(_) => "new-title",
                 Self::Rule(_) => "rule-title",
+                Self::Archive { .. } => "archive-title",
                 Self::GoTo(..) => "go-to-title",
                 Self::Path { to_save, .. } => ["open-title", "save-title"][usize::from(*to_save)],
                 Self::WouldLose(..) => "would-lose-title",
@@ -104,7 +114,23 @@ impl Dialog {
         match self {
             Self::NewBoard(board) => ("new-create", board.show(ui).map(Intent::open)),
             Self::Rule(field) => {
-                ("rule-change", field.show(ui).map(|rule| Intent::edit(Edit::Rule(rule))))
+                let typed = field.show(ui).map(|typed| typed.without_a_grid(&field.text));
+                let rule =
+                    typed.and_then(|typed| typed.inspect_err(|cause| show_error(ui, cause)).ok());
+                ("rule-change", rule.map(|rule| Intent::edit(Edit::Rule(rule))))
+            }
+            Self::Archive { path, members, chosen } => {
+                egui::ScrollArea::vertical().max_height(300.0).auto_shrink([false, true]).show(
+                    ui,
+                    |ui| {
+                        ui.spacing_mut().item_spacing.y = 2.0;
+                        members
+                            .iter()
+                            .enumerate()
+                            .for_each(|(at, name)| _ = ui.selectable_value(chosen, at, name));
+                    },
+                );
+                ("path-open", Some(Intent::open(Opening::of(path.join(&members[*chosen])))))
             }
             Self::GoTo(text, first) => {
                 only_field(ui, text, t!("go-to-hint"));

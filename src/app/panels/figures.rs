@@ -12,6 +12,7 @@ use crate::app::text::{counted, t};
 use crate::engine::EngineKind;
 use crate::figures::metric;
 use crate::pattern::Generation;
+use crate::rule::Parity;
 
 /// The colours of a fork's two kinds of difference. They must match `shaders/mark.wgsl`.
 pub const FORK_COLOURS: [Color32; 2] =
@@ -65,7 +66,10 @@ impl Figures<'_> {
                 let in_full =
                     rule.name().map_or(spelling.clone(), |name| format!("{name}: {spelling}"));
                 widgets::quiet(ui, format!("{shown} · {board}")).on_hover_text(in_full);
-                if !status.topology.is_finite() && rule.has_b0() {
+                if [Parity::Even, Parity::Odd]
+                    .into_iter()
+                    .any(|it| rule.holds_dead_cells(status.topology, it))
+                {
                     widgets::fine_print(ui, t!("against-the-background"));
                 }
             }

@@ -10,7 +10,7 @@ use crate::app::opening::Opening;
 use crate::app::sketch::{HeldCells, Sketch};
 use crate::app::text::t;
 use crate::library::{self, Entry};
-use crate::rule::Rule;
+use crate::pattern::Pattern;
 use crate::simulation::{Start, WorldKind};
 
 /// The state of the library panel.
@@ -89,7 +89,8 @@ impl Library {
                 if kind == WorldKind::LIFE
                     && ui.place(place, button).on_hover_text(t!("library-stamp-hint")).clicked()
                 {
-                    intents.push(Intent::Hold(HeldCells::new(&entry.cells()), Rule::LIFE));
+                    let Pattern { header, body, .. } = entry.pattern();
+                    intents.push(Intent::Hold(HeldCells::new(&body.into_states()), header.rule));
                 }
                 intents.extend(
                     row.on_hover_text(entry.description)

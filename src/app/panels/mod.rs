@@ -10,6 +10,7 @@ mod garden;
 mod lab;
 mod library;
 mod new_board;
+mod palette;
 mod rule_field;
 mod specimen;
 mod staging;
@@ -21,6 +22,7 @@ pub use controls::{keys, menus, switches, toolbar, transport};
 pub use dialogs::Dialog;
 pub use explain::{explain_animal, explain_rule};
 pub use figures::{FORK_COLOURS, Figures, fork, scale_bar};
+pub use palette::palette;
 pub use specimen::SpecimenPanel;
 pub use staging::annotate;
 pub use widgets::{

@@ -8,7 +8,7 @@ use crate::app::opening::{Opening, Overrides};
 use crate::app::text::{name_of_grid, t};
 use crate::engine::cpu::CpuEngine;
 use crate::pattern::Pattern;
-use crate::rule::{Rule, Rulestring};
+use crate::rule::{AnyRule, Rulestring};
 use crate::simulation::Start;
 use crate::soup::Soup;
 use crate::topology::{Edges, FiniteGrid, GridKind, Topology};
@@ -35,17 +35,24 @@ pub struct NewBoard {
     percent: u32,
     seed: String,
     rule: RuleField,
+    /// The last valid rule, which the soup and the estimate of memory are for.
+    shown_rule: AnyRule,
+}
+
+fn usual_percent(rule: &AnyRule) -> u32 {
+    (Soup::of_usual_density("").suited_to(rule).chance * 100 + (1 << 15)) >> 16
 }
 
 impl NewBoard {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: RuleField) -> Self {
         Self {
             grid: 0,
             size: "1024".into(),
             has_soup: true,
             percent: 50,
             seed: "1".into(),
-            rule: RuleField::new(rule, false),
+            rule,
+            shown_rule: AnyRule::LIFE,
         }
     }
 
@@ -56,7 +63,14 @@ impl NewBoard {
             self.show_soup(ui);
         }
         // A grid that is typed after the rule takes the place of the chosen one.
-        let typed: Rulestring = self.rule.show(ui)?;
+        let typed = self.rule.show(ui)?;
+        if typed.rule != self.shown_rule {
+            // The slider follows the rule until the user moves it.
+            if self.percent == usual_percent(&self.shown_rule) {
+                self.percent = usual_percent(&typed.rule);
+            }
+            self.shown_rule = typed.rule.clone();
+        }
         let topology = Some(typed.topology).filter(|typed| typed.has_edges()).or(chosen)?;
         let soup = (topology.is_finite() && self.has_soup)
             .then(|| Soup::new(&self.seed, f64::from(self.percent) / 100.0));
@@ -98,7 +112,10 @@ impl NewBoard {
         });
         let topology = sized.inspect_err(|cause| show_error(ui, cause)).ok()?;
         if let Some(grid) = topology.finite() {
-            widgets::fine_print(ui, t!("new-memory", memory = CpuEngine::memory_for(grid)));
+            widgets::fine_print(
+                ui,
+                t!("new-memory", memory = CpuEngine::memory_under(&self.shown_rule, grid)),
+            );
         }
         Some(topology)
     }

@@ -1,13 +1,12 @@
 //! The field in which a rule is typed, picked by name, or put together from pictures of neighbours.
 
-use std::str::FromStr;
-
 use egui::{Align2, Color32, FontId, Response, Sense, Stroke, Ui, vec2};
 
 use super::widgets::{self, ACCENT, QUIET, TEXT, WARNING};
 use crate::app::footprint::{cell_shape, in_widths};
 use crate::app::text::t;
-use crate::rule::{Class, Neighbourhood, Rule, RuleError, Rulestring};
+use crate::rule::{AnyRule, Class, Neighbourhood, Rule, Rulestring};
+use crate::simulation::RuleFolders;
 
 /// The size of the picture of a class, with its letter.
 const TILE: egui::Vec2 = vec2(23.0, 33.0);
@@ -16,7 +15,10 @@ const PITCH: f32 = 6.0;
 
 /// The text of a rule, and the state of its picker.
 pub struct RuleField {
-    text: String,
+    pub text: String,
+    folders: RuleFolders,
+    /// The text that was last read, and what came of it.
+    read: Option<(String, Result<Rulestring, String>)>,
     /// Whether the field is all that its dialog asks for. It then has the focus, and its picker is open.
     is_alone: bool,
     /// Whether the picker shows the list for survival, and not that for birth.
@@ -24,25 +26,44 @@ pub struct RuleField {
 }
 
 impl RuleField {
-    pub fn new(rule: Rule, is_alone: bool) -> Self {
-        Self { text: rule.to_string(), is_alone, shows_survival: false }
+    pub fn new(rule: &AnyRule, folders: RuleFolders, is_alone: bool) -> Self {
+        Self { text: rule.to_string(), folders, read: None, is_alone, shows_survival: false }
     }
 
-    /// Shows the field. Returns the [`Rule`] or the [`Rulestring`] that it holds, if that is valid.
-    pub fn show<T: FromStr<Err = RuleError>>(&mut self, ui: &mut Ui) -> Option<T> {
+    /// Reads the text once for each change, since it may name a large file.
+    fn typed(&mut self) -> Result<Rulestring, String> {
+        self.read.take_if(|(text, _)| *text != self.text);
+        let read = || {
+            (self.text.clone(), self.folders.read(&self.text).map_err(|cause| cause.to_string()))
+        };
+        self.read.get_or_insert_with(read).1.clone()
+    }
+
+    /// Shows the field. Returns the rule that it holds, with any grid, if that is valid.
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Rulestring> {
         ui.horizontal(|ui| self.show_text_and_names(ui));
-        let read = self.text.parse().inspect_err(|cause| widgets::show_error(ui, cause)).ok();
+        let typed = self.typed().inspect_err(|cause| widgets::show_error(ui, cause)).ok();
         let picker = egui::CollapsingHeader::new(t!("rule-picker")).default_open(self.is_alone);
-        picker.show_unindented(ui, |ui| match self.text.parse::<Rulestring>() {
-            Ok(typed) if typed.rule.is_isotropic() => {
-                if let Some(rule) = self.show_picker(ui, typed.rule) {
-                    self.text = Rulestring { rule, ..typed }.to_string();
+        picker.show_unindented(ui, |ui| {
+            let Some(mut typed) = typed.clone() else { return };
+            match &mut typed.rule {
+                AnyRule::TwoState(rule)
+                | AnyRule::Generations(rule, _)
+                | AnyRule::Marked(rule, _)
+                    if rule.is_isotropic() =>
+                {
+                    if let Some(picked) = self.show_picker(ui, *rule) {
+                        *rule = picked;
+                        self.text = typed.to_string();
+                    }
                 }
+                AnyRule::Table(_) | AnyRule::LargerThanLife(_) => {
+                    _ = widgets::fine_print(ui, t!("rule-has-no-picker"))
+                }
+                _ => _ = widgets::fine_print(ui, t!("rule-has-no-letters")),
             }
-            Ok(_) => _ = widgets::fine_print(ui, t!("rule-has-no-letters")),
-            Err(_) => {}
         });
-        read
+        typed
     }
 
     fn show_text_and_names(&mut self, ui: &mut Ui) {
@@ -52,7 +73,7 @@ impl RuleField {
         if self.is_alone {
             widgets::focus_if_free(field, ui);
         }
-        let name = self.text.parse::<Rulestring>().ok().and_then(|typed| typed.rule.name());
+        let name = self.typed().ok().and_then(|typed| typed.rule.name());
         let names = egui::ComboBox::from_id_salt("rules").width(130.0).truncate();
         names.selected_text(name.map_or_else(|| t!("rule-other"), str::to_owned)).show_ui(
             ui,

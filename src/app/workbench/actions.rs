@@ -61,7 +61,7 @@ impl Workbench {
             Action::Delete => self.edit_selection(Edit::Erase, context),
             Action::Fill => {
                 // The seed is the time, so each fill gives a different soup.
-                let soup = Soup::new(&format!("{:?}", std::time::SystemTime::now()), 0.5);
+                let soup = Soup::of_usual_density(&format!("{:?}", std::time::SystemTime::now()));
                 self.edit_selection(|region| Edit::Fill(region, soup), context);
             }
             Action::Rotate => self.turn(status.lattice().clockwise()),
@@ -91,6 +91,13 @@ impl Workbench {
             Action::Slower => playback.set_speed(playback.speed.slower(), link),
             Action::Faster => playback.set_speed(playback.speed.faster(), link),
             Action::Rule => overlay.dialog = Some(Dialog::rule(status)),
+            Action::History => {
+                match status.life().and_then(|life| life.rule.with_history_toggled()) {
+                    Some(rule) => self.dispatch(Intent::edit(Edit::Rule(rule)), context),
+                    None => self.notices.say(t!("history-needs-two-states")),
+                }
+            }
+            Action::Palette => overlay.hides_palette ^= true,
             Action::ZoomIn => viewport.zoom(2.0, pointer.place(context)),
             Action::ZoomOut => viewport.zoom(0.5, pointer.place(context)),
             Action::Fit => _ = link.send(Task::Fit),

@@ -8,9 +8,11 @@ use crate::app::intent::{Intent, Leaving};
 use crate::app::pace::Speed;
 use crate::app::protocol::Task;
 use crate::app::sketch::HeldCells;
+use crate::app::status::Status;
 use crate::app::text::t;
+use crate::app::tool::Tool;
 use crate::geometry::Rect;
-use crate::rule::Rule;
+use crate::rule::AnyRule;
 use crate::simulation::{Edit, WorldKind};
 
 impl Workbench {
@@ -54,8 +56,16 @@ impl Workbench {
                 context.copy_text(text);
                 self.notices.say(t!("copied"));
             }
-            Intent::PasteText(_) if self.kind != WorldKind::LIFE => {}
-            Intent::PasteText(text) => _ = link.spawn_job(BackgroundJob::ReadPaste(text)),
+            Intent::PasteText(text) => {
+                if let Some(life) = self.status().as_deref().and_then(Status::life) {
+                    self.link.spawn_job(BackgroundJob::ReadPaste(
+                        text,
+                        life.rule.clone(),
+                        life.rule_folders.clone(),
+                    ));
+                }
+            }
+            Intent::Pen(state) => (self.pointer.pen, self.pointer.tool) = (state, Tool::Draw),
             Intent::Hold(cells, rule) => self.hold(cells, rule),
             Intent::FlyTo(cells) => viewport.fly_to(cells),
             Intent::LookAt(cell) => viewport.look_at(Rect::of_cell(cell)),
@@ -85,10 +95,18 @@ impl Workbench {
         }
     }
 
-    pub(super) fn hold(&mut self, cells: HeldCells, theirs: Rule) {
-        let Some(ours) = self.status().and_then(|status| Some(status.life()?.rule)) else { return };
+    pub(super) fn hold(&mut self, cells: HeldCells, theirs: AnyRule) {
+        let Some(ours) = self.status().and_then(|status| Some(status.life()?.rule.clone())) else {
+            return;
+        };
         if self.fits_the_board(cells.bounds) {
-            self.pointer.held = Some(cells);
+            self.pointer.held = Some(match theirs.states() > 2 && theirs != ours {
+                true => HeldCells::within(
+                    &cells.cells.mapped(&theirs.states_under(&ours)),
+                    cells.bounds,
+                ),
+                false => cells,
+            });
             self.notices.say(match theirs == ours {
                 true => t!("holding"),
                 false => t!("holding-other-rule", theirs = theirs, ours = ours),

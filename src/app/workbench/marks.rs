@@ -12,7 +12,7 @@ use crate::app::workbench::pointer::Gesture;
 use crate::app::workbench::scene::Scene;
 use crate::geometry::{Point, Rect};
 use crate::render::Theme;
-use crate::rule::Configuration;
+use crate::rule::{AnyRule, Configuration};
 
 /// At this many points to a cell or more, the rule is explained for the cell under the pointer.
 const EXPLAINED_PITCH: f32 = 14.0;
@@ -110,7 +110,7 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
         return;
     }
     match &status.details {
-        Details::Life(LifeDetails { rule, cells, .. })
+        Details::Life(LifeDetails { rule: AnyRule::TwoState(rule), cells, .. })
             if (scene.preferences.explainer || overlay.panel == Some(Panel::Tour))
                 && scene.pointer.tool == Tool::Look
                 && viewport.pitch() >= EXPLAINED_PITCH
@@ -119,7 +119,7 @@ pub fn paint(ui: &Ui, scene: &Scene, overlay: &Overlay) {
             let (topology, parity) = (status.topology, status.generation.parity());
             let beyond_a_wall = topology.is_finite() && rule.is_background_alive(parity);
             let is_alive = |&by: &Point| {
-                topology.wrap(cell + by).map_or(beyond_a_wall, |_| cells.contains(cell + by))
+                topology.wrap(cell + by).map_or(beyond_a_wall, |_| cells.state_at(cell + by) != 0)
             };
             // Beyond a twisted seam the rule sees the cells as they lie on the board.
             if let Some(to_board) = topology.to_board(cell) {

@@ -19,6 +19,7 @@ pub struct Overlay {
     pub dialog: Option<Dialog>,
     /// Whether a fork's two boards are drawn over each other, and not side by side.
     pub overlays_fork: bool,
+    pub hides_palette: bool,
     pub staging: BoardAnnotations,
     /// Where the cards were in the last frame.
     cards: Vec<egui::Rect>,
@@ -70,7 +71,7 @@ impl Overlay {
         egui::Rect::from_min_max(left.left_bottom(), egui::pos2(bottom.left(), bottom.bottom()))
     }
 
-    /// Shows the figures, and under them any fork or chosen object. Returns the area that they take.
+    /// Shows the figures, and under them any fork, chosen object or palette. Returns the area that they take.
     fn show_left(
         &mut self,
         context: &Context,
@@ -81,7 +82,10 @@ impl Overlay {
         let status = scene.status;
         let states: Vec<_> =
             panels::switches().map(|action| (action, scene.is_on(action))).collect();
-        let has_other_cards = self.panels.specimen.is_some() || status.fork.is_some();
+        let with_states =
+            status.life().filter(|life| life.rule.states() > 2 && !self.hides_palette);
+        let has_other_cards =
+            with_states.is_some() || self.panels.specimen.is_some() || status.fork.is_some();
         let plot = scene.preferences.plot && floor >= if has_other_cards { 660.0 } else { 420.0 };
         let figures = panels::Figures {
             title: &file_name(&status.title),
@@ -107,6 +111,16 @@ impl Overlay {
                     ui,
                     intents,
                     |ui, intents| specimen.show(ui, status, scene.viewport.follows, intents),
+                );
+            }
+            if let Some((life, appearance)) =
+                with_states.and_then(|life| Some((life, life.rule.appearance()?)))
+            {
+                let pen = scene.pointer.pen_for(&life.rule);
+                side_panel(t!("states"), Intent::Do(Action::Palette)).show(
+                    ui,
+                    intents,
+                    |ui, intents| panels::palette(ui, &appearance, &life.counts, pen, intents),
                 );
             }
         })

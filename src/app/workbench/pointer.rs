@@ -16,7 +16,8 @@ use crate::app::tool::Tool;
 use crate::app::workbench::notices::Notices;
 use crate::app::workbench::viewport::Viewport;
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, States};
+use crate::rule::AnyRule;
 use crate::simulation::{Edit, WorldKind};
 
 /// Scrolling this many points doubles the zoom.
@@ -30,6 +31,8 @@ const FINEST_STROKE: f32 = 1.0 / 64.0;
 /// The pointer's tool, and what it has selected or holds.
 pub struct Pointer {
     pub tool: Tool,
+    /// The state that is drawn, if the rule has it.
+    pub pen: u8,
     pub gesture: Option<Gesture>,
     pub selection: Option<Rect>,
     /// The cells that the next click lays down.
@@ -72,7 +75,11 @@ fn is_on_the_board(context: &Context, place: Pos2) -> bool {
 impl Pointer {
     pub fn new(kind: WorldKind) -> Self {
         let (tool, _) = Tool::all_for(kind)[0];
-        Self { tool, gesture: None, selection: None, held: None, has_touchpad: false }
+        Self { tool, pen: 1, gesture: None, selection: None, held: None, has_touchpad: false }
+    }
+
+    pub fn pen_for(&self, rule: &AnyRule) -> u8 {
+        if usize::from(self.pen) < rule.states() { self.pen } else { 1 }
     }
 
     /// Drops the held cells or, if there are none, ends the gesture. Returns whether there was either.
@@ -143,7 +150,7 @@ impl Pointer {
             let region = held.around(cell);
             self.selection = Some(region).filter(|_| self.tool == Tool::Select);
             let cells = held.cells.moved(region.corner());
-            return around.intents.push(Intent::edit(Edit::Paint(cells.into(), true)));
+            return around.intents.push(Intent::edit(Edit::Lay(cells.into())));
         }
         self.gesture = match self.tool {
             tool if tool == Tool::Look || !is_primary => {
@@ -173,11 +180,12 @@ impl Pointer {
                 around.notices.say(t!("zoom-in-to-draw"));
                 None
             }
-            // As in Golly, a stroke that starts on a live cell rubs out.
+            // As in Golly, a stroke that starts on a cell of the pen's state rubs out.
             tool => {
                 let life = around.status.and_then(Status::life);
-                let is_alive = life.is_some_and(|life| life.cells.contains(cell));
-                let tool = if is_alive && !around.is_playing { Tool::Erase } else { tool };
+                let is_drawn =
+                    life.is_some_and(|life| life.cells.state_at(cell) == self.pen_for(&life.rule));
+                let tool = if is_drawn && !around.is_playing { Tool::Erase } else { tool };
                 Some(Gesture::Stroke { tool, last: cell, unsent: vec![cell], continues: false })
             }
         };
@@ -248,10 +256,10 @@ impl Pointer {
         };
         if !unsent.is_empty() {
             let cells: Arc<Cells> = Arc::new(unsent.drain(..).collect());
-            let edit = if let Tool::Place(thing) = *tool {
-                Edit::Place(cells, thing)
-            } else {
-                Edit::Paint(cells, *tool == Tool::Draw)
+            let edit = match *tool {
+                Tool::Place(thing) => Edit::Place(cells, thing),
+                Tool::Draw if self.pen > 1 => Edit::Lay(States::of(&cells, self.pen).into()),
+                tool => Edit::Paint(cells, tool == Tool::Draw),
             };
             around
                 .intents

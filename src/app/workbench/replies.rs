@@ -6,14 +6,14 @@ use super::Workbench;
 use crate::app::actions::Panel;
 use crate::app::background_job::BackgroundJob;
 use crate::app::intent::Intent;
-use crate::app::panels::{Panels, SpecimenPanel};
+use crate::app::panels::{Dialog, Panels, SpecimenPanel};
 use crate::app::protocol::{Answer, Event, Failure, Message, Opened, Reply};
 use crate::app::text::{counted, t};
 use crate::app::workbench::playback::Playback;
 use crate::app::workbench::pointer::{Gesture, Pointer};
 use crate::census::Finding;
 use crate::pattern::{Header, LeftOut};
-use crate::simulation::WorldKind;
+use crate::simulation::{Error, WorldKind};
 
 /// An apgcode that is longer than this is not added to the user's collection by a census.
 const LONGEST_CAUGHT_CODE: usize = 80;
@@ -32,6 +32,11 @@ impl Workbench {
         engines.job.take_if(|it| *it == job);
         match outcome {
             Err(Failure::Cancelled) => self.notices.warn(t!("cancelled")),
+            Err(Failure::Error(Error::Format(error))) if !error.choices().is_empty() => {
+                let (path, members) =
+                    (error.file().unwrap_or_default().into(), error.choices().to_vec());
+                self.overlay.dialog = Some(Dialog::Archive { path, members, chosen: 0 });
+            }
             Err(failure) => self.notices.report(failure),
             // These answers do not depend on the board that was shown when they were asked for.
             Ok(

@@ -31,6 +31,10 @@ impl Scene<'_> {
     pub fn can(&self, action: Action) -> bool {
         match action {
             _ if !action.suits(self.status.details.kind()) => false,
+            Action::History => {
+                self.status.life().is_some_and(|life| life.rule.with_history_toggled().is_some())
+            }
+            Action::Palette => self.status.life().is_some_and(|life| life.rule.states() > 2),
             Action::Undo => self.status.timeline_status.can_undo,
             Action::Redo => self.status.timeline_status.can_redo,
             Action::Cut | Action::Copy | Action::Delete | Action::Fill => {

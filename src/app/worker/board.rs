@@ -24,7 +24,9 @@ pub(super) fn open(
     let Opening { source, overrides, speed, staging } = opening;
     let settings = overrides.over(settings);
     let origin = match source {
-        BoardSource::Unread(source) => source.read_within(settings.budget().available())?,
+        BoardSource::Unread(source) => {
+            source.read_within(settings.budget().available(), &settings)?
+        }
         BoardSource::Read(origin) => *origin,
     };
     let is_soup = matches!(&origin, Origin::Life(start) if start.contents.is_none());
@@ -94,8 +96,9 @@ impl Worker {
 
     /// Edits the board, and the twin too if there is a fork.
     pub fn edit(&mut self, edit: Edit, continues: bool) -> Result<(), Error> {
-        let rule = self.timeline.world().life().map(|life| life.header().rule);
-        if rule.is_some_and(|rule| edit == Edit::Rule(rule)) {
+        if let (Edit::Rule(rule), Some(life)) = (&edit, self.timeline.world().life())
+            && *rule == life.header().rule
+        {
             return Ok(());
         }
         let edits_ahead = self.timeline.status().edits_ahead;
@@ -144,10 +147,12 @@ impl Worker {
 
     pub fn inspect(&mut self, cell: Point, slack: i64) -> Result<Option<Finding>, Error> {
         let now = self.timeline.generation();
+        // A click is also how the window is given the focus, so it is no mistake under a rule that has no objects.
         let finding = self
             .timeline
             .world()
             .life()
+            .and_then(|life| life.check_census().is_ok().then_some(life))
             .map(|life| life.object_at(cell, slack))
             .transpose()?
             .flatten();

@@ -208,8 +208,10 @@ impl Worker {
 fn details(world: &mut World, close_up: Option<Rect>) -> Result<Details, Error> {
     Ok(match world {
         World::Life(life) => Details::Life(LifeDetails {
-            cells: close_up.map(|it| life.cells_across(it)).transpose()?.unwrap_or_default(),
-            rule: life.header().rule,
+            cells: close_up.map(|it| life.states_across(it)).transpose()?.unwrap_or_default(),
+            rule: life.header().rule.clone(),
+            rule_folders: life.rule_folders(),
+            counts: if life.header().rule.states() > 2 { life.state_counts()? } else { Vec::new() },
             outer: life.outer()?,
         }),
         World::Garden(GardenWorld { garden, .. }) => Details::Garden(GardenDetails {

@@ -3,6 +3,7 @@
 mod garden;
 mod series;
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -19,7 +20,7 @@ use crate::formats::Format;
 use crate::geometry::Rect;
 use crate::meta::Outer;
 use crate::pattern::{Digest, Generation};
-use crate::rule::Rule;
+use crate::rule::AnyRule;
 use crate::simulation::{Origin, Simulation};
 use crate::topology::Topology;
 
@@ -51,6 +52,9 @@ struct Report {
     /// Whether the survey is of the dead cells, because the rest of an infinite grid is alive.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     background: bool,
+    /// The number of cells in each state that has any, if the rule has more than two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    states: Option<BTreeMap<u8, u128>>,
     rule: String,
     /// The rule with its grid, as a file would name them.
     rulestring: String,
@@ -163,10 +167,13 @@ pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
 
     let settled = outcome.settled;
     let (engine, header) = (simulation.engine_kind(), simulation.header().clone());
+    let counts = (header.rule.states() > 2).then(|| simulation.state_counts()).transpose()?;
     let report = Report {
         generation: header.generation,
         survey: simulation.survey()?,
-        background: header.is_background_alive() && !header.topology.is_finite(),
+        background: header.rule.holds_dead_cells(header.topology, header.generation.parity()),
+        states: counts
+            .map(|counts| (0..=u8::MAX).zip(counts).filter(|&(_, count)| count > 0).collect()),
         rule: header.rule.to_string(),
         rulestring: header.rulestring().to_string(),
         engine,
@@ -183,7 +190,7 @@ pub fn run(args: &RunArgs, shared: &GlobalArgs) -> anyhow::Result<()> {
         }),
         outer: simulation.outer()?.inspect(super::warn_of_edge).map(OuterReport::from),
     };
-    let text = terminal::either(shared.json, &report, report.text(header.rule, header.topology))?;
+    let text = terminal::either(shared.json, &report, report.text(&header.rule, header.topology))?;
     match to_stdout {
         true => terminal::note(text),
         false => terminal::say(text)?,
@@ -215,7 +222,7 @@ fn print(simulation: &mut Simulation) -> anyhow::Result<()> {
 }
 
 impl Report {
-    fn text(&self, rule: Rule, topology: Topology) -> String {
+    fn text(&self, rule: &AnyRule, topology: Topology) -> String {
         let bounds = self.survey.bounds.map_or("none".into(), |Rect { x, y, width, height }| {
             format!("{width}x{height} at ({x}, {y})")
         });
@@ -257,6 +264,11 @@ impl Report {
                 )
             });
         let settled = self.settling.as_ref().map(|settling| ("settled", settling.text()));
-        terminal::facts(lines.into_iter().chain(settled).chain(outer))
+        let states = self.states.as_ref().filter(|states| !states.is_empty()).map(|states| {
+            let counts =
+                states.iter().map(|(state, &count)| format!("{state}: {}", grouped(count)));
+            ("by state", Vec::from_iter(counts).join("; "))
+        });
+        terminal::facts(lines.into_iter().chain(states).chain(settled).chain(outer))
     }
 }

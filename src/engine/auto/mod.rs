@@ -23,11 +23,13 @@ pub(crate) use racer::Racer;
 
 use super::checkpoint::Checkpoint;
 use super::cpu::{Archive, CpuOptions};
-use super::{BranchSink, Engine, EngineError, EngineKind, Result, Survey, WordSink};
+use super::{
+    BranchSink, Engine, EngineError, EngineKind, Result, StateSink, Survey, Tint, WordSink,
+};
 use crate::geometry::Rect;
 use crate::memory::Budget;
-use crate::pattern::{Cells, Tree};
-use crate::rule::{Parity, Rule};
+use crate::pattern::{Cells, States, Tree};
+use crate::rule::{AnyRule, Parity};
 use crate::soup::Soup;
 use crate::topology::Topology;
 use crate::view::{ShadeTarget, View};
@@ -43,13 +45,13 @@ impl AutoEngine {
     /// Creates an empty board that runs on tiles or HashLife, which suits an infinite grid. A run
     /// `is_open_ended` if each request is only its next few steps, as in a window.
     pub fn on_tiles_or_hashlife(
-        rule: Rule,
+        rule: impl Into<AnyRule>,
         topology: Topology,
         options: CpuOptions,
         clock: Clock,
         is_open_ended: bool,
     ) -> Result<Self> {
-        let algorithms = Algorithms { rule, topology, options };
+        let algorithms = Algorithms { rule: rule.into(), topology, options };
         let mut race = Race::new(algorithms.favourite()?);
         race.admit(algorithms.clone(), clock, is_open_ended);
         if race.leader().kind() == EngineKind::HashLife {
@@ -66,9 +68,37 @@ impl AutoEngine {
     fn leader(&self) -> &dyn Engine {
         &**self.race.leader()
     }
+
+    /// Makes an edit of these `cells`, on HashLife if tiles would waste memory or run out of it.
+    fn paint(
+        &mut self,
+        cells: &[Cells],
+        edit: impl Fn(&mut dyn Engine) -> Result<()>,
+    ) -> Result<()> {
+        let tiles = self.plane.as_ref().filter(|_| self.kind() == EngineKind::Cpu);
+        match tiles.map(|plane| cells.iter().any(|cells| plane.is_too_thin_for_tiles(cells))) {
+            None => return edit(&mut **self.race.edit()),
+            Some(true) => {}
+            // The tiled engine refuses before it sets any cell, so the edit can be tried again.
+            Some(false) => match edit(&mut **self.race.edit()) {
+                Err(EngineError::Outgrown(_)) => {}
+                outcome => return outcome,
+            },
+        }
+        self.race.hand_over()?;
+        edit(&mut **self.race.edit())
+    }
 }
 
 impl Engine for AutoEngine {
+    fn rule(&self) -> &AnyRule {
+        self.leader().rule()
+    }
+
+    fn topology(&self) -> Topology {
+        self.leader().topology()
+    }
+
     fn kind(&self) -> EngineKind {
         self.leader().kind()
     }
@@ -114,18 +144,23 @@ impl Engine for AutoEngine {
     }
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
-        let tiles = self.plane.as_ref().filter(|_| self.kind() == EngineKind::Cpu);
-        match tiles.map(|plane| plane.is_too_thin_for_tiles(cells)) {
-            None => return self.race.edit().set(cells, alive),
-            Some(true) => {}
-            // The tiled engine refuses before it sets any cell, so the edit can be tried again.
-            Some(false) => match self.race.edit().set(cells, alive) {
-                Err(EngineError::Outgrown(_)) => {}
-                outcome => return outcome,
-            },
-        }
-        self.race.hand_over()?;
-        self.race.edit().set(cells, alive)
+        self.paint(std::slice::from_ref(cells), |engine| engine.set(cells, alive))
+    }
+
+    fn set_states(&mut self, cells: &States) -> Result<()> {
+        self.paint(cells.digits(), |engine| engine.set_states(cells))
+    }
+
+    fn read_states(&mut self, region: Rect, sink: &mut StateSink) -> Result<()> {
+        self.race.inspect().read_states(region, sink)
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<u128>> {
+        self.race.inspect().state_counts()
+    }
+
+    fn tints(&mut self, view: &View) -> Result<Vec<Tint>> {
+        self.race.inspect().tints(view)
     }
 
     /// Switches to HashLife on the plane: a pattern saved as a tree most likely suits it.

@@ -5,7 +5,7 @@ use crate::engine::cpu::{CpuEngine, CpuOptions};
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Engine, EngineError, EngineKind, Result, copy_cells};
 use crate::pattern::Cells;
-use crate::rule::Rule;
+use crate::rule::{AnyRule, Marks};
 use crate::topology::Topology;
 
 /// The seconds it takes to copy a live cell from one engine to the other, at worst.
@@ -17,7 +17,7 @@ const TILE_SECONDS: [f64; 2] = [0.2e-9, 1.0e-9];
 /// The rule, grid and options from which either engine is made.
 #[derive(Clone)]
 pub struct Algorithms {
-    pub rule: Rule,
+    pub rule: AnyRule,
     pub topology: Topology,
     pub options: CpuOptions,
 }
@@ -26,7 +26,10 @@ impl Algorithms {
     /// Whether the rule is looked up. That slows tiles far more than HashLife, which skips empty rows and
     /// whatever it has seen before.
     fn is_looked_up(&self) -> bool {
-        self.rule.counts().is_none()
+        match &self.rule {
+            AnyRule::TwoState(rule) => rule.counts().is_none(),
+            rule => !matches!(rule, AnyRule::Generations(..) | AnyRule::Marked(_, Marks::History)),
+        }
     }
 
     /// Returns the engine that more patterns are faster on.
@@ -35,17 +38,17 @@ impl Algorithms {
     }
 
     fn tiles(&self) -> Result<Box<dyn Engine>> {
-        Ok(Box::new(CpuEngine::new(self.rule, self.topology, self.options.clone())?))
+        Ok(Box::new(CpuEngine::new(self.rule.clone(), self.topology, self.options.clone())?))
     }
 
     fn hashlife(&self) -> Result<Box<dyn Engine>> {
-        HashLife::on(self.topology, self.rule, &self.options)
+        HashLife::on(self.topology, self.rule.clone(), &self.options)
     }
 
     /// Whether tiles would waste memory on `cells`. A long thin line or a few scattered cells would
     /// take a tile for every few words.
     pub fn is_too_thin_for_tiles(&self, cells: &Cells) -> bool {
-        let tiles = CpuEngine::memory_for_cells(cells, self.topology).0;
+        let tiles = CpuEngine::memory_for_cells(cells, self.topology, self.rule.digits()).0;
         tiles > (256 << 20).max(4 * size_of_val(cells.words()) as u64)
     }
 }
@@ -56,7 +59,7 @@ impl Rivals<Box<dyn Engine>> for Algorithms {
         leader: &mut Box<dyn Engine>,
         run: RunProgress,
     ) -> Result<Option<Prospect>> {
-        let population = leader.population()? as f64;
+        let population = leader.state_counts()?.iter().sum::<u128>() as f64;
         let tile_seconds = TILE_SECONDS[usize::from(self.is_looked_up())];
         let has_a_chance =
             leader.kind() == EngineKind::Cpu || run.recent.rate() * population * tile_seconds < 0.5;
@@ -72,7 +75,9 @@ impl Rivals<Box<dyn Engine>> for Algorithms {
         let is_hashlife = leader.kind() == EngineKind::HashLife;
         let memory = &self.options.memory;
         // Tiles take two bits a cell at the least, and a tree may stand for any number of cells.
-        if is_hashlife && leader.population()? / 4 > memory.available().0.into() {
+        if is_hashlife
+            && leader.state_counts()?.iter().sum::<u128>() / 4 > memory.available().0.into()
+        {
             return Err(EngineError::Outgrown(memory.limit()));
         }
         let mut other = if is_hashlife { self.tiles() } else { self.hashlife() }?;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::{Ordering, compiler_fence};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::{Level, dispatch, u64x4};
 
 use crate::engine::interleave::Row;
 use crate::engine::vector::{RowStepper, Vector, VectorRule, is_ternary, with_steppers};
@@ -57,12 +57,7 @@ pub fn step<S: Simd>(
     // A local that must be aligned makes the compiler align the stack, and so its spilled vectors.
     std::hint::black_box(&fearless_simd::u64x8::splat(simd, 0));
     let (words, row_words) = (windows.as_flattened_mut(), 4 * lanes(simd));
-    for row in words.chunks_exact_mut(row_words) {
-        let [a, b, c, d] = load(simd, row);
-        let ((ab_even, ab_odd), (cd_even, cd_odd)) = (a.1.deinterleave(b.1), c.1.deinterleave(d.1));
-        let ((w0, w2), (w1, w3)) = (ab_even.deinterleave(cd_even), ab_odd.deinterleave(cd_odd));
-        store_row(simd, &[w0, w1, w2, w3], row);
-    }
+    into_vectors(simd, words);
     let mut len = words.len();
     with_steppers!(is_ternary::<S, S::u64s>(), task.vector_rule, steppers => {
         for (taken, &fetch) in upcoming[..task.depth as usize].iter().enumerate() {
@@ -75,7 +70,24 @@ pub fn step<S: Simd>(
             len -= 2 * row_words;
         }
     });
-    for row in words[..len].chunks_exact_mut(row_words) {
+    into_rows(simd, &mut words[..len]);
+}
+
+/// Regroups the rows of a batch, so that a vector holds the same word of each window.
+#[inline(always)]
+pub fn into_vectors<S: Simd>(simd: S, words: &mut [u64]) {
+    for row in words.chunks_exact_mut(4 * lanes(simd)) {
+        let [a, b, c, d] = load(simd, row);
+        let ((ab_even, ab_odd), (cd_even, cd_odd)) = (a.1.deinterleave(b.1), c.1.deinterleave(d.1));
+        let ((w0, w2), (w1, w3)) = (ab_even.deinterleave(cd_even), ab_odd.deinterleave(cd_odd));
+        store_row(simd, &[w0, w1, w2, w3], row);
+    }
+}
+
+/// Undoes [`into_vectors`].
+#[inline(always)]
+pub fn into_rows<S: Simd>(simd: S, words: &mut [u64]) {
+    for row in words.chunks_exact_mut(4 * lanes(simd)) {
         let [w0, w1, w2, w3] = load(simd, row);
         let ((ab_even, cd_even), (ab_odd, cd_odd)) = (w0.1.interleave(w2.1), w1.1.interleave(w3.1));
         let ((a, b), (c, d)) = (ab_even.interleave(ab_odd), cd_even.interleave(cd_odd));
@@ -83,11 +95,23 @@ pub fn step<S: Simd>(
     }
 }
 
+/// Steps windows that have been through [`into_vectors`] by one generation, as [`step`] does.
+#[inline(never)]
+pub fn step_once(level: Level, rule: &VectorRule, words: &mut [u64]) {
+    #[inline(always)]
+    fn with<S: Simd>(simd: S, rule: &VectorRule, words: &mut [u64]) {
+        std::hint::black_box(&fearless_simd::u64x8::splat(simd, 0));
+        let fetch = [words.as_ptr().addr(); 2];
+        with_steppers!(is_ternary::<S, S::u64s>(), rule, it => generation(simd, it[0], words, fetch));
+    }
+    dispatch!(level, simd => with(simd, rule, words));
+}
+
 impl Wall {
     /// Puts the wall's cells back as they must be, in windows whose rows have moved up `taken` times. What
     /// lies further out never reaches the board.
     #[inline(always)]
-    fn build(&self, words: &mut [u64], lanes: usize, taken: usize, is_alive: bool) {
+    pub fn build(&self, words: &mut [u64], lanes: usize, taken: usize, is_alive: bool) {
         let cells = if is_alive { self.bits } else { 0 };
         let [start, end] = [self.rows.start, self.rows.end]
             .map(|y| (y.saturating_sub(taken) * 4 * lanes).min(words.len()));

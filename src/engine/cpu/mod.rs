@@ -8,8 +8,11 @@ mod measure;
 mod read;
 mod rows;
 mod shade;
+mod state_kernel;
+mod states;
 mod stepper;
 mod tiles;
+mod tree_kernel;
 mod window;
 mod workers;
 
@@ -24,21 +27,25 @@ use fearless_simd::dispatch;
 use measure::Summary;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shade::BlockCache;
+use state_kernel::StateKernel;
+use states::StateCounts;
 use stepper::Pass;
 use tiles::Tiles;
 pub use workers::Workers;
 
 use super::checkpoint::Checkpoint;
+use super::copying::paint_soup;
 use super::interleave::{self, Row};
 use super::texels::Patch;
 use super::vector::VectorRule;
 use super::{
-    Engine, EngineError, EngineKind, Result, Survey, WordSink, halo_lifetime, reserve_for,
+    Engine, EngineError, EngineKind, Result, StateSink, Survey, WordSink, halo_lifetime, reading,
+    reserve_for,
 };
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
-use crate::pattern::{Cells, Word};
-use crate::rule::{Parity, Rule};
+use crate::pattern::{Cells, States, Word};
+use crate::rule::{AnyRule, Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;
@@ -58,10 +65,28 @@ impl Default for CpuOptions {
     }
 }
 
-/// The engine that steps tiles on the CPU.
+/// A rule in the form that tiles step.
+enum RuleKernel {
+    TwoState(Rule, VectorRule),
+    States(StateKernel),
+}
+
+impl RuleKernel {
+    /// About how many times as long as under Life a tile takes.
+    fn cost(&self) -> usize {
+        if let Self::States(kernel) = self { kernel.cost() } else { 1 }
+    }
+
+    /// Whether the windows of a batch are stepped together, one to a vector lane.
+    fn fills_lanes(&self) -> bool {
+        !matches!(self, Self::States(StateKernel::Tree(_)))
+    }
+}
+
+/// The engine that steps tiles on the CPU, under any rule of range 1.
 pub struct CpuEngine {
-    rule: Rule,
-    vector_rule: VectorRule,
+    rule: AnyRule,
+    kernel: RuleKernel,
     /// The generations in a full pass.
     full_depth: u64,
     parity: Parity,
@@ -69,6 +94,7 @@ pub struct CpuEngine {
     tiles: Tiles,
     pass: Pass,
     blocks: BlockCache,
+    state_counts: StateCounts,
     last_archive: Weak<Archive>,
     /// The memory reserved for the tiles.
     reservation: Reservation,
@@ -76,18 +102,24 @@ pub struct CpuEngine {
 
 impl CpuEngine {
     /// Creates an empty board.
-    pub fn new(rule: Rule, topology: Topology, options: CpuOptions) -> Result<Self> {
+    pub fn new(rule: impl Into<AnyRule>, topology: Topology, options: CpuOptions) -> Result<Self> {
+        let rule = rule.into();
+        let kernel = match rule.two_state() {
+            Some(rule) => RuleKernel::TwoState(rule, VectorRule::new(rule.on(topology))),
+            None => RuleKernel::States(StateKernel::of(&rule)?),
+        };
         let reservation = match topology.finite() {
-            Some(grid) => reserve_for(grid, &options.memory, Self::memory_for)?,
+            Some(grid) => reserve_for(grid, &options.memory, |it| Self::memory_under(&rule, it))?,
             None => options.memory.empty_reservation(),
         };
         Ok(Self {
-            rule,
-            vector_rule: VectorRule::new(rule.on(topology)),
+            kernel,
             full_depth: halo_lifetime(&rule, topology.edges(), HALO as u64),
             parity: Parity::Even,
             options,
-            tiles: Tiles::new(topology),
+            tiles: Tiles::new(topology, rule.digits()),
+            rule,
+            state_counts: StateCounts::default(),
             pass: Pass::default(),
             blocks: BlockCache::default(),
             last_archive: Weak::new(),
@@ -95,9 +127,19 @@ impl CpuEngine {
         })
     }
 
+    /// The memory of a board of two states.
     pub fn memory_for(grid: FiniteGrid) -> Bytes {
+        Self::memory_under(&AnyRule::LIFE, grid)
+    }
+
+    pub fn memory_under(rule: &AnyRule, grid: FiniteGrid) -> Bytes {
         let tiles = Rect::new(0, 0, grid.width(), grid.height()).in_grid(WIDTH, HEIGHT);
-        memory_of(grid.topology(), tiles.area() as u64, 2 * (tiles.width + tiles.height) as u64)
+        memory_of(
+            grid.topology(),
+            rule.digits(),
+            tiles.area() as u64,
+            2 * (tiles.width + tiles.height) as u64,
+        )
     }
 
     fn is_infinite(&self) -> bool {
@@ -105,15 +147,15 @@ impl CpuEngine {
     }
 
     /// Estimates the memory that `cells` would take on an infinite grid.
-    pub(crate) fn memory_for_cells(cells: &Cells, topology: Topology) -> Bytes {
-        memory_of(topology, tiles_under(cells) as u64, 0)
+    pub(crate) fn memory_for_cells(cells: &Cells, topology: Topology, digits: usize) -> Bytes {
+        memory_of(topology, digits, tiles_under(cells) as u64, 0)
     }
 
     /// Returns the memory that an infinite board would take with `more` extra tiles in use.
     fn memory_with(&self, more: usize) -> Bytes {
         let (topology, tiles) =
             (self.tiles.atlas.topology, self.tiles.atlas.slots_with(more) as u64);
-        memory_of(topology, tiles, if topology.has_edges() { tiles } else { 0 })
+        memory_of(topology, self.rule.digits(), tiles, if topology.has_edges() { tiles } else { 0 })
     }
 
     /// Reserves the `missing` tiles that an infinite board must add as it is stepped.
@@ -158,16 +200,38 @@ impl CpuEngine {
     fn summarise(&mut self) -> Result<()> {
         let unknown = (0..).zip(&self.tiles.states).filter(|(_, states)| states.summary.is_none());
         let slots: Vec<Slot> = unknown.map(|(slot, _)| slot).collect();
-        let (source, workers) = (self.tiles.source(), &self.options.workers);
-        let summaries = workers.map(
-            &slots,
-            1024,
-            |&slot| dispatch!(workers.level, simd => Summary::of(simd, source.tile(slot).1)),
-        )?;
+        let (digits, workers) = (self.tiles.digits(), &self.options.workers);
+        let summaries = workers.map(&slots, 1024, |&slot| {
+            dispatch!(workers.level, simd => Summary::of(simd, &states::occupied(&digits, slot)))
+        })?;
         for (slot, summary) in slots.into_iter().zip(summaries) {
             self.tiles.states[slot as usize].summary = Some(summary);
         }
         Ok(())
+    }
+
+    /// Sets or clears one digit of `cells`. An infinite board must have room for them.
+    fn paint(&mut self, digit: usize, cells: &Cells, is_set: bool) {
+        let topology = self.tiles.atlas.topology;
+        let (anchor, bounds) = (topology.anchor(), topology.bounds());
+        let words = cells.rows(bounds.rows()).iter();
+        let words = words.map(|word| word.clipped(bounds.columns()).moved(-anchor));
+        // This maps each edited tile to its slot and its edited rows.
+        let mut painted: FxHashMap<Point, (Slot, Range<i64>)> = FxHashMap::default();
+        interleave::cut_into_rows(words, (WIDTH, HALO), |Point { x, y }, cells| {
+            let (place, y) = (Point::new(x, y.div_euclid(HEIGHT)), y.rem_euclid(HEIGHT));
+            let (slot, rows) =
+                painted.entry(place).or_insert_with(|| (self.tiles.claim(place), y..y));
+            rows.end = y + 1;
+            interleave::paint(self.tiles.row_mut(digit, *slot, y), cells, is_set);
+        });
+        for (slot, rows) in painted.into_values() {
+            self.tiles.note_edit(slot, rows);
+        }
+    }
+
+    fn has_states(&self) -> bool {
+        self.rule.states() > 2
     }
 
     /// Returns a rectangle of a finite board's cells as GPU texels.
@@ -191,9 +255,9 @@ fn tiles_under(cells: &Cells) -> usize {
 }
 
 /// Returns the memory of some `tiles`, of which some are `at_an_edge`.
-fn memory_of(topology: Topology, tiles: u64, at_an_edge: u64) -> Bytes {
+fn memory_of(topology: Topology, digits: usize, tiles: u64, at_an_edge: u64) -> Bytes {
     let Rect { width, height, .. } = topology.bounds();
-    let rows = 2 * height.min(HEIGHT) as u64 * size_of::<Row>() as u64;
+    let rows = 2 * digits as u64 * height.min(HEIGHT) as u64 * size_of::<Row>() as u64;
     // Tiles at an edge list the halo segments of their windows, and a thin board has many.
     let segments = ((2 * HALO / width + 3) * (2 * HALO / height + 3)) as u64;
     let lists = at_an_edge * segments * size_of::<atlas::HaloSegment>() as u64;
@@ -201,6 +265,14 @@ fn memory_of(topology: Topology, tiles: u64, at_an_edge: u64) -> Bytes {
 }
 
 impl Engine for CpuEngine {
+    fn rule(&self) -> &AnyRule {
+        &self.rule
+    }
+
+    fn topology(&self) -> Topology {
+        self.tiles.atlas.topology
+    }
+
     fn kind(&self) -> EngineKind {
         EngineKind::Cpu
     }
@@ -235,12 +307,18 @@ impl Engine for CpuEngine {
         // Staying on the pool between passes keeps its threads from going to sleep. Entering the pool
         // takes as long as a generation of some hundred tiles.
         let (workers, tiles) = (self.options.workers.clone(), self.tiles.atlas.slots() as u64);
-        let is_worthwhile = tiles > 24 && tiles.saturating_mul(generations) > 400;
+        let work = tiles * self.kernel.cost().min(4) as u64;
+        let is_worthwhile = work > 24 && work.saturating_mul(generations) > 400;
         workers.enter(is_worthwhile, || self.run_passes(generations, deadline))?
     }
 
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
         self.tiles.atlas.topology.finite().ok_or(EngineError::NeedsFiniteGrid("a soup"))?;
+        if Soup::mixes_states_under(&self.rule) {
+            return paint_soup(self, soup);
+        } else if self.has_states() {
+            self.clear()?;
+        }
         self.abandon_pass();
         self.tiles.wake_all();
         self.tiles.touch_back_pages();
@@ -253,8 +331,8 @@ impl Engine for CpuEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        (self.pass, self.blocks, self.last_archive) = Default::default();
-        self.tiles = Tiles::new(self.tiles.atlas.topology);
+        (self.pass, self.blocks, self.state_counts, self.last_archive) = Default::default();
+        self.tiles = Tiles::new(self.tiles.atlas.topology, self.rule.digits());
         if self.is_infinite() {
             self.reservation.record(Bytes(0));
         }
@@ -263,29 +341,35 @@ impl Engine for CpuEngine {
 
     fn set(&mut self, cells: &Cells, alive: bool) -> Result<()> {
         self.abandon_pass();
-        let topology = self.tiles.atlas.topology;
         if self.is_infinite() {
             self.make_room_for(cells)?;
         }
-        let (anchor, bounds) = (topology.anchor(), topology.bounds());
-        let words = cells.rows(bounds.rows()).iter();
-        let words = words.map(|word| word.clipped(bounds.columns()).moved(-anchor));
-        // This maps each edited tile to its slot and its edited rows.
-        let mut painted: FxHashMap<Point, (Slot, Range<i64>)> = FxHashMap::default();
-        interleave::cut_into_rows(words, (WIDTH, HALO), |Point { x, y }, cells| {
-            let (place, y) = (Point::new(x, y.div_euclid(HEIGHT)), y.rem_euclid(HEIGHT));
-            let (slot, rows) =
-                painted.entry(place).or_insert_with(|| (self.tiles.claim(place), y..y));
-            rows.end = y + 1;
-            interleave::paint(self.tiles.row_mut(*slot, y), cells, alive);
-        });
-        for (slot, rows) in painted.into_values() {
-            self.tiles.note_edit(slot, rows);
-        }
+        (0..self.rule.digits()).for_each(|digit| self.paint(digit, cells, alive && digit == 0));
         Ok(())
     }
 
+    fn set_states(&mut self, cells: &States) -> Result<()> {
+        if let [only] = cells.digits() {
+            return self.set(only, true);
+        }
+        self.set(&cells.occupied(), false)?;
+        let digits = cells.digits().iter().take(self.rule.digits());
+        digits.enumerate().for_each(|(digit, cells)| self.paint(digit, cells, true));
+        Ok(())
+    }
+
+    fn read_states(&mut self, region: Rect, sink: &mut StateSink) -> Result<()> {
+        states::read(&self.tiles.digits(), region, sink)
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<u128>> {
+        if self.has_states() { self.count_states() } else { Ok(vec![0, self.population()?]) }
+    }
+
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
+        if self.has_states() {
+            return reading::live_cells(self, region, sink);
+        }
         let source = self.tiles.source();
         let atlas = source.atlas;
         let slots = atlas.slots_under(region.moved(-atlas.topology.anchor()));
@@ -295,6 +379,9 @@ impl Engine for CpuEngine {
     }
 
     fn checkpoint(&mut self) -> Result<Checkpoint> {
+        if self.has_states() {
+            return Checkpoint::packed(self);
+        }
         Ok(Checkpoint::of(self.archive()?, self.parity))
     }
 
@@ -309,6 +396,9 @@ impl Engine for CpuEngine {
     }
 
     fn population(&mut self) -> Result<u128> {
+        if matches!(self.rule, AnyRule::Marked(..)) {
+            return reading::population(self);
+        }
         self.summarise()?;
         let summaries = self.tiles.states.iter().filter_map(|states| states.summary);
         Ok(summaries.map(|summary| u128::from(summary.population)).sum())
@@ -324,6 +414,9 @@ impl Engine for CpuEngine {
     }
 
     fn survey(&mut self) -> Result<Survey> {
+        if self.has_states() {
+            return reading::survey(self);
+        }
         let (population, bounds) = (self.population()?, self.bounds()?);
         let (source, workers) = (self.tiles.source(), &self.options.workers);
         let live = (0..).zip(&self.tiles.states).filter(|(_, states)| states.has_life());
@@ -336,7 +429,7 @@ impl Engine for CpuEngine {
     }
 
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
-        self.block_densities(view)
+        if self.has_states() { reading::densities(self, view) } else { self.block_densities(view) }
     }
 }
 

@@ -11,7 +11,7 @@ use super::kernel::{PrefetchList, Task};
 use super::rows::Rows;
 use super::tiles::{CurrentTiles, RowsToStep, StepTarget};
 use super::window::{self, SCRATCH_ROWS};
-use super::{CpuEngine, Workers};
+use super::{CpuEngine, RuleKernel, Workers};
 use crate::engine::{EngineError, Result};
 use crate::geometry::Rect;
 use crate::rule::Parity;
@@ -19,7 +19,7 @@ use crate::rule::Parity;
 /// The tiles that a thread steps between looks at the clock: some milliseconds' worth.
 const SLICE: usize = 8192;
 /// The fewest window rows that are worth the microseconds it takes to share them among threads.
-const WORTH_SHARING: usize = 3000;
+const WORTH_SHARING: i64 = 3000;
 
 thread_local! {
     static SCRATCH: RefCell<Rows> = RefCell::new(Rows::zeroed(SCRATCH_ROWS));
@@ -103,7 +103,8 @@ impl CpuEngine {
         let topology = self.tiles.atlas.topology;
         let parity = Some(self.parity).filter(|_| self.rule.depends_on_parity(topology));
         let is_unlike_the_last = (depth, parity) != (self.pass.depth, self.pass.parity);
-        if !self.sleeps() || is_unlike_the_last && self.rule.has_b0() && topology.is_finite() {
+        let has_b0 = self.rule.two_state().is_some_and(|rule| rule.has_b0());
+        if !self.sleeps() || is_unlike_the_last && has_b0 && topology.is_finite() {
             self.tiles.wake_all();
         } else if is_unlike_the_last {
             // Rows that slept through one kind of pass may change in another, except in empty space.
@@ -128,7 +129,7 @@ impl CpuEngine {
         let atlas = &self.tiles.atlas;
         // A batch takes as long with idle lanes, so a few jobs are split to fill the lanes.
         let parts = self.options.workers.lanes() / self.pass.jobs.len().max(1);
-        if parts > 1 {
+        if parts > 1 && self.kernel.fills_lanes() {
             self.pass.jobs =
                 self.pass.jobs.drain(..).flat_map(|job| job.cut(atlas, parts)).collect();
         }
@@ -145,21 +146,47 @@ impl CpuEngine {
     fn run_slice(&mut self) {
         let Pass { depth, jobs, done, .. } = &mut self.pass;
         let workers = &self.options.workers;
-        let end = jobs.len().min(*done + SLICE * workers.threads());
-        let (source, mut targets) = self.tiles.split(&mut jobs[std::mem::replace(done, end)..end]);
-        // A batch takes as long as its tallest window.
-        targets.sort_by_key(|(job, _)| -((job.height + 7) / 8));
-
-        let (is_finite, lanes) = (source.atlas.topology.is_finite(), workers.lanes());
-        let (rule, vector_rule) = (&self.rule, &self.vector_rule);
-        let task = Task { rule, vector_rule, is_finite, parity: self.parity, depth: *depth as i64 };
-        let rows: usize = targets.iter().map(|(_, rows)| rows.len() + *depth as usize).sum();
-        let shares =
-            if workers.is_on_pool() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
-        let share = targets.len().div_ceil(shares).min(16 * lanes).next_multiple_of(lanes);
-        let step = |targets: &mut [StepTarget]| step_share(workers, source, targets, task);
-        if shares > 1 { targets.par_chunks_mut(share).for_each(step) } else { step(&mut targets) }
+        let end = jobs.len().min(*done + SLICE / self.kernel.cost() * workers.threads());
+        let (jobs, depth) = (&mut jobs[std::mem::replace(done, end)..end], *depth as i64);
+        let (is_finite, parity) = (self.tiles.atlas.topology.is_finite(), self.parity);
+        let (sources, mut places): (Vec<_>, Vec<_>) = self.tiles.split().unzip();
+        match &self.kernel {
+            RuleKernel::TwoState(rule, vector_rule) => {
+                let targets =
+                    jobs.iter_mut().map(|job| (places[0](job), job)).map(|(rows, job)| (job, rows));
+                let task = Task { rule, vector_rule, is_finite, parity, depth };
+                share_out(workers, targets.collect(), depth, |it| {
+                    step_share(workers, sources[0], it, task)
+                });
+            }
+            RuleKernel::States(kernel) => {
+                let targets = jobs.iter_mut().map(|job| {
+                    let rows = places.iter_mut().map(|place_of| place_of(job)).collect();
+                    (job, rows)
+                });
+                share_out(workers, targets.collect(), depth, |targets| {
+                    kernel.step(workers, &sources, targets, depth)
+                });
+            }
+        }
     }
+}
+
+/// Sorts jobs into batches of like height, and has the threads `step` a share of them at a time.
+fn share_out<'a, T: Send>(
+    workers: &Workers,
+    mut targets: Vec<(&'a mut RowsToStep, T)>,
+    depth: i64,
+    step: impl Fn(&mut [(&'a mut RowsToStep, T)]) + Send + Sync,
+) {
+    // A batch takes as long as its tallest window.
+    targets.sort_by_key(|(job, _)| -((job.height + 7) / 8));
+    let rows: i64 = targets.iter().map(|(job, _)| job.rows.end - job.rows.start + depth).sum();
+    let shares =
+        if workers.is_on_pool() && rows >= WORTH_SHARING { 4 * workers.threads() } else { 1 };
+    let lanes = workers.lanes();
+    let share = targets.len().div_ceil(shares).min(16 * lanes).next_multiple_of(lanes);
+    if shares > 1 { targets.par_chunks_mut(share).for_each(step) } else { step(&mut targets) }
 }
 
 fn step_share(workers: &Workers, source: CurrentTiles, mut targets: &mut [StepTarget], task: Task) {

@@ -15,10 +15,11 @@ use crate::topology::Topology;
 /// A board's tiles in two buffers, with the state of each tile.
 pub struct Tiles {
     pub atlas: Atlas,
-    /// The current generation. Halo bits, and cells beyond the board, are always clear.
-    front: Rows,
-    /// The buffer that a pass writes to.
-    back: Rows,
+    /// The current generation, with a buffer for each binary digit of a state. Halo bits, and cells beyond the
+    /// board, are always clear.
+    front: Vec<Rows>,
+    /// The buffers that a pass writes to.
+    back: Vec<Rows>,
     pub states: Vec<TileState>,
     /// One bit for each slot that has awake rows.
     awake: Vec<u64>,
@@ -72,8 +73,9 @@ impl Tiles {
     /// The bytes that a slot takes besides its rows: its state, its entries in the atlas, and a job.
     pub const OVERHEAD_BYTES: u64 = 240;
 
-    pub fn new(topology: Topology) -> Self {
-        let (front, back, states, awake) = Default::default();
+    pub fn new(topology: Topology, digits: usize) -> Self {
+        let [front, back] = [(); 2].map(|()| Vec::from_iter((0..digits).map(|_| Rows::default())));
+        let (states, awake) = Default::default();
         let mut tiles =
             Self { atlas: Atlas::new(topology), front, back, states, awake, last_version: 0 };
         tiles.fit_atlas();
@@ -90,35 +92,45 @@ impl Tiles {
     /// Grows both buffers to hold `slots` tiles. No pass may be under way.
     pub fn make_rows_for(&mut self, slots: usize) {
         let needed = slots * self.atlas.tile_rows();
-        if needed > self.front.len() {
+        let used = self.states.len() * self.atlas.tile_rows();
+        for (front, back) in
+            self.front.iter_mut().zip(&mut self.back).filter(|it| needed > it.0.len())
+        {
             // Between passes, the back rows matter only where they equal the front ones. So they are
             // let go first, and growing never holds a third copy.
-            self.back = Rows::default();
-            let used = self.states.len() * self.atlas.tile_rows();
-            let len = needed.max(self.front.len() / 2 * 3);
-            self.front = Rows::starting_with(&self.front[..used], len);
-            self.back = Rows::starting_with(&self.front[..used], len);
+            *back = Rows::default();
+            let len = needed.max(front.len() / 2 * 3);
+            *front = Rows::starting_with(&front[..used], len);
+            *back = Rows::starting_with(&front[..used], len);
         }
     }
 
+    /// Returns the lowest digit of the current generation, which is all of it if there are two states.
     pub fn source(&self) -> CurrentTiles<'_> {
-        CurrentTiles { atlas: &self.atlas, cells: &self.front, stride: self.atlas.tile_rows() }
+        CurrentTiles { atlas: &self.atlas, cells: &self.front[0], stride: self.atlas.tile_rows() }
     }
 
-    /// Returns the current generation, and where each job's rows go. Jobs must be in order of slot and row.
+    /// Returns each digit of the current generation.
+    pub fn digits(&self) -> Vec<CurrentTiles<'_>> {
+        self.front.iter().map(|cells| CurrentTiles { cells, ..self.source() }).collect()
+    }
+
+    /// Returns each digit of the current generation, and for each a function that gives the place of a job's new
+    /// rows. It must be given the jobs in order of slot and row.
     pub fn split<'a>(
         &'a mut self,
-        jobs: &'a mut [RowsToStep],
-    ) -> (CurrentTiles<'a>, Vec<StepTarget<'a>>) {
-        let stride = self.atlas.tile_rows();
-        let (mut rest, mut passed) = (&mut *self.back, 0);
-        let targets = jobs.iter_mut().map(|job| {
-            let [start, end] =
-                [job.rows.start, job.rows.end].map(|y| job.slot as usize * stride + y as usize);
-            let taken = rest.split_off_mut(..end - passed).expect("jobs in order");
-            (job, &mut taken[start - std::mem::replace(&mut passed, end)..])
-        });
-        (CurrentTiles { atlas: &self.atlas, cells: &self.front, stride }, targets.collect())
+    ) -> impl Iterator<Item = (CurrentTiles<'a>, impl FnMut(&RowsToStep) -> &'a mut [Row])> {
+        let (atlas, stride) = (&self.atlas, self.atlas.tile_rows());
+        self.front.iter().zip(&mut self.back).map(move |(cells, back)| {
+            let (mut rest, mut passed) = (&mut **back, 0);
+            let target_of = move |job: &RowsToStep| {
+                let [start, end] =
+                    [job.rows.start, job.rows.end].map(|y| job.slot as usize * stride + y as usize);
+                let taken = rest.split_off_mut(..end - passed).expect("jobs in order");
+                &mut taken[start - std::mem::replace(&mut passed, end)..]
+            };
+            (CurrentTiles { atlas, cells, stride }, target_of)
+        })
     }
 
     /// Notes that a slot is being filled with a tile as it was at `version`.
@@ -128,26 +140,29 @@ impl Tiles {
     }
 
     pub fn all_rows(&mut self) -> &mut [Row] {
-        &mut self.front[..self.atlas.slots() * self.atlas.tile_rows()]
+        &mut self.front[0][..self.atlas.slots() * self.atlas.tile_rows()]
     }
 
-    /// Marks every tile as changed, and returns the current rows for the caller to replace.
+    /// Marks every tile as changed, and returns the rows of the lowest digit for the caller to replace.
     pub fn rewrite(&mut self) -> (&Atlas, &mut [Row]) {
         for slot in 1..self.atlas.slots() as Slot {
             self.touch(slot);
         }
-        (&self.atlas, &mut self.front)
+        (&self.atlas, &mut self.front[0])
     }
 
     /// Touches the pages that a pass writes to, which keeps the first pass as quick as the rest.
     pub fn touch_back_pages(&mut self) {
-        self.back.iter_mut().step_by(128).for_each(|row| *row = [0; 4]);
+        self.back
+            .iter_mut()
+            .flat_map(|rows| rows.iter_mut().step_by(128))
+            .for_each(|row| *row = [0; 4]);
     }
 
     /// Returns a row for the caller to change, after which [`Self::note_edit`] must be called.
     #[inline]
-    pub fn row_mut(&mut self, slot: Slot, y: i64) -> &mut Row {
-        &mut self.front[slot as usize * self.atlas.tile_rows() + y as usize]
+    pub fn row_mut(&mut self, digit: usize, slot: Slot, y: i64) -> &mut Row {
+        &mut self.front[digit][slot as usize * self.atlas.tile_rows() + y as usize]
     }
 
     pub fn note_edit(&mut self, slot: Slot, rows: Range<i64>) {
@@ -267,7 +282,9 @@ impl Tiles {
         if !self.atlas.topology.is_finite() {
             for slot in jobs.chunk_by(|a, b| a.slot == b.slot).map(|jobs| jobs[0].slot) {
                 let is_asleep = self.states[slot as usize].awake == TileState::ASLEEP;
-                if is_asleep && self.source().tile(slot).1.iter().all(|row| *row == [0; 4]) {
+                let is_empty =
+                    |digit: &CurrentTiles| digit.tile(slot).1.iter().all(|row| *row == [0; 4]);
+                if is_asleep && self.digits().iter().all(is_empty) {
                     self.atlas.release(slot);
                     self.states[slot as usize] = TileState::EMPTY;
                 }
@@ -303,3 +320,6 @@ pub struct RowsToStep {
 
 /// A job, and where its rows go.
 pub type StepTarget<'a> = (&'a mut RowsToStep, &'a mut [Row]);
+
+/// A job, and where each digit of its rows goes.
+pub type StatesTarget<'a> = (&'a mut RowsToStep, Vec<&'a mut [Row]>);

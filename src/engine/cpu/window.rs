@@ -50,34 +50,23 @@ pub fn step_batch<S: Simd>(
     scratch: &mut [Row],
     upcoming: &PrefetchList,
 ) {
-    let (depth, mut walls) = (task.depth, Vec::new());
-    let tallest = batch.iter().map(|(job, _)| job.height).max().unwrap_or(0);
-    let height = ((tallest + 2 * depth) as usize).next_multiple_of(2);
+    let mut walls = Vec::new();
+    let height = window_height(batch.iter().map(|(job, _)| &**job), task.depth);
     let windows = &mut scratch[..height * kernel::lanes(simd)];
     for (lane, (job, _)) in batch.iter().enumerate() {
-        let rows = job.rows.start - depth..job.rows.end + depth;
-        let mut window = Window { simd, rows: windows, lane };
-        match source.atlas.halo_map(job.slot) {
-            HaloMap::Grid(around) => window.load_from_grid(source, around, rows),
-            HaloMap::Segments(segments) => {
-                if !source.atlas.topology.edges().only_wrap() {
-                    window.rows_from(0).for_each(|row| *row = [0; 4]);
-                }
-                let tile = source.atlas.cells_at(source.atlas.place(job.slot));
-                let fold = job.rows.start + job.height;
-                let halves = [(job.rows.start..fold, 0), (fold..job.rows.end, FOLD)];
-                for (rows, east) in halves.into_iter().filter(|(rows, _)| !rows.is_empty()) {
-                    let seen = Rect::spanning(0..tile.width, rows).grown(depth);
-                    window.load_segments(source, segments, seen, east);
-                    walls.extend(walls_within(source.atlas, tile, seen, east, lane));
-                }
-            }
-        }
+        Window { simd, rows: windows, lane }.load(source, job, task.depth, &mut walls);
     }
     kernel::step(simd, task, windows, &walls, upcoming);
     for (lane, (job, next)) in batch.iter_mut().enumerate() {
         job.change = Window { simd, rows: windows, lane }.store(source, job, next);
     }
+}
+
+/// Returns the rows in each window of a batch.
+#[inline(always)]
+pub fn window_height<'a>(jobs: impl Iterator<Item = &'a RowsToStep>, depth: i64) -> usize {
+    let tallest = jobs.map(|job| job.height).max().unwrap_or(0);
+    ((tallest + 2 * depth) as usize).next_multiple_of(2)
 }
 
 /// Yields the walls among the cells that a window has `seen`, which are measured from its `tile` and stand
@@ -115,18 +104,47 @@ pub fn prefetch_halo<S: Simd>(simd: S, source: CurrentTiles, job: &RowsToStep) {
 }
 
 /// One lane of a batch.
-struct Window<'a, S> {
-    simd: S,
-    rows: &'a mut [Row],
-    lane: usize,
+pub struct Window<'a, S> {
+    pub simd: S,
+    pub rows: &'a mut [Row],
+    pub lane: usize,
 }
 
 impl<S: Simd> Window<'_, S> {
     #[inline(always)]
-    fn rows_from(&mut self, first: i64) -> impl Iterator<Item = &mut Row> {
+    pub fn rows_from(&mut self, first: i64) -> impl Iterator<Item = &mut Row> {
         let lanes = kernel::lanes(self.simd);
         let lane = self.lane % lanes;
         self.rows[first as usize * lanes..].chunks_exact_mut(lanes).map(move |row| &mut row[lane])
+    }
+
+    /// Loads a job's rows with a halo of `depth`, and adds the walls among them to `walls`.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        source: CurrentTiles,
+        job: &RowsToStep,
+        depth: i64,
+        walls: &mut Vec<Wall>,
+    ) {
+        match source.atlas.halo_map(job.slot) {
+            HaloMap::Grid(around) => {
+                self.load_from_grid(source, around, job.rows.start - depth..job.rows.end + depth);
+            }
+            HaloMap::Segments(segments) => {
+                if !source.atlas.topology.edges().only_wrap() {
+                    self.rows_from(0).for_each(|row| *row = [0; 4]);
+                }
+                let tile = source.atlas.cells_at(source.atlas.place(job.slot));
+                let fold = job.rows.start + job.height;
+                let halves = [(job.rows.start..fold, 0), (fold..job.rows.end, FOLD)];
+                for (rows, east) in halves.into_iter().filter(|(rows, _)| !rows.is_empty()) {
+                    let seen = Rect::spanning(0..tile.width, rows).grown(depth);
+                    self.load_segments(source, segments, seen, east);
+                    walls.extend(walls_within(source.atlas, tile, seen, east, self.lane));
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -231,8 +249,14 @@ impl<S: Simd> Window<'_, S> {
         }
     }
 
+    /// Copies the window's first rows to `next`, and returns a box around what has changed.
     #[inline(always)]
-    fn store(&mut self, source: CurrentTiles, job: &RowsToStep, next: &mut [Row]) -> Option<Rect> {
+    pub fn store(
+        &mut self,
+        source: CurrentTiles,
+        job: &RowsToStep,
+        next: &mut [Row],
+    ) -> Option<Rect> {
         let simd = self.simd;
         let width = source.atlas.cells_at(source.atlas.place(job.slot)).width;
         let own = vector(simd, &mask(HALO..HALO + width));

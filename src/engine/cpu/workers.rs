@@ -79,7 +79,7 @@ impl Workers {
     }
 
     /// Runs `work` on the pool if it is `worthwhile`, and otherwise on this thread.
-    pub(super) fn enter<T: Send>(
+    pub(crate) fn enter<T: Send>(
         &self,
         worthwhile: bool,
         work: impl FnOnce() -> T + Send,
@@ -134,7 +134,7 @@ impl Workers {
     }
 
     /// Maps `items`, on the pool if there are at least `many`.
-    pub(super) fn map<T: Sync, U: Send>(
+    pub(crate) fn map<T: Sync, U: Send>(
         &self,
         items: &[T],
         many: usize,

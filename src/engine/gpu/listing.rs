@@ -9,19 +9,27 @@ use crate::engine::compiler::Gate;
 
 /// WGSL statements, one for each gate.
 #[derive(Default)]
-pub struct Listing(RefCell<Vec<String>>);
+pub struct Listing {
+    statements: RefCell<Vec<String>>,
+    /// Whether a wire is one word, and not a vector of four.
+    has_words: bool,
+}
 
 impl Listing {
+    pub fn of_words() -> Self {
+        Self { has_words: true, ..Self::default() }
+    }
+
     pub fn add(&self, statement: String) {
-        self.0.borrow_mut().push(statement);
+        self.statements.borrow_mut().push(statement);
     }
 
     pub fn statements(&self) -> Vec<String> {
-        self.0.take()
+        self.statements.take()
     }
 
     pub fn wire(&self, expression: &str) -> Symbol<'_> {
-        let mut lines = self.0.borrow_mut();
+        let mut lines = self.statements.borrow_mut();
         let symbol = Symbol { listing: self, number: lines.len() };
         lines.push(format!("let {symbol} = {expression};"));
         symbol
@@ -64,7 +72,12 @@ impl Not for Symbol<'_> {
 
 impl Wire for Symbol<'_> {
     fn constant(self, bit: bool) -> Self {
-        self.listing.wire(if bit { "vec4(~0u)" } else { "vec4(0u)" })
+        let word = if bit { "~0u" } else { "0u" };
+        self.listing.wire(&if self.listing.has_words {
+            word.into()
+        } else {
+            format!("vec4({word})")
+        })
     }
 
     /// WGSL has no three-input gate, and a compiler finds one only if its optimiser has not first

@@ -4,10 +4,10 @@ pub(crate) mod check;
 mod compare;
 mod immediates;
 mod layout;
-mod listing;
+pub(super) mod listing;
 mod passes;
 mod pyramid;
-mod rule_text;
+pub(super) mod rule_text;
 mod seams;
 pub mod shaders;
 mod shape;
@@ -40,9 +40,9 @@ use crate::geometry::Rect;
 use crate::gpu::{Canvas, Gpu, Kernel};
 use crate::memory::{Budget, Bytes, Ledger, Reservation};
 use crate::pattern::{Cells, Digest};
-use crate::rule::{Parity, Rule};
+use crate::rule::{AnyRule, Parity, Rule};
 use crate::soup::Soup;
-use crate::topology::FiniteGrid;
+use crate::topology::{FiniteGrid, Topology};
 use crate::view::{ShadeTarget, View};
 
 /// How a [`GpuEngine`] goes about its work. None of it changes a result.
@@ -88,6 +88,7 @@ impl GpuOptions {
 
 /// The engine that steps a finite board on a graphics device.
 pub struct GpuEngine {
+    rule: AnyRule,
     board: GpuBoard,
     submitter: PassSubmitter,
     /// The block counts, which are made when first needed. A headless run does without them.
@@ -107,7 +108,14 @@ impl GpuEngine {
         let _reservation = reserve_for(grid, &options.memory, |grid| options.memory_for(grid))?;
         let board = GpuBoard::new(gpu, options.layout(grid))?;
         let submitter = PassSubmitter::new(&board, rule, &options)?;
-        Ok(Self { board, submitter, pyramid: None, memory: options.memory, _reservation })
+        Ok(Self {
+            rule: rule.into(),
+            board,
+            submitter,
+            pyramid: None,
+            memory: options.memory,
+            _reservation,
+        })
     }
 
     pub fn counts(&self) -> Counts {
@@ -152,6 +160,14 @@ impl GpuEngine {
 }
 
 impl Engine for GpuEngine {
+    fn rule(&self) -> &AnyRule {
+        &self.rule
+    }
+
+    fn topology(&self) -> Topology {
+        self.board.layout.grid.topology()
+    }
+
     fn kind(&self) -> EngineKind {
         EngineKind::Gpu
     }

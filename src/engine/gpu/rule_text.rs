@@ -79,6 +79,19 @@ fn cells_of_rows(listing: &Listing) -> [Symbol<'_>; 2] {
     [listing.wire("rows.upper"), listing.wire("rows.lower")]
 }
 
+/// Applies any rule to the words of a cell and its eight neighbours, in reading order.
+pub fn next_of_nine<'a>(rule: &Rule, cells: [[Symbol<'a>; 3]; 3]) -> Symbol<'a> {
+    let circuit = Circuit::of(rule);
+    let sum = |row: usize| [0x96, 0xe8].map(|table| Symbol::gate(table, cells[row]));
+    apply(
+        &circuit,
+        match circuit.inputs {
+            Inputs::Cells => cells.concat(),
+            Inputs::Sums => [1, 2, 0].into_iter().flat_map(sum).chain([cells[1][1]]).collect(),
+        },
+    )
+}
+
 fn apply<'a>(circuit: &Circuit, mut wires: Vec<Symbol<'a>>) -> Symbol<'a> {
     for gate in &circuit.gates {
         wires.push(Symbol::gate(gate.table, gate.inputs.map(|wire| wires[wire])));

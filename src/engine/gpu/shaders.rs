@@ -113,7 +113,8 @@ pub fn all(variant: impl Into<Variant>, shape: Shape) -> Vec<Shader> {
     vec![team, plan(), import(), soup(), count(), shade(), survey(), compare(), streaming]
 }
 
-fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> Shader {
+/// Replaces each line of `shader` that is `//#` and a name with the lines that are given for that name.
+pub(crate) fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> Shader {
     for (name, lines) in gaps {
         shader.text = shader.text.replace(&format!("//#{name}"), &lines.join("\n    "));
     }

@@ -27,7 +27,7 @@ impl From<Rule> for Variant {
 impl Variant {
     /// The most generations that any pass may take.
     pub(super) fn deepest(&self) -> u32 {
-        halo_lifetime(&self.rule, self.edges, HALO as u64) as u32
+        halo_lifetime(&self.rule.into(), self.edges, HALO as u64) as u32
     }
 
     /// Adapts a shape that was chosen for Life on a torus.

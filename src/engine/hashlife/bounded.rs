@@ -7,13 +7,16 @@
 use std::time::Instant;
 
 use super::HashLife;
+use super::leaf::Leaf;
 use super::root::Root;
 use crate::engine::copying::paint_soup;
-use crate::engine::{Engine, EngineError, EngineKind, Result, Survey, WordSink, halo_lifetime};
+use crate::engine::{
+    Engine, EngineKind, Result, StateSink, Survey, Tint, WordSink, halo_lifetime, reading,
+};
 use crate::geometry::{Point, Rect};
 use crate::memory::Budget;
-use crate::pattern::{Cells, CellsBuilder, Digest};
-use crate::rule::{Parity, Rule};
+use crate::pattern::{Cells, Digest, States, StatesBuilder};
+use crate::rule::{AnyRule, Parity};
 use crate::soup::Soup;
 use crate::topology::Topology;
 use crate::view::View;
@@ -22,8 +25,8 @@ use crate::view::View;
 const HALO: u64 = 64;
 
 /// A board with edges, on HashLife's plane. Under B0 it holds the cells that differ from the background.
-pub struct Bounded {
-    plane: HashLife,
+pub struct Bounded<L: Leaf> {
+    plane: HashLife<L>,
     topology: Topology,
     /// The move from the board's coordinates to the plane's. It lines the board's blocks up with the nodes.
     offset: Point,
@@ -42,16 +45,16 @@ struct Landmark {
     patience: u64,
 }
 
-impl Bounded {
-    pub fn new(plane: HashLife, rule: Rule, topology: Topology) -> Self {
+impl<L: Leaf> Bounded<L> {
+    pub fn new(plane: HashLife<L>, topology: Topology) -> Self {
         let shortest_side = topology.sides().into_iter().flatten().min().unwrap_or(1) as u64;
         let depth =
             if topology.has_walls() { 1 } else { HALO.min(shortest_side.next_power_of_two()) };
         Self {
-            plane,
             topology,
             offset: Topology::PLANE.anchor() - topology.anchor(),
-            leap_at_an_edge: halo_lifetime(&rule, topology.edges(), depth),
+            leap_at_an_edge: halo_lifetime(plane.rule(), topology.edges(), depth),
+            plane,
             leap: 1,
             landmark: None,
         }
@@ -85,17 +88,17 @@ impl Bounded {
 
     /// Copies what lies within `depth` cells beyond each seam to the plane.
     fn add_halo(&mut self, depth: u64) -> Result<()> {
-        let (mut halo, board) = (CellsBuilder::default(), self.topology.bounds());
+        let (mut halo, board) = (StatesBuilder::default(), self.topology.bounds());
         for piece in
             self.topology.pieces(self.grown(depth as i64)).filter(|it| it.unrolled != board)
         {
             let to_plane = piece.to_unrolled().moved(self.offset);
-            self.read(piece.board(), &mut |words| {
-                halo.extend(words.iter().flat_map(|word| word.placed(to_plane)));
+            self.read_states(piece.board(), &mut |words| {
+                words.iter().for_each(|word| halo.add_placed(word, to_plane));
                 Ok(())
             })?;
         }
-        self.plane.set(&halo.finish(), true)
+        self.plane.set_states(&halo.finish())
     }
 
     /// Takes one leap, or part of one, and returns its length.
@@ -127,7 +130,15 @@ impl Bounded {
     }
 }
 
-impl Engine for Bounded {
+impl<L: Leaf> Engine for Bounded<L> {
+    fn rule(&self) -> &AnyRule {
+        self.plane.rule()
+    }
+
+    fn topology(&self) -> Topology {
+        self.topology
+    }
+
     fn kind(&self) -> EngineKind {
         self.plane.kind()
     }
@@ -170,8 +181,7 @@ impl Engine for Bounded {
     }
 
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
-        let grid = self.topology.finite().ok_or(EngineError::NeedsFiniteGrid("a soup"))?;
-        paint_soup(self, grid, soup)
+        paint_soup(self, soup)
     }
 
     fn clear(&mut self) -> Result<()> {
@@ -191,6 +201,26 @@ impl Engine for Bounded {
         })
     }
 
+    fn set_states(&mut self, cells: &States) -> Result<()> {
+        self.landmark = None;
+        self.plane.set_states(&cells.moved(self.offset))
+    }
+
+    fn read_states(&mut self, region: Rect, sink: &mut StateSink) -> Result<()> {
+        let back = -self.offset;
+        self.plane.read_states(region.moved(self.offset), &mut |words| {
+            sink(&Vec::from_iter(words.iter().map(|word| word.moved(back))))
+        })
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<u128>> {
+        self.plane.state_counts()
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.plane.bounds()?.map(|bounds| bounds.moved(-self.offset)))
+    }
+
     fn population(&mut self) -> Result<u128> {
         self.plane.population()
     }
@@ -200,18 +230,22 @@ impl Engine for Bounded {
     }
 
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
+        reading::densities(self, view)
+    }
+
+    fn tints(&mut self, view: &View) -> Result<Vec<Tint>> {
         let board = self.topology.bounds().moved(-self.topology.anchor());
-        let mut densities = vec![0.0; view.blocks.area() as usize];
+        let mut tints = vec![Tint::default(); view.blocks.area() as usize];
         for span in view.spans(self.topology) {
-            let part = self.plane.densities(&View { blocks: span.blocks, ..*view })?;
-            for (block, density) in span.blocks.points().zip(part).filter(|it| it.1 > 0.0) {
+            let part = self.plane.tints(&View { blocks: span.blocks, ..*view })?;
+            for (block, tint) in span.blocks.points().zip(part).filter(|it| it.1.density() > 0.0) {
                 // A block at the board's edge may be cut short.
                 let cells = view.cells(Rect::of_cell(block));
                 let on_the_board = cells.intersection(board).unwrap_or(cells);
                 let gain = cells.area() as f64 / on_the_board.area() as f64;
-                densities[view.index_of(&span, block)] = density * gain as f32;
+                tints[view.index_of(&span, block)] = tint * gain as f32;
             }
         }
-        Ok(densities)
+        Ok(tints)
     }
 }

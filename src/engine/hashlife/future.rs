@@ -9,11 +9,10 @@
 
 use std::time::Instant;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
-use super::leaf::{self, Leaf};
+use super::leaf::Leaf;
 use super::store::{EMPTY, Id, Store, UNKNOWN};
-use crate::engine::vector::VectorRule;
 use crate::rule::Parity;
 
 /// Why a step was given up. What it had worked out stays in the store, so the next try goes further.
@@ -38,7 +37,7 @@ impl Default for Stamps {
 
 impl Stamps {
     /// Gives a new stamp to each level whose share of `generations` is new.
-    pub fn prepare(&mut self, generations: u64, parity: Parity, store: &mut Store) {
+    pub fn prepare(&mut self, generations: u64, parity: Parity, store: &mut Store<impl Leaf>) {
         self.latest = self.latest.wrapping_add(1);
         if self.latest == 0 {
             store.forget_futures();
@@ -54,11 +53,11 @@ impl Stamps {
 }
 
 /// The state and limits of one run of the recursion.
-pub struct Recursion<'a> {
-    pub store: &'a mut Store,
+pub struct Recursion<'a, L: Leaf> {
+    pub store: &'a mut Store<L>,
     pub stamps: &'a Stamps,
     /// The rule, and the parity at which the leap starts.
-    pub rule: (&'a VectorRule, Parity),
+    pub rule: (&'a L::Rule, Parity),
     pub simd: Level,
     pub deadline: Instant,
     pub memory: u64,
@@ -66,7 +65,7 @@ pub struct Recursion<'a> {
     pub effort: u32,
 }
 
-impl Recursion<'_> {
+impl<L: Leaf> Recursion<'_, L> {
     /// Returns the middle of node `id` after `generations`, which is either a quarter of the node's
     /// side or the remainder that `Stamps::prepare` gave its level.
     #[inline(always)]
@@ -84,9 +83,9 @@ impl Recursion<'_> {
 
     fn work_out(&mut self, id: Id, level: u8, generations: u64) -> Result<Id, Interruption> {
         let quarters = self.store.quarters(id);
-        let result = match level - 1 {
-            Leaf::LEVEL => self.middle_of_leaves(quarters, generations),
-            _ => self.in_two_phases(quarters, level - 1, generations)?,
+        let result = match level - 1 == L::LEVEL {
+            true => self.middle_of_leaves(quarters, generations),
+            false => self.in_two_phases(quarters, level - 1, generations)?,
         };
         let node = self.store.node(id);
         if generations == 1 << (level - 2) {
@@ -147,7 +146,7 @@ impl Recursion<'_> {
 
     /// Returns the middle of the square of `level` with these quarters, without stepping it.
     fn middle_now(&mut self, quarters: [Id; 4], level: u8) -> Id {
-        if level - 1 == Leaf::LEVEL {
+        if level - 1 == L::LEVEL {
             return self.middle_of_leaves(quarters, 0);
         }
         let inner = std::array::from_fn(|at| self.store.quarters(quarters[at])[3 - at]);
@@ -156,7 +155,7 @@ impl Recursion<'_> {
 
     fn middle_of_leaves(&mut self, quarters: [Id; 4], generations: u64) -> Id {
         let (leaves, rule) = (quarters.map(|id| self.store.leaf(id)), self.rule);
-        let leaf = dispatch!(self.simd, simd => leaf::middle(simd, rule, leaves, generations));
+        let leaf = L::middle(self.simd, rule, leaves, generations);
         self.store.add_leaf(leaf)
     }
 

@@ -1,116 +1,47 @@
-//! The leaves of the tree, 16 by 16 cells, and the stepping of four of them as one square.
+//! What the tree needs of its smallest squares, whether their cells are bits or bytes.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{u16x8, u32x8, u64x2, u64x4};
+use fearless_simd::Level;
 
-use crate::engine::vector::{RowStepper, Vector, VectorRule, middle_of_square, with_steppers};
 use crate::geometry::Rect;
-use crate::pattern::Word;
-use crate::rule::Parity;
+use crate::pattern::{StateWord, Tree, TreeBuilder};
+use crate::rule::{LiveStates, Parity};
 
-/// A square of 16 by 16 cells. Row y is 16 bits of word y % 4, from bit 16 * (y / 4), so the rows above
-/// and below one word's rows are in another word.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Leaf(pub [u64; 4]);
+/// A square of cells that the tree does not divide. The default is empty.
+pub trait Leaf: Copy + Default + Eq + Send + 'static {
+    /// The side is 2 to this power, and at most 16.
+    const LEVEL: u8;
+    const SIDE: usize = 1 << Self::LEVEL;
+    /// The [form](Tree::is_in_form) of the trees that such leaves are read from and written to.
+    const HAS_STATES: bool;
 
-impl Leaf {
-    pub const LEVEL: u8 = 4;
+    /// The rule in the form that [`Self::middle`] steps.
+    type Rule: Send;
 
-    pub fn row(&self, y: usize) -> u16 {
-        (self.0[y % 4] >> (16 * (y / 4))) as u16
-    }
+    fn as_bytes(&self) -> &[u8];
+
+    /// Returns a row, measured from the leaf's corner.
+    fn row(&self, y: usize) -> StateWord;
+
+    fn population(&self, live: LiveStates) -> u32;
 
     /// Returns only the cells within `region`, which is measured from the leaf's corner.
-    pub fn clipped(&self, region: Rect) -> Self {
-        Self::of_rows(std::array::from_fn(|y| {
-            let bits = if region.rows().contains(&(y as i64)) { self.row(y).into() } else { 0 };
-            Word { x: 0, y: 0, bits }.clipped(region.columns()).bits as u16
-        }))
-    }
+    fn clipped(&self, region: Rect) -> Self;
 
-    #[inline(always)]
-    fn of_rows(rows: [u16; 16]) -> Self {
-        let mut leaf = Self::default();
-        for (y, row) in rows.into_iter().enumerate() {
-            leaf.0[y % 4] |= u64::from(row) << (16 * (y / 4));
-        }
-        leaf
-    }
+    /// Returns this leaf with the cells of `other` laid over it or, unless it `lays` them, emptied.
+    fn edited(&self, other: &Self, lays: bool) -> Self;
 
-    /// Builds a leaf from four squares of 8 by 8 (byte y, bit x): NW, NE, SW, SE.
-    pub fn of_quarters(quarters: [u64; 4]) -> Self {
-        Self::of_rows(std::array::from_fn(|y| {
-            u16::from_le_bytes([0, 1].map(|side| quarters[y / 8 * 2 + side].to_le_bytes()[y % 8]))
-        }))
-    }
-}
+    /// Makes the leaf of a fork of `tree` that is of this level.
+    fn of_fork(tree: &Tree, quarters: [u32; 4]) -> Self;
 
-/// The middle of the square that four leaves make, up to 8 generations on from one of `parity`.
-#[inline(always)]
-pub fn middle<S: Simd>(
-    simd: S,
-    (rule, parity): (&VectorRule, Parity),
-    [nw, ne, sw, se]: [&Leaf; 4],
-    generations: u64,
-) -> Leaf {
-    let mut rows = [u32x8::splat(simd, 0); 4];
-    for (k, rows) in rows.iter_mut().enumerate() {
-        let west: u16x8<S> = u64x2::load_array(simd, [nw.0[k], sw.0[k]]).bitcast();
-        let east: u16x8<S> = u64x2::load_array(simd, [ne.0[k], se.0[k]]).bitcast();
-        *rows = west.zip_low(east).combine(west.zip_high(east)).bitcast();
-    }
-    if let (VectorRule::Lookup(lookups), 1..) = (rule, generations) {
-        let lookups = [&lookups[parity as usize], &lookups[parity.after(1) as usize]];
-        let mut in_order = [0; 32];
-        for (y, row) in in_order.iter_mut().enumerate() {
-            *row = rows[y % 4][y / 4];
-        }
-        return Leaf::of_rows(middle_of_square(simd, lookups, &in_order, generations as usize));
-    }
-    with_steppers!(false, rule, steppers => {
-        for taken in 0..generations {
-            rows = generation(steppers[parity.after(taken) as usize], rows);
-        }
-    });
-    let mut leaf = Leaf::default();
-    for (word, rows) in leaf.0.iter_mut().zip(&rows) {
-        let (inner, _) = (*rows >> 8u32).rotate_elements_left::<2>().split();
-        let halves: u16x8<S> = inner.bitcast();
-        *word = halves.unzip_low(halves).bitcast::<u64x2<S>>()[0];
-    }
-    leaf
-}
+    /// Returns the number of the leaf's branch in a tree that is being built.
+    fn number_in(&self, builder: &mut TreeBuilder) -> u32;
 
-/// Eight rows of 32 cells, as the steppers take them.
-type Rows<S> = Vector<S, u64x4<S>>;
-
-/// Steps one generation. Vector k holds rows k, k + 4, k + 8 and so on. The results at the edges are
-/// wrong, and the caller cuts them away.
-#[inline(always)]
-fn generation<S: Simd>(stepper: impl RowStepper<Rows<S>>, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
-    let [a, b, c, d] = rows;
-    let [above, below] = [d.rotate_elements_right::<1>(), a.rotate_elements_left::<1>()];
-    let spreads = [
-        spread(stepper, above),
-        spread(stepper, a),
-        spread(stepper, b),
-        spread(stepper, c),
-        spread(stepper, d),
-        spread(stepper, below),
-    ];
-    let [a, b] =
-        stepper.step_pair([spreads[0], spreads[1], spreads[2], spreads[3]], [wide(a), wide(b)]);
-    let [c, d] =
-        stepper.step_pair([spreads[2], spreads[3], spreads[4], spreads[5]], [wide(c), wide(d)]);
-    [a.1.bitcast(), b.1.bitcast(), c.1.bitcast(), d.1.bitcast()]
-}
-
-#[inline(always)]
-fn wide<S: Simd>(rows: u32x8<S>) -> Rows<S> {
-    Vector(rows.simd, rows.bitcast())
-}
-
-#[inline(always)]
-fn spread<S: Simd, R: RowStepper<Rows<S>>>(stepper: R, row: u32x8<S>) -> R::Spread {
-    stepper.spreads([wide(row << 1u32), wide(row), wide(row >> 1u32), wide(row)])[0]
+    /// Returns the middle of the square that four leaves make, up to half a side's generations on from one of this
+    /// parity.
+    fn middle(
+        simd: Level,
+        rule: (&Self::Rule, Parity),
+        leaves: [&Self; 4],
+        generations: u64,
+    ) -> Self;
 }

@@ -11,7 +11,7 @@ pub struct Memo<T> {
     known: FxHashMap<Id, (u8, T)>,
     capacity: usize,
     /// Whether it has ever been full.
-    pub has_overflowed: bool,
+    has_overflowed: bool,
 }
 
 impl<T: Copy> Memo<T> {
@@ -19,6 +19,19 @@ impl<T: Copy> Memo<T> {
         // A table that grows holds its entries about three and a half times over.
         let capacity = memory.0 as usize / (4 * size_of::<(Id, (u8, T))>());
         Self { known: FxHashMap::default(), capacity, has_overflowed: false }
+    }
+
+    pub fn clear(&mut self) {
+        (self.known, self.has_overflowed) = (FxHashMap::default(), false);
+    }
+
+    /// Returns the cache, which is first emptied if it has overflowed. One that is kept from frame to frame then
+    /// cannot crowd out the tree.
+    pub fn unless_overflowed(&mut self) -> &mut Self {
+        if self.has_overflowed {
+            self.clear();
+        }
+        self
     }
 
     pub fn get(&self, id: Id) -> Option<T> {

@@ -1,7 +1,9 @@
 //! HashLife: a quadtree in which equal squares are one node and each node remembers its future. It
 //! crosses vast stretches of time wherever a pattern repeats itself.
 
+mod bit_leaf;
 mod bounded;
+mod byte_leaf;
 mod future;
 mod leaf;
 mod memo;
@@ -11,22 +13,27 @@ mod walk;
 
 use std::time::Instant;
 
+use bit_leaf::BitLeaf;
 use bounded::Bounded;
+use byte_leaf::ByteLeaf;
 use fearless_simd::Level;
 use future::{Interruption, Recursion, Stamps};
+use leaf::Leaf;
 use memo::Memo;
 use root::Root;
 use store::Store;
-use walk::Populations;
 
 use super::checkpoint::Checkpoint;
 use super::cpu::CpuOptions;
 use super::vector::VectorRule;
-use super::{BranchSink, Engine, EngineError, EngineKind, Inverted, Result, Survey, WordSink};
+use super::{
+    BranchSink, Engine, EngineError, EngineKind, FlatTree, Inverted, Result, StateSink, Survey,
+    Tint, WordSink, reading,
+};
 use crate::geometry::{COORDINATE_LIMIT, Rect};
 use crate::memory::{Budget, Bytes, Reservation};
-use crate::pattern::{Cells, Tree, TreeBuilder};
-use crate::rule::{Parity, Rule};
+use crate::pattern::{Cells, StateWord, States, Tree, TreeBuilder};
+use crate::rule::{AnyRule, LiveStates, Parity, Rule};
 use crate::soup::Soup;
 use crate::topology::Topology;
 use crate::view::View;
@@ -39,18 +46,21 @@ const FIRST_LEAP: u64 = 1 << 8;
 const WORDS_AT_A_TIME: usize = 1 << 11;
 
 /// The HashLife engine on the plane. [`Self::on`] makes one for any grid.
-pub struct HashLife {
-    rule: VectorRule,
+pub struct HashLife<L: Leaf = BitLeaf> {
+    rule: AnyRule,
+    leaf_rule: L::Rule,
     /// Whether even and odd generations are stepped by different tables.
     strobes: bool,
     parity: Parity,
     simd: Level,
-    store: Store,
+    store: Store<L>,
     /// How often the store has been collected, which gives every node a new id.
     collections: u64,
     root: Root,
     stamps: Stamps,
-    populations: Populations,
+    /// The populations and the tints of the squares that have been asked about.
+    populations: Memo<u128>,
+    tints: Memo<Tint>,
     budget: Budget,
     /// The memory reserved for the store.
     reservation: Reservation,
@@ -68,35 +78,57 @@ pub struct HashLife {
 impl HashLife {
     /// Creates an empty plane. The engine uses one thread.
     pub fn new(rule: Rule, options: &CpuOptions) -> Result<Self> {
+        Ok(Self::with_leaves(rule.into(), VectorRule::new(rule.on(Topology::PLANE)), options))
+    }
+
+    /// Creates an empty board with any grid, under any rule of range 1.
+    pub fn on(
+        topology: Topology,
+        rule: impl Into<AnyRule>,
+        options: &CpuOptions,
+    ) -> Result<Box<dyn Engine>> {
+        let rule = rule.into();
+        if let Some(rule) = rule.two_state() {
+            return Self::new(rule, options)?.within(topology);
+        }
+        let tree = rule
+            .tree()
+            .ok_or(EngineError::WrongFamily { engine: "HashLife", family: rule.family() })?;
+        HashLife::<ByteLeaf>::with_leaves(rule, FlatTree::new(&tree), options).within(topology)
+    }
+}
+
+impl<L: Leaf> HashLife<L> {
+    fn with_leaves(rule: AnyRule, leaf_rule: L::Rule, options: &CpuOptions) -> Self {
         let budget = options.memory.clone();
-        Ok(Self {
-            rule: VectorRule::new(rule.on(Topology::PLANE)),
-            strobes: rule.strobes(),
+        Self {
+            strobes: rule.depends_on_parity(Topology::PLANE),
+            rule,
+            leaf_rule,
             parity: Parity::Even,
             collections: 0,
             simd: options.workers.level,
             store: Store::default(),
             root: Root::EMPTY,
             stamps: Stamps::default(),
-            populations: Populations(Memo::within(budget.cache_size())),
+            populations: Memo::within(budget.cache_size()),
+            tints: Memo::within(budget.cache_size()),
             reservation: budget.empty_reservation(),
             budget,
             allowance: FIRST_COLLECTION,
             generations_taken: 0,
             longest: COORDINATE_LIMIT as u64,
             unfinished: None,
-        })
+        }
     }
 
-    /// Creates an empty board with any grid.
-    pub fn on(topology: Topology, rule: Rule, options: &CpuOptions) -> Result<Box<dyn Engine>> {
-        let plane = Self::new(rule, options)?;
+    fn within(self, topology: Topology) -> Result<Box<dyn Engine>> {
         if !topology.has_edges() {
-            return Ok(Box::new(plane));
+            return Ok(Box::new(self));
         }
-        let bounded = Box::new(Bounded::new(plane, rule, topology));
+        let bounded = Box::new(Bounded::new(self, topology));
         match topology.finite() {
-            Some(grid) => Inverted::around(bounded, rule, grid),
+            Some(grid) => Inverted::around(bounded, grid),
             None => Ok(bounded),
         }
     }
@@ -108,7 +140,7 @@ impl HashLife {
 
     /// Returns the most bytes that the store may take, given what else draws on the budget now.
     fn ceiling(&self) -> u64 {
-        self.reservation.room_to_grow().0.min(Store::MAX_BYTES)
+        self.reservation.room_to_grow().0.min(Store::<L>::MAX_BYTES)
     }
 
     fn collect_at(&self) -> u64 {
@@ -142,11 +174,11 @@ impl HashLife {
         let root = self.root.grown_to(level, &mut self.store);
         let (memory, parity) = (self.collect_at(), self.table_parity());
         self.stamps.prepare(generations, parity, &mut self.store);
-        let Self { store, stamps, rule, simd, .. } = self;
+        let Self { store, stamps, leaf_rule, simd, .. } = self;
         let mut stepper = Recursion {
             store,
             stamps,
-            rule: (rule, parity),
+            rule: (leaf_rule, parity),
             simd: *simd,
             deadline,
             memory,
@@ -160,7 +192,8 @@ impl HashLife {
     /// still over `target` bytes.
     fn collect(&mut self, target: u64) {
         (self.unfinished, self.collections) = (None, self.collections + 1);
-        self.forget_populations();
+        self.populations.clear();
+        self.tints.clear();
         self.root.id = self.store.collect(self.root.id);
         if self.store.bytes() > target {
             self.store.forget_futures();
@@ -183,29 +216,24 @@ impl HashLife {
         Ok(())
     }
 
-    fn forget_populations(&mut self) {
-        self.populations = Populations(Memo::within(self.budget.cache_size()));
-    }
-
     fn is_on_the_plane(&self, root: Root) -> bool {
-        let bounds = || walk::survey(&self.store, root, &self.budget).bounds.unwrap_or_default();
+        let bounds = || self.bounds_of(root).unwrap_or_default();
         root.level < Tree::MAX_LEVEL - 1
             || root.level <= Tree::MAX_LEVEL && Rect::EVERYWHERE.contains(bounds())
     }
 
-    /// Returns the cached populations and the store. The cache is kept between frames, but is dropped
-    /// once it has overflowed, so that it cannot crowd out the tree.
-    fn populations(&mut self) -> (&mut Populations, &Store) {
-        if self.populations.0.has_overflowed {
-            self.forget_populations();
-        }
-        (&mut self.populations, &self.store)
+    fn bounds_of(&self, root: Root) -> Option<Rect> {
+        walk::survey(&self.store, root, LiveStates::AllButEmpty, &self.budget).bounds
     }
 
-    fn add(&mut self, tree: &Tree, alive: bool) -> Result<()> {
-        // Each branch above the smallest makes a leaf or a node, and may make another as it is merged.
-        let squares = tree.branches().iter().filter(|branch| branch.level() > 3).count() as u64;
-        let most = squares * Store::LEAF_BYTES * if self.root.id == store::EMPTY { 1 } else { 2 };
+    /// Lays the cells of `tree` on the board or, unless it `lays` them, empties them.
+    fn add(&mut self, tree: &Tree, lays: bool) -> Result<()> {
+        // Each branch from the level of a leaf up makes a leaf or a node, and may make another as it is merged.
+        let squares =
+            tree.branches().iter().filter(|branch| branch.level() >= L::LEVEL).count() as u64;
+        let most = squares
+            * Store::<BitLeaf>::LEAF_BYTES
+            * if self.root.id == store::EMPTY { 1 } else { 2 };
         if self
             .reservation
             .resize(Bytes(self.store.bytes() + most).max(self.reservation.size()))
@@ -215,13 +243,21 @@ impl HashLife {
             self.reservation.resize(Bytes(self.store.bytes() + most))?;
         }
         let other = Root::of_tree(tree, &mut self.store);
-        self.root = self.root.edited(other, alive, &mut self.store);
+        self.root = self.root.edited(other, lays, &mut self.store);
         self.record_growth();
         Ok(())
     }
 }
 
-impl Engine for HashLife {
+impl<L: Leaf> Engine for HashLife<L> {
+    fn rule(&self) -> &AnyRule {
+        &self.rule
+    }
+
+    fn topology(&self) -> Topology {
+        Topology::PLANE
+    }
+
     fn kind(&self) -> EngineKind {
         EngineKind::HashLife
     }
@@ -302,6 +338,22 @@ impl Engine for HashLife {
         cells.in_parts(WORDS_AT_A_TIME).try_for_each(|part| self.add(&Tree::from(&part), alive))
     }
 
+    fn set_states(&mut self, cells: &States) -> Result<()> {
+        if let [only] = cells.digits() {
+            return self.set(only, true);
+        }
+        let (mut words, mut part) = (cells.words().peekable(), Vec::new());
+        let band_of = |word: &StateWord| (word.y - Topology::PLANE.anchor().y) >> 6;
+        while let Some(word) = words.next() {
+            part.push(word);
+            let ends_a_band = words.peek().is_none_or(|next| band_of(next) != band_of(&word));
+            if ends_a_band && part.len() >= WORDS_AT_A_TIME || words.peek().is_none() {
+                self.add(&Tree::from(&States::from_iter(part.drain(..))), true)?;
+            }
+        }
+        Ok(())
+    }
+
     fn load_tree(&mut self, tree: &Tree) -> Result<()> {
         self.add(tree, true)
     }
@@ -319,22 +371,48 @@ impl Engine for HashLife {
     }
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {
-        walk::read(&self.store, self.root, region, &self.budget, sink)
+        let live = if L::HAS_STATES { self.rule.live_states() } else { LiveStates::Odd };
+        let keep = |row: StateWord| {
+            Some(row.live(live).clipped(region.columns())).filter(|it| it.bits != 0)
+        };
+        walk::read((&self.store, self.root), region, &self.budget, keep, sink)
+    }
+
+    fn read_states(&mut self, region: Rect, sink: &mut StateSink) -> Result<()> {
+        let keep = |row: StateWord| {
+            Some(row.clipped(region.columns())).filter(|it| it.occupied().bits != 0)
+        };
+        walk::read((&self.store, self.root), region, &self.budget, keep, sink)
     }
 
     fn population(&mut self) -> Result<u128> {
-        let Root { id, level } = self.root;
-        let (populations, store) = self.populations();
-        Ok(populations.of(store, id, level))
+        let (Root { id, level }, live) = (self.root, self.rule.live_states());
+        let of_leaf = |leaf: &L| leaf.population(live).into();
+        Ok(walk::sum(self.populations.unless_overflowed(), &self.store, (id, level), &of_leaf))
+    }
+
+    fn state_counts(&mut self) -> Result<Vec<u128>> {
+        Ok(match self.rule.states() {
+            2 => vec![0, self.population()?],
+            states => walk::state_counts(&self.store, self.root)[..states].to_vec(),
+        })
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        Ok(walk::survey(&self.store, self.root, &self.budget))
+        Ok(walk::survey(&self.store, self.root, self.rule.live_states(), &self.budget))
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.bounds_of(self.root))
     }
 
     fn densities(&mut self, view: &View) -> Result<Vec<f32>> {
-        let root = self.root.grown_to(view.level as u8 + 1, &mut self.store);
-        let (populations, store) = self.populations();
-        Ok(populations.densities(store, root, view))
+        reading::densities(self, view)
+    }
+
+    fn tints(&mut self, view: &View) -> Result<Vec<Tint>> {
+        let (root, palette) =
+            (self.root.grown_to(view.level as u8 + 1, &mut self.store), Tint::palette(&self.rule));
+        Ok(walk::tints(self.tints.unless_overflowed(), (&self.store, root), view, &palette))
     }
 }

@@ -17,8 +17,8 @@ pub struct Root {
 }
 
 impl Root {
-    /// The lowest level whose quarters are leaves, and so meet at the anchor.
-    const LEAST_LEVEL: u8 = Leaf::LEVEL + 1;
+    /// This is above the level of any leaf, so a root always has quarters that meet at the anchor.
+    const LEAST_LEVEL: u8 = 5;
     pub const EMPTY: Self = Self { id: EMPTY, level: Self::LEAST_LEVEL };
 
     pub fn corner(self) -> Point {
@@ -26,7 +26,7 @@ impl Root {
     }
 
     /// The same cells in a square of at least `level`.
-    pub fn grown_to(mut self, level: u8, store: &mut Store) -> Self {
+    pub fn grown_to(mut self, level: u8, store: &mut Store<impl Leaf>) -> Self {
         while self.level < level {
             let quarters = store.quarters(self.id);
             let quarters = std::array::from_fn(|at| store.join(alone_in(3 - at, quarters[at])));
@@ -36,7 +36,7 @@ impl Root {
     }
 
     /// The same cells in the smallest square that holds them.
-    pub fn trimmed(mut self, store: &mut Store) -> Self {
+    pub fn trimmed(mut self, store: &mut Store<impl Leaf>) -> Self {
         while self.level > Self::LEAST_LEVEL {
             let parts = store.quarters(self.id).map(|id| store.quarters(id));
             let inner: [Id; 4] = std::array::from_fn(|at| parts[at][3 - at]);
@@ -48,40 +48,37 @@ impl Root {
         self
     }
 
-    /// Returns this square with the cells of `other` brought to life, or killed.
-    pub fn edited(self, other: Self, alive: bool, store: &mut Store) -> Self {
+    /// Returns this square with the cells of `other` laid over it or, unless it `lays` them, emptied.
+    pub fn edited(self, other: Self, lays: bool, store: &mut Store<impl Leaf>) -> Self {
         let level = self.level.max(other.level);
         let [ours, theirs] = [self, other].map(|root| root.grown_to(level, store).id);
-        Self { id: merge(store, [ours, theirs], level, alive), level }.trimmed(store)
+        Self { id: merge(store, [ours, theirs], level, lays), level }.trimmed(store)
     }
 
     /// Returns only the cells within `region`.
-    pub fn clipped(self, region: Rect, store: &mut Store) -> Self {
+    pub fn clipped(self, region: Rect, store: &mut Store<impl Leaf>) -> Self {
         let id = clip(store, self.id, self.level, region.moved(-self.corner()));
         Self { id, ..self }.trimmed(store)
     }
 
-    pub fn of_tree(tree: &Tree, store: &mut Store) -> Self {
-        let bits_of = |number: u32| match tree.branches().get((number as usize).wrapping_sub(1)) {
-            Some(&Branch::Leaf(bits)) => bits,
-            _ => 0,
-        };
+    pub fn of_tree<L: Leaf>(tree: &Tree, store: &mut Store<L>) -> Self {
+        let tree = &*tree.in_form(L::HAS_STATES);
         match tree.branches().last() {
             None => Self::EMPTY,
             Some(root) if root.level() < Self::LEAST_LEVEL => {
-                Self::of_tree(&Tree::from(&tree.expand()), store)
+                Self::of_tree(&Tree::from(&tree.expand_states()), store)
             }
             Some(root) => {
                 let mut ids = vec![EMPTY];
                 for branch in tree.branches() {
                     ids.push(match *branch {
-                        Branch::Leaf(_) => EMPTY,
-                        Branch::Fork { level: Leaf::LEVEL, quarters } => {
-                            store.add_leaf(Leaf::of_quarters(quarters.map(bits_of)))
+                        Branch::Fork { level, quarters } if level == L::LEVEL => {
+                            store.add_leaf(L::of_fork(tree, quarters))
                         }
-                        Branch::Fork { quarters, .. } => {
+                        Branch::Fork { level, quarters } if level > L::LEVEL => {
                             store.join(quarters.map(|number| ids[number as usize]))
                         }
+                        _ => EMPTY,
                     });
                 }
                 Self { id: ids[ids.len() - 1], level: root.level() }.trimmed(store)
@@ -91,7 +88,7 @@ impl Root {
 
     pub fn branches(
         self,
-        store: &Store,
+        store: &Store<impl Leaf>,
         builder: TreeBuilder,
         sink: &mut BranchSink,
     ) -> Result<()> {
@@ -106,27 +103,25 @@ fn alone_in(corner: usize, quarter: Id) -> [Id; 4] {
     std::array::from_fn(|at| if at == corner { quarter } else { EMPTY })
 }
 
-fn merge(store: &mut Store, [ours, theirs]: [Id; 2], level: u8, alive: bool) -> Id {
+fn merge<L: Leaf>(store: &mut Store<L>, [ours, theirs]: [Id; 2], level: u8, lays: bool) -> Id {
     if theirs == EMPTY || ours == EMPTY {
-        return if alive { ours | theirs } else { ours };
+        return if lays { ours | theirs } else { ours };
     }
-    if level == Leaf::LEVEL {
-        let [Leaf(ours), Leaf(theirs)] = [*store.leaf(ours), *store.leaf(theirs)];
-        let word = |k: usize| if alive { ours[k] | theirs[k] } else { ours[k] & !theirs[k] };
-        return store.add_leaf(Leaf(std::array::from_fn(word)));
+    if level == L::LEVEL {
+        return store.add_leaf(store.leaf(ours).edited(store.leaf(theirs), lays));
     }
     let [ours, theirs] = [store.quarters(ours), store.quarters(theirs)];
-    let quarters = std::array::from_fn(|at| merge(store, [ours[at], theirs[at]], level - 1, alive));
+    let quarters = std::array::from_fn(|at| merge(store, [ours[at], theirs[at]], level - 1, lays));
     store.join(quarters)
 }
 
 /// Returns the cells of a square that are within `region`, which is measured from the square's corner.
-fn clip(store: &mut Store, id: Id, level: u8, region: Rect) -> Id {
+fn clip<L: Leaf>(store: &mut Store<L>, id: Id, level: u8, region: Rect) -> Id {
     let square = Rect::new(0, 0, 1 << level, 1 << level);
     match square.intersection(region).filter(|_| id != EMPTY) {
         None => EMPTY,
         Some(part) if part == square => id,
-        Some(part) if level == Leaf::LEVEL => store.add_leaf(store.leaf(id).clipped(part)),
+        Some(part) if level == L::LEVEL => store.add_leaf(store.leaf(id).clipped(part)),
         Some(part) => {
             let mut quarters = store.quarters(id);
             for (quarter, corner) in quarters.iter_mut().zip(Rect::new(0, 0, 2, 2).points()) {
@@ -138,23 +133,22 @@ fn clip(store: &mut Store, id: Id, level: u8, region: Rect) -> Id {
     }
 }
 
-struct Exporter<'a, 'sink> {
-    store: &'a Store,
+struct Exporter<'a, 'sink, L> {
+    store: &'a Store<L>,
     builder: TreeBuilder,
     /// The branch numbers of the squares that have been exported.
     numbers: [Vec<u32>; 2],
     sink: &'a mut BranchSink<'sink>,
 }
 
-impl Exporter<'_, '_> {
+impl<L: Leaf> Exporter<'_, '_, L> {
     fn number(&mut self, id: Id, level: u8) -> Result<u32> {
         let (kind, index) = place(id);
         if id == EMPTY || self.numbers[kind][index] != 0 {
             return Ok(self.numbers[kind][index]);
         }
-        self.numbers[kind][index] = if level == Leaf::LEVEL {
-            let rows: [u64; 16] = std::array::from_fn(|y| self.store.leaf(id).row(y).into());
-            self.builder.square(&rows, 0)
+        self.numbers[kind][index] = if level == L::LEVEL {
+            self.store.leaf(id).number_in(&mut self.builder)
         } else {
             let mut quarters = self.store.quarters(id);
             for quarter in &mut quarters {

@@ -29,18 +29,18 @@ pub struct Node {
 }
 
 /// The nodes and leaves, with hash tables that keep each of them unique.
-pub struct Store {
+pub struct Store<L> {
     nodes: Vec<Node>,
-    leaves: Vec<Leaf>,
+    leaves: Vec<L>,
     node_ids: HashTable<Id>,
     leaf_ids: HashTable<Id>,
 }
 
-impl Default for Store {
+impl<L: Leaf> Default for Store<L> {
     fn default() -> Self {
         Self {
             nodes: vec![Node { quarters: [EMPTY; 4], full: EMPTY, partial: EMPTY, stamp: 0 }],
-            leaves: vec![Leaf::default()],
+            leaves: vec![L::default()],
             node_ids: HashTable::new(),
             leaf_ids: HashTable::new(),
         }
@@ -54,8 +54,8 @@ fn hash_quarters([nw, ne, sw, se]: [Id; 4]) -> u64 {
 }
 
 #[inline(always)]
-fn hash_leaf(leaf: &Leaf) -> u64 {
-    FxBuildHasher.hash_one(bytemuck::bytes_of(&leaf.0))
+fn hash_leaf(leaf: &impl Leaf) -> u64 {
+    FxBuildHasher.hash_one(leaf.as_bytes())
 }
 
 /// Returns 1 for a leaf's id or 0 for a node's, and its index among its kind.
@@ -64,13 +64,13 @@ pub fn place(id: Id) -> (usize, usize) {
     (usize::from(id & LEAF != 0), (id & !LEAF) as usize)
 }
 
-impl Store {
+impl<L: Leaf> Store<L> {
     /// The largest size of a store. A larger one would run out of ids.
     pub const MAX_BYTES: u64 = 60 << 30;
     /// The bytes counted for a node and for a leaf, with room for the tables at their emptiest and for
     /// a collection.
     const NODE_BYTES: u64 = size_of::<Node>() as u64 + 16;
-    pub const LEAF_BYTES: u64 = size_of::<Leaf>() as u64 + 16;
+    pub const LEAF_BYTES: u64 = size_of::<L>() as u64 + 16;
 
     #[inline(always)]
     pub fn node(&mut self, id: Id) -> &mut Node {
@@ -83,7 +83,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &Leaf {
+    pub fn leaf(&self, id: Id) -> &L {
         &self.leaves[(id & !LEAF) as usize]
     }
 
@@ -107,8 +107,8 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn add_leaf(&mut self, leaf: Leaf) -> Id {
-        if leaf == Leaf::default() {
+    pub fn add_leaf(&mut self, leaf: L) -> Id {
+        if leaf == L::default() {
             return EMPTY;
         }
         let of = |id: &Id| &self.leaves[(id & !LEAF) as usize];

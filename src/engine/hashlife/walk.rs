@@ -1,13 +1,18 @@
 //! Reading the tree: its cells in order, its measures, and its blocks for a view.
 
+use std::ops::Add;
+
+use rustc_hash::FxHashMap;
+
 use super::leaf::Leaf;
 use super::memo::Memo;
 use super::root::Root;
 use super::store::{EMPTY, Id, Store};
-use crate::engine::{Result, Survey, WordSink};
+use crate::engine::{Result, Survey, Tint};
 use crate::geometry::{Point, Rect};
 use crate::memory::{Budget, Bytes};
-use crate::pattern::{Digest, Word};
+use crate::pattern::{Digest, StateWord, Word};
+use crate::rule::LiveStates;
 use crate::topology::Topology;
 use crate::view::View;
 
@@ -28,7 +33,7 @@ impl Square {
         Rect::new(self.corner.x, self.corner.y, 1 << self.level, 1 << self.level)
     }
 
-    fn quarters(self, store: &Store) -> [Self; 4] {
+    fn quarters(self, store: &Store<impl Leaf>) -> [Self; 4] {
         let (ids, level) = (store.quarters(self.id), self.level - 1);
         std::array::from_fn(|at| {
             let offset = Point::new((at as i64 % 2) << level, (at as i64 / 2) << level);
@@ -41,17 +46,19 @@ impl Square {
     }
 
     /// A row of a leaf.
-    fn row(self, store: &Store, y: i64) -> Word {
-        Word { x: 0, y, bits: store.leaf(self.id).row(y as usize).into() }.moved(self.corner)
+    #[inline]
+    fn row(self, store: &Store<impl Leaf>, y: usize) -> StateWord {
+        store.leaf(self.id).row(y).moved(self.corner)
     }
 }
 
-pub fn read(
-    store: &Store,
-    root: Root,
+/// Streams the rows of the leaves in `region`, as whatever `keep` makes of them.
+pub fn read<L: Leaf, T>(
+    (store, root): (&Store<L>, Root),
     region: Rect,
     budget: &Budget,
-    sink: &mut WordSink,
+    keep: impl Fn(StateWord) -> Option<T>,
+    sink: &mut dyn FnMut(&[T]) -> Result<()>,
 ) -> Result<()> {
     let mut reservation = budget.empty_reservation();
     let root = Square::of(root);
@@ -66,10 +73,11 @@ pub fn read(
         reservation.resize(Bytes(bytes.saturating_sub(budget.cache_size().0)))?;
         match band.first().map(|square| square.level) {
             None => {}
-            Some(Leaf::LEVEL) => {
-                for y in (0..16).filter(|y| region.rows().contains(&(band[0].corner.y + y))) {
-                    let row = band.iter().map(|leaf| leaf.row(store, y).clipped(region.columns()));
-                    words.extend(row.filter(|word| word.bits != 0));
+            Some(level) if level == L::LEVEL => {
+                for y in
+                    (0..L::SIDE).filter(|&y| region.rows().contains(&(band[0].corner.y + y as i64)))
+                {
+                    words.extend(band.iter().filter_map(|leaf| keep(leaf.row(store, y))));
                     sink(&words)?;
                     words.clear();
                 }
@@ -85,57 +93,97 @@ pub fn read(
     Ok(())
 }
 
-/// The populations of squares that have been asked about.
-pub struct Populations(pub Memo<u128>);
-
-impl Populations {
-    pub fn of(&mut self, store: &Store, id: Id, level: u8) -> u128 {
-        if level == Leaf::LEVEL || id == EMPTY {
-            return store.leaf(id).0.iter().map(|word| u128::from(word.count_ones())).sum();
-        }
-        if let Some(known) = self.0.get(id) {
-            return known;
-        }
-        let population =
-            store.quarters(id).into_iter().map(|id| self.of(store, id, level - 1)).sum();
-        self.0.insert(id, level, population);
-        population
+/// Adds up what `of_leaf` says of each leaf of a square, and remembers the sums of larger squares.
+pub fn sum<L: Leaf, T: Copy + Default + Add<Output = T>>(
+    known: &mut Memo<T>,
+    store: &Store<L>,
+    (id, level): (Id, u8),
+    of_leaf: &impl Fn(&L) -> T,
+) -> T {
+    if level == L::LEVEL || id == EMPTY {
+        return of_leaf(store.leaf(id));
     }
-
-    /// Returns the share of live cells in each block of `view`. `root` must be of a higher level than
-    /// the blocks, so that its quarters line up with them.
-    pub fn densities(&mut self, store: &Store, root: Root, view: &View) -> Vec<f32> {
-        let region = view.cells(view.blocks).moved(Topology::PLANE.anchor());
-        let mut densities = vec![0.0; view.blocks.area() as usize];
-        let mut add =
-            |cell: Point, alive: f64| view.add(&mut densities, cell - region.corner(), alive);
-        let mut squares = vec![Square::of(root)];
-        while let Some(square) = squares.pop() {
-            if !square.shows_in(region) {
-                continue;
-            }
-            if u32::from(square.level) == view.level {
-                add(square.corner, self.of(store, square.id, square.level) as f64);
-            } else if square.level == Leaf::LEVEL {
-                let rows = (0..16)
-                    .map(|y| square.row(store, y))
-                    .filter(|row| region.rows().contains(&row.y));
-                rows.flat_map(|row| row.clipped(region.columns()).points())
-                    .for_each(|cell| add(cell, 1.0));
-            } else {
-                squares.extend(square.quarters(store));
-            }
-        }
-        densities
+    if let Some(known) = known.get(id) {
+        return known;
     }
+    let parts =
+        store.quarters(id).into_iter().map(|id| sum(known, store, (id, level - 1), of_leaf));
+    let total = parts.fold(T::default(), T::add);
+    known.insert(id, level, total);
+    total
 }
 
-pub fn survey(store: &Store, root: Root, budget: &Budget) -> Survey {
+/// Returns the tint of each block of `view`, given that of a cell of each state. `root` must be of a higher level
+/// than the blocks, so that its quarters line up with them.
+pub fn tints<L: Leaf>(
+    known: &mut Memo<Tint>,
+    (store, root): (&Store<L>, Root),
+    view: &View,
+    palette: &[Tint; 256],
+) -> Vec<Tint> {
+    let region = view.cells(view.blocks).moved(Topology::PLANE.anchor());
+    let (mut tints, share) =
+        (vec![Tint::default(); view.blocks.area() as usize], (-2.0 * view.level as f32).exp2());
+    let mut add = |cell: Point, tint: Tint| {
+        let Point { x, y } = cell - region.corner();
+        let block =
+            &mut tints[((y >> view.level) * view.blocks.width + (x >> view.level)) as usize];
+        *block = *block + tint * share;
+    };
+    let of_leaf = |leaf: &L| match L::HAS_STATES {
+        true => leaf
+            .as_bytes()
+            .iter()
+            .fold(Tint::default(), |all, &state| all + palette[usize::from(state)]),
+        false => palette[1] * leaf.population(LiveStates::AllButEmpty) as f32,
+    };
+    let mut squares = vec![Square::of(root)];
+    while let Some(square) = squares.pop() {
+        if !square.shows_in(region) {
+            continue;
+        }
+        if u32::from(square.level) == view.level {
+            add(square.corner, sum(known, store, (square.id, square.level), &of_leaf));
+        } else if square.level == L::LEVEL {
+            let rows = (0..L::SIDE)
+                .map(|y| square.row(store, y))
+                .filter(|row| region.rows().contains(&row.y));
+            for (state, word) in rows.flat_map(|row| row.clipped(region.columns()).by_state()) {
+                word.points().for_each(|cell| add(cell, palette[usize::from(state)]));
+            }
+        } else {
+            squares.extend(square.quarters(store));
+        }
+    }
+    tints
+}
+
+/// Counts the cells in each state but 0, by working out how often each distinct square occurs, level by level.
+pub fn state_counts<L: Leaf>(store: &Store<L>, root: Root) -> [u128; 256] {
+    let mut squares = FxHashMap::from_iter([(root.id, 1u128)]);
+    for _ in L::LEVEL..root.level {
+        for (id, copies) in std::mem::take(&mut squares) {
+            let quarters = store.quarters(id).into_iter().filter(|&id| id != EMPTY);
+            quarters.for_each(|id| *squares.entry(id).or_default() += copies);
+        }
+    }
+    let mut counts = [0; 256];
+    for (id, copies) in squares {
+        for (state, word) in (0..L::SIDE).flat_map(|y| store.leaf(id).row(y).by_state()) {
+            counts[usize::from(state)] += copies * u128::from(word.bits.count_ones());
+        }
+    }
+    counts
+}
+
+/// Surveys the cells in the `live` states.
+pub fn survey(store: &Store<impl Leaf>, root: Root, live: LiveStates, budget: &Budget) -> Survey {
     let moves = |side: i64| {
         [(0, 0), (side, 0), (0, side), (side, side)].map(|(x, y)| Digest::of_cell(Point::new(x, y)))
     };
     let mut surveyor = Surveyor {
         store,
+        live,
         known: Memo::within(budget.cache_size()),
         quarter_moves: (0..root.level).map(|level| moves(1 << level)).collect(),
     };
@@ -143,14 +191,15 @@ pub fn survey(store: &Store, root: Root, budget: &Budget) -> Survey {
     surveyor.of(root.id, root.level).moved(corner, Digest::of_cell(corner))
 }
 
-struct Surveyor<'a> {
-    store: &'a Store,
+struct Surveyor<'a, L> {
+    store: &'a Store<L>,
+    live: LiveStates,
     known: Memo<Survey>,
     /// For each level, the digests of the corners of four such squares.
     quarter_moves: Vec<[Digest; 4]>,
 }
 
-impl Surveyor<'_> {
+impl<L: Leaf> Surveyor<'_, L> {
     /// Surveys a square, measuring from its own corner.
     fn of(&mut self, id: Id, level: u8) -> Survey {
         if let Some(known) = self.known.get(id) {
@@ -158,8 +207,16 @@ impl Surveyor<'_> {
         }
         let square = Square { id, level, corner: Point::default() };
         let mut whole = Survey::default();
-        if level == Leaf::LEVEL {
-            let rows = (0..16).map(|y| square.row(self.store, y));
+        if level == L::LEVEL {
+            let stacks = (0..L::SIDE).map(|y| square.row(self.store, y));
+            let rows = stacks.clone().map(|stack| stack.live(self.live));
+            // A leaf is so narrow that a row's states add up within a word.
+            let weighed = stacks.map(|stack| match self.live {
+                LiveStates::AllButEmpty => {
+                    stack.digits.iter().rfold(0, |higher, digit| 2 * higher + digit)
+                }
+                live => stack.live(live).bits,
+            });
             whole = Survey {
                 population: rows.clone().map(|row| u128::from(row.bits.count_ones())).sum(),
                 bounds: rows
@@ -167,7 +224,7 @@ impl Surveyor<'_> {
                     .filter(|row| row.bits != 0)
                     .map(Word::bounds)
                     .reduce(Rect::union),
-                digest: Digest::of_column(rows.map(|row| row.bits)),
+                digest: Digest::of_column(weighed),
             };
         } else {
             for (at, part) in square

@@ -5,14 +5,14 @@ mod start;
 pub mod write;
 
 use data::Unclosed;
-pub use data::read as read_data;
-pub use start::{is_header, start};
+pub use data::{read as read_data, read_mcell as read_mcell_data};
+pub use start::{is_header, is_whole_header, start};
 
 use super::text::{self, Fields};
 use super::{FormatError, notes};
 use crate::formats::error::offset_in;
 use crate::geometry::Point;
-use crate::pattern::{Body, Pattern, Placement};
+use crate::pattern::{Pattern, Placement};
 use crate::rule::Rulestring;
 
 /// Reads the pattern that starts on the line `start` of the text.
@@ -50,9 +50,7 @@ pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
                 for setting in settings.split_whitespace() {
                     match setting.split_once('=') {
                         Some(("Pos", value)) => position = Some(fields.point(value)?),
-                        Some(("Gen", value)) => {
-                            pattern.header.generation = fields.generation(value)?
-                        }
+                        Some(("Gen", value)) => fields.generation(value, &mut pattern.header)?,
                         _ => {}
                     }
                 }
@@ -63,23 +61,22 @@ pub fn read(fields: Fields, start: &str) -> Result<Pattern, FormatError> {
             _ => notes::keep_line(fields, line, &mut pattern.header)?,
         }
     }
-    let history = match claimed.rule.or(rule) {
-        Some(rule) => fields.rule(rule, &mut pattern.header)?.history,
-        None => false,
-    };
+    match claimed.rule.or(rule) {
+        Some(rule) => fields.rule(rule, &mut pattern.header)?,
+        None => pattern.header.rule = fields.assumed_rule.cloned().unwrap_or_default(),
+    }
     if let Some(word) = start::possible_name(data, is_header(start)) {
         let cause = "this may be a name or cells; delete it, or join it to the rest of the data";
         return Err(fields.error(word, cause));
     }
     let corner = position.unwrap_or_default();
-    let data = data::read(fields, data, corner, history, &mut pattern.header)?;
+    let data = data::read(fields, data, corner, &mut pattern.header)?;
     if let Some(unclosed) = data.unclosed {
-        // Marked cells that are dead may make a LifeHistory pattern wider than its live ones.
         let live_width = data.cells.bounds().map_or(0, |live| live.right() - corner.x);
-        claimed.check_is_whole(unclosed, if history { claimed.width } else { live_width })?;
+        claimed.check_is_whole(unclosed, live_width)?;
     }
     notes::keep_ending(fields, data.ending, &mut pattern.header)?;
-    pattern.body = Body::Cells(data.cells);
+    pattern.body = data.cells.into();
     if position.is_none() {
         pattern.placement = Placement::Floating { width: claimed.width, height: claimed.height };
     }

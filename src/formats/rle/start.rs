@@ -36,6 +36,11 @@ pub fn is_header(line: &str) -> bool {
     line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
+/// Whether a line is surely a header, and no prose or formula.
+pub fn is_whole_header(line: &str) -> bool {
+    is_header(line) && line.replace(' ', "").contains(",y=")
+}
+
 /// Finds a header that has a tag or some words before it on its line.
 fn header_within(line: &str) -> Option<&str> {
     let mut tails =
@@ -60,7 +65,7 @@ fn items(line: &str) -> &str {
 fn is_data(line: &str) -> bool {
     items(line)
         .chars()
-        .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | '.' | 'A'..='F' | 'x' | 'y' | ' '))
+        .all(|c| matches!(c, '0'..='9' | 'b' | 'o' | '$' | '.' | 'A'..='F' | 'x'..='z' | ' '))
 }
 
 /// Whether a line is only digits, such as a year under a title. No line of data is a count alone.
