@@ -65,7 +65,7 @@ fn step_larger(invocation: Invocation) {
             counts = array<i32, 32>();
             list = WHOLE;
         }
-        let flipped = select(0u, 0xaaaaaaaau >> ((u32(y) + CORNER_PARITY) & 1u), HAS_TRIANGLES);
+        let flipped = select(0u, 0xaaaaaaaau >> (u32(y) & 1u), HAS_TRIANGLES);
         add_runs(list, first, ~flipped);
         if HAS_TRIANGLES {
             add_runs(FLIPPED, first, flipped);

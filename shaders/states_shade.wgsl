@@ -3,19 +3,14 @@
 // Of a block that is taller than this, only so many rows are looked at, evenly spaced.
 const MOST_ROWS = 256u;
 
-struct Job {
-    span: Span,
-    view_width: u32,
-}
-
 @group(0) @binding(2) var<storage, read> palette: array<vec4f, 256>;
 // For each block, the mean colour of its cells in a byte a channel, and their share as a float.
 @group(0) @binding(3) var<storage, read_write> tints: array<vec2u>;
-var<immediate> job: Job;
+// The texels are all in one row, as `tints` has them.
+var<immediate> span: Span;
 
 @compute @workgroup_size(WORKGROUP)
 fn shade(invocation: Invocation) {
-    let span = job.span;
     let place = vec2(number_of(invocation) % span.blocks.x, number_of(invocation) / span.blocks.x);
     let block = span.first_block + place;
     let level = vec2(min(span.level, 31u));
@@ -42,5 +37,5 @@ fn shade(invocation: Invocation) {
     }
     let texel = span.texel + span.east * place.x + span.south * place.y;
     let share = sum.a / (rows * f32(end.x - start.x));
-    tints[texel.y * job.view_width + texel.x] = vec2(pack4x8unorm(sum / max(sum.a, 1.0)), bitcast<u32>(share));
+    tints[texel.x] = vec2(pack4x8unorm(sum / max(sum.a, 1.0)), bitcast<u32>(share));
 }

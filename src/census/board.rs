@@ -9,11 +9,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 
 use super::catalogue::{Catalogue, MEMORY_PER_THREAD, QUICK_PASS, QUICK_SIDE, Specimen};
+use super::chunk_counts::{ChunkCounts, LISTED, ObjectPlaces, widen};
 use super::generations::Study;
 use super::scratch_grid::ScratchGrid;
-use super::tally::{Count, ObjectCounts, Place};
+use super::tally::{Count, Place};
 use super::unclaimed::{UnclaimedCells, repeated_cells};
-use super::{Classifier, Error, Result, Sighting, names, slow_pass};
+use super::{Classifier, Error, Result, names, slow_pass};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
@@ -27,8 +28,6 @@ const CHUNK: i64 = ScratchGrid::BOUNDS.width - 2 * MARGIN;
 const PLANE_CELLS: u128 = 1 << 33;
 /// The most cells that a census accepts under a Generations rule, where it holds them all at once.
 const GENERATIONS_CELLS: u128 = 1 << 28;
-/// The most unnamed clumps, and the most ships, that are kept track of.
-const LISTED: usize = 1 << 14;
 
 /// The counts of the objects on a board.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -55,79 +54,11 @@ impl Census {
     }
 }
 
-/// The positions of the objects on a board, which decide whether they will meet.
-#[derive(Clone, Debug, Default)]
-pub(super) struct ObjectPlaces {
-    /// The box around all phases of all the objects that stay in place.
-    pub stationary_bounds: Option<Rect>,
-    /// The box around the active cells.
-    pub active_bounds: Option<Rect>,
-    /// The periods of the objects that stay in place.
-    pub periods: BTreeSet<u64>,
-    /// The ships. The list is empty on a finite grid, or if there are too many to track.
-    pub ships: Vec<Sighting>,
-    pub ship_count: usize,
-}
-
 /// One thread's working state and counts during a census.
 struct Counter {
     scratch: ScratchGrid,
     catalogue: Catalogue,
     counts: ChunkCounts,
-}
-
-pub(super) struct ChunkCounts {
-    topology: Topology,
-    tally: ObjectCounts<Place>,
-    active_cells: u64,
-    layout: ObjectPlaces,
-    /// One cell, as (y, x), from each of the first `LISTED` unnamed clumps in reading order.
-    sites: BTreeSet<(i64, i64)>,
-}
-
-fn widen(bounds: &mut Option<Rect>, by: Option<Rect>) {
-    *bounds = bounds.iter().copied().chain(by).reduce(Rect::union);
-}
-
-impl ChunkCounts {
-    pub fn new(topology: Topology) -> Self {
-        let (active_cells, layout, sites) = Default::default();
-        Self { topology, tally: ObjectCounts(Vec::new()), active_cells, layout, sites }
-    }
-
-    /// Counts `cells` active cells within `bounds`, one of which is `site`.
-    pub fn add_active(&mut self, site: Point, bounds: Option<Rect>, cells: u64) {
-        self.sites.insert((site.y, site.x));
-        if self.sites.len() > LISTED {
-            self.sites.pop_last();
-        }
-        widen(&mut self.layout.active_bounds, bounds);
-        self.active_cells += cells;
-    }
-
-    pub fn sites(&self) -> Vec<Point> {
-        self.sites.iter().map(|&(y, x)| Point::new(x, y)).collect()
-    }
-
-    #[inline]
-    pub fn add(&mut self, specimen: &Arc<Specimen>, offset: Point) {
-        let bounds = specimen.bounds.moved(offset);
-        let bounds = self.topology.wrap_rect(bounds, bounds.corner());
-        self.tally.add(specimen, Place::new(bounds.corner(), bounds));
-        if self.topology.is_finite() {
-            return;
-        }
-        let (layout, motion) = (&mut self.layout, specimen.object.motion);
-        if motion.is_ship() {
-            layout.ship_count += 1;
-            if layout.ships.len() < LISTED {
-                layout.ships.push(Sighting { specimen: specimen.clone(), offset });
-            }
-        } else {
-            widen(&mut layout.stationary_bounds, Some(specimen.reach.moved(offset)));
-            layout.periods.insert(motion.period);
-        }
-    }
 }
 
 impl Counter {

@@ -123,3 +123,11 @@ pub struct Sighting {
     pub specimen: Arc<Specimen>,
     pub offset: Point,
 }
+
+/// The object or the active cells at a point that the user chose.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Object(Sighting),
+    /// Cells that do not repeat.
+    Active(Cells),
+}

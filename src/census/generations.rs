@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::board::ChunkCounts;
 use super::catalogue::{QUICK_PERIOD, QUICK_SIDE, SHAPES, Species, Specimen};
+use super::chunk_counts::ChunkCounts;
 use super::object::{Motion, Object};
 use super::patch::Patch;
 use super::plane_rule::PlaneRule;

@@ -5,6 +5,7 @@
 
 mod board;
 mod catalogue;
+mod chunk_counts;
 mod flight;
 mod generations;
 mod growth;
@@ -26,14 +27,13 @@ mod watch;
 
 pub use board::Census;
 pub(crate) use catalogue::MEMORY_PER_THREAD;
-pub use catalogue::{Sighting, Specimen};
+pub use catalogue::{Finding, Sighting, Specimen};
 pub use growth::{Growth, GrowthKind};
 pub use haul::{Haul, HaulError};
 pub use identify::{Behaviour, Identity};
 pub use names::{entry_of, name_of};
 pub use object::{Motion, Object, PatternKind};
 pub use settle::Settled;
-pub use slow_pass::Finding;
 pub use soup_runner::SoupRunner;
 pub use tally::{Count, Place};
 pub use watch::{AtLook, CountedRun, SteadyState, Watch};

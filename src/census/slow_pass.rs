@@ -10,7 +10,7 @@ use super::catalogue::{Catalogue, QUICK_PASS, QUICK_PERIOD, QUICK_SIDE, Specimen
 use super::generations::Study;
 use super::scratch_grid::ScratchGrid;
 use super::unclaimed::{UnclaimedCells, repeated_cells};
-use super::{Classifier, Result, Sighting};
+use super::{Classifier, Finding, Result, Sighting};
 use crate::engine::Engine;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
@@ -115,14 +115,6 @@ fn examine(
     let whole = sparks.iter().fold(cells.clone(), |whole, spark| whole.union(spark));
     let verdict = (whole != cells && !cells.is_empty()).then(|| study(&whole)).flatten();
     Ok((if verdict.is_some() { whole } else { cells }, verdict))
-}
-
-/// The object or the active cells at a point that the user chose.
-#[derive(Clone, Debug)]
-pub enum Finding {
-    Object(Sighting),
-    /// Cells that do not repeat.
-    Active(Cells),
 }
 
 impl Classifier {

@@ -155,6 +155,7 @@ impl Reader {
         let bounds = Rect { x, y, width, height };
         if !is_sane
             || !(1..=8).contains(&digits)
+            || record.digits.is_some() != (frame.version == frame::STATES)
             || !topology.bounds().contains(bounds)
             || generation > Generation::LIMIT
         {

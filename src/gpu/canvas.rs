@@ -35,6 +35,15 @@ impl Span {
     }
 }
 
+impl SpanJob {
+    /// Returns the same span for a target whose rows of `width` texels lie end to end.
+    pub fn in_one_row(self, width: u32) -> Self {
+        let [texel, east, south] = [self.texel, self.east, self.south]
+            .map(|[x, y]| [x.wrapping_add(y.wrapping_mul(width)), 0]);
+        Self { texel, east, south, ..self }
+    }
+}
+
 /// A texture whose top-left texels hold what is in each block of a view.
 pub struct Canvas {
     gpu: Gpu,

@@ -256,7 +256,7 @@ mod tests {
             let states = States::from_iter(ours.iter().rev().copied());
             assert_eq!(
                 (Vec::from_iter(states.cells()), states.highest_state()),
-                (ours.clone(), most)
+                (ours.clone(), ours.iter().map(|it| it.1).max().unwrap())
             );
             let runs = states.words().flat_map(|word| word.runs().map(move |run| (run, word.y)));
             let of_runs =

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{
-    Appearance, LargerThanLife, Marks, Parity, Rule, RuleTable, RuleTree, generations, names,
+    Appearance, LargerThanLife, LiveStates, Marks, Parity, Rule, RuleTable, RuleTree, generations,
+    names,
 };
 use crate::geometry::Lattice;
 use crate::topology::{Edges, Topology};
@@ -20,26 +21,6 @@ pub enum AnyRule {
     Marked(Rule, Marks),
     Table(Arc<RuleTable>),
     LargerThanLife(Arc<LargerThanLife>),
-}
-
-/// The states that a population counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LiveStates {
-    AllButEmpty,
-    Odd,
-    /// Those whose bits are set.
-    Only(u32),
-}
-
-impl LiveStates {
-    #[inline]
-    pub fn contains(self, state: u8) -> bool {
-        match self {
-            Self::AllButEmpty => state != 0,
-            Self::Odd => state % 2 == 1,
-            Self::Only(states) => states.unbounded_shr(state.into()) & 1 == 1,
-        }
-    }
 }
 
 impl AnyRule {

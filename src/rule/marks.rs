@@ -1,6 +1,6 @@
 //! The states that History, Super and Investigator add to a two-state rule. They are numbered as in Golly.
 
-use super::{Appearance, LiveStates, Rule, RuleTree};
+use super::{Appearance, Rule, RuleTree};
 
 /// A set of further states. Its name is the ending of the rule's own, as in `B36/S23History`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,26 @@ const COUNTED: [u32; 2] = [
 const FLIPPING: [u32; 2] = [set_of(&[8, 9, 12, 13, 14]), set_of(&[2, 3, 6, 7, 14, 16])];
 /// Beside these, a birth needs a neighbour in state 1.
 const CATALYSTS: u32 = set_of(&[15, 16]);
+
+/// The states that a population counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LiveStates {
+    AllButEmpty,
+    Odd,
+    /// Those whose bits are set.
+    Only(u32),
+}
+
+impl LiveStates {
+    #[inline]
+    pub fn contains(self, state: u8) -> bool {
+        match self {
+            Self::AllButEmpty => state != 0,
+            Self::Odd => state % 2 == 1,
+            Self::Only(states) => states.unbounded_shr(state.into()) & 1 == 1,
+        }
+    }
+}
 
 impl Marks {
     pub const ALL: [Self; 3] = [Self::History, Self::Super, Self::Investigator];

@@ -21,14 +21,14 @@ mod symmetry;
 pub(crate) mod table;
 mod tree;
 
-pub use any::{AnyRule, LiveStates};
+pub use any::AnyRule;
 pub use appearance::{Appearance, Icons, Rgb};
 pub use background::{Parity, RulePair};
 pub use classes::Class;
 pub use configuration::{Configuration, Neighbourhood};
 pub use error::{Misspelling, RuleError};
 pub use larger::{Counts, LargerThanLife, WeightedRun};
-pub use marks::Marks;
+pub use marks::{LiveStates, Marks};
 pub use notation::{RuleFiles, Rulestring};
 pub use symmetry::Symmetries;
 pub use table::RuleTable;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{Rule, RuleTable, classics};
 
-const NAMES: &str = include_str!("names.tsv");
+pub(super) const NAMES: &str = include_str!("names.tsv");
 
 /// Yields each name in part of the file, with its rule in canonical form.
-fn entries(lines: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+pub(super) fn entries(lines: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
     lines.lines().filter_map(|line| line.split_once('\t'))
 }
 
@@ -54,23 +54,5 @@ impl Rule {
 
     pub fn name(&self) -> Option<&'static str> {
         name_of(&self.to_string())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rule::{AnyRule, birth_survival};
-
-    #[test]
-    fn every_name_gives_its_own_rule_and_hides_no_spelling() {
-        for (name, spelling) in entries(NAMES) {
-            assert_eq!(
-                name.parse::<AnyRule>().map(|it| it.to_string()),
-                Ok(spelling.into()),
-                "{name}"
-            );
-            assert!(birth_survival::read(name).is_err(), "{name}");
-        }
     }
 }

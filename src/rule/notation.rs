@@ -302,4 +302,16 @@ mod tests {
             assert!(message.contains(name), "{text}: {message}");
         }
     }
+
+    #[test]
+    fn every_name_gives_its_own_rule_and_hides_no_spelling() {
+        for (name, spelling) in names::entries(names::NAMES) {
+            assert_eq!(
+                name.parse::<AnyRule>().map(|it| it.to_string()),
+                Ok(spelling.into()),
+                "{name}"
+            );
+            assert!(birth_survival::read(name).is_err(), "{name}");
+        }
+    }
 }

@@ -11,7 +11,6 @@ use crate::engine::gpu::trial::{Effort, Tuner};
 use crate::engine::gpu::{self, GpuOptions, Shape, Variant};
 use crate::engine::gpu_states::{self, Program};
 use crate::garden;
-use crate::geometry::Point;
 use crate::gpu::{AdapterFacts, Gpu, GpuError, Shader};
 use crate::progress::Progress;
 use crate::rule::{AnyRule, Rule};
@@ -37,7 +36,7 @@ impl GpuUse {
     pub fn shaders(&self, shape: Shape) -> Vec<Shader> {
         match self {
             Self::Life(variant) => gpu::shaders::all(*variant, shape),
-            Self::States(rule, _) => Program::of(rule, Point::default()).shaders.into(),
+            Self::States(rule, _) => Program::of(rule).shaders.into(),
             Self::Garden => garden::shaders().into(),
         }
     }

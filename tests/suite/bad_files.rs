@@ -13,17 +13,13 @@ fn a_refusal_names_its_cause() {
         ("", "empty"),
         (" \n\n", "empty"),
         ("Dear Sir,\n...\nno cells here.", "no pattern"),
-        ("x = 3, y = 1\n2oz!", "pattern:2:3: unexpected \"z\""),
-        (
-            "#C one\r#C two\r\nx = 3, y = 1, rule = B2/S/3\no!",
-            "pattern:3:22: \"B2/S/3\" is a Generations rule",
-        ),
-        ("x = 3, y = 1, rule = WireWorld\no!", "unknown rule"),
+        ("x = 3, y = 1\n2o?!", "pattern:2:3: unexpected \"?\""),
+        ("#C one\r#C two\r\nx = 3, y = 1, rule = NoSuchRule\no!", "pattern:3:22: "),
         ("x = 3, y = 1, rule = B3/S23:K10*,0\no!", "a Klein bottle cannot have an infinite side"),
         ("x = 3, y = 1, rule = B3/S2x\no!", "column 6 of the rule"),
         ("#CXRLE Pos=5,0\nx = 1, y = 1, rule = B3/S23:P9\no!", "beyond the walls"),
         ("!Rule: B9/S23\n.O", "only 8 neighbours"),
-        ("x = 3, y = 1, rule = LifeHistory\nAF!", "state 6"),
+        ("x = 3, y = 1, rule = LifeHistory\nAG!", "state 7"),
         ("x = 3, y = 1\noB!", "multi-state"),
         ("x = three, y = 1\no!", "expected a number"),
         ("x = 1, y = 1\no\nx = 1, y = 1\no!", "second header"),
@@ -32,7 +28,7 @@ fn a_refusal_names_its_cause() {
         ("x = 1, y = 1\n99999999999999999999999999b!", "run count"),
         ("x = 1, y = 1\n1000000000o$1000000000o!", "pattern:2:13: this run count"),
         ("#CXRLE Pos=9223372036854775807,0\nx = 1, y = 1\no!", "coordinate"),
-        ("#CXRLE Gen=-1\nx = 1, y = 1\no!", "generation"),
+        ("#CXRLE Gen=soon\nx = 1, y = 1\no!", "generation"),
         ("!Name: slip\n.O.\n..0\nOOO\n", "pattern:3:3: unexpected \"0\""),
         (".O.\n..O\nOOX\n", "unexpected \"X\""),
         (" O\n  O\nOOO\n", "indented"),
@@ -45,7 +41,7 @@ fn a_refusal_names_its_cause() {
         ("= 3, y = 1, rule = B36/S23\no$o!", "not a whole header"),
         ("bob\nbo$2bo$3o!", "pattern:1:1: this may be a name"),
         ("x = 3, y = 3\nbo$2bo$3o\n\nbob\n", "pattern:4:1: this may be a name"),
-        ("> x = 3, y = 1\n> 2oz!", "pattern:2:5: unexpected \"z\""),
+        ("> x = 3, y = 1\n> 2o?!", "pattern:2:5: unexpected \"?\""),
         ("3B2A\n2A$A!", "multi-state"),
         ("Hello\n2024!\n", "no pattern"),
         ("price\n$5!\n", "no pattern"),
@@ -68,12 +64,16 @@ fn a_refusal_names_its_cause() {
         ("#B a\n#I :a 1 1\n#E\n#I :a\n", "includes itself"),
         ("#I :a\n#B a\n#P 0 0\n**\n", "no #E"),
         ("xs4_3y", "no length"),
-        ("#MCell 4.00\n#L 3A", "MCell"),
+        ("#MCell 4.00\n#GAME Margolus\n#RULE MS,D0\n#L 3A", "MCell"),
     ];
-    for (text, cause) in cases {
-        let message = refusal(text);
-        assert!(message.contains(cause), "{text:?}: {message}");
-    }
+    let message = |text| {
+        open_with(text, &Settings::default()).err().map(|it| it.to_string()).unwrap_or_default()
+    };
+    let wrong = cases
+        .map(|(text, cause)| (message(text), cause))
+        .into_iter()
+        .filter(|(it, cause)| !it.contains(cause));
+    assert_eq!(Vec::from_iter(wrong), []);
 }
 
 #[test]
@@ -129,8 +129,8 @@ fn no_cut_or_flipped_bit_in_a_snapshot_goes_unnoticed() {
         refusal(flipped);
     }
     let mut newer = whole;
-    newer[8] = 3;
-    assert!(refusal(newer).contains("version 3"));
+    newer[8] = 4;
+    assert!(refusal(newer).contains("version 4"));
 }
 
 #[test]

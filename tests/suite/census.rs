@@ -132,7 +132,9 @@ fn scattered_objects_are_found_across_seams_and_chunks() {
 #[test]
 fn every_library_pattern_that_repeats_is_counted_whole() {
     let kinds = ["still life", "eater", "oscillator", "spaceship"];
-    for entry in library::entries().filter(|entry| kinds.contains(&entry.kind)) {
+    for entry in
+        library::entries().filter(|entry| entry.is_of_life() && kinds.contains(&entry.kind))
+    {
         let census = census(entry.cells(), Topology::PLANE);
         let expected = match entry.name {
             // Its loaf takes part only when it eats.

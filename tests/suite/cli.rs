@@ -81,7 +81,7 @@ fn wrong_usage_exits_2_and_a_failure_exits_1() {
         ("run soup --gens 1.5", 2, "whole number"),
         ("run soup --gens 1 --size 0", 2, "from 1 to"),
         ("run soup --gens 1 --density 2", 2, "from 0 to 1"),
-        ("run soup --gens 1 --rule B2/S/3", 2, "Generations"),
+        ("run soup --gens 1 --rule B2/S/300", 2, "256"),
         ("run soup --gens 1 -o out.png", 2, ".rle"),
         ("run glider --gens 0 --size 64 --rule B3/S23:T32", 2, "disagree"),
         ("glider run soup --gens 1", 2, "after the command"),

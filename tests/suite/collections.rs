@@ -64,7 +64,9 @@ fn golly_fault(
     }
     if row["fingerprint_after_100"] != "-" {
         let cells = simulation.states(Rect::EVERYWHERE)?.at_origin();
-        let lines = String::from_iter(cells.cells().map(|(cell, state)| format!("{} {} {state}\n", cell.x, cell.y)));
+        let lines = String::from_iter(
+            cells.cells().map(|(cell, state)| format!("{} {} {state}\n", cell.x, cell.y)),
+        );
         let bytes = Sha256::digest(lines);
         found.push((
             "fingerprint_after_100",
@@ -83,8 +85,15 @@ fn every_file_of_golly_holds_cell_for_cell() {
     for row in &rows {
         let is_huge = row["fingerprint_after_100"] == "-" || row["file"].starts_with("HashLife");
         let has_long_range = row["rule"].starts_with('R') && row["rule"].contains(",C");
-        for engine in [(!has_long_range).then_some(EngineKind::HashLife), (!is_huge || has_long_range).then_some(EngineKind::Cpu)].into_iter().flatten() {
-            let settings = Settings { rule_folders: RuleFolders::new([folder.join("rules")]), ..on(engine) };
+        for engine in [
+            (!has_long_range).then_some(EngineKind::HashLife),
+            (!is_huge || has_long_range).then_some(EngineKind::Cpu),
+        ]
+        .into_iter()
+        .flatten()
+        {
+            let settings =
+                Settings { rule_folders: RuleFolders::new([folder.join("rules")]), ..on(engine) };
             let fault = golly_fault(&folder.join("patterns"), row, &settings);
             let fault = fault.unwrap_or_else(|error| Some(error.to_string()));
             faults.extend(fault.map(|fault| format!("{} on {engine}: {fault}", row["file"])));

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use toruslife::rule::AnyRule;
 use toruslife::progress::Progress;
+use toruslife::rule::AnyRule;
 use toruslife::simulation::{Settings, Simulation};
 
 use crate::boards::{grids, map_rules};
@@ -33,15 +33,16 @@ pub fn options_for(rule: &AnyRule) -> [&'static str; 4] {
 }
 
 #[test]
-fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
+fn every_pattern_of_golly_opens_with_its_population() {
     let (Some(_), Some(folder)) = (needs::program("bgolly"), needs::golly_file("Patterns")) else {
         return;
     };
     let (mut opened, mut faults) = (0, Vec::new());
     for file in files_under(&folder) {
+        // bgolly opens no archives.
         if file
             .extension()
-            .is_some_and(|extension| ["lua", "py", "txt"].iter().any(|e| *e == extension))
+            .is_some_and(|extension| ["lua", "py", "txt", "zip"].iter().any(|e| *e == extension))
         {
             continue;
         }
@@ -56,19 +57,14 @@ fn every_pattern_of_golly_opens_with_its_population_or_is_refused_by_name() {
                 if header.rule.states() > 2 {
                     ours = simulation.state_counts().unwrap().iter().sum();
                 }
-                let theirs = bgolly(&file, &[&options_for(&header.rule)[..], &["-m", "0"]].concat());
+                let theirs =
+                    bgolly(&file, &[&options_for(&header.rule)[..], &["-m", "0"]].concat());
                 opened += 1;
                 faults.extend(
                     (theirs != Some(ours)).then(|| format!("{file:?}: {ours}, {theirs:?}")),
                 );
             }
-            Err(error) => {
-                let message = error.to_string();
-                let is_named = ["supported", "unknown rule", "state 6"]
-                    .iter()
-                    .any(|cause| message.contains(cause));
-                faults.extend((!is_named).then_some(message));
-            }
+            Err(error) => faults.push(error.to_string()),
         }
     }
     assert_eq!(faults, [""; 0]);

@@ -36,7 +36,9 @@ fn guises(entry: &library::Entry, most: u32) -> impl Iterator<Item = Cells> {
 #[test]
 fn whatever_repeats_is_what_its_entry_says_in_every_phase_and_orientation() {
     let kinds = ["still life", "eater", "oscillator", "spaceship"];
-    for entry in library::entries().filter(|entry| kinds.contains(&entry.kind)) {
+    for entry in
+        library::entries().filter(|entry| entry.is_of_life() && kinds.contains(&entry.kind))
+    {
         for cells in guises(&entry, 46) {
             let Identity { behaviour, entry: found } = identify(cells);
             let Behaviour::Repeats { motion, .. } = behaviour else {
@@ -52,7 +54,7 @@ fn whatever_repeats_is_what_its_entry_says_in_every_phase_and_orientation() {
 
 #[test]
 fn whatever_grows_is_what_its_entry_says() {
-    for entry in library::entries() {
+    for entry in library::entries().filter(|entry| entry.is_of_life()) {
         let habits = match entry.kind {
             "gun" => &[GrowthKind::Gun][..],
             "rake" => &[GrowthKind::Rake],

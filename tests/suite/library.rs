@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use toruslife::library;
+use toruslife::library::{self, Entry};
 use toruslife::pattern::{Body, Cells};
+use toruslife::progress::Progress;
+use toruslife::rule::AnyRule;
 use toruslife::rule::Rule;
 use toruslife::simulation::{Settings, Simulation};
 use toruslife::topology::Topology;
@@ -23,7 +25,7 @@ fn first_return(start: &Cells) -> Option<(u32, bool)> {
 #[test]
 fn every_pattern_behaves_as_its_kind_says() {
     assert!(library::entries().count() >= 150);
-    for entry in library::entries() {
+    for entry in library::entries().filter(Entry::is_of_life) {
         let Body::Cells(cells) = entry.pattern().body else { panic!("{} is not RLE", entry.name) };
         let population_at = |generation| {
             let mut simulation = Simulation::open(entry.slug(), &Settings::default()).unwrap();
@@ -47,6 +49,27 @@ fn every_pattern_behaves_as_its_kind_says() {
             _ => false,
         };
         assert!(is_right && entry.description.ends_with('.'), "{entry:?}");
+    }
+}
+
+#[test]
+fn the_patterns_of_other_rules_behave_as_their_kinds_say() {
+    let others = Vec::from_iter(library::entries().filter(|entry| !entry.is_of_life()));
+    assert!(others.len() >= 6);
+    for entry in others {
+        let mut simulation = Simulation::open(entry.slug(), &Settings::default()).unwrap();
+        assert_eq!(simulation.header().rule, entry.rule.unwrap().parse::<AnyRule>().unwrap());
+        let motion = simulation.motion((200, u128::MAX), Progress::UNWATCHED).unwrap();
+        let expected = entry.period.map(|period| (period.into(), entry.kind == "spaceship"));
+        assert_eq!(motion.map(|it| (it.period, it.is_ship())), expected, "{}", entry.name);
+        let first = simulation.population().unwrap();
+        simulation.step(1000).unwrap();
+        assert_eq!(
+            simulation.population().unwrap() > 9 * first,
+            entry.kind == "growth",
+            "{}",
+            entry.name
+        );
     }
 }
 

@@ -14,7 +14,7 @@ use crate::support::{Folder, assert_fails, check, open, stderr, stdout};
 
 const FORMATS: [Format; 5] =
     [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell, Format::Snapshot];
-const WITH_HISTORY: &str = "x = 4, y = 1, rule = LifeHistory\nACEB!\n";
+const WITH_A_LATER_PASTE: &str = "x = 3, y = 1\n3o!\n[[ PASTET 50 PASTE 2o$2o! 9 9 ]]\n";
 
 fn through(simulation: &mut Simulation, format: Format) -> Simulation {
     let mut file = Cursor::new(Vec::new());
@@ -80,10 +80,8 @@ fn a_comment_stays_a_comment_whatever_it_looks_like() {
 
 #[test]
 fn a_file_is_not_replaced_with_less_unless_the_user_says_so() {
-    let later_paste = "x = 3, y = 1\n3o!\n[[ PASTET 50 PASTE 2o$2o! 9 9 ]]\n";
     for (name, text, what) in [
-        ("a.rle", WITH_HISTORY.as_bytes(), "marked states"),
-        ("a.cells", later_paste.as_bytes(), "LifeViewer pastes"),
+        ("a.cells", WITH_A_LATER_PASTE.as_bytes(), "LifeViewer pastes"),
         ("a.lif", b"#B row\n#P 0 0\n***\n#E\n#I :row\n", "named blocks"),
         ("a.rle", b"#C caf\xe9\n3o!", "not UTF-8"),
     ] {
@@ -103,13 +101,13 @@ fn a_file_is_not_replaced_with_less_unless_the_user_says_so() {
 
 #[test]
 fn the_library_does_not_replace_a_file_with_less_either() {
-    let folder = Folder::with("a.rle", WITH_HISTORY);
+    let folder = Folder::with("a.rle", WITH_A_LATER_PASTE);
     let mut simulation = Simulation::open(folder.path("a.rle"), &Settings::default()).unwrap();
     let refusal = simulation.save(&folder.path("a.rle"), Progress::UNWATCHED).unwrap_err();
     assert!(
-        matches!(refusal, Error::WouldLose { left_out, .. } if left_out == [LeftOut::HistoryMarks].into())
+        matches!(refusal, Error::WouldLose { left_out, .. } if left_out == [LeftOut::Pastes].into())
     );
-    assert_eq!(folder.text("a.rle"), WITH_HISTORY);
+    assert_eq!(folder.text("a.rle"), WITH_A_LATER_PASTE);
 }
 
 #[test]

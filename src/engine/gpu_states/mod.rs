@@ -9,7 +9,6 @@ mod transfer;
 
 use std::time::Instant;
 
-use bytemuck::{Pod, Zeroable};
 pub(crate) use check::passes_check;
 use layout::Layout;
 pub use shaders::Program;
@@ -20,7 +19,7 @@ use super::{
     reserve_for,
 };
 use crate::geometry::Rect;
-use crate::gpu::{Bindable, Gpu, Kernel, Pacer, SpanJob};
+use crate::gpu::{Bindable, Gpu, Kernel, Pacer};
 use crate::memory::{Budget, Bytes, Reservation};
 use crate::pattern::{Cells, States};
 use crate::rule::{AnyRule, Parity};
@@ -64,15 +63,6 @@ pub struct GpuStatesEngine {
     _reservation: Reservation,
 }
 
-/// The immediates that mirror `Job` in `states_shade.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct ShadeJob {
-    span: SpanJob,
-    view_width: u32,
-    padding: u32,
-}
-
 impl GpuStatesEngine {
     /// Creates an empty board. `memory` is the device's budget.
     pub fn new(gpu: &Gpu, rule: AnyRule, grid: FiniteGrid, memory: Budget) -> Result<Self> {
@@ -89,8 +79,7 @@ impl GpuStatesEngine {
         }
         let _reservation =
             reserve_for(grid, &memory, |grid| Bytes(2 * Layout::new(&rule, grid).bytes().0))?;
-        let Program { shaders, numbers, strip_rows, cost } =
-            Program::of(&rule, grid.bounds().corner());
+        let Program { shaders, numbers, strip_rows, cost } = Program::of(&rule);
         let [step, frame, paint, count, shade] = shaders.map(|shader| gpu.kernel(&shader));
         let (step, frame, paint, count, shade) = (step?, frame?, paint?, count?, shade?);
         let strips = layout.words_across() as u32 * (grid.height() as u32).div_ceil(strip_rows);
@@ -294,11 +283,7 @@ impl Engine for GpuStatesEngine {
             self.shade.bind(gpu, &[&self.uniform, &self.buffers[self.front], &palette, &tints]);
         let commands = gpu.compute(|pass| {
             for span in view.spans(self.topology()) {
-                let job = ShadeJob {
-                    span: span.job(view),
-                    view_width: view.blocks.width as u32,
-                    padding: 0,
-                };
+                let job = span.job(view).in_one_row(view.blocks.width as u32);
                 self.shade.run(pass, &bindings, job, span.blocks.area() as u32);
             }
         });

@@ -30,19 +30,15 @@ macro_rules! states_shader {
 }
 
 impl Program {
-    /// `corner` is the board's top-left cell, which decides the way up of its triangles.
-    ///
     /// # Panics
     /// If the rule is a plain two-state one.
-    pub fn of(rule: &AnyRule, corner: Point) -> Self {
+    pub fn of(rule: &AnyRule) -> Self {
         let constants = vec![format!("const DIGITS = {}u;", rule.digits())];
         let (step, numbers, strip_rows, cost) = match (rule, StateCircuit::of(rule)) {
             (_, Some((circuit, core))) => (of_circuit(circuit, &core, rule.digits()), None, 16, 1),
             (AnyRule::LargerThanLife(larger), _) => {
-                let RunLists { mut numbers, constants: mut own, keeps_counts, runs_to_a_row } =
+                let RunLists { mut numbers, constants: own, keeps_counts, runs_to_a_row } =
                     RunLists::of(larger);
-                let corner_parity = (corner.x + corner.y) & i64::from(larger.has_triangles());
-                own.push(format!("const CORNER_PARITY = {corner_parity}u;"));
                 let step = fill(
                     of_larger(larger, rule.digits()),
                     [("constants", [&constants[..], &own].concat())],

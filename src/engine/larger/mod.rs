@@ -83,9 +83,10 @@ impl Counter {
         }
         let (mut lives, words) = (answers.swap_remove(0), region.width as usize / 64);
         let (anchor, board) = (tiles.shape.topology.anchor(), tiles.shape.topology.bounds());
+        let first = if tiles.shape.topology.is_finite() { 0 } else { anchor.x + anchor.y };
         for (index, (y, row)) in region.rows().zip(lives.chunks_exact_mut(words)).enumerate() {
             if let Some(flipped) = answers.first() {
-                let odd = 0xaaaa_aaaa_aaaa_aaaa >> ((anchor.x + anchor.y + y) & 1);
+                let odd = 0xaaaa_aaaa_aaaa_aaaa >> ((y + first) & 1);
                 row.iter_mut()
                     .zip(&flipped[index * words..])
                     .for_each(|(word, other)| *word ^= (*word ^ other) & odd);

@@ -2,8 +2,8 @@
 //!
 //! If the cells are first summed along some direction, a run of equal weights along it needs only its two ends. So
 //! the count of any cell is a few *taps* into a table of running sums: four for a square of any size, after sums
-//! across and down, and eight for a diamond, after sums along both diagonals. Only a curved edge needs more taps as
-//! it grows.
+//! across and down, and eight for a diamond, after sums along both diagonals. A curved edge, a checkerboard
+//! and triangles need more taps as they grow.
 
 use crate::geometry::{Point, Rect};
 use crate::rule::WeightedRun;
@@ -100,7 +100,7 @@ mod tests {
             Taps::of(rule.runs(), false).taps.len()
         };
         assert_eq!([taps('M', 5), taps('M', 500)], [4, 4]);
-        for letter in "NBD+X*#HA3L".chars() {
+        for letter in "N+X*#HA3".chars() {
             assert_eq!(taps(letter, 100), taps(letter, 200), "{letter}");
         }
     }

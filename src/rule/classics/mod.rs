@@ -30,6 +30,13 @@ pub fn find(is_meant: impl Fn(&str) -> bool) -> Option<Arc<RuleTable>> {
     Some(made.get_or_init(|| make(name).into()).clone())
 }
 
+impl RuleTable {
+    pub(crate) fn plays_wireworld(&self) -> bool {
+        let wireworld = || find(|name| name == "WireWorld");
+        self.tree().states() == 4 && wireworld().is_some_and(|it| it.tree() == self.tree())
+    }
+}
+
 pub fn names() -> impl Iterator<Item = &'static str> {
     CLASSICS.iter().map(|(name, ..)| *name)
 }

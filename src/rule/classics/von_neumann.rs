@@ -167,7 +167,10 @@ impl Seen {
 
     /// The end of a wire is an excited ordinary arrow while it writes a 1, and an excited special one for a 0.
     fn next_of_huttons_arrow(&self, own: Arrow) -> u8 {
-        let ([by_ordinary, by_special, by_confluent], target) = (self.feeds, self.target);
+        let ([mut by_ordinary, mut by_special, by_confluent], target) = (self.feeds, self.target);
+        // A pulse of the other kind gets in even from the cell that this one points at.
+        by_ordinary |= own.is_special && self.ordinary != 0;
+        by_special |= !own.is_special && self.special;
         let target_goes_on = match target {
             0 => own.is_excited,
             1..=3 => true,

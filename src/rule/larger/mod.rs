@@ -70,7 +70,8 @@ impl LargerThanLife {
         &self.shape.runs
     }
 
-    /// Whether cells are triangles. The neighbourhood is then upside down wherever x + y is odd.
+    /// Whether cells are triangles. The neighbourhood is then upside down wherever x + y is odd. As in Golly, a
+    /// finite grid counts those from its corner.
     pub fn has_triangles(&self) -> bool {
         self.shape.has_triangles
     }

@@ -9,7 +9,7 @@ mod tree_text;
 
 use std::sync::Arc;
 
-use super::{Appearance, RuleError, RuleTree, classics};
+use super::{Appearance, RuleError, RuleTree};
 use crate::geometry::Lattice;
 use sections::LineFault;
 pub(crate) use sections::{has_transitions, looks_missing_from};
@@ -119,10 +119,5 @@ impl RuleTable {
     /// The text of the rule's file, if that came inside a pattern's own file and must stay with the pattern.
     pub fn enclosed_text(&self) -> Option<&str> {
         self.text().filter(|_| self.home == Home::InAPattern)
-    }
-
-    pub(crate) fn plays_wireworld(&self) -> bool {
-        let wireworld = || classics::find(|name| name == "WireWorld");
-        self.tree.states() == 4 && wireworld().is_some_and(|it| it.tree == self.tree)
     }
 }
