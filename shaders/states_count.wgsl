@@ -5,7 +5,8 @@ const STRIP_ROWS = 64u;
 // all of them start at 0 and only rise.
 const TOTALS = 260u;
 
-@group(0) @binding(2) var<storage, read_write> totals: array<atomic<u32>, TOTALS>;
+// After those totals come the high words of the counts.
+@group(0) @binding(2) var<storage, read_write> totals: array<atomic<u32>, TOTALS + 256u>;
 var<workgroup> own: array<atomic<u32>, TOTALS>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -38,8 +39,8 @@ fn count(invocation: Invocation) {
         let value = atomicLoad(&own[at]);
         if at >= 256u {
             atomicMax(&totals[at], value);
-        } else if value != 0u {
-            atomicAdd(&totals[at], value);
+        } else if value != 0u && atomicAdd(&totals[at], value) > ~value {
+            atomicAdd(&totals[TOTALS + at], 1u);
         }
     }
 }

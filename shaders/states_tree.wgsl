@@ -21,7 +21,7 @@ fn column_of(rows: ptr<function, array<vec3u, DIGITS>>, bit: u32) -> Column {
 
 @compute @workgroup_size(WORKGROUP)
 fn step_tree(invocation: Invocation) {
-    let strip = strip_of(invocation);
+    let strip = strip_of(invocation, 1u);
     for (var y = strip.top; y < strip.bottom; y++) {
         // These are the three rows from one cell west of the word, and from one cell east of its first.
         var to_the_west: array<vec3u, DIGITS>;

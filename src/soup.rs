@@ -1,5 +1,5 @@
 //! Random starting boards. A cell depends on the seed, the density and its place alone, so every engine
-//! makes the same soup; `shaders/soup.wgsl` is the GPU version of `Soup::words`.
+//! makes the same soup; `shaders/shared/soup.wgsl` is the GPU version of `Soup::words`.
 
 use std::ops::Range;
 
@@ -60,21 +60,26 @@ impl Soup {
         matches!(rule, AnyRule::Table(_)) && rule.states() > 2
     }
 
-    /// Gives states to the live `cells` of a soup. WireWorld's are mostly wire, and another table's are of each state
-    /// about as often.
+    /// Returns the state of a soup's live cell for each value of a random byte. WireWorld's are mostly wire, and another
+    /// table's are of each state about as often.
+    pub(crate) fn states_under(rule: &AnyRule) -> [u8; 256] {
+        let is_wireworld = matches!(rule, AnyRule::Table(table) if table.plays_wireworld());
+        std::array::from_fn(|byte| match byte {
+            _ if !Self::mixes_states_under(rule) => 1,
+            0..16 if is_wireworld => 1 + byte as u8 % 2,
+            _ if is_wireworld => 3,
+            _ => (1 + byte * (rule.states() - 1) / 256) as u8,
+        })
+    }
+
+    /// Gives states to the live `cells` of a soup.
     pub(crate) fn with_states(&self, cells: Cells, rule: &AnyRule) -> States {
         if !Self::mixes_states_under(rule) {
             return cells.into();
         }
-        let is_wireworld = matches!(rule, AnyRule::Table(table) if table.plays_wireworld());
-        let state_of = |byte: u8| match byte {
-            0..16 if is_wireworld => 1 + byte % 2,
-            _ if is_wireworld => 3,
-            _ => (1 + (usize::from(byte) * (rule.states() - 1) >> 8)) as u8,
-        };
-        let states_of: [u8; 256] = std::array::from_fn(|byte| state_of(byte as u8));
+        let states_of = Self::states_under(rule);
         let with_states = |&Word { x, y, bits }: &Word| {
-            let row = mix(y as u32 ^ self.key[0]).wrapping_add(x as u32);
+            let row = mix(y as u32 ^ self.key[0]).wrapping_add(x as u32 / 4);
             let random: [u32; 16] =
                 std::array::from_fn(|k| mix(mix(row.wrapping_add(k as u32)) ^ self.key[1]));
             let bytes = random.map(u32::to_le_bytes);

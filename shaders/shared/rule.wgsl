@@ -1,17 +1,5 @@
 // The rule as a circuit over rows of 128 cells. `src/engine/gpu/rule_text.rs` fills in the gates.
 
-// What a rule needs to know of each cell of a row together with its west and east neighbours. For a rule
-// that only counts, that is the two binary digits of their sum. For any other, see `whole`.
-struct Spread {
-    first: vec4u,
-    second: vec4u,
-}
-
-struct Rows {
-    upper: vec4u,
-    lower: vec4u,
-}
-
 // Returns the row itself, with the only two words of neighbours that are not among its own.
 fn whole(row: vec4u) -> Spread {
     return Spread(row, vec4(row.w << 1u, row.x >> 1u, 0u, 0u));

@@ -1,5 +1,5 @@
-// A board of many states. `src/engine/gpu_states/layout.rs` describes it, and fills in the constants.
-//#constants
+// A board of many states. `src/engine/gpu_states/layout.rs` describes it. The host declares DIGITS, the number of
+// binary digits in a state.
 
 struct Board {
     // The width and the height in cells.

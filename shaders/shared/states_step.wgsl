@@ -1,7 +1,10 @@
-// What the kernels that step a board of many states share. An invocation steps a strip one word wide.
+// What the kernels that step a board of many states share. An invocation steps one strip.
+
+//#constants
 
 struct Job {
     first_strip: u32,
+    strips: u32,
     strip_rows: u32,
     parity: u32,
 }
@@ -15,11 +18,13 @@ struct Strip {
     bottom: i32,
 }
 
-// Returns the invocation's strip, which has no rows if it is past the last.
-fn strip_of(invocation: Invocation) -> Strip {
+// Returns the invocation's strip, of so many `words`. It has no rows if it is past the last.
+fn strip_of(invocation: Invocation, words: u32) -> Strip {
+    let columns = (words_across() + words - 1u) / words;
     let number = job.first_strip + number_of(invocation);
-    let top = min(number / words_across() * job.strip_rows, board.size.y);
-    return Strip(i32(number % words_across()), i32(top), i32(min(top + job.strip_rows, board.size.y)));
+    let top = min(number / columns * job.strip_rows, board.size.y);
+    let rows = select(0u, job.strip_rows, number_of(invocation) < job.strips);
+    return Strip(i32(number % columns * words), i32(top), i32(min(top + rows, board.size.y)));
 }
 
 fn store(word: i32, y: i32, stack: ptr<function, Stack>) {

@@ -1,19 +1,19 @@
 //! Checks a GPU from the binary alone: the awkward boards, rules and step counts, against the naive
-//! stepper; then a long run with sleeping tiles and edits, and a garden, against the CPU.
+//! stepper; then a long run with sleeping tiles and edits, the rules of many states and a garden, against the CPU.
 
 use super::Error;
 use super::naive::NaiveBoard;
-use crate::engine::Engine;
 use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::check::agree;
 use crate::engine::gpu::{GpuEngine, GpuOptions, Limits, Shape};
+use crate::engine::{Engine, gpu_states};
 use crate::garden;
 use crate::geometry::Point;
 use crate::gpu::Gpu;
 use crate::rule::{Rule, Rulestring};
 use crate::simulation::{self, Settings};
 use crate::soup::Soup;
-use crate::topology::FiniteGrid;
+use crate::topology::{Edges, FiniteGrid};
 
 const BOARDS: [&str; 16] = [
     "B3/S23:T1,1",
@@ -32,6 +32,14 @@ const BOARDS: [&str; 16] = [
     "B3/S2-i34q:C230,170",
     "B2o/S2m34H:K230,170*",
     "W30:P230,170",
+];
+
+/// A rule for each of the kernels that step many states.
+const BOARDS_OF_STATES: [(&str, Edges); 4] = [
+    ("345/2/4", Edges::Sphere),
+    ("LifeHistory", Edges::Walls),
+    ("Langtons-Loops", Edges::TORUS),
+    ("Bosco", Edges::TORUS),
 ];
 
 /// Runs every check, and returns how many comparisons were made. Fails at the first that disagrees.
@@ -68,6 +76,12 @@ pub fn check(gpu: &Gpu, settings: &Settings, progress: &mut dyn FnMut(&str)) -> 
                 &format!("{name}, after a step of {generations}"),
             )?;
         }
+    }
+
+    for (name, edges) in BOARDS_OF_STATES {
+        progress(&format!("checking {name}"));
+        let rule = name.parse().expect("a valid rule");
+        compare(gpu_states::passes_check(gpu, &rule, edges, usual.shape)?, name)?;
     }
 
     progress("checking sleep");

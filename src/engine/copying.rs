@@ -59,8 +59,10 @@ pub fn paint_soup(engine: &mut dyn Engine, soup: &Soup) -> Result<()> {
     let grid = engine.topology().finite().ok_or(EngineError::NeedsFiniteGrid("a soup"))?;
     engine.clear()?;
     let (bounds, soup) = (grid.bounds(), soup.suited_to(engine.rule()));
-    bounds.bands(BAND_CELLS).try_for_each(|band| {
-        engine.set_states(&soup.with_states(soup.cells(bounds, band.rows()), engine.rule()))
+    let at_origin = bounds.moved(-bounds.corner());
+    at_origin.bands(BAND_CELLS).try_for_each(|band| {
+        let states = soup.with_states(soup.cells(at_origin, band.rows()), engine.rule());
+        engine.set_states(&states.moved(bounds.corner()))
     })
 }
 

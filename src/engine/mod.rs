@@ -282,9 +282,7 @@ impl Survey {
 pub enum EngineError {
     #[error("a {grid} needs {needed}, but the budget leaves {budget}")]
     TooBig { grid: FiniteGrid, needed: Bytes, budget: Bytes, fits: i64 },
-    #[error(
-        "under this rule a {grid} is too large for the GPU, which holds 2^32 cells in a buffer of {most} at most"
-    )]
+    #[error("under this rule a {grid} is too large for the GPU, whose buffers hold {most} at most")]
     TooBigForDevice { grid: FiniteGrid, most: Bytes },
     #[error("the pattern has outgrown the memory budget of {0}")]
     Outgrown(Bytes),

@@ -1,23 +1,8 @@
-//! Shader text, and compute pipelines made from it.
+//! Compute pipelines, and the resources that are bound to them.
 
 use bytemuck::Pod;
 
-use super::Gpu;
-
-/// Joins files of `shaders/` into one text at compile time.
-macro_rules! shader_text {
-    ($($file:literal),+) => {
-        concat!($(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file, ".wgsl")), "\n"),+)
-    };
-}
-pub(crate) use shader_text;
-
-/// A complete WGSL module.
-#[derive(Clone, Debug)]
-pub struct Shader {
-    pub name: &'static str,
-    pub text: String,
-}
+use super::{Gpu, Shader};
 
 impl Shader {
     pub(crate) fn module(&self, gpu: &Gpu) -> wgpu::ShaderModule {

@@ -10,6 +10,7 @@ mod kernel;
 mod pacer;
 mod pipelines;
 mod readback;
+mod shader;
 mod submission;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,12 +20,12 @@ pub(crate) use adapters::find_adapter;
 pub use adapters::{AdapterClass, AdapterFacts, adapters, instance};
 pub(crate) use backup::{Backup, Region};
 pub use canvas::Canvas;
-pub(crate) use canvas::SpanJob;
 pub use error::GpuError;
-pub use kernel::Shader;
-pub(crate) use kernel::{Bindable, Kernel, shader_text};
+pub(crate) use kernel::{Bindable, Kernel};
 pub(crate) use pacer::Pacer;
 pub(crate) use readback::Readback;
+pub use shader::Shader;
+pub(crate) use shader::shader_text;
 pub use submission::{Commands, receipt_shader};
 
 use crate::memory::Bytes;

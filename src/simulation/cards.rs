@@ -165,7 +165,7 @@ impl Devices {
             (None, _) => self.cpu_engine(rule, grid.topology())?,
             (Some(gpu), Some(rule)) => Box::new(self.gpu_engine(gpu, rule, grid)?),
             (Some(gpu), None) => {
-                Box::new(GpuStatesEngine::new(gpu, rule.clone(), grid, self.budget_on(gpu))?)
+                Box::new(GpuStatesEngine::new(gpu, rule.clone(), grid, self.gpu_options(gpu))?)
             }
         })
     }

@@ -36,7 +36,7 @@ impl GpuUse {
     pub fn shaders(&self, shape: Shape) -> Vec<Shader> {
         match self {
             Self::Life(variant) => gpu::shaders::all(*variant, shape),
-            Self::States(rule, _) => Program::of(rule).shaders.into(),
+            Self::States(rule, edges) => Program::of(rule, *edges, shape).shaders(),
             Self::Garden => garden::shaders().into(),
         }
     }
@@ -52,7 +52,7 @@ impl GpuUse {
     fn passes_check(&self, gpu: &Gpu, shape: Shape) -> Result<bool, Error> {
         Ok(match self {
             Self::Life(variant) => gpu::check::passes_check(gpu, *variant, shape)?,
-            Self::States(rule, edges) => gpu_states::passes_check(gpu, rule, *edges)?,
+            Self::States(rule, edges) => gpu_states::passes_check(gpu, rule, *edges, shape)?,
             Self::Garden => garden::trial::passes_check(gpu)?,
         })
     }

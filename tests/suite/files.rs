@@ -295,6 +295,20 @@ fn a_version_1_snapshot_opens() {
 }
 
 #[test]
+fn a_version_3_snapshot_opens() {
+    let mut simulation = open(&include_bytes!("../data/version-3.tlife")[..]);
+    let header = simulation.header().clone();
+    assert_eq!(
+        (header.rule.to_string(), header.topology.suffix()),
+        ("345/2/6".into(), ":T70,20".into())
+    );
+    assert_eq!((header.name.as_deref(), header.generation), (Some("Kept"), Generation(7)));
+    let cells = Vec::from_iter(simulation.states(Rect::EVERYWHERE).unwrap().cells());
+    let expected = [(-2, 1, 1), (-1, 1, 2), (1, 1, 5), (-2, 2, 4), (0, 2, 3)];
+    assert_eq!(cells, expected.map(|(x, y, state)| (Point::new(x, y), state)));
+}
+
+#[test]
 fn a_macrocell_of_a_quintillion_cells_is_counted_not_expanded() {
     let forks: String =
         (4..=31).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();

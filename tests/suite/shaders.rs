@@ -25,7 +25,8 @@ pub fn every_shader() -> Vec<Shader> {
         all.extend([shaders::streaming(Rule::LIFE, shape), shaders::team(Rule::LIFE, shape)]);
     }
     for rule in ["345/2/4", "LifeHistory", "JvN29", "Bosco", "R2,C4,S3-6,B4-7,NL"] {
-        all.extend(Program::of(&rule.parse().unwrap()).shaders);
+        let shape = shape(8, 112, Gates::Ternary);
+        all.extend(Program::of(&rule.parse().unwrap(), Edges::Walls, shape).shaders());
     }
     all.push(toruslife::gpu::receipt_shader());
     all.extend(toruslife::render::shaders());

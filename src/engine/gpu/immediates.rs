@@ -44,11 +44,11 @@ pub struct CountJob {
     pub awake_plane: u32,
 }
 
-/// The immediates of `soup.wgsl`.
+/// The immediates of `shared/soup.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct SoupJob {
-    pub first_tile: u32,
+    pub first: u32,
     pub chance: u32,
     pub key: [u32; 2],
 }

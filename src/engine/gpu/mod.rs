@@ -2,7 +2,7 @@
 
 pub(crate) mod check;
 mod compare;
-mod immediates;
+pub(super) mod immediates;
 mod layout;
 pub(super) mod listing;
 mod passes;
@@ -214,7 +214,7 @@ impl Engine for GpuEngine {
     fn fill_with_soup(&mut self, soup: &Soup) -> Result<()> {
         let board = self.start_afresh();
         let kernel = board.gpu.kernel(&shaders::soup())?;
-        let job = |first_tile| SoupJob { first_tile, chance: soup.chance, key: soup.key };
+        let job = |first| SoupJob { first, chance: soup.chance, key: soup.key };
         for sheet in &board.sheets {
             let bindings = kernel.bind(&board.gpu, &[&sheet.uniform, &sheet.textures[board.front]]);
             board.for_each_tile(sheet, &kernel, &bindings, job)?;

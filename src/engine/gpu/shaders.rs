@@ -1,6 +1,6 @@
 //! The text of the engine's shaders: files from `shaders/`, with the few generated lines filled in.
 
-use super::rule_text::RuleText;
+use super::rule_text::{CellOrder, RuleText};
 use super::{Gates, Shape, Variant};
 use crate::engine::texels::HALO;
 use crate::gpu::{Shader, shader_text};
@@ -38,7 +38,7 @@ pub(super) fn compare() -> Shader {
 }
 
 pub(super) fn soup() -> Shader {
-    board_shader!("soup", "shared/mix")
+    board_shader!("soup", "shared/mix", "shared/soup")
 }
 
 pub(super) fn survey() -> Shader {
@@ -56,7 +56,7 @@ pub(super) fn survey() -> Shader {
         factor("QUARTER_FACTOR", 1 << 28),
         factor("ROW_FACTOR", ROW_FACTOR),
     ];
-    fill(board_shader!("survey"), [("constants", constants.to_vec())])
+    board_shader!("survey").filled([("constants", constants.to_vec())])
 }
 
 macro_rules! step_shader {
@@ -64,6 +64,7 @@ macro_rules! step_shader {
         board_shader!(
             $name,
             "shared/flags",
+            "shared/spread",
             "shared/rule",
             "shared/window",
             "shared/turns",
@@ -83,27 +84,28 @@ pub fn streaming(variant: impl Into<Variant>, shape: Shape) -> Shader {
     let link =
         |n| format!("chain.stage{n} = advance(chain.stage{n}, &rows, walls, y - {n}u, {n}u);");
     let shader = for_variant(step_shader!("step_streaming"), variant, gates);
-    fill(
-        shader,
-        [("constants", constants), ("stages", stages), ("chain", (0..depth).map(link).collect())],
-    )
+    shader.filled([
+        ("constants", constants),
+        ("stages", stages),
+        ("chain", (0..depth).map(link).collect()),
+    ])
 }
 
 /// Returns the team kernel, in which each workgroup steps one tile.
 pub fn team(variant: impl Into<Variant>, Shape { strip_rows, gates, .. }: Shape) -> Shader {
     let constants = vec![format!("const TEAM = {}u;", (strip_rows + 2 * HALO as u32) / 4)];
-    fill(for_variant(step_shader!("step_team"), variant.into(), gates), [("constants", constants)])
+    for_variant(step_shader!("step_team"), variant.into(), gates).filled([("constants", constants)])
 }
 
 fn for_variant(shader: Shader, Variant { rule, edges }: Variant, gates: Gates) -> Shader {
-    let RuleText { spread, next } = RuleText::of(&rule, gates);
+    let RuleText { spread, next } = RuleText::of(&rule, gates, CellOrder::Interleaved);
     let has_walls = edges == Edges::Walls;
     let flags = |flags: &[(&str, bool)]| {
         flags.iter().map(|(name, is_set)| format!("const {name} = {is_set};")).collect()
     };
     let walls = flags(&[("HAS_WALLS", has_walls), ("HAS_LIVE_WALLS", has_walls && rule.has_b0())]);
     let turns = flags(&[("HAS_TURNS", edges.has_turns())]);
-    fill(shader, [("spread", spread), ("next", next), ("walls", walls), ("turns", turns)])
+    shader.filled([("spread", spread), ("next", next), ("walls", walls), ("turns", turns)])
 }
 
 /// Returns every shader that an engine with these settings may compile, in the order that it needs them.
@@ -111,12 +113,4 @@ pub fn all(variant: impl Into<Variant>, shape: Shape) -> Vec<Shader> {
     let variant = variant.into();
     let (team, streaming) = (team(variant, shape), streaming(variant, shape));
     vec![team, plan(), import(), soup(), count(), shade(), survey(), compare(), streaming]
-}
-
-/// Replaces each line of `shader` that is `//#` and a name with the lines that are given for that name.
-pub(crate) fn fill<const N: usize>(mut shader: Shader, gaps: [(&str, Vec<String>); N]) -> Shader {
-    for (name, lines) in gaps {
-        shader.text = shader.text.replace(&format!("//#{name}"), &lines.join("\n    "));
-    }
-    shader
 }

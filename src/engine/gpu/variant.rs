@@ -31,7 +31,7 @@ impl Variant {
     }
 
     /// Adapts a shape that was chosen for Life on a torus.
-    pub(super) fn fit(&self, shape: Shape) -> Shape {
+    pub(crate) fn fit(&self, shape: Shape) -> Shape {
         let most = if self.rule.counts().is_some() { shape.depth } else { LONG_CIRCUIT_DEPTH };
         Shape { depth: shape.depth.min(most).min(self.deepest()), ..shape }
     }

@@ -1,8 +1,8 @@
 //! Where the cells of a board of many states are in its buffer.
 //!
 //! There is a plane for each binary digit of a state. A plane is rows of 32-bit words in plain order, with a frame
-//! as deep as the rule's range. The frame is filled from beyond the seams before each generation, so the kernels know
-//! nothing of grids.
+//! as deep as a pass can see. The frame is filled from beyond the seams before each pass, so the kernels know nothing
+//! of those.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -11,12 +11,15 @@ use crate::memory::Bytes;
 use crate::rule::AnyRule;
 use crate::topology::FiniteGrid;
 
+/// A circuit's kernel loads rows ahead of need, and three words at a time. So it may reach this far past the frame.
+const SPARE: Point = Point::new(2, 3);
+
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub grid: FiniteGrid,
     pub digits: usize,
     range: i64,
-    /// The words to the west of each row. There is one more to the east, for reading any 32 cells as two words.
+    /// The words to the west of each row. There are as many to the east, and the spare ones.
     margin: i64,
     pub stride: i64,
 }
@@ -33,14 +36,16 @@ pub struct BoardUniform {
 }
 
 impl Layout {
-    pub fn new(rule: &AnyRule, grid: FiniteGrid) -> Self {
-        let (range, margin) = (rule.range(), div_ceil(rule.range(), 32));
+    /// `depth` is the most generations in a pass.
+    pub fn new(rule: &AnyRule, grid: FiniteGrid, depth: u32) -> Self {
+        let range = rule.range() * i64::from(depth);
+        let margin = div_ceil(range, 32);
         Self {
             grid,
             digits: rule.digits(),
             range,
             margin,
-            stride: div_ceil(grid.width(), 32) + 2 * margin + 1,
+            stride: div_ceil(grid.width(), 32) + 2 * margin + SPARE.x,
         }
     }
 
@@ -50,7 +55,7 @@ impl Layout {
 
     /// The words in the plane of one digit.
     pub fn plane(self) -> i64 {
-        self.stride * (self.grid.height() + 2 * self.range)
+        self.stride * (self.grid.height() + 2 * self.range + SPARE.y)
     }
 
     /// The size of one of the board's two buffers.
@@ -75,7 +80,8 @@ impl Layout {
 
     /// The number of words that hold any of the frame.
     pub fn frame_words(self) -> u32 {
-        (self.plane() - self.grid.height() * (self.grid.width() / 32)) as u32
+        (self.plane() - SPARE.y * self.stride - self.grid.height() * (self.grid.width() / 32))
+            as u32
     }
 
     /// Returns the parts of the frame, each as `Piece` in `states_frame.wgsl` has it.

@@ -11,7 +11,7 @@ const WORDS_AT_A_TIME: usize = 1 << 20;
 impl GpuStatesEngine {
     /// Puts `cells` in the `states` that are given for them, and empties the others.
     pub(super) fn replace(&mut self, cells: &Cells, states: &States) -> Result<()> {
-        (self.done, self.totals) = (0, None);
+        self.before_edit();
         let (gpu, layout, board) = (&self.gpu, self.layout, self.layout.grid.bounds());
         let (cells, states) = (cells.moved(-board.corner()), states.moved(-board.corner()));
         let mut stacks = states.words().peekable();
@@ -34,8 +34,7 @@ impl GpuStatesEngine {
                 (edits.len() / (2 + layout.digits)) as u32,
                 gpu.buffer_of("edits", &edits, wgpu::BufferUsages::empty()),
             );
-            let bindings =
-                self.paint.bind(gpu, &[&self.uniform, &self.buffers[self.front], &edits]);
+            let bindings = self.bind(&self.paint, &[&edits]);
             gpu.run(gpu.compute(|pass| self.paint.run(pass, &bindings, count, count)))?;
         }
         Ok(())
@@ -55,13 +54,7 @@ impl GpuStatesEngine {
                 gpu.buffer("rows", bytes * layout.digits as u64, wgpu::BufferUsages::empty());
             for k in 0..layout.digits as u64 {
                 let from = 4 * (first as u64 + k * layout.plane() as u64);
-                encoder.copy_buffer_to_buffer(
-                    &self.buffers[self.front],
-                    from,
-                    &copy,
-                    k * bytes,
-                    bytes,
-                );
+                encoder.copy_buffer_to_buffer(self.stepper.cells(), from, &copy, k * bytes, bytes);
             }
             let planes: Vec<u32> = gpu.read_buffer(encoder, &copy, copy.size()).wait()?;
             for y in band.rows() {
