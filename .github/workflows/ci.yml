@@ -8,7 +8,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --component rustfmt,clippy && rustup default 1.95
+      - run: rustup toolchain install 1.100 --component rustfmt,clippy && rustup default 1.100
       - run: scripts/test
 
   build:
@@ -18,5 +18,5 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 && rustup default 1.95
+      - run: rustup toolchain install 1.100 && rustup default 1.100
       - run: cargo build --locked --release
