@@ -145,7 +145,7 @@ impl Backup {
         }
         let mut items = vec![T::zeroed(); texels.area() as usize];
         let block = &self.host_copy()?.blocks[number];
-        lz4_flex::decompress_into(block, bytemuck::cast_slice_mut(&mut items))
+        lz4_flex::block::decompress_into(block, bytemuck::cast_slice_mut(&mut items))
             .expect("a block that was packed here");
         Ok(items)
     }
@@ -199,7 +199,7 @@ impl HostCopy {
         let (mut blocks, mut reservation) = (Vec::new(), budget.empty_reservation());
         while let Some(mut readback) = readbacks.next() {
             _ = readbacks.peek();
-            let block = Box::<[u8]>::from(&*lz4_flex::compress(&readback.wait()?));
+            let block = Box::<[u8]>::from(&*lz4_flex::block::compress(&readback.wait()?));
             // A card may well have more memory than its host.
             let bytes = Bytes(reservation.size().0 + block.len() as u64);
             reservation.resize(bytes).map_err(|_| GpuError::NoRoomOnHost)?;
