@@ -3,19 +3,20 @@
 //! A generation has two stages. The first works out, for the awake part of each tile, which cells would live. The
 //! second changes the tiles in place, and wakes whatever can see a change.
 
+mod counter;
 mod kernel;
+mod recurrence;
 mod taps;
 mod tiles;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use counter::Counter;
 use fearless_simd::dispatch;
-use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u16x16, u32x8};
+use recurrence::{Cycle, Recurrence};
 use rustc_hash::{FxHashMap, FxHashSet};
-use taps::Taps;
-use tiles::{TileShape, Tiles, in_words};
+use tiles::{Change, TileShape, Tiles, in_words};
 
 use super::copying::paint_soup;
 use super::cpu::CpuOptions;
@@ -23,9 +24,9 @@ use super::{
     Engine, EngineError, EngineKind, Result, StateSink, Survey, WordSink, reading, reserve_for,
 };
 use crate::geometry::{Point, Rect};
-use crate::memory::{Budget, Reservation};
-use crate::pattern::{Cells, States, Word};
-use crate::rule::{AnyRule, Counts, LargerThanLife, Parity};
+use crate::memory::{Budget, Bytes, Reservation};
+use crate::pattern::{Cells, States, StatesBuilder};
+use crate::rule::{AnyRule, LargerThanLife, Parity};
 use crate::soup::Soup;
 use crate::topology::{FiniteGrid, Topology};
 use crate::view::View;
@@ -34,6 +35,8 @@ use crate::view::View;
 const SLICE: u128 = 1 << 26;
 /// The fewest cells that are worth sharing among threads.
 const WORTH_SHARING: u64 = 1 << 18;
+/// A board whose tiles take more than this is not watched for repeats, because that needs a copy of it.
+const LARGEST_WATCHED: Bytes = Bytes(32 << 20);
 
 /// The engine that steps a Larger than Life rule on the CPU.
 pub struct LargerEngine {
@@ -49,54 +52,8 @@ pub struct LargerEngine {
     jobs: Vec<(Point, Rect)>,
     results: Vec<Vec<u64>>,
     busy_cells: u64,
+    recurrence: Recurrence,
     reservation: Reservation,
-}
-
-/// The rule in the form that the kernel needs.
-struct Counter {
-    /// The taps of the neighbourhood and, if the cells are triangles, those of its mirror image.
-    taps: Vec<Taps>,
-    factors: Vec<(i64, Vec<u8>)>,
-    /// The counts for birth and survival, at an even generation and at an odd one.
-    counts: [[Counts; 2]; 2],
-    /// The number of different counts that a cell can have.
-    spread: i64,
-}
-
-impl Counter {
-    /// Returns the cells that would live, for `part` of a tile widened to whole words.
-    #[inline(always)]
-    fn lives<S: Simd>(&self, simd: S, tiles: &Tiles, part: Rect, parity: Parity) -> Vec<u64> {
-        let region = in_words(part);
-        let summed =
-            self.taps.iter().fold(region, |all, taps| all.union(kernel::summed_for(taps, region)));
-        let (neighbours, live) =
-            (tiles.neighbours(summed, &self.factors), tiles.gather(region, &[1]));
-        let mut answers = Vec::new();
-        for taps in &self.taps {
-            let (rule, cells) = ((taps, &self.counts[parity as usize]), (region, &live[..]));
-            answers.push(match self.spread {
-                ..=0x100 => kernel::lives::<S, u8x32<S>, 2>(simd, rule, &neighbours, cells),
-                ..=0x1_0000 => kernel::lives::<S, u16x16<S>, 4>(simd, rule, &neighbours, cells),
-                _ => kernel::lives::<S, u32x8<S>, 8>(simd, rule, &neighbours, cells),
-            });
-        }
-        let (mut lives, words) = (answers.swap_remove(0), region.width as usize / 64);
-        let (anchor, board) = (tiles.shape.topology.anchor(), tiles.shape.topology.bounds());
-        let first = if tiles.shape.topology.is_finite() { 0 } else { anchor.x + anchor.y };
-        for (index, (y, row)) in region.rows().zip(lives.chunks_exact_mut(words)).enumerate() {
-            if let Some(flipped) = answers.first() {
-                let odd = 0xaaaa_aaaa_aaaa_aaaa >> ((y + first) & 1);
-                row.iter_mut()
-                    .zip(&flipped[index * words..])
-                    .for_each(|(word, other)| *word ^= (*word ^ other) & odd);
-            }
-            // The last word may reach past the board's edge.
-            let last = Word { x: region.right() - 64 + anchor.x, y, bits: row[words - 1] };
-            row[words - 1] = last.clipped(board.columns()).bits;
-        }
-        lives
-    }
 }
 
 impl LargerEngine {
@@ -114,14 +71,7 @@ impl LargerEngine {
             Some(grid) => reserve_for(grid, &options.memory, memory_for)?,
             None => options.memory.empty_reservation(),
         };
-        let (ways, possible) =
-            (&[false, true][..1 + usize::from(rule.has_triangles())], rule.possible_counts());
-        let counter = Counter {
-            taps: ways.iter().map(|&is_flipped| Taps::of(rule.runs(), is_flipped)).collect(),
-            factors: rule.factors(),
-            counts: [Parity::Even, Parity::Odd].map(|parity| rule.counts(parity)),
-            spread: possible.end - possible.start,
-        };
+        let counter = Counter::new(&rule);
         let (tiles, (awake, jobs, results)) =
             (Tiles { shape: shape_of(topology), tiles: FxHashMap::default() }, Default::default());
         Ok(Self {
@@ -135,6 +85,7 @@ impl LargerEngine {
             jobs,
             results,
             busy_cells: 0,
+            recurrence: Recurrence::default(),
             reservation,
         })
     }
@@ -195,7 +146,7 @@ impl LargerEngine {
 
     fn run_slice(&mut self) -> Result<()> {
         let (workers, left) = (&self.options.workers, &self.jobs[self.results.len()..]);
-        let (taps, mut work) = (self.counter.taps[0].taps.len() as u128, 0);
+        let (taps, mut work) = (self.counter.cost() as u128, 0);
         let fits = left.iter().take_while(|(_, part)| {
             work += part.area() * taps;
             work < SLICE * workers.threads() as u128
@@ -239,14 +190,59 @@ impl LargerEngine {
         self.tiles.tiles.extend(tiles);
         let changes = changes?;
         self.awake.clear();
-        changes.into_iter().flatten().for_each(|changed| self.wake_around(changed));
+        changes.iter().flatten().for_each(|change| self.wake_around(change.bounds));
         self.parity = self.parity.after(1);
-        Ok(())
+        match changes.into_iter().flatten().reduce(Change::join) {
+            Some(change) if self.options.sleep && shape.topology == Topology::PLANE => {
+                self.watch_for_a_cycle(change)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn watch_for_a_cycle(&mut self, change: Change) -> Result<()> {
+        let (rule, tiles) = (&self.rule, &self.tiles);
+        // Triangles point in two ways, and a rule that strobes takes two turns.
+        let keeps_the_rule = |Cycle { generations, offset }| {
+            (!rule.has_triangles() || (offset.x + offset.y) % 2 == 0)
+                && (!rule.strobes() || generations % 2 == 0)
+        };
+        self.recurrence.observe(change, keeps_the_rule, || {
+            if tiles.shape.memory(tiles.tiles.len() as u64) > LARGEST_WATCHED {
+                return Ok(None);
+            }
+            let mut cells = StatesBuilder::default();
+            tiles.read(Rect::EVERYWHERE, &mut |words| {
+                words.iter().for_each(|word| cells.add(word));
+                Ok(())
+            })?;
+            Ok(Some(cells.finish()))
+        })
+    }
+
+    /// Leaps over as many of the `generations` as a known cycle allows, and returns how many that was.
+    fn leap(&mut self, generations: u64) -> Result<u64> {
+        // A spaceship's other phases may reach a little further than this one.
+        let bounds = || self.tiles.bounds().unwrap_or_default().grown(8 * self.rule.range());
+        let Some(leap) = self.recurrence.leap(generations, bounds) else { return Ok(0) };
+        if leap.offset != Point::default() {
+            let cells = self.states(Rect::EVERYWHERE)?.moved(leap.offset);
+            // Each tile may come to lie across four. If there is no room for that, the board is stepped.
+            if self.make_room_for(3 * self.tiles.tiles.len()).is_err() {
+                return Ok(0);
+            }
+            let recurrence = std::mem::take(&mut self.recurrence);
+            (self.tiles.tiles, self.awake) = Default::default();
+            self.set_states(&cells)?;
+            self.recurrence = recurrence;
+        }
+        self.parity = self.parity.after(leap.generations);
+        Ok(leap.generations)
     }
 
     /// Puts `cells` in the `states` that are given for them, and empties the others.
     fn paint(&mut self, cells: &Cells, states: &States) -> Result<()> {
-        (self.jobs, self.results) = Default::default();
+        (self.jobs, self.results, self.recurrence) = Default::default();
         let (shape, back) = (self.tiles.shape, -self.topology().anchor());
         let (cells, states) = (cells.moved(back), states.moved(back));
         let mut edited = FxHashMap::<Point, Rect>::default();
@@ -300,7 +296,8 @@ impl Engine for LargerEngine {
     }
 
     fn set_parity(&mut self, parity: Parity) -> Result<()> {
-        (self.parity, self.jobs, self.results) = (parity, Vec::new(), Vec::new());
+        self.parity = parity;
+        (self.jobs, self.results, self.recurrence) = Default::default();
         Ok(())
     }
 
@@ -308,6 +305,10 @@ impl Engine for LargerEngine {
         let mut taken = 0;
         while taken < generations {
             if self.jobs.is_empty() {
+                taken += self.leap(generations - taken)?;
+                if taken == generations {
+                    break;
+                }
                 // Generations already taken are reported before any error.
                 match self.begin_generation() {
                     Err(_) if taken > 0 => break,
@@ -335,7 +336,8 @@ impl Engine for LargerEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        (self.tiles.tiles, self.awake, self.jobs, self.results) = Default::default();
+        (self.tiles.tiles, self.awake, self.jobs, self.results, self.recurrence) =
+            Default::default();
         self.make_room_for(0)
     }
 
@@ -361,10 +363,7 @@ impl Engine for LargerEngine {
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        let shape = self.tiles.shape;
-        let parts =
-            self.tiles.tiles.iter_mut().filter_map(|(&place, tile)| tile.measure(shape, place).1);
-        Ok(parts.reduce(Rect::union).map(|bounds| bounds.moved(shape.topology.anchor())))
+        Ok(self.tiles.bounds())
     }
 
     fn read(&mut self, region: Rect, sink: &mut WordSink) -> Result<()> {

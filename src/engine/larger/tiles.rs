@@ -23,6 +23,8 @@ pub struct TileShape {
     /// The width is a multiple of 64.
     width: i64,
     height: i64,
+    /// The corner of the first tile. Small patterns are centred on the origin, so on the plane that tile is too.
+    corner: Point,
     pub digits: usize,
 }
 
@@ -35,12 +37,26 @@ pub struct Tile {
     counts: Option<Vec<u32>>,
 }
 
+/// The cells that changed in a generation.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub cells: u64,
+    pub bounds: Rect,
+}
+
+impl Change {
+    pub fn join(self, other: Self) -> Self {
+        Self { cells: self.cells + other.cells, bounds: self.bounds.union(other.bounds) }
+    }
+}
+
 impl TileShape {
     /// Tiles are several times as wide as the range, so that their halos are a small part of the work.
     pub fn new(topology: Topology, range: i64, digits: usize) -> Self {
         let side = ((16 * range as u64).next_power_of_two() as i64).clamp(512, 4096);
         let [width, height] = topology.sides().map(|board| board.unwrap_or(side).min(side));
-        Self { topology, width: (width + 63) & !63, height, digits }
+        let [x, y] = topology.sides().map(|board| if board.is_some() { 0 } else { -side / 2 });
+        Self { topology, width: (width + 63) & !63, height, corner: Point::new(x, y), digits }
     }
 
     /// The memory of some tiles, with room for a plane of results beside each.
@@ -53,11 +69,12 @@ impl TileShape {
     }
 
     pub fn places_under(self, cells: Rect) -> Rect {
-        cells.in_grid(self.width, self.height)
+        cells.moved(-self.corner).in_grid(self.width, self.height)
     }
 
     pub fn cells_at(self, place: Point) -> Rect {
         Rect::new(place.x * self.width, place.y * self.height, self.width, self.height)
+            .moved(self.corner)
     }
 
     /// Returns the index in a tile of the word that holds `cell`, which must be in that tile.
@@ -110,8 +127,8 @@ impl Tile {
         }
     }
 
-    /// Steps the cells of `region`, given which of them would live. Returns a box around those that changed or, if
-    /// `all_count`, around those too that are not empty.
+    /// Steps the cells of `region`, given which of them would live. If `all_count`, every cell that is not
+    /// empty counts as having changed.
     #[inline(always)]
     pub fn step<const DIGITS: usize>(
         &mut self,
@@ -119,35 +136,36 @@ impl Tile {
         place: Point,
         (region, lives): (Rect, &[u64]),
         all_count: bool,
-    ) -> Option<Rect> {
+    ) -> Option<Change> {
         let (tile, words) = (shape.cells_at(place), region.width as usize / 64);
-        let (mut columns, mut rows) = (vec![0; words], None);
+        let (mut columns, mut rows, mut cells) = (vec![0; words], None, 0);
         let mut planes = self.words.chunks_exact_mut(shape.plane_words());
         let mut planes: [_; DIGITS] =
             std::array::from_fn(|_| planes.next().expect("a plane for each digit"));
         for (y, lives) in region.rows().zip(lives.chunks_exact(words)) {
             let first = shape.index(tile, Point::new(region.x, y));
-            let (mut row, mut any) =
-                (planes.each_mut().map(|plane| &mut plane[first..first + words]), 0);
+            let (mut row, before) =
+                (planes.each_mut().map(|plane| &mut plane[first..first + words]), cells);
             for (at, (column, &lives)) in columns.iter_mut().zip(lives).enumerate() {
                 let mut digits: [u64; DIGITS] = std::array::from_fn(|k| row[k][at]);
                 StateCircuit::Generations { states }.step(&mut digits, lives, 0);
+                let mut changed = 0;
                 for (plane, digit) in row.iter_mut().zip(digits) {
-                    let changed = std::mem::replace(&mut plane[at], digit) ^ digit
+                    changed |= std::mem::replace(&mut plane[at], digit) ^ digit
                         | digit & digit.constant(all_count);
-                    (*column, any) = (*column | changed, any | changed);
                 }
+                (*column, cells) = (*column | changed, cells + u64::from(changed.count_ones()));
             }
-            if any != 0 {
+            if cells > before {
                 rows = Some((rows.map_or(y, |(top, _)| top), y + 1));
             }
         }
         let columns = (region.x..).step_by(64).zip(columns).filter(|&(_, bits)| bits != 0);
         let across =
             columns.map(|(x, bits)| Word { x, y: 0, bits }.bounds()).reduce(Rect::union)?;
-        let changed = rows.map(|(top, bottom)| Rect::spanning(across.columns(), top..bottom))?;
-        self.note_change(changed);
-        Some(changed)
+        let bounds = rows.map(|(top, bottom)| Rect::spanning(across.columns(), top..bottom))?;
+        self.note_change(bounds);
+        Some(Change { cells, bounds })
     }
 
     /// Returns the count of each state but 0, and the tight box.
@@ -176,6 +194,13 @@ impl Tile {
 }
 
 impl Tiles {
+    /// Returns the tight box, in the board's coordinates.
+    pub fn bounds(&mut self) -> Option<Rect> {
+        let shape = self.shape;
+        let parts = self.tiles.iter_mut().filter_map(|(&place, tile)| tile.measure(shape, place).1);
+        parts.reduce(Rect::union).map(|bounds| bounds.moved(shape.topology.anchor()))
+    }
+
     /// Yields the tiles that have cells in `region`, in reading order, each with the part of it that they may fill.
     fn under(&self, region: Rect) -> impl Iterator<Item = (Rect, &Tile, Rect)> {
         let places = self.shape.places_under(region);
