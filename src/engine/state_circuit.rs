@@ -4,13 +4,31 @@
 //! answer back into the digits. Like Life's, these circuits are written once, for vectors and for WGSL.
 
 use super::circuit::Wire;
-use crate::rule::{AnyRule, Marks, Rule};
+use super::vector::VectorRule;
+use crate::rule::{AnyRule, Marks, Rule, RulePair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StateCircuit {
     Generations { states: usize },
     History,
     WireWorld,
+}
+
+/// A circuit with its two-state rules in the form that the CPU steps.
+pub struct VectorCircuit {
+    pub circuit: StateCircuit,
+    pub core: VectorRule,
+    /// See [`StateCircuit::touching`].
+    pub touching: VectorRule,
+}
+
+impl VectorCircuit {
+    pub fn of(rule: &AnyRule) -> Option<Self> {
+        let (circuit, core) = StateCircuit::of(rule)?;
+        let [core, touching] =
+            [core, StateCircuit::touching(&core)].map(|it| VectorRule::new(RulePair([it; 2])));
+        Some(Self { circuit, core, touching })
+    }
 }
 
 impl StateCircuit {
@@ -65,7 +83,7 @@ impl StateCircuit {
             }
             // From 0 to 6 the states are empty, alive, has been alive, marked and alive, marked and dead, alive
             // from the start, and boundary.
-            (Self::History, [ones, twos, fours]) => {
+            (Self::History, [ones, twos, fours, ..]) => {
                 let is_alive = lives & !(*twos & *fours | *ones & is_bounded);
                 let is_three = *ones & *twos;
                 let twos_if_alive = is_three | *fours & !*ones;

@@ -11,11 +11,11 @@ use super::tiles::{CurrentTiles, StatesTarget};
 use super::window::{SCRATCH_ROWS, Window, window_height};
 use super::{Workers, tree_kernel};
 use crate::engine::interleave::Row;
-use crate::engine::state_circuit::StateCircuit;
+use crate::engine::state_circuit::{StateCircuit, VectorCircuit};
 use crate::engine::vector::{Vector, VectorRule};
 use crate::engine::{EngineError, FlatTree, Result};
 use crate::geometry::Rect;
-use crate::rule::{AnyRule, RulePair};
+use crate::rule::AnyRule;
 
 thread_local! {
     /// Room for a batch of eight digits, of its live cells, and of those that touch a boundary.
@@ -26,21 +26,14 @@ thread_local! {
 const STAGGER: usize = 24;
 
 pub enum StateKernel {
-    /// The rule is a few gates around a two-state `core`.
-    Circuit {
-        circuit: StateCircuit,
-        core: VectorRule,
-        touching: VectorRule,
-    },
+    Circuit(VectorCircuit),
     Tree(FlatTree),
 }
 
 impl StateKernel {
     pub fn of(rule: &AnyRule) -> Result<Self> {
-        if let Some((circuit, core)) = StateCircuit::of(rule) {
-            let [core, touching] =
-                [core, StateCircuit::touching(&core)].map(|it| VectorRule::new(RulePair([it; 2])));
-            return Ok(Self::Circuit { circuit, core, touching });
+        if let Some(circuit) = VectorCircuit::of(rule) {
+            return Ok(Self::Circuit(circuit));
         }
         let tree = rule
             .tree()
@@ -101,7 +94,7 @@ impl StateKernel {
                     tree_kernel::step(simd, tree, windows, (lane, height), &walls, depth as usize);
                 }
             }
-            Self::Circuit { circuit, core, touching } => {
+            Self::Circuit(VectorCircuit { circuit, core, touching }) => {
                 let [live, bounded] = spare else { unreachable!("two are spare") };
                 let task = CircuitTask { core, touching, walls: &walls, depth: depth as usize };
                 let spare = [live.as_flattened_mut(), bounded.as_flattened_mut()];

@@ -1,5 +1,6 @@
 //! The leaves of a tree of two states, 16 by 16 cells, and the stepping of four of them as one square.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x8, u32x8, u64x2, u64x4};
 
@@ -11,20 +12,48 @@ use crate::rule::{LiveStates, Parity};
 
 /// A square of 16 by 16 cells. Row y is 16 bits of word y % 4, from bit 16 * (y / 4), so the rows above
 /// and below one word's rows are in another word.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(transparent)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 pub struct BitLeaf([u64; 4]);
+
+/// Eight rows of 32 cells, as the steppers take them.
+type Rows<S> = Vector<S, u64x4<S>>;
+/// The square that four leaves make. Vector k holds rows k, k + 4, k + 8 and so on.
+pub type Square<S> = [Rows<S>; 4];
 
 impl BitLeaf {
     #[inline]
-    fn bits(&self, y: usize) -> u64 {
+    pub fn bits(&self, y: usize) -> u64 {
         self.0[y % 4] >> (16 * (y / 4)) & 0xffff
     }
 
     #[inline(always)]
-    fn of_rows(rows: [u16; 16]) -> Self {
+    pub fn of_rows(rows: [u16; 16]) -> Self {
         let mut leaf = Self::default();
         for (y, row) in rows.into_iter().enumerate() {
             leaf.0[y % 4] |= u64::from(row) << (16 * (y / 4));
+        }
+        leaf
+    }
+
+    #[inline(always)]
+    pub fn joined<S: Simd>(simd: S, [nw, ne, sw, se]: [&Self; 4]) -> Square<S> {
+        let mut square = [Vector(simd, u64x4::splat(simd, 0)); 4];
+        for (k, rows) in square.iter_mut().enumerate() {
+            let west: u16x8<S> = u64x2::load_array(simd, [nw.0[k], sw.0[k]]).bitcast();
+            let east: u16x8<S> = u64x2::load_array(simd, [ne.0[k], se.0[k]]).bitcast();
+            rows.1 = west.zip_low(east).combine(west.zip_high(east)).bitcast();
+        }
+        square
+    }
+
+    #[inline(always)]
+    pub fn middle_of<S: Simd>(square: Square<S>) -> Self {
+        let mut leaf = Self::default();
+        for (word, rows) in leaf.0.iter_mut().zip(square) {
+            let (inner, _) = (narrow(rows) >> 8u32).rotate_elements_left::<2>().split();
+            let halves: u16x8<S> = inner.bitcast();
+            *word = halves.unzip_low(halves).bitcast::<u64x2<S>>()[0];
         }
         leaf
     }
@@ -94,20 +123,15 @@ impl Leaf for BitLeaf {
 fn middle<S: Simd>(
     simd: S,
     (rule, parity): (&VectorRule, Parity),
-    [nw, ne, sw, se]: [&BitLeaf; 4],
+    leaves: [&BitLeaf; 4],
     generations: u64,
 ) -> BitLeaf {
-    let mut rows = [u32x8::splat(simd, 0); 4];
-    for (k, rows) in rows.iter_mut().enumerate() {
-        let west: u16x8<S> = u64x2::load_array(simd, [nw.0[k], sw.0[k]]).bitcast();
-        let east: u16x8<S> = u64x2::load_array(simd, [ne.0[k], se.0[k]]).bitcast();
-        *rows = west.zip_low(east).combine(west.zip_high(east)).bitcast();
-    }
+    let mut rows = BitLeaf::joined(simd, leaves);
     if let (VectorRule::Lookup(lookups), 1..) = (rule, generations) {
         let lookups = [&lookups[parity as usize], &lookups[parity.after(1) as usize]];
         let mut in_order = [0; 32];
         for (y, row) in in_order.iter_mut().enumerate() {
-            *row = rows[y % 4][y / 4];
+            *row = narrow(rows[y % 4])[y / 4];
         }
         return BitLeaf::of_rows(middle_of_square(simd, lookups, &in_order, generations as usize));
     }
@@ -116,23 +140,13 @@ fn middle<S: Simd>(
             rows = generation(steppers[parity.after(taken) as usize], rows);
         }
     });
-    let mut leaf = BitLeaf::default();
-    for (word, rows) in leaf.0.iter_mut().zip(&rows) {
-        let (inner, _) = (*rows >> 8u32).rotate_elements_left::<2>().split();
-        let halves: u16x8<S> = inner.bitcast();
-        *word = halves.unzip_low(halves).bitcast::<u64x2<S>>()[0];
-    }
-    leaf
+    BitLeaf::middle_of(rows)
 }
 
-/// Eight rows of 32 cells, as the steppers take them.
-type Rows<S> = Vector<S, u64x4<S>>;
-
-/// Steps one generation. Vector k holds rows k, k + 4, k + 8 and so on. The results at the edges are
-/// wrong, and the caller cuts them away.
+/// Steps one generation. The results at the edges are wrong, and the caller cuts them away.
 #[inline(always)]
-fn generation<S: Simd>(stepper: impl RowStepper<Rows<S>>, rows: [u32x8<S>; 4]) -> [u32x8<S>; 4] {
-    let [a, b, c, d] = rows;
+pub fn generation<S: Simd>(stepper: impl RowStepper<Rows<S>>, rows: Square<S>) -> Square<S> {
+    let [a, b, c, d] = [narrow(rows[0]), narrow(rows[1]), narrow(rows[2]), narrow(rows[3])];
     let [above, below] = [d.rotate_elements_right::<1>(), a.rotate_elements_left::<1>()];
     let spreads = [
         spread(stepper, above),
@@ -146,7 +160,12 @@ fn generation<S: Simd>(stepper: impl RowStepper<Rows<S>>, rows: [u32x8<S>; 4]) -
         stepper.step_pair([spreads[0], spreads[1], spreads[2], spreads[3]], [wide(a), wide(b)]);
     let [c, d] =
         stepper.step_pair([spreads[2], spreads[3], spreads[4], spreads[5]], [wide(c), wide(d)]);
-    [a.1.bitcast(), b.1.bitcast(), c.1.bitcast(), d.1.bitcast()]
+    [a, b, c, d]
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(rows: Rows<S>) -> u32x8<S> {
+    rows.1.bitcast()
 }
 
 #[inline(always)]

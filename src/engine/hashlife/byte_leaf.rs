@@ -1,31 +1,36 @@
 //! The leaves of a tree of many states, with a byte for each cell.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16};
 
-use super::leaf::Leaf;
+use super::leaf::{Leaf, states_of_fork};
 use crate::engine::FlatTree;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Branch, StateWord, Tree, TreeBuilder};
+use crate::pattern::{StateWord, Tree, TreeBuilder};
 use crate::rule::{LiveStates, Parity};
 
-const LEVEL: u8 = 2;
-const SIDE: usize = 1 << LEVEL;
 /// The cells that are looked up together.
 const PART: usize = 16;
 
 /// A square of states, in reading order.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct ByteLeaf([[u8; SIDE]; SIDE]);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ByteLeaf<const SIDE: usize>([[u8; SIDE]; SIDE]);
 
-impl ByteLeaf {
+impl<const SIDE: usize> Default for ByteLeaf<SIDE> {
+    fn default() -> Self {
+        Self([[0; SIDE]; SIDE])
+    }
+}
+
+impl<const SIDE: usize> ByteLeaf<SIDE> {
     #[inline(always)]
     fn from_fn(state_at: impl Fn(usize, usize) -> u8) -> Self {
         Self(std::array::from_fn(|y| std::array::from_fn(|x| state_at(x, y))))
     }
 }
 
-impl Leaf for ByteLeaf {
-    const LEVEL: u8 = LEVEL;
+impl<const SIDE: usize> Leaf for ByteLeaf<SIDE> {
+    const LEVEL: u8 = SIDE.ilog2() as u8;
     const HAS_STATES: bool = true;
 
     type Rule = FlatTree;
@@ -57,17 +62,7 @@ impl Leaf for ByteLeaf {
     }
 
     fn of_fork(tree: &Tree, quarters: [u32; 4]) -> Self {
-        Self::from_fn(|x, y| {
-            let quarter = |level: u8| (y >> level & 1) * 2 + (x >> level & 1);
-            let mut number = quarters[quarter(LEVEL - 1)];
-            loop {
-                match tree.branches().get((number as usize).wrapping_sub(1)) {
-                    Some(Branch::Fork { level, quarters }) => number = quarters[quarter(level - 1)],
-                    Some(Branch::States(states)) => break states[quarter(0)],
-                    _ => break 0,
-                }
-            }
-        })
+        Self(states_of_fork(tree, quarters))
     }
 
     fn number_in(&self, builder: &mut TreeBuilder) -> u32 {
@@ -81,22 +76,52 @@ impl Leaf for ByteLeaf {
         leaves: [&Self; 4],
         generations: u64,
     ) -> Self {
-        const STRIDE: usize = 2 * SIDE;
-        // The last part of a generation may run past the square.
-        let mut squares = [[0; STRIDE * STRIDE + PART]; 2];
-        for (y, row) in squares[0].as_chunks_mut::<STRIDE>().0.iter_mut().take(STRIDE).enumerate() {
-            row[..SIDE].copy_from_slice(&leaves[y / SIDE * 2].0[y % SIDE]);
-            row[SIDE..].copy_from_slice(&leaves[y / SIDE * 2 + 1].0[y % SIDE]);
-        }
-        let [mut now, mut next] = squares.each_mut();
-        for left in (0..generations as usize).rev() {
-            // The square is stepped as one long row, from the first cell that will matter to the last.
-            let first = (SIDE / 2 - left) * (STRIDE + 1);
-            dispatch!(simd, _ => for at in (first..STRIDE * STRIDE - first).step_by(PART) {
-                next[at..at + PART].copy_from_slice(&tree.step::<PART>(now, STRIDE, at));
-            });
-            (now, next) = (next, now);
-        }
-        Self::from_fn(|x, y| now[(y + SIDE / 2) * STRIDE + x + SIDE / 2])
+        dispatch!(simd, simd => middle(simd, tree, leaves, generations as usize))
     }
+}
+
+/// A cell can change only if one beside it just has, so only the rows near a change are looked up.
+#[inline(always)]
+fn middle<S: Simd, const SIDE: usize>(
+    simd: S,
+    tree: &FlatTree,
+    leaves: [&ByteLeaf<SIDE>; 4],
+    generations: usize,
+) -> ByteLeaf<SIDE> {
+    let (stride, rows_in_a_part) = (2 * SIDE, PART / (2 * SIDE));
+    // The square has a margin, because a part reads one cell beyond each of its ends.
+    let place = |y: usize| PART + y * stride;
+    let (mut now, mut changed) = ([0; 16 * 16 + 2 * PART], 0u32);
+    let now = &mut now[..stride * stride + 2 * PART];
+    for y in 0..stride {
+        let [west, east] = [0, 1].map(|side| leaves[y / SIDE * 2 + side].0[y % SIDE]);
+        now[place(y)..][..SIDE].copy_from_slice(&west);
+        now[place(y) + SIDE..][..SIDE].copy_from_slice(&east);
+        changed |= u32::from(west != [0; SIDE] || east != [0; SIDE]) << y;
+    }
+    let mut next = [[0; PART]; 16];
+    for left in (0..generations).rev() {
+        // Only the cells within `left` of the middle can still affect it.
+        let border = SIDE / 2 - left;
+        let columns = (1u64 << (stride - border)) - (1 << border);
+        let near = changed | changed << 1 | changed >> 1;
+        let awake = (border..stride - border)
+            .step_by(rows_in_a_part)
+            .filter(|y| near >> y & ((1 << rows_in_a_part) - 1) != 0);
+        for y in awake.clone() {
+            next[y] = tree.step::<PART>(now, stride, place(y));
+        }
+        changed = 0;
+        for y in awake {
+            let cells = &mut now[place(y)..][..PART];
+            let differs = u8x16::from_slice(simd, cells)
+                .simd_ne(u8x16::load_array(simd, next[y]))
+                .to_bitmask();
+            for row in 0..rows_in_a_part {
+                changed |= u32::from(differs >> (row * stride) & columns != 0) << (y + row);
+            }
+            cells.copy_from_slice(&next[y]);
+        }
+    }
+    ByteLeaf::from_fn(|x, y| now[place(y + SIDE / 2) + x + SIDE / 2])
 }

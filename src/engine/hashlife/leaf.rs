@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use crate::geometry::Rect;
-use crate::pattern::{StateWord, Tree, TreeBuilder};
+use crate::pattern::{Branch, StateWord, Tree, TreeBuilder};
 use crate::rule::{LiveStates, Parity};
 
 /// A square of cells that the tree does not divide. The default is empty.
@@ -44,4 +44,32 @@ pub trait Leaf: Copy + Default + Eq + Send + 'static {
         leaves: [&Self; 4],
         generations: u64,
     ) -> Self;
+}
+
+/// Returns the states of a fork of `tree` that is `SIDE` cells wide, in reading order.
+pub fn states_of_fork<const SIDE: usize>(tree: &Tree, quarters: [u32; 4]) -> [[u8; SIDE]; SIDE] {
+    let mut states = [[0; SIDE]; SIDE];
+    paint_fork(tree, quarters, (0, 0, SIDE / 2), &mut states);
+    states
+}
+
+fn paint_fork<const SIDE: usize>(
+    tree: &Tree,
+    quarters: [u32; 4],
+    (left, top, half): (usize, usize, usize),
+    states: &mut [[u8; SIDE]; SIDE],
+) {
+    for (at, number) in quarters.into_iter().enumerate() {
+        let (x, y) = (left + at % 2 * half, top + at / 2 * half);
+        match tree.branches().get((number as usize).wrapping_sub(1)) {
+            Some(&Branch::Fork { quarters, .. }) => {
+                paint_fork(tree, quarters, (x, y, half / 2), states)
+            }
+            Some(Branch::States(four)) => {
+                states[y][x..x + 2].copy_from_slice(&four[..2]);
+                states[y + 1][x..x + 2].copy_from_slice(&four[2..]);
+            }
+            _ => {}
+        }
+    }
 }

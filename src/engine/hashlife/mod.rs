@@ -4,6 +4,7 @@
 mod bit_leaf;
 mod bounded;
 mod byte_leaf;
+mod digit_leaf;
 mod future;
 mod leaf;
 mod memo;
@@ -16,6 +17,7 @@ use std::time::Instant;
 use bit_leaf::BitLeaf;
 use bounded::Bounded;
 use byte_leaf::ByteLeaf;
+use digit_leaf::DigitLeaf;
 use fearless_simd::Level;
 use future::{Interruption, Recursion, Stamps};
 use leaf::Leaf;
@@ -25,6 +27,7 @@ use store::Store;
 
 use super::checkpoint::Checkpoint;
 use super::cpu::CpuOptions;
+use super::state_circuit::VectorCircuit;
 use super::vector::VectorRule;
 use super::{
     BranchSink, Engine, EngineError, EngineKind, FlatTree, Inverted, Result, StateSink, Survey,
@@ -91,10 +94,21 @@ impl HashLife {
         if let Some(rule) = rule.two_state() {
             return Self::new(rule, options)?.within(topology);
         }
+        match (VectorCircuit::of(&rule), rule.digits()) {
+            (Some(circuit), 2) => {
+                return HashLife::<DigitLeaf<2>>::with_leaves(rule, circuit, options)
+                    .within(topology);
+            }
+            (Some(circuit), 3 | 4) => {
+                return HashLife::<DigitLeaf<4>>::with_leaves(rule, circuit, options)
+                    .within(topology);
+            }
+            _ => {}
+        }
         let tree = rule
             .tree()
             .ok_or(EngineError::WrongFamily { engine: "HashLife", family: rule.family() })?;
-        HashLife::<ByteLeaf>::with_leaves(rule, FlatTree::new(&tree), options).within(topology)
+        HashLife::<ByteLeaf<4>>::with_leaves(rule, FlatTree::new(&tree), options).within(topology)
     }
 }
 
@@ -232,7 +246,7 @@ impl<L: Leaf> HashLife<L> {
         let squares =
             tree.branches().iter().filter(|branch| branch.level() >= L::LEVEL).count() as u64;
         let most = squares
-            * Store::<BitLeaf>::LEAF_BYTES
+            * Store::<L>::LEAF_BYTES.max(Store::<L>::NODE_BYTES)
             * if self.root.id == store::EMPTY { 1 } else { 2 };
         if self
             .reservation

@@ -69,7 +69,7 @@ impl<L: Leaf> Store<L> {
     pub const MAX_BYTES: u64 = 60 << 30;
     /// The bytes counted for a node and for a leaf, with room for the tables at their emptiest and for
     /// a collection.
-    const NODE_BYTES: u64 = size_of::<Node>() as u64 + 16;
+    pub const NODE_BYTES: u64 = size_of::<Node>() as u64 + 16;
     pub const LEAF_BYTES: u64 = size_of::<L>() as u64 + 16;
 
     #[inline(always)]

@@ -131,10 +131,11 @@ pub fn tints<L: Leaf>(
         *block = *block + tint * share;
     };
     let of_leaf = |leaf: &L| match L::HAS_STATES {
-        true => leaf
-            .as_bytes()
-            .iter()
-            .fold(Tint::default(), |all, &state| all + palette[usize::from(state)]),
+        true => (0..L::SIDE)
+            .flat_map(|y| leaf.row(y).by_state())
+            .fold(Tint::default(), |all, (state, word)| {
+                all + palette[usize::from(state)] * word.bits.count_ones() as f32
+            }),
         false => palette[1] * leaf.population(LiveStates::AllButEmpty) as f32,
     };
     let mut squares = vec![Square::of(root)];
