@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 use toruslife::census::{Behaviour, Finding};
-use toruslife::engine::EngineKind;
+use toruslife::engine::cpu::CpuOptions;
+use toruslife::engine::{EngineError, EngineKind, on_the_cpu};
 use toruslife::geometry::{Point, Rect};
 use toruslife::pattern::{Generation, Header, Pattern, States};
 use toruslife::progress::Progress;
@@ -239,6 +240,52 @@ fn larger_than_life_agrees_with_a_naive_stepper() {
             });
         },
     );
+}
+
+#[test]
+fn a_leap_under_larger_than_life_lands_where_stepping_does() {
+    // Small soups under these rules leave oscillators and spaceships, on squares, on triangles and under B0.
+    let rules =
+        ["Bosco", "R3,C0,S2,B3,N+", "R2,C3,S5-9,B7-8", "R1,C0,S3-5,B4-6,NL", "R1,C0,S1,B0-1,3-5"];
+    check(
+        40,
+        (0..rules.len(), 3..12i64, any::<u32>(), 300..500u64),
+        |(rule, side, seed, generations)| {
+            let rule: AnyRule = rules[rule].parse().unwrap();
+            let soup = scattered(&rule, Rect::new(0, 0, side, side), seed);
+            let [leapt, stepped] = [true, false].map(|sleep| {
+                let options = CpuOptions { sleep, ..CpuOptions::default() };
+                let mut engine = on_the_cpu(&rule, Topology::PLANE, options).unwrap();
+                engine.set_states(&soup).unwrap();
+                engine.step(generations).unwrap();
+                engine.states(Rect::EVERYWHERE).unwrap()
+            });
+            assert!(leapt == stepped);
+        },
+    );
+}
+
+#[test]
+fn a_spaceship_of_larger_than_life_leaps_until_it_is_edited_or_meets_the_edge() {
+    // This is Life, in which a glider goes one cell along the diagonal in four generations.
+    let rule: AnyRule = "R1,C0,S2-3,B3".parse().unwrap();
+    assert!(matches!(rule, AnyRule::LargerThanLife(_)));
+    let glider = States::from_iter(
+        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (Point::new(x, y), 1)),
+    );
+    let mut engine = on_the_cpu(&rule, Topology::PLANE, CpuOptions::default()).unwrap();
+    engine.set_states(&glider).unwrap();
+    engine.step(1 << 40).unwrap();
+    let far = Point::new(1 << 38, 1 << 38);
+    assert!(engine.states(Rect::EVERYWHERE).unwrap() == glider.moved(far));
+
+    let lone_cell = States::from_iter([(far + Point::new(-20, 0), 1)]);
+    engine.set_states(&lone_cell).unwrap();
+    engine.step(400).unwrap();
+    assert!(engine.states(Rect::EVERYWHERE).unwrap() == glider.moved(far + Point::new(100, 100)));
+
+    assert!(matches!(engine.step(1 << 63), Err(EngineError::EdgeOfPlane)));
+    assert_eq!(engine.population().unwrap(), 5);
 }
 
 #[test]

@@ -55,7 +55,8 @@ use crate::view::View;
 pub struct CpuOptions {
     pub workers: Workers,
     pub memory: Budget,
-    /// Whether the rows of a finite board that have stopped changing are skipped.
+    /// Whether the rows of a finite board that have stopped changing are skipped, and whether a board of Larger
+    /// than Life that repeats leaps over its periods.
     pub sleep: bool,
 }
 
