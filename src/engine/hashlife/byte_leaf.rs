@@ -1,7 +1,6 @@
 //! The leaves of a tree of many states, with a byte for each cell.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16};
+use fearless_simd::{Level, dispatch};
 
 use super::leaf::{Leaf, states_of_fork};
 use crate::engine::FlatTree;
@@ -9,28 +8,22 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::{StateWord, Tree, TreeBuilder};
 use crate::rule::{LiveStates, Parity};
 
-/// The cells that are looked up together.
-const PART: usize = 16;
+const LEVEL: u8 = 2;
+const SIDE: usize = 1 << LEVEL;
 
 /// A square of states, in reading order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ByteLeaf<const SIDE: usize>([[u8; SIDE]; SIDE]);
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct ByteLeaf([[u8; SIDE]; SIDE]);
 
-impl<const SIDE: usize> Default for ByteLeaf<SIDE> {
-    fn default() -> Self {
-        Self([[0; SIDE]; SIDE])
-    }
-}
-
-impl<const SIDE: usize> ByteLeaf<SIDE> {
+impl ByteLeaf {
     #[inline(always)]
     fn from_fn(state_at: impl Fn(usize, usize) -> u8) -> Self {
         Self(std::array::from_fn(|y| std::array::from_fn(|x| state_at(x, y))))
     }
 }
 
-impl<const SIDE: usize> Leaf for ByteLeaf<SIDE> {
-    const LEVEL: u8 = SIDE.ilog2() as u8;
+impl Leaf for ByteLeaf {
+    const LEVEL: u8 = LEVEL;
     const HAS_STATES: bool = true;
 
     type Rule = FlatTree;
@@ -76,52 +69,33 @@ impl<const SIDE: usize> Leaf for ByteLeaf<SIDE> {
         leaves: [&Self; 4],
         generations: u64,
     ) -> Self {
-        dispatch!(simd, simd => middle(simd, tree, leaves, generations as usize))
+        dispatch!(simd, _ => middle(tree, leaves, generations))
     }
 }
 
-/// A cell can change only if one beside it just has, so only the rows near a change are looked up.
+/// The cells in a row of the square that four leaves make.
+const STRIDE: usize = 2 * SIDE;
+
+/// A square is stepped as one long row, from the first cell that will matter to the last.
 #[inline(always)]
-fn middle<S: Simd, const SIDE: usize>(
-    simd: S,
-    tree: &FlatTree,
-    leaves: [&ByteLeaf<SIDE>; 4],
-    generations: usize,
-) -> ByteLeaf<SIDE> {
-    let (stride, rows_in_a_part) = (2 * SIDE, PART / (2 * SIDE));
-    // The square has a margin, because a part reads one cell beyond each of its ends.
-    let place = |y: usize| PART + y * stride;
-    let (mut now, mut changed) = ([0; 16 * 16 + 2 * PART], 0u32);
-    let now = &mut now[..stride * stride + 2 * PART];
-    for y in 0..stride {
-        let [west, east] = [0, 1].map(|side| leaves[y / SIDE * 2 + side].0[y % SIDE]);
-        now[place(y)..][..SIDE].copy_from_slice(&west);
-        now[place(y) + SIDE..][..SIDE].copy_from_slice(&east);
-        changed |= u32::from(west != [0; SIDE] || east != [0; SIDE]) << y;
+fn middle(tree: &FlatTree, leaves: [&ByteLeaf; 4], generations: u64) -> ByteLeaf {
+    // The first generation reads two cells beyond the square.
+    let mut square = [0; STRIDE * STRIDE + 2];
+    for (y, row) in square.as_chunks_mut::<STRIDE>().0.iter_mut().enumerate() {
+        row[..SIDE].copy_from_slice(&leaves[y / SIDE * 2].0[y % SIDE]);
+        row[SIDE..].copy_from_slice(&leaves[y / SIDE * 2 + 1].0[y % SIDE]);
     }
-    let mut next = [[0; PART]; 16];
-    for left in (0..generations).rev() {
-        // Only the cells within `left` of the middle can still affect it.
-        let border = SIDE / 2 - left;
-        let columns = (1u64 << (stride - border)) - (1 << border);
-        let near = changed | changed << 1 | changed >> 1;
-        let awake = (border..stride - border)
-            .step_by(rows_in_a_part)
-            .filter(|y| near >> y & ((1 << rows_in_a_part) - 1) != 0);
-        for y in awake.clone() {
-            next[y] = tree.step::<PART>(now, stride, place(y));
-        }
-        changed = 0;
-        for y in awake {
-            let cells = &mut now[place(y)..][..PART];
-            let differs = u8x16::from_slice(simd, cells)
-                .simd_ne(u8x16::load_array(simd, next[y]))
-                .to_bitmask();
-            for row in 0..rows_in_a_part {
-                changed |= u32::from(differs >> (row * stride) & columns != 0) << (y + row);
-            }
-            cells.copy_from_slice(&next[y]);
-        }
+    if generations == 2 {
+        step::<{ 6 * STRIDE }>(tree, &mut square, STRIDE + 1);
     }
-    ByteLeaf::from_fn(|x, y| now[place(y + SIDE / 2) + x + SIDE / 2])
+    if generations > 0 {
+        step::<{ 4 * STRIDE }>(tree, &mut square, 2 * (STRIDE + 1));
+    }
+    ByteLeaf::from_fn(|x, y| square[(y + SIDE / 2) * STRIDE + x + SIDE / 2])
+}
+
+#[inline(always)]
+fn step<const CELLS: usize>(tree: &FlatTree, square: &mut [u8], first: usize) {
+    let next = tree.step::<CELLS>(square, STRIDE, first);
+    square[first..first + CELLS].copy_from_slice(&next);
 }

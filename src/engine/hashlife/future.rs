@@ -115,7 +115,7 @@ impl<L: Leaf> Recursion<'_, L> {
         let half = 1 << (level - 2);
         let mut nine = [EMPTY; 9];
         let rest = if generations > half {
-            let [n, w, centre, e, s] = self.join_all(between);
+            let [n, w, centre, e, s] = self.store.join_all(between);
             let [nw, ne, sw, se] = quarters;
             for (result, id) in nine.iter_mut().zip([nw, n, ne, w, centre, e, sw, s, se]) {
                 *result = self.future(id, level, half)?;
@@ -127,21 +127,17 @@ impl<L: Leaf> Recursion<'_, L> {
                 .map(|quarters| self.middle_now(quarters, level));
             generations
         };
-        let mut results = self
-            .join_all([0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]));
+        let [nw, n, ne, w, centre, e, sw, s, se] = nine;
+        let mut results = self.store.join_all([
+            [nw, n, w, centre],
+            [n, ne, centre, e],
+            [w, centre, sw, s],
+            [centre, e, s, se],
+        ]);
         for result in &mut results {
             *result = self.future(*result, level, rest)?;
         }
         Ok(self.store.join(results))
-    }
-
-    #[inline(always)]
-    fn join_all<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> [Id; N] {
-        let mut ids = [EMPTY; N];
-        for (id, quarters) in ids.iter_mut().zip(squares) {
-            *id = self.store.join(quarters);
-        }
-        ids
     }
 
     /// Returns the middle of the square of `level` with these quarters, without stepping it.

@@ -6,6 +6,7 @@ mod bounded;
 mod byte_leaf;
 mod digit_leaf;
 mod future;
+mod index;
 mod leaf;
 mod memo;
 mod root;
@@ -108,7 +109,7 @@ impl HashLife {
         let tree = rule
             .tree()
             .ok_or(EngineError::WrongFamily { engine: "HashLife", family: rule.family() })?;
-        HashLife::<ByteLeaf<4>>::with_leaves(rule, FlatTree::new(&tree), options).within(topology)
+        HashLife::<ByteLeaf>::with_leaves(rule, FlatTree::new(&tree), options).within(topology)
     }
 }
 

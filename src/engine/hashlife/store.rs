@@ -2,10 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
+use super::index::Index;
 use super::leaf::Leaf;
 
 /// The id of a leaf or a node. Its kind and its level are known from where it was found.
@@ -28,12 +27,12 @@ pub struct Node {
     pub stamp: u32,
 }
 
-/// The nodes and leaves, with hash tables that keep each of them unique.
+/// The nodes and leaves, with indexes that keep each of them unique.
 pub struct Store<L> {
     nodes: Vec<Node>,
     leaves: Vec<L>,
-    node_ids: HashTable<Id>,
-    leaf_ids: HashTable<Id>,
+    node_ids: Index,
+    leaf_ids: Index,
 }
 
 impl<L: Leaf> Default for Store<L> {
@@ -41,8 +40,8 @@ impl<L: Leaf> Default for Store<L> {
         Self {
             nodes: vec![Node { quarters: [EMPTY; 4], full: EMPTY, partial: EMPTY, stamp: 0 }],
             leaves: vec![L::default()],
-            node_ids: HashTable::new(),
-            leaf_ids: HashTable::new(),
+            node_ids: Index::of([].into_iter()),
+            leaf_ids: Index::of([].into_iter()),
         }
     }
 }
@@ -67,10 +66,9 @@ pub fn place(id: Id) -> (usize, usize) {
 impl<L: Leaf> Store<L> {
     /// The largest size of a store. A larger one would run out of ids.
     pub const MAX_BYTES: u64 = 60 << 30;
-    /// The bytes counted for a node and for a leaf, with room for the tables at their emptiest and for
-    /// a collection.
-    pub const NODE_BYTES: u64 = size_of::<Node>() as u64 + 16;
-    pub const LEAF_BYTES: u64 = size_of::<L>() as u64 + 16;
+    /// The bytes counted for a node and for a leaf. A collection drops the indexes to make its own room.
+    pub const NODE_BYTES: u64 = size_of::<Node>() as u64 + Index::BYTES_PER_ITEM;
+    pub const LEAF_BYTES: u64 = size_of::<L>() as u64 + Index::BYTES_PER_ITEM;
 
     #[inline(always)]
     pub fn node(&mut self, id: Id) -> &mut Node {
@@ -89,21 +87,41 @@ impl<L: Leaf> Store<L> {
 
     #[inline(always)]
     pub fn join(&mut self, quarters: [Id; 4]) -> Id {
+        self.join_all([quarters])[0]
+    }
+
+    /// Returns the nodes with these quarters. Looking for several at once lets their cache misses overlap.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> [Id; N] {
+        let (mut ids, mut wrong) = ([EMPTY; N], 0u32);
+        for (at, &quarters) in squares.iter().enumerate() {
+            ids[at] = self.node_ids.guess(hash_quarters(quarters));
+        }
+        for (at, &quarters) in squares.iter().enumerate() {
+            wrong |= u32::from(self.quarters(ids[at]) != quarters) << at;
+        }
+        while wrong != 0 {
+            let at = wrong.trailing_zeros() as usize;
+            (ids[at], wrong) = (self.find_or_add_node(squares[at]), wrong & (wrong - 1));
+        }
+        ids
+    }
+
+    #[inline(always)]
+    fn find_or_add_node(&mut self, quarters: [Id; 4]) -> Id {
         if quarters == [EMPTY; 4] {
             return EMPTY;
         }
-        let of = |id: &Id| self.nodes[*id as usize].quarters;
-        match self.node_ids.entry(
-            hash_quarters(quarters),
-            |id| of(id) == quarters,
-            |id| hash_quarters(of(id)),
-        ) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                self.nodes.push(Node { quarters, full: UNKNOWN, partial: UNKNOWN, stamp: 0 });
-                *entry.insert(self.nodes.len() as Id - 1).get()
-            }
+        if !self.node_ids.has_room_for(self.nodes.len()) {
+            self.index_nodes();
         }
+        let (is_it, new) =
+            (|id| self.nodes[id as usize].quarters == quarters, self.nodes.len() as Id);
+        let id = self.node_ids.find_or_add(hash_quarters(quarters), is_it, new);
+        if id == new {
+            self.nodes.push(Node { quarters, full: UNKNOWN, partial: UNKNOWN, stamp: 0 });
+        }
+        id
     }
 
     #[inline(always)]
@@ -111,14 +129,28 @@ impl<L: Leaf> Store<L> {
         if leaf == L::default() {
             return EMPTY;
         }
-        let of = |id: &Id| &self.leaves[(id & !LEAF) as usize];
-        match self.leaf_ids.entry(hash_leaf(&leaf), |id| *of(id) == leaf, |id| hash_leaf(of(id))) {
-            Entry::Occupied(entry) => *entry.get(),
-            Entry::Vacant(entry) => {
-                self.leaves.push(leaf);
-                *entry.insert((self.leaves.len() as Id - 1) | LEAF).get()
-            }
+        if !self.leaf_ids.has_room_for(self.leaves.len()) {
+            self.index_leaves();
         }
+        let (is_it, new) = (|index| self.leaves[index as usize] == leaf, self.leaves.len() as Id);
+        let index = self.leaf_ids.find_or_add(hash_leaf(&leaf), is_it, new);
+        if index == new {
+            self.leaves.push(leaf);
+        }
+        index | LEAF
+    }
+
+    /// Makes the index afresh. The old one goes first, so that the two never take memory together.
+    #[cold]
+    fn index_nodes(&mut self) {
+        self.node_ids = Index::vacated();
+        self.node_ids = Index::of(self.nodes.iter().map(|node| hash_quarters(node.quarters)));
+    }
+
+    #[cold]
+    fn index_leaves(&mut self) {
+        self.leaf_ids = Index::vacated();
+        self.leaf_ids = Index::of(self.leaves.iter().map(hash_leaf));
     }
 
     pub fn bytes(&self) -> u64 {
@@ -134,8 +166,6 @@ impl<L: Leaf> Store<L> {
     pub fn shrink(&mut self) {
         self.nodes.shrink_to_fit();
         self.leaves.shrink_to_fit();
-        self.node_ids.shrink_to_fit(|&id| hash_quarters(self.nodes[id as usize].quarters));
-        self.leaf_ids.shrink_to_fit(|&id| hash_leaf(&self.leaves[place(id).1]));
     }
 
     pub fn forget_futures(&mut self) {
@@ -147,6 +177,7 @@ impl<L: Leaf> Store<L> {
     /// Drops all that cannot be reached from `root` through quarters and full futures, and returns
     /// the root's new id.
     pub fn collect(&mut self, root: Id) -> Id {
+        (self.node_ids, self.leaf_ids) = (Index::vacated(), Index::vacated());
         let mut new_ids = [vec![UNKNOWN; self.nodes.len()], vec![UNKNOWN; self.leaves.len()]];
         new_ids[1][0] = EMPTY;
         let mut reached = vec![EMPTY, root];
@@ -168,8 +199,6 @@ impl<L: Leaf> Store<L> {
         let [mut node_fates, mut leaf_fates] = new_ids.each_ref().map(|ids| ids.iter());
         self.leaves.retain(|_| leaf_fates.next() != Some(&UNKNOWN));
         self.nodes.retain(|_| node_fates.next() != Some(&UNKNOWN));
-        self.node_ids.clear();
-        self.leaf_ids.clear();
         for node in &mut self.nodes {
             *node = Node {
                 quarters: node.quarters.map(renamed),
@@ -178,14 +207,10 @@ impl<L: Leaf> Store<L> {
                 stamp: 0,
             };
         }
-        let node_hash = |id: &Id| hash_quarters(self.nodes[*id as usize].quarters);
-        for id in 1..self.nodes.len() as Id {
-            self.node_ids.insert_unique(node_hash(&id), id, node_hash);
-        }
-        let leaf_hash = |id: &Id| hash_leaf(&self.leaves[place(*id).1]);
-        for id in (1..self.leaves.len() as Id).map(|index| index | LEAF) {
-            self.leaf_ids.insert_unique(leaf_hash(&id), id, leaf_hash);
-        }
-        renamed(root)
+        let root = renamed(root);
+        drop(new_ids);
+        self.index_nodes();
+        self.index_leaves();
+        root
     }
 }
