@@ -66,6 +66,10 @@ impl FlatTree {
                 *result = table[*result as usize];
             }
         }
-        results.map(|state| state as u8)
+        let mut states = [0; N];
+        for (state, result) in states.iter_mut().zip(results) {
+            *state = result as u8;
+        }
+        states
     }
 }

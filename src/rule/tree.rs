@@ -68,26 +68,38 @@ impl RuleTree {
     ) -> Self {
         let neighbours = rule.neighbourhood().neighbours().cells();
         let order = Vec::from_iter([Point::default()].into_iter().chain(neighbours));
-        // The first cell picks a half of these answers, the second a half of that, and so on.
-        let answers = Vec::from_iter((0..1 << order.len()).map(|number: usize| {
-            let live = order.iter().rev().enumerate().filter(|(bit, _)| number >> bit & 1 == 1);
-            rule.next(live.map(|(_, &cell)| cell).collect::<Configuration>())
-        }));
+        let see = |&live: &Configuration, index: usize, state: u8| {
+            Some(live.cells().chain((state == 1).then_some(order[index])).collect())
+        };
+        let nothing = Configuration::from_iter([]);
+        let core = Self::build(2, order.clone(), nothing, see, |&live| rule.next(live).into());
+        let core = core.expect("nine cells make a small tree").levels;
+        // For each entry of the two-state tree, this says whether any cells that follow would give a live one.
+        let mut may_live: Vec<Vec<bool>> = Vec::new();
+        for level in core.iter().rev() {
+            let leads_to_life = |&node: &u32| match may_live.first() {
+                Some(later) => later[2 * node as usize] || later[2 * node as usize + 1],
+                None => node == 1,
+            };
+            may_live.insert(0, level.iter().map(leads_to_life).collect());
+        }
+        // If the centre takes no notice of the rule, its neighbours need not be told apart.
+        let matters = Vec::from_iter(
+            (0..=255).take(states).map(|it| next(it, true, 0) != next(it, false, 0)),
+        );
         let tree = Self::build(
             states,
             order,
-            (0, &answers[..], 0),
-            |&(centre, rest, notes), index, state| {
+            (0, 0, 0),
+            |&(centre, node, notes), index, state| {
                 let centre = if index == 0 { state } else { centre };
-                let (dead, alive) = rest.split_at(rest.len() / 2);
-                // If the centre takes no notice of the rule, its neighbours need not be told apart.
-                let matters = next(centre, true, 0) != next(centre, false, 0);
-                let rest = if matters && counts(centre, state) { alive } else { dead };
+                let is_alive = matters[usize::from(centre)] && counts(centre, state);
+                let entry = 2 * node as usize + usize::from(is_alive);
                 let notes =
-                    if index == 0 { 0 } else { note(centre, notes, state, rest.contains(&true)) };
-                Some((centre, rest, notes))
+                    if index == 0 { 0 } else { note(centre, notes, state, may_live[index][entry]) };
+                Some((centre, core[index][entry], notes))
             },
-            |&(centre, answers, notes)| next(centre, answers[0], notes),
+            |&(centre, answer, notes)| next(centre, answer == 1, notes),
         );
         tree.expect("these rules have small summaries")
     }

@@ -34,7 +34,9 @@ impl Algorithms {
 
     /// Returns the engine that more patterns are faster on.
     pub fn favourite(&self) -> Result<Box<dyn Engine>> {
-        if self.is_looked_up() { self.hashlife() } else { self.tiles() }
+        // Under many states, patterns tend to throw out ships without end, which only HashLife keeps up with.
+        let has_states = self.rule.two_state().is_none();
+        if has_states || self.is_looked_up() { self.hashlife() } else { self.tiles() }
     }
 
     fn tiles(&self) -> Result<Box<dyn Engine>> {

@@ -150,8 +150,8 @@ impl<L: Leaf> Recursion<'_, L> {
     }
 
     fn middle_of_leaves(&mut self, quarters: [Id; 4], generations: u64) -> Id {
-        let (leaves, rule) = (quarters.map(|id| self.store.leaf(id)), self.rule);
-        let leaf = L::middle(self.simd, rule, leaves, generations);
+        let leaves = quarters.map(|id| self.store.leaf(id));
+        let leaf = L::middle(self.simd, self.rule, leaves, generations);
         self.store.add_leaf(leaf)
     }
 

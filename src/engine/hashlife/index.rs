@@ -24,8 +24,15 @@ impl Index {
         let capacity = (hashes.len() + 1).next_power_of_two().max(256);
         let buckets = vec![[0; BUCKET]; 2 * capacity / BUCKET];
         let mut index = Self { buckets, numbers: (capacity - 1) as u32 };
+        // These counts stay in the cache, so that no item waits for its bucket to be read.
+        let mut counts = vec![0u8; index.buckets.len()];
         for (number, hash) in hashes.enumerate().skip(1) {
-            index.find_or_add(hash, |_| false, number as u32);
+            let (mut at, tag) = index.place(hash);
+            while usize::from(counts[at]) == BUCKET {
+                at = index.after(at);
+            }
+            index.buckets[at][usize::from(counts[at])] = tag | number as u32;
+            counts[at] += 1;
         }
         index
     }
@@ -44,6 +51,11 @@ impl Index {
     #[inline(always)]
     fn place(&self, hash: u64) -> (usize, u32) {
         (hash as usize & (self.buckets.len() - 1), (hash >> 32) as u32 & !self.numbers | 1 << 31)
+    }
+
+    #[inline(always)]
+    fn after(&self, bucket: usize) -> usize {
+        (bucket + 1) & (self.buckets.len() - 1)
     }
 
     /// Returns the number of an item that may have this hash, or 0.
@@ -72,7 +84,7 @@ impl Index {
                 *slot = tag | new;
                 return new;
             }
-            at = (at + 1) & (self.buckets.len() - 1);
+            at = self.after(at);
         }
     }
 }
