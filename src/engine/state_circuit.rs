@@ -24,10 +24,24 @@ pub struct VectorCircuit {
 
 impl VectorCircuit {
     pub fn of(rule: &AnyRule) -> Option<Self> {
-        let (circuit, core) = StateCircuit::of(rule)?;
+        StateCircuit::of(rule).map(|(circuit, core)| Self::new(circuit, core))
+    }
+
+    /// Returns a circuit for the lowest states of a rule, where those never give rise to the others. Most of a board
+    /// under Super is History, and most of one under Investigator has two states.
+    pub fn of_low_states(rule: &AnyRule) -> Option<Self> {
+        let circuit = match rule {
+            AnyRule::Marked(_, Marks::Super) => StateCircuit::History,
+            AnyRule::Marked(_, Marks::Investigator) => StateCircuit::Generations { states: 2 },
+            _ => return None,
+        };
+        Some(Self::new(circuit, rule.of_live_cells()?))
+    }
+
+    fn new(circuit: StateCircuit, core: Rule) -> Self {
         let [core, touching] =
             [core, StateCircuit::touching(&core)].map(|it| VectorRule::new(RulePair([it; 2])));
-        Some(Self { circuit, core, touching })
+        Self { circuit, core, touching }
     }
 }
 
@@ -42,6 +56,14 @@ impl StateCircuit {
             }
             _ => return None,
         })
+    }
+
+    pub fn digits(self) -> usize {
+        match self {
+            Self::Generations { states } => states.next_power_of_two().ilog2() as usize,
+            Self::History => 3,
+            Self::WireWorld => 2,
+        }
     }
 
     /// Returns the cells that count as neighbours.

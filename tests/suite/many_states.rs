@@ -207,6 +207,22 @@ fn generations_agree_with_a_naive_stepper_on_every_grid() {
 }
 
 #[test]
+fn super_and_investigator_step_alike_where_only_some_tiles_have_high_states() {
+    for (name, low) in [("LifeSuper", "LifeHistory"), ("B2-a/S12Investigator", "Life")] {
+        let [rule, low] = [name, low].map(|it| it.parse::<AnyRule>().unwrap());
+        let cells = scattered(&rule, Rect::new(-20, -20, 12, 12), 1)
+            .over(&scattered(&low, Rect::new(-20, -20, 12, 1500), 2))
+            .over(&States::from_iter([(Point::new(-14, 900), 7)]));
+        let [tiles, tree] = [EngineKind::Cpu, EngineKind::HashLife].map(|engine| {
+            let mut simulation = board(&cells, &rule, Topology::PLANE, &on(engine));
+            simulation.step(50).unwrap();
+            all_states(&mut simulation)
+        });
+        assert!(tiles == tree, "{name}");
+    }
+}
+
+#[test]
 fn wireworld_agrees_with_a_naive_stepper_on_every_grid() {
     check(12, (any_grid(), any::<u32>()), |(topology, seed)| {
         assert_follows("WireWorld", topology, seed, &|state, heads| match (state, heads) {

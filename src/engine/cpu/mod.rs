@@ -80,7 +80,7 @@ impl RuleKernel {
 
     /// Whether the windows of a batch are stepped together, one to a vector lane.
     fn fills_lanes(&self) -> bool {
-        !matches!(self, Self::States(StateKernel::Tree(_)))
+        !matches!(self, Self::States(kernel) if kernel.has_tree())
     }
 }
 

@@ -25,25 +25,30 @@ thread_local! {
 /// The rows between the windows of two digits, which keep the same row of each out of the same set of the cache.
 const STAGGER: usize = 24;
 
-pub enum StateKernel {
-    Circuit(VectorCircuit),
-    Tree(FlatTree),
+pub struct StateKernel {
+    /// The circuit that steps the rule or, if there is also a tree, the batches that have only its low states.
+    circuit: Option<VectorCircuit>,
+    tree: Option<FlatTree>,
 }
 
 impl StateKernel {
     pub fn of(rule: &AnyRule) -> Result<Self> {
         if let Some(circuit) = VectorCircuit::of(rule) {
-            return Ok(Self::Circuit(circuit));
+            return Ok(Self { circuit: Some(circuit), tree: None });
         }
         let tree = rule
             .tree()
             .ok_or(EngineError::WrongFamily { engine: "tiles", family: rule.family() })?;
-        Ok(Self::Tree(FlatTree::new(&tree)))
+        Ok(Self { circuit: VectorCircuit::of_low_states(rule), tree: Some(FlatTree::new(&tree)) })
+    }
+
+    pub fn has_tree(&self) -> bool {
+        self.tree.is_some()
     }
 
     /// About how many times as long as under Life a tile takes.
     pub fn cost(&self) -> usize {
-        if let Self::Tree(_) = self { 128 } else { 4 }
+        if self.tree.is_some() { 128 } else { 4 }
     }
 
     /// Steps each job's rows by `depth` generations.
@@ -79,7 +84,7 @@ impl StateKernel {
         let mut walls = Vec::new();
         for (rows, &source) in windows.iter_mut().zip(digits) {
             // What an earlier batch left beside a narrow tile would keep a tree busy.
-            if let Self::Tree(_) = self {
+            if self.tree.is_some() {
                 rows.fill([0; 4]);
             }
             walls.clear();
@@ -87,31 +92,34 @@ impl StateKernel {
                 Window { simd, rows, lane }.load(source, job, depth, &mut walls);
             }
         }
-        match self {
-            Self::Tree(tree) => {
+        let suits =
+            |it: &&VectorCircuit| self.tree.is_none() || has_only_states_of(it.circuit, windows);
+        match self.circuit.as_ref().filter(suits) {
+            None => {
+                let tree = self.tree.as_ref().expect("a tree where no circuit serves");
                 for (lane, (job, _)) in batch.iter().enumerate() {
                     let height = (job.height + 2 * depth) as usize;
                     tree_kernel::step(simd, tree, windows, (lane, height), &walls, depth as usize);
                 }
             }
-            Self::Circuit(VectorCircuit { circuit, core, touching }) => {
+            Some(VectorCircuit { circuit, core, touching }) => {
                 let [live, bounded] = spare else { unreachable!("two are spare") };
                 let task = CircuitTask { core, touching, walls: &walls, depth: depth as usize };
                 let spare = [live.as_flattened_mut(), bounded.as_flattened_mut()];
                 // Each arm is compiled for its own circuit and number of digits.
                 macro_rules! with_digits {
                     ($($digits:literal)+) => {
-                        match (*circuit, windows.len()) {
+                        match (*circuit, circuit.digits()) {
                             (StateCircuit::History, _) => task.run::<S, 3>(simd, StateCircuit::History, windows, spare),
                             (StateCircuit::WireWorld, _) => task.run::<S, 2>(simd, StateCircuit::WireWorld, windows, spare),
                             $((StateCircuit::Generations { states }, $digits) => {
                                 task.run::<S, $digits>(simd, StateCircuit::Generations { states }, windows, spare)
                             })+
-                            _ => unreachable!("Generations has from 3 to 256 states"),
+                            _ => unreachable!("Generations has at most 256 states"),
                         }
                     };
                 }
-                with_digits!(2 3 4 5 6 7 8);
+                with_digits!(1 2 3 4 5 6 7 8);
             }
         }
         for (lane, (job, next)) in batch.iter_mut().enumerate() {
@@ -123,6 +131,25 @@ impl StateKernel {
             }
         }
     }
+}
+
+/// Whether `windows` have no state beyond the last of a [circuit of low states](VectorCircuit::of_low_states).
+#[inline(always)]
+fn has_only_states_of(circuit: StateCircuit, windows: &[&mut [Row]]) -> bool {
+    let (low, high) = windows.split_at(circuit.digits());
+    let mut others = 0;
+    for word in high.iter().flat_map(|digit| digit.as_flattened()) {
+        others |= word;
+    }
+    // Three digits can also hold state 7, which History lacks.
+    if let [ones, twos, fours] = low {
+        for ((a, b), c) in
+            ones.as_flattened().iter().zip(twos.as_flattened()).zip(fours.as_flattened())
+        {
+            others |= a & b & c;
+        }
+    }
+    others == 0
 }
 
 struct CircuitTask<'a> {

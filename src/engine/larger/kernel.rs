@@ -93,6 +93,7 @@ pub fn lives<S: Simd, V: SimdInt<S, Element: Lane>, const VECTORS: usize>(
     // The ring has the rows of the last table. Of each table before it, this row and the last are enough.
     let (mut ring, mut earlier) =
         (zeros(ring_rows * stride), vec![[zeros(stride), zeros(stride)]; later_sums.len()]);
+    let mut parts = [zeros(width), zeros(width)];
     let tests = counts
         .each_ref()
         .map(|counts| Vec::from_iter(counts.iter().map(|range| Test::<V>::of(simd, range))));
@@ -109,7 +110,12 @@ pub fn lives<S: Simd, V: SimdInt<S, Element: Lane>, const VECTORS: usize>(
         let [last, this] =
             ring.get_disjoint_mut([last..last + stride, this..this + stride]).expect("two rows");
         let first_table = earlier.first_mut().map_or(&mut *this, |[_, row]| row);
-        spread(neighbours, Point::new(summed.x, y), is_across, &mut first_table[..width]);
+        spread(
+            neighbours,
+            (Point::new(summed.x, y), is_across),
+            &mut first_table[..width],
+            &mut parts,
+        );
         for (number, &way) in later_sums.iter().enumerate() {
             let (done, rest) = earlier.split_at_mut(number + 1);
             let (last, this) = match rest.first_mut() {
@@ -184,11 +190,19 @@ fn passing<S: Simd, V: SimdInt<S>, const VECTORS: usize>(
 }
 
 /// Fills `row` with the factors of the cells from `start` on or, if `is_summed`, with their running sums.
+///
+/// Each eight lanes are the sum of two parts: their own from a table, and what is carried from those before. The parts
+/// are stored whole and added in a second loop, because a compiler adds eight lanes one at a time.
 #[inline(always)]
-fn spread<T: Lane>(neighbours: &Neighbours, start: Point, is_summed: bool, row: &mut [T]) {
+fn spread<T: Lane>(
+    neighbours: &Neighbours,
+    (start, is_summed): (Point, bool),
+    row: &mut [T],
+    [own, carried]: &mut [Vec<T>; 2],
+) {
     let (Point { x, y }, table) =
         (start - neighbours.cells.corner(), &T::SPREAD[usize::from(is_summed)]);
-    let words = neighbours.cells.width as usize / 64;
+    let (words, counted) = (neighbours.cells.width as usize / 64, if is_summed { 0xff } else { 0 });
     let is_plain = matches!(neighbours.planes[..], [(1, _)]);
     if !is_plain {
         row.fill(T::default());
@@ -196,19 +210,19 @@ fn spread<T: Lane>(neighbours: &Neighbours, start: Point, is_summed: bool, row: 
     for (factor, plane) in &neighbours.planes {
         let bytes: &[u8] = bytemuck::cast_slice(&plane[y as usize * words..][..words]);
         let (factor, mut before) = (T::wrapping(*factor), T::default());
-        let eights = row.as_chunks_mut::<8>().0.iter_mut().zip(&bytes[x as usize / 8..]);
+        let eights = own.as_chunks_mut().0.iter_mut().zip(carried.as_chunks_mut::<8>().0);
+        for ((own, carried), &byte) in eights.zip(&bytes[x as usize / 8..]) {
+            (*own, *carried) = (table[usize::from(byte)], [before; 8]);
+            before = before.plus(T::wrapping((byte & counted).count_ones().into()));
+        }
+        let lanes = row.iter_mut().zip(own.iter().zip(&*carried));
         if is_plain {
-            let carried = T::wrapping(is_summed.into());
-            for (lanes, &byte) in eights {
-                let own = table[usize::from(byte)];
-                *lanes = own.map(|it| it.plus(before));
-                before = before.plus(own[7].times(carried));
+            for (lane, (own, carried)) in lanes {
+                *lane = own.plus(*carried);
             }
         } else {
-            for (lanes, &byte) in eights {
-                let own = table[usize::from(byte)].map(|it| it.plus(before));
-                *lanes = std::array::from_fn(|k| lanes[k].plus(own[k].times(factor)));
-                before = if is_summed { own[7] } else { before };
+            for (lane, (own, carried)) in lanes {
+                *lane = lane.plus(own.plus(*carried).times(factor));
             }
         }
     }
