@@ -1,7 +1,7 @@
 //! Works out which cells of a part of a tile would live, with the narrowest kernel that the rule allows.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u16x16, u32x8};
+use fearless_simd::{u8x64, u16x32, u32x16};
 
 use super::kernel;
 use super::taps::Taps;
@@ -50,9 +50,9 @@ impl Counter {
         for taps in &self.taps {
             let (rule, cells) = ((taps, &self.counts[parity as usize]), (region, &live[..]));
             answers.push(match self.spread {
-                ..=0x100 => kernel::lives::<S, u8x32<S>, 2>(simd, rule, &neighbours, cells),
-                ..=0x1_0000 => kernel::lives::<S, u16x16<S>, 4>(simd, rule, &neighbours, cells),
-                _ => kernel::lives::<S, u32x8<S>, 8>(simd, rule, &neighbours, cells),
+                ..=0x100 => kernel::lives::<S, u8x64<S>, 1>(simd, rule, &neighbours, cells),
+                ..=0x1_0000 => kernel::lives::<S, u16x32<S>, 2>(simd, rule, &neighbours, cells),
+                _ => kernel::lives::<S, u32x16<S>, 4>(simd, rule, &neighbours, cells),
             });
         }
         let (mut lives, words) = (answers.swap_remove(0), region.width as usize / 64);

@@ -108,11 +108,11 @@ impl Tile {
     }
 
     /// Fills `row` with the cells that are in any of `states`, from the word at `index` on.
-    #[inline]
+    #[inline(always)]
     fn select(&self, shape: TileShape, states: &[u8], index: usize, row: &mut [u64]) {
         let len = row.len();
         let mut planes =
-            self.words.chunks_exact(shape.plane_words()).map(|plane| &plane[index..][..len]);
+            (0..shape.digits).map(|k| &self.words[k * shape.plane_words() + index..][..len]);
         if states == [1] {
             row.copy_from_slice(planes.next().expect("a lowest digit"));
             return planes.for_each(|plane| {
