@@ -6,16 +6,18 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 use super::naive::NaiveBoard;
 use super::{BenchPlan, Ceiling, Error, Measurement, Phase, Rates, Report, contender, golly, time};
-use crate::engine::cpu::{CpuOptions, Workers};
-use crate::engine::{self, Engine, EngineError, EngineKind};
+use crate::engine::cpu::Workers;
+use crate::engine::{EngineError, EngineKind};
 use crate::gpu::Gpu;
 use crate::pattern::Digest;
 use crate::rule::{AnyRule, Parity, Rule, Rulestring};
-use crate::simulation::Settings;
+use crate::simulation::{Devices, Settings};
 use crate::topology::{FiniteGrid, Topology};
 
-/// The generations in the fresh phase. No tile of a dense soup has gone to sleep by then.
+/// The generations in the fresh phase.
 const FRESH: u64 = 240;
+/// Soups of many states change their nature quickly, so their fresh phase is one that bgolly has time to match.
+const FRESH_WITH_STATES: u64 = 48;
 const SETTLING: u64 = 20_000;
 /// A short case is run again and again until one timing has taken this many seconds.
 const LEAST_SECONDS: f64 = 0.05;
@@ -23,7 +25,7 @@ const LEAST_SECONDS: f64 = 0.05;
 const PEER_CELLS: u128 = 1 << 24;
 const PEER_UPDATES: u128 = 1 << 29;
 /// bgolly is much slower with any other rule than with a two-state one.
-const PEER_UPDATES_WITH_STATES: u128 = 1 << 25;
+const PEER_UPDATES_WITH_STATES: u128 = 3 << 24;
 
 /// Carries out `plan`, telling `progress` what is being timed.
 pub fn race(plan: &BenchPlan, progress: &mut dyn FnMut(&str)) -> Result<Report, Error> {
@@ -89,27 +91,26 @@ struct BoardRound<'a> {
 
 impl BoardRound<'_> {
     fn run(&mut self, gpu: Option<&Gpu>) -> Result<(), Error> {
-        let settings = &self.plan.settings;
-        let one = (settings.devices.workers.threads() > 1).then(|| Workers::new(Some(1)));
-        for workers in [settings.devices.workers.clone()].into_iter().chain(one) {
-            self.engine(&contender(None, &workers), &mut *self.cpu(workers)?)?;
+        let devices = &self.plan.settings.devices;
+        let one = (devices.workers.threads() > 1).then(|| Workers::new(Some(1)));
+        for workers in [devices.workers.clone()].into_iter().chain(one) {
+            let devices = Devices { workers, ..devices.clone() };
+            self.engine(&contender(None, &devices.workers), &devices, None)?;
         }
         if let Some(gpu) = gpu {
-            let name = &contender(Some(gpu), &settings.devices.workers);
-            match settings.devices.engine_on(Some(gpu), self.rule, self.grid) {
-                Ok(mut engine) => self.engine(name, &mut *engine)?,
+            let name = &contender(Some(gpu), &devices.workers);
+            match self.engine(name, devices, Some(gpu)) {
                 Err(error @ (EngineError::TooBig { .. } | EngineError::TooBigForDevice { .. })) => {
                     self.skip(name, &error.to_string())
                 }
-                Err(error) => return Err(error.into()),
+                outcome => outcome?,
             }
         }
         self.peers()
     }
 
-    fn cpu(&self, workers: Workers) -> Result<Box<dyn Engine>, EngineError> {
-        let options = CpuOptions { workers, ..self.plan.settings.devices.cpu_options() };
-        engine::on_the_cpu(self.rule, self.grid.topology(), options)
+    fn fresh_generations(&self) -> u64 {
+        if self.rule.two_state().is_some() { FRESH } else { FRESH_WITH_STATES }
     }
 
     fn size(&self) -> String {
@@ -124,9 +125,17 @@ impl BoardRound<'_> {
         self.report.skipped.push(format!("{what} at {}: {why}", self.size()));
     }
 
-    fn engine(&mut self, name: &str, engine: &mut dyn Engine) -> Result<(), Error> {
-        let soup = &self.plan.settings.soup;
+    fn engine(
+        &mut self,
+        name: &str,
+        devices: &Devices,
+        gpu: Option<&Gpu>,
+    ) -> Result<(), EngineError> {
+        let (soup, fresh) = (&self.plan.settings.soup, self.fresh_generations());
         self.announce(name);
+        // A raw rate counts only cells that were computed, and some rules' soups die or freeze at once.
+        let awake = Devices { sleep: false, ..devices.clone() };
+        let mut engine = awake.engine_on(gpu, self.rule, self.grid)?;
         // The warm-up finds the GPU's batch size.
         engine.fill_with_soup(soup)?;
         engine.step(25)?;
@@ -135,8 +144,8 @@ impl BoardRound<'_> {
             let (mut seconds, mut generations) = (0.0, 0);
             while seconds < LEAST_SECONDS {
                 engine.fill_with_soup(soup)?;
-                seconds += time(engine, FRESH)?;
-                generations += FRESH;
+                seconds += time(&mut *engine, fresh)?;
+                generations += fresh;
             }
             rates.push(self.rate(generations, seconds));
         }
@@ -144,7 +153,7 @@ impl BoardRound<'_> {
         // under a two-state rule. Most soups of other rules stay busy.
         let forecast =
             self.rate(SETTLING, if self.rule.two_state().is_some() { 4.0 } else { 1.0 } * rates[0]);
-        self.record(Phase::Fresh, name, FRESH, engine.survey()?.digest, rates);
+        self.record(Phase::Fresh, name, fresh, engine.survey()?.digest, rates);
         if forecast > self.plan.time_limit_seconds {
             self.skip(
                 &format!("Settling on {name}"),
@@ -153,13 +162,15 @@ impl BoardRound<'_> {
             return Ok(());
         }
 
+        drop(engine);
+        let mut engine = devices.engine_on(gpu, self.rule, self.grid)?;
         let (start, mut rates) = (Instant::now(), Vec::new());
         while rates.is_empty()
             || rates.len() < self.plan.repeats as usize
                 && start.elapsed().as_secs_f64() + forecast < self.plan.time_limit_seconds
         {
             engine.fill_with_soup(soup)?;
-            rates.push(self.rate(SETTLING, time(engine, SETTLING)?));
+            rates.push(self.rate(SETTLING, time(&mut *engine, SETTLING)?));
         }
         self.record(Phase::Settling, name, SETTLING, engine.survey()?.digest, rates);
         Ok(())
@@ -184,8 +195,8 @@ impl BoardRound<'_> {
         let updates =
             if self.rule.two_state().is_some() { PEER_UPDATES } else { PEER_UPDATES_WITH_STATES };
         // The count is even, because Golly inverts odd generations under B0.
-        let generations = FRESH.min((updates / cells) as u64).max(2) / 2 * 2;
-        let mut reference = self.cpu(settings.devices.workers.clone())?;
+        let generations = self.fresh_generations().min((updates / cells) as u64).max(2) / 2 * 2;
+        let mut reference = settings.devices.engine_on(None, self.rule, self.grid)?;
         reference.fill_with_soup(&settings.soup)?;
         reference.step(generations)?;
         let expected = reference.survey()?;

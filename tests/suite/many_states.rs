@@ -412,12 +412,10 @@ fn the_command_line_counts_by_state_and_says_what_has_no_census() {
     assert_fails(&mut toruslife("run bosco -g 1 --engine hashlife"), 1, "Larger than Life");
     let folder = Folder::new();
     let bench = folder.report("bench --rule 345/2/4 --sizes 96 --repeats 1");
-    assert!(
-        bench["results"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|it| !it["median"].is_null() || !it["rates"].is_null()),
-        "{bench}"
-    );
+    let results = bench["results"].as_array().unwrap();
+    let fresh = Vec::from_iter(results.iter().filter(|it| it["phase"] == "fresh"));
+    assert!(!fresh.is_empty(), "{bench}");
+    for result in &fresh {
+        assert_eq!((&result["generations"], &result["digest"]), (&48.into(), &fresh[0]["digest"]));
+    }
 }
