@@ -154,6 +154,7 @@ pub struct SaveOptions {
 }
 
 /// Anything that another thread sends to the window.
+#[expect(clippy::large_enum_variant, reason = "only a few are sent in a frame")]
 pub enum Message {
     Reply(Reply),
     Event(Event),

@@ -24,6 +24,9 @@ pub const SHAPES: usize = 1 << 15;
 /// The approximate memory that one census thread uses when its cache of shapes is full.
 pub const MEMORY_PER_THREAD: Bytes = Bytes(24 << 20);
 
+/// The independent objects that make up a clump.
+pub type Parts = Vec<Arc<Specimen>>;
+
 /// An object that cannot be split into independent parts.
 #[derive(Debug)]
 pub struct Specimen {

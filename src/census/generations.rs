@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::catalogue::{QUICK_PERIOD, QUICK_SIDE, SHAPES, Species, Specimen};
+use super::catalogue::{Parts, QUICK_PERIOD, QUICK_SIDE, SHAPES, Species, Specimen};
 use super::chunk_counts::ChunkCounts;
 use super::object::{Motion, Object};
 use super::patch::Patch;
@@ -66,7 +66,7 @@ impl Study {
     }
 
     /// Splits `clump` into objects, if it repeats within `limit` generations.
-    pub fn parts(&mut self, clump: &Patch, limit: u64) -> Option<Vec<Arc<Specimen>>> {
+    pub fn parts(&mut self, clump: &Patch, limit: u64) -> Option<Parts> {
         let (whole, states) = (self.object(clump, limit)?, clump.states());
         let parts = separate::parts(&whole, &self.rule).into_iter().map(|cells| {
             let object =
@@ -83,7 +83,7 @@ impl Study {
         (gap, limit): (i64, u64),
         board: &mut Board,
         room: &UnclaimedCells,
-    ) -> (Vec<(Point, u8)>, Option<Vec<Arc<Specimen>>>) {
+    ) -> (Vec<(Point, u8)>, Option<Parts>) {
         let clump = board.take_clump(site, gap, MOST_CELLS);
         self.updates += clump.len() as u64 * (2 * gap as u64 + 1).pow(2) * 8;
         let is_small = clump.len() <= MOST_CELLS && is_within(&clump, WIDEST);

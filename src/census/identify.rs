@@ -1,9 +1,7 @@
 //! Runs a pattern until it is clear what it is.
 
-use std::sync::Arc;
-
 use super::board::Census;
-use super::catalogue::Specimen;
+use super::catalogue::Parts;
 use super::generations::Study;
 use super::growth::Growth;
 use super::object::{Motion, Object};
@@ -140,7 +138,7 @@ impl Classifier {
         cells: &States,
         period: u64,
         parity: Parity,
-    ) -> Result<(Option<Object>, Option<Vec<Arc<Specimen>>>)> {
+    ) -> Result<(Option<Object>, Option<Parts>)> {
         if let Some(mut study) = Study::under(&self.rule) {
             let is_small = cells
                 .bounds()

@@ -188,8 +188,9 @@ impl Object {
             phase
         });
         let (phases, PlaneRule { symmetries, strobe, .. }) = (phases.collect(), scratch.rule());
-        Some(Self { motion, phases, symmetries: *symmetries, strobe: *strobe, states: None })
-            .filter(|_| !scratch.has_reached_edge())
+        let object =
+            Self { motion, phases, symmetries: *symmetries, strobe: *strobe, states: None };
+        (!scratch.has_reached_edge()).then_some(object)
     }
 
     /// Returns the object's code, which is the same in each of its rule's orientations. Under a rule that

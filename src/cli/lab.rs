@@ -165,7 +165,7 @@ fn collisions(collisions: &[Collision]) -> Outcome {
         outcome: String,
         rle: String,
     }
-    let rle = |collision: &Collision| formats::rle_of(&collision.meeting.cells(), Rule::LIFE);
+    let rle = |collision: &Collision| formats::rle_of(collision.meeting.cells(), Rule::LIFE);
     let rows: Vec<_> = collisions
         .iter()
         .map(|collision| Row { collision, outcome: collision.outcome(), rle: rle(collision) })
@@ -214,7 +214,7 @@ fn find(lab: &Lab, object: &Path, settings: &Settings) -> anyhow::Result<Outcome
     drop(bar);
     let name = identity.entry.map_or(&*apgcode, |entry| entry.name);
     let rles: Vec<_> =
-        recipes.iter().map(|recipe| formats::rle_of(&recipe.cells(), Rule::LIFE)).collect();
+        recipes.iter().map(|recipe| formats::rle_of(recipe.cells(), Rule::LIFE)).collect();
     let gliders = recipes.first().map(|recipe| recipe.gliders.len());
     let text = match (gliders, rles.first()) {
         (Some(gliders), Some(rle)) => format!(

@@ -107,7 +107,7 @@ fn open_for(
     until_settled: bool,
     settings: &Settings,
 ) -> anyhow::Result<Simulation> {
-    let horizon = Some(generations).filter(|_| !until_settled);
+    let horizon = (!until_settled).then_some(generations);
     anyhow::ensure!(
         !until_settled || settings.engine != Some(EngineKind::Gpu) || start.has_edges(settings),
         "on the GPU the plane needs a number of generations; give --size for a torus, or use --engine auto"

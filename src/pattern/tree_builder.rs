@@ -219,7 +219,7 @@ impl Tree {
         let joined = |parts: [u64; 4], half: u8| {
             (0..4)
                 .zip(parts)
-                .fold(0, |bits, (at, part)| bits | part << (at / 2 * 8 + at % 2) * half)
+                .fold(0, |bits, (at, part)| bits | part << ((at / 2 * 8 + at % 2) * half))
         };
         for &branch in self.branches() {
             let new = |state: u8| if state == 0 { 0 } else { map[usize::from(state)] };

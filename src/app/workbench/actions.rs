@@ -148,7 +148,7 @@ impl Workbench {
 
     fn toggle_panel(&mut self, panel: Panel, context: &Context) {
         let overlay = &mut self.overlay;
-        (overlay.panel, overlay.is_hidden) = (Some(panel).filter(|_| !overlay.shows(panel)), false);
+        (overlay.panel, overlay.is_hidden) = ((!overlay.shows(panel)).then_some(panel), false);
         overlay.panels.library.wants_focus = overlay.panel == Some(Panel::Library);
         let intent = match overlay.panel {
             Some(Panel::Census) => Intent::Count,

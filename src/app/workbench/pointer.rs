@@ -148,7 +148,7 @@ impl Pointer {
         let (cell, is_primary) = (around.viewport.cell_at(place), button == PointerButton::Primary);
         if let Some(held) = self.held.take_if(|_| is_primary) {
             let region = held.around(cell);
-            self.selection = Some(region).filter(|_| self.tool == Tool::Select);
+            self.selection = (self.tool == Tool::Select).then_some(region);
             let cells = held.cells.moved(region.corner());
             return around.intents.push(Intent::edit(Edit::Lay(cells.into())));
         }

@@ -101,7 +101,7 @@ impl CpuEngine {
 
     fn begin_pass(&mut self, depth: u64) -> Result<()> {
         let topology = self.tiles.atlas.topology;
-        let parity = Some(self.parity).filter(|_| self.rule.depends_on_parity(topology));
+        let parity = self.rule.depends_on_parity(topology).then_some(self.parity);
         let is_unlike_the_last = (depth, parity) != (self.pass.depth, self.pass.parity);
         let has_b0 = self.rule.two_state().is_some_and(|rule| rule.has_b0());
         if !self.sleeps() || is_unlike_the_last && has_b0 && topology.is_finite() {

@@ -82,7 +82,7 @@ impl Pyramid {
         let to_texel = Isometry::moving(Point::new(-Topology::MAX_SIDE, 0));
         let (texels, blocks) = (view.texels(), view.texels().placed(to_texel.inverse()));
         let blank = Span { texels, blocks, to_texel }.job(&View { level: 0, ..*view });
-        let mut blank = Some(blank).filter(|_| topology.has_walls());
+        let mut blank = topology.has_walls().then_some(blank);
         gpu.submit(gpu.compute(|pass| {
             for (sheet, fine) in board.sheets.iter().zip(&self.fine) {
                 let cells = &sheet.textures[board.front];

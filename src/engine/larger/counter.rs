@@ -51,7 +51,9 @@ impl Counter {
             let (rule, cells) = ((taps, &self.counts[parity as usize]), (region, &live[..]));
             answers.push(match self.spread {
                 ..=0x100 => kernel::lives::<S, u8x64<S>, 1>(simd, rule, &neighbours, cells),
-                ..=0x1_0000 => kernel::lives::<S, u16x32<S>, 2>(simd, rule, &neighbours, cells),
+                0x101..=0x1_0000 => {
+                    kernel::lives::<S, u16x32<S>, 2>(simd, rule, &neighbours, cells)
+                }
                 _ => kernel::lives::<S, u32x16<S>, 4>(simd, rule, &neighbours, cells),
             });
         }

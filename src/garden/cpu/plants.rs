@@ -65,7 +65,7 @@ pub fn grow(table: &Table, day: &GenerationKeys, now: &[u8], top: usize, rows: &
 pub fn count<S: Simd>(simd: S, rows: &[u8], stride: usize) -> Tally {
     let mut counts = [0; 5];
     for row in rows.chunks_exact(stride) {
-        for cells in row[MARGIN..stride - MARGIN].chunks_exact(16) {
+        for cells in row[MARGIN..stride - MARGIN].as_chunks::<16>().0 {
             let cells = u8x16::from_slice(simd, cells);
             let (stages, kinds) = (cells & 3, cells & 12);
             let wanted = [(stages, GRASS), (stages, BLOOM), (kinds, 4), (kinds, 8), (kinds, 12)];

@@ -91,10 +91,8 @@ impl Notebook {
         if let Some(collision) = self.chosen.and_then(|meeting| self.tried.get(&meeting)) {
             ui.label(outcome(collision));
             if ui.button(t!("collide-copy")).clicked() {
-                intents.push(Intent::CopyText(formats::rle_of(
-                    &collision.meeting.cells(),
-                    Rule::LIFE,
-                )));
+                intents
+                    .push(Intent::CopyText(formats::rle_of(collision.meeting.cells(), Rule::LIFE)));
             }
         }
     }
