@@ -41,7 +41,7 @@ impl Soup {
         }
     }
 
-    /// Makes a soup that is half alive, unless it is [suited](Self::suited_to) to a rule that needs another density.
+    /// Makes a soup that is half alive, unless it is suited to a rule that needs another density.
     pub fn of_usual_density(seed: &str) -> Self {
         Self { is_adaptable: true, ..Self::new(seed, 0.5) }
     }

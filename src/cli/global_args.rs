@@ -13,7 +13,7 @@ use crate::engine::cpu::Workers;
 use crate::memory::Bytes;
 use crate::meta::Rings;
 use crate::rule::Rulestring;
-use crate::simulation::{Devices, RuleFolders, Settings, SourceOptions};
+use crate::simulation::{Devices, RuleFolders, Settings, Source, SourceOptions, Start};
 use crate::soup::Soup;
 use crate::topology::FiniteGrid;
 
@@ -83,15 +83,23 @@ enum EngineChoice {
 }
 
 impl GlobalArgs {
-    /// Reads `--rule`. Its file may also lie beside the `source`, or in the current folder.
+    /// Reads `--rule`. Its file may also lie inside or beside the `source`, or in the current folder.
     pub fn read_rule(&mut self, source: Option<&Path>) -> Result<(), String> {
-        let folders = RuleFolders::new(self.rules.iter().cloned().chain([".".into()]));
-        let folders =
-            source.into_iter().filter(|it| it.is_file()).fold(folders, RuleFolders::beside);
         let Some(text) = &self.typed_rule else { return Ok(()) };
-        let rule = folders
-            .read(text)
-            .map_err(|cause| format!("invalid value '{text}' for '--rule <RULE>': {cause}"))?;
+        let file = source.and_then(|source| source.ancestors().find(|it| it.is_file()));
+        let folders = RuleFolders::new(self.rules.iter().cloned().chain([".".into()]));
+        let folders = file.into_iter().fold(folders, RuleFolders::beside);
+        let mut rule = folders.read(text);
+        // Only a name can mean the source's own rule, so no other rule costs a second reading of the source.
+        if !rule.as_ref().is_ok_and(|it| it.rule.table().is_none())
+            && let Some(source) = file.and(source)
+            && let Ok(origin) = Source::Named(source.into()).read_for(&self.settings())
+            && let Ok(Start { contents: Some(contents), .. }) = origin.into_life()
+        {
+            rule = folders.knowing(&contents.header().rule).read(text);
+        }
+        let rule =
+            rule.map_err(|cause| format!("invalid value '{text}' for '--rule <RULE>': {cause}"))?;
         self.rule = Some(rule);
         Ok(())
     }

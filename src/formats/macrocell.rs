@@ -15,6 +15,8 @@ struct Frames {
     /// The generation of the first frame, and those from one to the next.
     first: u128,
     interval: u128,
+    /// The number of frames that the file says it has.
+    promised: u128,
     roots: Vec<u32>,
 }
 
@@ -39,6 +41,11 @@ pub fn read(fields: Fields) -> Result<Pattern, FormatError> {
                     .ok_or_else(|| fields.error(line, BAD_QUARTER))?
             }
         }
+    }
+    if (frames.roots.len() as u128) < frames.promised {
+        return Err(FormatError::new(
+            "the macrocell file is cut short: it has fewer frames than its #FRAMES line says",
+        ));
     }
     match frames.choose(header) {
         Some(root) => tree = tree.under(root),
@@ -72,8 +79,8 @@ impl Frames {
         };
         let numbers: Option<Vec<u128>> = line.split_whitespace().skip(1).map(number).collect();
         match numbers.as_deref() {
-            Some(&[_, first, interval]) if line.starts_with("#FRAMES") => {
-                (self.first, self.interval) = (first, interval)
+            Some(&[count, first, interval]) if line.starts_with("#FRAMES") => {
+                (self.promised, self.first, self.interval) = (count, first, interval)
             }
             Some(&[_, root]) if root <= tree.branches().len() as u128 => {
                 self.roots.push(root as u32)

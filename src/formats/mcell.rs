@@ -42,12 +42,14 @@ pub fn read(fields: Fields) -> Result<Pattern, FormatError> {
                 (map[3], map[5], map[8]) = (5, 3, 4);
             }
         }
-        (None, Some(LIFE), _) | (None, None, _) => {}
+        (None, Some(LIFE), _) | (None, None, None) => {}
+        (None, None, Some(game)) if game.eq_ignore_ascii_case("life") => {}
         (None, _, Some(game)) if !GAMES.contains(&&*game.to_lowercase()) => {
             let cause = "of MCell's games only Life, Generations and Larger than Life can be read; \
                          for another, name a rule file on a line such as #GOLLY WireWorld";
             return Err(fields.error(game, cause));
         }
+        (None, None, Some(game)) => return Err(fields.error(game, "this game needs a #RULE line")),
         (Some(rule), ..) | (_, Some(rule), _) => fields.rule(rule, &mut header)?,
     }
     // MCell shows a state that the rule lacks as a live cell.

@@ -172,8 +172,8 @@ impl AnyRule {
 
     /// Returns what becomes of each state when a board or a pattern of this rule is put under `other`.
     ///
-    /// Marks are dropped unless `other` has the same ones, and dying cells are dropped unless it has as many
-    /// stages of dying. Any other state that `other` lacks becomes state 1.
+    /// Marks are dropped unless `other` has the same ones, and so are dying cells in states that it lacks or that
+    /// are marks there. Any other state that `other` lacks becomes state 1.
     pub fn states_under(&self, other: &Self) -> [u8; 256] {
         let has_dying_cells = matches!(self, Self::Generations(..) | Self::LargerThanLife(_));
         let keeps_marks = match (self, other) {

@@ -64,8 +64,11 @@ pub struct PlaneOnTorus {
 
 impl PlaneOnTorus {
     pub fn new(region: Rect, rule: &AnyRule, settings: &Settings) -> Result<Self, Error> {
-        let torus = torus_of(region.width as u128 + 2, region.height as u128 + 2)?;
-        // A triangle keeps its way up only if it moves an even number of cells.
+        // A triangle keeps its way up only if it moves an even number of cells. That goes for the torus's corner too,
+        // from which its triangles are counted.
+        let [width, height] =
+            [region.width, region.height].map(|side| (side as u128 + 2).next_multiple_of(4));
+        let torus = torus_of(width, height)?;
         let centre = Point::new(region.centre().x & !1, region.centre().y & !1);
         let engine = settings.engine_for(rule, torus.topology(), None)?;
         Ok(Self { torus: Inverted::around(engine, torus)?, centre })

@@ -89,7 +89,9 @@ impl RuleFiles for RuleFolders {
         // As in Golly, a file with no transitions gives its looks to a later one, and `NAME-shared.rule` gives its own
         // to every `NAME-…`.
         let (folders, mut looks) = (self.folders(!is_built_in), String::new());
-        for text in texts_of(name, &folders) {
+        let mut texts = texts_of(name, &folders).peekable();
+        let has_a_file = texts.peek().is_some();
+        for text in texts {
             let mut text = text?;
             if !has_transitions(&text) {
                 looks += &looks_missing_from(&looks, &text);
@@ -104,7 +106,7 @@ impl RuleFiles for RuleFolders {
             }
             return Ok(Some(RuleTable::read(name, &text)?.into()));
         }
-        if looks.is_empty() || is_built_in {
+        if !has_a_file || is_built_in {
             Ok(None)
         } else {
             RuleTable::read(name, &looks).map(|_| None)

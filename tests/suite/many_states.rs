@@ -259,6 +259,19 @@ fn larger_than_life_agrees_with_a_naive_stepper() {
 }
 
 #[test]
+fn triangles_keep_their_way_up_when_the_gpu_holds_a_part_of_the_plane() {
+    let Some(_) = needs::gpu() else { return };
+    for width in 1..=4 {
+        let folder =
+            Folder::with("row.rle", format!("x = 0, y = 0, rule = R1,C0,S,B1,NL\n{width}o!"));
+        let [cpu, gpu] = ["cpu", "gpu"].map(|engine| {
+            folder.report(&format!("run row.rle -g 3 --engine {engine}"))["digest"].clone()
+        });
+        assert_eq!(cpu, gpu, "{width}");
+    }
+}
+
+#[test]
 fn a_leap_under_larger_than_life_lands_where_stepping_does() {
     // Small soups under these rules leave oscillators and spaceships, on squares, on triangles and under B0.
     let rules =

@@ -64,9 +64,16 @@ fn a_rule_file_is_found_wherever_people_keep_it() {
         assert_eq!(trail(arguments), r#"{"1":1,"2":9}"#, "{arguments}");
     }
     assert_fails(&mut folder.toruslife("run lost.rle -g 1"), 1, "Snail.rule");
+    // A pattern's own rule is also the one that `--rule` names, whatever lies beside it.
+    fs::write(folder.path("shell/own.rle"), format!("{ONE_SNAIL}{}", SNAIL.replace("d,2", "d,0")))
+        .unwrap();
+    assert_eq!(trail("snail.zip --rule Snail:T40,40"), r#"{"1":1,"2":9}"#);
+    assert_eq!(trail("shell/own.rle --rule Snail:T40,40"), r#"{"1":1}"#);
+    fs::write(folder.path("shell/Blank.rule"), "").unwrap();
+    assert_fails(&mut folder.toruslife("run soup --rules shell --rule Blank -g 1"), 2, "no @TABLE");
     // A rule that came with its pattern stays with it, and a snapshot needs no other file.
     for (source, saved) in
-        [("followed.rle", "a.rle"), ("snail.zip", "a.mc"), ("shell/beside.rle", "a.tlife")]
+        [("followed.rle", "a.rle"), ("snail.zip", "b.rle"), ("shell/beside.rle", "a.tlife")]
     {
         stdout(&mut folder.toruslife(&format!("run {source} -g 1 -o {saved}")));
         assert_eq!(trail(saved), r#"{"1":1,"2":10}"#, "{saved}");
@@ -113,6 +120,11 @@ fn a_bad_rule_or_state_is_refused_by_name() {
         ("x = 1, y = 1, rule = /2/3\nC!".to_owned(), "state 3"),
         ("x = 1, y = 1, rule = /2/257\nA!".to_owned(), "256"),
         ("x = 1, y = 1, rule = R501,C0,S1,B1\no!".to_owned(), "500"),
+        ("x = 1, y = 1, rule = R2,C0,S1 2,B1\no!".to_owned(), "comma"),
+        ("x = 1, y = 1, rule = R2,R3,C0,S1,B1\no!".to_owned(), "only once"),
+        ("#MCell 4.20\n#GAME Generations\n#L ABC\n".to_owned(), "#RULE"),
+        ("[M2]\n#FRAMES 2 0 1\n*$\n4 1 0 0 0\n#FRAME 0 2\n".to_owned(), "cut short"),
+        (format!("{ONE_SNAIL}@RULE Snail\n@TREE\nnum_neighbors=4\nnum_nodes=1\n1\n"), "num_states"),
         (with_table("n_states:3", "n_states:300"), "256"),
         (with_table("0,a,b,c,1,1", "0,a,b,z,1,1"), "z"),
         (with_table("0,a,b,c,1,1", "0,0,0,0,0,1"), "empty"),

@@ -6,6 +6,8 @@
 //! | Kellie Evans's | `5,34,45,34,58` | yes |
 //! | HROT, with lists of counts | `R5,C0,S33-57,B34-45` | no |
 
+use std::collections::BTreeSet;
+
 use super::shapes::Shape;
 use super::{Counts, LargerThanLife};
 use crate::rule::error::{Fault, Misspelling};
@@ -42,12 +44,21 @@ struct Items {
 
 fn read_items(text: &str) -> Result<LargerThanLife, Fault> {
     let (mut items, mut open_list, mut at) = (Items::default(), None, 0);
+    let mut settings_seen = BTreeSet::new();
     let tidy = |text: &str| text.replace(char::is_whitespace, "").to_ascii_uppercase();
     for raw in text.split(',') {
         let (item, fault) = (tidy(raw), |cause| (at, Misspelling::Larger(cause)));
         let (letter, mut value) =
             item.split_at(usize::from(item.starts_with(|it: char| it.is_ascii_alphabetic())));
         let number = |most: i64| value.parse().ok().filter(|number| (0..=most).contains(number));
+        let words = Vec::from_iter(raw.split_whitespace());
+        let is_digit = |it: char| it.is_ascii_digit();
+        let splits_a_number = |[a, b]: &[&str; 2]| a.ends_with(is_digit) && b.starts_with(is_digit);
+        if letter != "N" && words.array_windows().any(splits_a_number) {
+            return Err(fault("expected a comma between two numbers"));
+        } else if matches!(letter, "R" | "C" | "M") && !settings_seen.insert(letter.to_owned()) {
+            return Err(fault("R, C and M may each come only once"));
+        }
         match letter {
             "R" => {
                 items.range = Some(

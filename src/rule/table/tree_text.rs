@@ -28,8 +28,9 @@ pub fn read(lines: Lines) -> Result<RuleTree, LineFault> {
             continue;
         }
         let numbers: Result<Vec<usize>, _> = line.split_whitespace().map(str::parse).collect();
-        let numbers =
-            numbers.ok().filter(|it| it.len() == states + 1 && (1..=depth).contains(&it[0]));
+        let numbers = numbers
+            .ok()
+            .filter(|it| states > 0 && it.len() == states + 1 && (1..=depth).contains(&it[0]));
         let numbers = numbers.ok_or_else(|| {
             fault(
                 "expected a depth and a number for each state, after num_states and num_neighbors",
