@@ -66,7 +66,10 @@ fn more_signals_do_not_give_up_the_save() {
     let storm =
         format!("for name in HUP TERM TERM HUP; do kill -$name {}; sleep 0.02; done", child.id());
     stdout(Command::new("sh").args(["-c", &storm]));
-    let stopped = last_report(child, 143);
+    // Signals that are pending together have no order, so either kind may have been heeded first.
+    let output = child.wait_with_output().unwrap();
+    assert!(matches!(output.status.code(), Some(129 | 143)), "{}", output.status);
+    let stopped: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(folder.report("run out.rle --gens 0")["digest"], stopped["digest"]);
 }
 

@@ -100,7 +100,7 @@ fn the_other_formats_that_golly_opens_give_their_cells() {
             5,
         ),
         ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L ABC$2A\n", "345/2/4", 5),
-        ("! A glider\n.o\n2.o\n3o\n", "B3/S23", 5),
+        ("! A glider\n.O\n2.O\n3O\n", "B3/S23", 5),
         (".#.\n..#\n###\n", "B3/S23", 5),
         ("x = 3, y = 1, rule = B234\nxyz!", "B234/S", 3),
         ("#CXRLE Gen=-7\nx = 3, y = 1\n3o!", "B3/S23", 3),

@@ -215,17 +215,17 @@ fn a_selection_that_is_turned_over_its_neighbours_leaves_them_where_they_are() {
 
 #[test]
 fn the_window_asks_before_it_replaces_a_file_with_less() {
-    let text = "x = 4, y = 1, rule = LifeHistory\nACEB!";
-    let folder = Folder::with("marked.rle", text);
-    let Some(mut desk) = desk_on(&folder, "marked.rle") else { return };
-    assert!(desk.shows("Left out: the LifeHistory rule"));
+    let text = "#CXRLE Gen=-7\nx = 3, y = 1\n3o!";
+    let folder = Folder::with("early.rle", text);
+    let Some(mut desk) = desk_on(&folder, "early.rle") else { return };
+    assert!(desk.shows("Left out: a generation before 0"));
     for (answer, is_kept) in [("Cancel", true), ("Replace the file", false)] {
-        desk.0.state_mut().save_as(folder.path("marked.rle"));
+        desk.0.state_mut().save_as(folder.path("early.rle"));
         desk.wait_for("Replace it with less?");
         desk.click(answer);
-        assert_eq!(folder.text("marked.rle") == text, is_kept);
+        assert_eq!(folder.text("early.rle") == text, is_kept);
     }
-    assert!(desk.shows("which leaves out the LifeHistory rule"));
+    assert!(desk.shows("which leaves out a generation before 0"));
 }
 
 #[test]
