@@ -39,6 +39,7 @@ mod saves;
 mod shaders;
 mod signals;
 mod state_files;
+mod state_window;
 mod support;
 mod timeline;
 mod tour;

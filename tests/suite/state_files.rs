@@ -16,7 +16,7 @@ const SNAIL: &str = "@RULE Snail\n@TABLE\nn_states:3\nneighborhood:vonNeumann\ns
     var a={0,1,2}\nvar b=a\nvar c=a\nvar d=a\n0,a,b,c,1,1\n1,a,b,c,d,2\n@COLORS\n1 255 0 0\n";
 const ONE_SNAIL: &str = "x = 1, y = 1, rule = Snail\nA!\n";
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
