@@ -259,7 +259,7 @@ fn larger_than_life_agrees_with_a_naive_stepper() {
 }
 
 #[test]
-fn triangles_keep_their_way_up_when_the_gpu_holds_a_part_of_the_plane() {
+fn triangles_keep_their_way_up_when_a_torus_stands_in_for_the_plane() {
     let Some(_) = needs::gpu() else { return };
     for width in 1..=4 {
         let folder =
