@@ -61,7 +61,7 @@ impl Species {
 /// The motion and the parts of a clump that repeats. Positions are relative to the corner of its box.
 pub struct Verdict {
     pub motion: Motion,
-    pub parts: Vec<Arc<Specimen>>,
+    pub parts: Parts,
 }
 
 /// A cache from the shape of a clump to the objects that it consists of.

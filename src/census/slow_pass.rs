@@ -4,9 +4,7 @@
 //! generations. So a clump is tried again with everything that it will touch within a number of
 //! generations, the horizon, which grows with each try.
 
-use std::sync::Arc;
-
-use super::catalogue::{Catalogue, QUICK_PASS, QUICK_PERIOD, QUICK_SIDE, Specimen, Verdict};
+use super::catalogue::{Catalogue, Parts, QUICK_PASS, QUICK_PERIOD, QUICK_SIDE, Verdict};
 use super::generations::Study;
 use super::scratch_grid::ScratchGrid;
 use super::unclaimed::{UnclaimedCells, repeated_cells};
@@ -39,7 +37,7 @@ pub fn explain(
     catalogue: &mut Catalogue,
     limit: u64,
     progress: Progress,
-) -> Result<Vec<Arc<Specimen>>> {
+) -> Result<Parts> {
     let mut found = Vec::new();
     for horizon in horizons(limit) {
         let mut failed = Vec::new();

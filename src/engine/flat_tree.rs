@@ -66,6 +66,7 @@ impl FlatTree {
                 *result = table[*result as usize];
             }
         }
+        // `map` on an array this long is not inlined, and so would lose the caller's vector instructions.
         let mut states = [0; N];
         for (state, result) in states.iter_mut().zip(results) {
             *state = result as u8;

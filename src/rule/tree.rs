@@ -71,7 +71,7 @@ impl RuleTree {
         let see = |&live: &Configuration, index: usize, state: u8| {
             Some(live.cells().chain((state == 1).then_some(order[index])).collect())
         };
-        let nothing = Configuration::from_iter([]);
+        let nothing = Configuration::default();
         let core = Self::build(2, order.clone(), nothing, see, |&live| rule.next(live).into());
         let core = core.expect("nine cells make a small tree").levels;
         // For each entry of the two-state tree, this says whether any cells that follow would give a live one.

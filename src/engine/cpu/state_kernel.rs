@@ -48,7 +48,7 @@ impl StateKernel {
 
     /// About how many times as long as under Life a tile takes.
     pub fn cost(&self) -> usize {
-        if self.tree.is_some() { 128 } else { 4 }
+        if self.has_tree() { 128 } else { 4 }
     }
 
     /// Steps each job's rows by `depth` generations.
@@ -84,7 +84,7 @@ impl StateKernel {
         let mut walls = Vec::new();
         for (rows, &source) in windows.iter_mut().zip(digits) {
             // What an earlier batch left beside a narrow tile would keep a tree busy.
-            if self.tree.is_some() {
+            if self.has_tree() {
                 rows.fill([0; 4]);
             }
             walls.clear();
